@@ -1,0 +1,1 @@
+"""Talking to people: commands, pictures, subscriptions, Discord and the terminal."""

@@ -1,0 +1,1 @@
+"""Football: the league state, the models and what they forecast."""

@@ -1,0 +1,1 @@
+"""Position segmentation (Lee & Jung): from players’ statistics to roles."""

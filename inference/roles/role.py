@@ -1,0 +1,12 @@
+"""A segmented position."""
+
+from dataclasses import dataclass
+
+from inference.formations import Position
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    position: Position
+    label: int  # The paper's 0 (offensive) or 1 (defensive).
+    name: str  # Such as "target man".

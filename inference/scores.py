@@ -1,0 +1,72 @@
+"""The one score grid from which outcomes, expected goals and likely scores all derive."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inference.records import Outcome
+
+Floats = NDArray[np.float64]
+
+GOALS = np.arange(13)
+FACTORIALS = np.cumprod(np.maximum(GOALS, 1))
+MARGINS = GOALS[:, None] - GOALS
+REGIONS = np.stack([MARGINS > 0, MARGINS == 0, MARGINS < 0]).astype(float)  # Win, draw, loss.
+
+
+class Score(NamedTuple):
+    scored: int
+    conceded: int
+    chance: float
+
+
+def poisson_grids(rates: Floats) -> Floats:
+    """Independent Poisson scores for goal rates of shape (..., 2)."""
+    chances = rates[..., None] ** GOALS / FACTORIALS
+    chances /= chances.sum(axis=-1, keepdims=True)
+    grids: Floats = chances[..., 0, :, None] * chances[..., 1, None, :]
+    return grids
+
+
+def outcomes_of(grids: Floats) -> Floats:
+    return np.tensordot(grids, REGIONS, axes=((-2, -1), (1, 2)))
+
+
+def scaled_grids(rates: Floats, outcomes: Floats) -> Floats:
+    """Poisson grids whose win, draw and loss regions are each scaled to the given chances."""
+    grids = poisson_grids(rates)
+    return grids * np.tensordot(outcomes / outcomes_of(grids), REGIONS, axes=1)
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreGrid:
+    """`chances[scored, conceded]`, from one side's point of view."""
+
+    chances: Floats
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(*outcomes_of(self.chances).tolist())
+
+    @property
+    def expected_goals(self) -> tuple[float, float]:
+        return float(self.chances.sum(axis=1) @ GOALS), float(self.chances.sum(axis=0) @ GOALS)
+
+    @property
+    def expected_points(self) -> float:
+        outcome = self.outcome
+        return 3 * outcome.win + outcome.draw
+
+    def chance_of(self, scored: int, conceded: int) -> float:
+        on_grid = 0 <= scored < len(GOALS) and 0 <= conceded < len(GOALS)
+        return float(self.chances[scored, conceded]) if on_grid else 0.0
+
+    def likeliest(self, count: int) -> list[Score]:
+        cells = np.argsort(-self.chances, axis=None, kind="stable")[:count]
+        scores = (divmod(cell, len(GOALS)) for cell in cells.tolist())
+        return [Score(*score, self.chance_of(*score)) for score in scores]
+
+    def mirrored(self) -> Self:
+        return type(self)(self.chances.T)

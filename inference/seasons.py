@@ -1,0 +1,21 @@
+"""Seasons, each known by the year in which it starts."""
+
+from datetime import UTC, datetime
+
+FIRST_MONTH = 7
+RESTARTED_SEASON = 2019  # Suspended by the pandemic, it ran on into August 2020.
+
+
+def season_start(season: int) -> datetime:
+    """The moment between the previous season's last match and this one's first."""
+    if season == RESTARTED_SEASON + 1:
+        return datetime(season, 8, 15, tzinfo=UTC)
+    return datetime(season, FIRST_MONTH, 1, tzinfo=UTC)
+
+
+def season_of(moment: datetime) -> int:
+    return moment.year if moment >= season_start(moment.year) else moment.year - 1
+
+
+def season_name(season: int) -> str:
+    return f"{season}-{(season + 1) % 100:02d}"

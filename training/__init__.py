@@ -1,0 +1,1 @@
+"""From the outside world to a bundle: sources, warehouse, fitting and evaluation."""
