@@ -1,0 +1,1 @@
+"""Pictures: a small drawing kit on Pillow, and one module for each picture."""
