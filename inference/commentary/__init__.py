@@ -1,0 +1,1 @@
+"""Match commentary: reading it, and naming the action that each line describes."""
