@@ -1,0 +1,98 @@
+"""The mapping from each source's labels to Chevtsov's actions."""
+
+import re
+from dataclasses import dataclass
+
+from inference.commentary.actions import Action
+
+Wordings = tuple[tuple[str, Action], ...]
+
+
+def by_wording(wordings: Wordings, text: str) -> Action | None:
+    """The action of the first pattern found in `text`."""
+    return next((action for pattern, action in wordings if re.search(pattern, text)), None)
+
+
+@dataclass(frozen=True)
+class Label:
+    """A source's label. One that covers several actions is split by the source's own wording."""
+
+    usually: Action
+    unless: Wordings = ()
+
+    def action(self, text: str) -> Action:
+        return by_wording(self.unless, text) or self.usually
+
+
+_ESPN_FOUL = Label(
+    Action.FOUL, (("^Penalty", Action.PENALTY_AWARDED), ("wins a free kick", Action.FREE_KICK))
+)
+_ESPN_FREE_KICK = Label(
+    Action.SHOT, (("^Offside", Action.OFFSIDE), ("^Dangerous play", Action.FOUL))
+)
+_ESPN_REVIEW = Label(
+    Action.OTHER, (("^GOAL OVERTURNED", Action.DISALLOWED_GOAL), *_ESPN_FOUL.unless)
+)
+
+# Keyed by the feed's type id. Types 77 and 162 hold five mistyped plays, and are left out.
+ESPN_LABELS: dict[int, Label] = {
+    **dict.fromkeys((66, 122), _ESPN_FOUL),
+    68: Label(Action.OFFSIDE),
+    **dict.fromkeys((70, 137, 138, 173), Label(Action.GOAL)),
+    76: Label(Action.SUBSTITUTE),
+    **dict.fromkeys((80, 82, 84, 86, 88), Label(Action.KICK_OFF)),
+    **dict.fromkeys((81, 83, 85, 87, 89), Label(Action.GAME_BREAK)),
+    93: Label(Action.RED_CARD),
+    94: Label(Action.YELLOW_CARD),
+    95: Label(Action.CORNER_KICK),
+    **dict.fromkeys((96, 142), _ESPN_FREE_KICK),
+    97: Label(Action.OWN_GOAL),
+    **dict.fromkeys((98, 104), Label(Action.PENALTY_GOAL)),
+    **dict.fromkeys((106, 117, 135, 136), Label(Action.SHOT)),
+    **dict.fromkeys((113, 114, 115, 140, 174), Label(Action.PENALTY_MISS)),
+    # A review's verdict is "other": the goal, card or penalty has a line of its own.
+    **dict.fromkeys((171, 172, 175), _ESPN_REVIEW),
+}
+
+ESPN_UNTYPED: Wordings = (
+    ("^Delay in match.* injury", Action.INJURY),
+    ("^Fourth official has announced", Action.ADDED_TIME),
+    ("^Match ends", Action.GAME_BREAK),
+    ("^(Delay|Lineups are announced)", Action.OTHER),
+)
+
+_DISALLOWED = (("disallowed|goal ruled out", Action.DISALLOWED_GOAL),)
+
+UNISOCCER_LABELS: dict[str, Label] = {
+    "ball out of play": Label(
+        Action.PASS, (("goal kick", Action.GOAL_KICK), ("throw-in", Action.THROW_IN))
+    ),
+    "ball possession": Label(Action.PASS),
+    "clearance": Label(Action.CLEARANCE),
+    "corner": Label(Action.CORNER_KICK),
+    "end of half game": Label(Action.GAME_BREAK),
+    "foul with no card": Label(Action.FOUL, _DISALLOWED),
+    "free kick": Label(Action.FREE_KICK),
+    "goal": Label(
+        Action.GOAL,
+        (
+            ("own (goal|net)", Action.OWN_GOAL),
+            ("from the penalty spot|penalty(?! area| box| spot)|spot.kick", Action.PENALTY_GOAL),
+        ),
+    ),
+    "injury": Label(Action.INJURY),
+    "lead to corner": Label(Action.CORNER_KICK),
+    "off side": Label(Action.OFFSIDE, _DISALLOWED),
+    "penalty": Label(
+        Action.PENALTY_AWARDED, (("can't convert|fails to score|save", Action.PENALTY_MISS),)
+    ),
+    "red card": Label(Action.RED_CARD),
+    "saved by goal-keeper": Label(Action.SHOT),
+    "second yellow card": Label(Action.RED_CARD),
+    "shot off target": Label(Action.SHOT),
+    "show added time": Label(Action.ADDED_TIME),
+    "start of half game": Label(Action.KICK_OFF),
+    "substitution": Label(Action.SUBSTITUTE),
+    "throw in": Label(Action.THROW_IN),
+    "yellow card": Label(Action.YELLOW_CARD),
+}
