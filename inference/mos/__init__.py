@@ -1,0 +1,1 @@
+"""The Multi-Output model for Soccer (Lee & Jung), in torch."""
