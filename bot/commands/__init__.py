@@ -1,0 +1,1 @@
+"""One module for each command, which it offers as `COMMAND` (or several, as `COMMANDS`)."""

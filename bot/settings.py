@@ -1,0 +1,102 @@
+"""What the host has set, in the environment or in `.env`."""
+
+import io
+import re
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Annotated
+
+from dotenv import dotenv_values
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+
+from bot.decoding import decode
+from inference.errors import TouchlineError
+
+Clock = Callable[[], datetime]
+
+ENV_FILE = Path(".env")
+PREFIX = "touchline_"
+
+
+class SettingsError(TouchlineError):
+    """A setting that cannot be used."""
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX, env_ignore_empty=True, extra="ignore", frozen=True
+    )
+
+    token: SecretStr | None = Field(None, validation_alias="discord_token")
+    home: Path = Field(default_factory=lambda: user_data_path("touchline", appauthor=False))
+    club: str = "Tottenham"
+    mirror: str | None = None
+    offline: bool = False
+    now: datetime | None = None
+    owner: int | None = None  # By default, whoever owns the Discord application.
+    retrain_servers: Annotated[frozenset[int], NoDecode] = frozenset()  # Empty means any.
+    premier_league_feed: bool = True
+
+    @field_validator("home")
+    @classmethod
+    def _expand_home(cls, home: Path) -> Path:
+        return home.expanduser().absolute()
+
+    @field_validator("now")
+    @classmethod
+    def _in_utc(cls, now: datetime | None) -> datetime | None:
+        return now and now.replace(tzinfo=now.tzinfo or UTC).astimezone(UTC)
+
+    @field_validator("retrain_servers", mode="before")
+    @classmethod
+    def _split_ids(cls, ids: object) -> object:
+        return re.findall(r"[^\s,;\[\]]+", ids) if isinstance(ids, str) else ids
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, env_settings, _EnvFile(settings_cls)
+
+    def clock(self) -> Clock:
+        """The time in UTC: the real one, or one that starts at `now` and runs on from there."""
+        start, started = self.now, time.monotonic()
+        if start is None:
+            return lambda: datetime.now(UTC)
+        return lambda: start + timedelta(seconds=int(time.monotonic() - started))
+
+
+class _EnvFile(PydanticBaseSettingsSource):
+    """`.env` in whichever encoding it was saved; pydantic's own source reads just one."""
+
+    def get_field_value(self, field: object, field_name: str) -> tuple[None, str, bool]:
+        return None, field_name, False
+
+    def __call__(self) -> dict[str, str]:
+        if not ENV_FILE.is_file():
+            return {}
+        text = decode(ENV_FILE.read_bytes(), str(ENV_FILE))
+        values = dotenv_values(stream=io.StringIO(text, newline=None))
+        return {
+            name.lower().removeprefix(PREFIX): value.strip()
+            for name, value in values.items()
+            if value and name.lower().startswith((PREFIX, "discord_"))
+        }
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = f"{PREFIX}{fault['loc'][0]}".upper()
+        raise SettingsError(f"{name} cannot be “{fault['input']}”. {fault['msg']}.") from None

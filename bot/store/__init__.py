@@ -1,0 +1,13 @@
+"""What users gave us: precious, and so migrated, never rebuilt."""
+
+import sys
+from importlib import import_module
+
+# sqlite-utils imports pandas if it can, just to learn one column type. Serving has no other use
+# for pandas, so hide it for that moment and save its start-up time and memory.
+if "pandas" not in sys.modules:
+    sys.modules["pandas"] = None  # type: ignore[assignment]
+    try:
+        import_module("sqlite_utils")
+    finally:
+        del sys.modules["pandas"]

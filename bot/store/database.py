@@ -1,0 +1,98 @@
+"""Opens and migrates the users' database, and lends it to one thread at a time."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+from sqlite_utils import Database, Migrations
+
+from bot.discovery import modules_of
+from inference.errors import TouchlineError
+
+FILENAME = "users.db"
+MIGRATIONS = "bot.store.migrations"
+BUSY_SECONDS = 10
+DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
+CIRCUMSTANCES = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+}
+PRIMARY_CODE = 0xFF  # The part of an extended SQLite result code that gives its kind.
+
+
+class StoreError(TouchlineError):
+    """A users' database that is damaged, too new or cannot be written."""
+
+
+class Store:
+    def __init__(self, home: Path) -> None:
+        self.path = home / FILENAME
+        self._lock = threading.RLock()
+        try:
+            home.mkdir(parents=True, exist_ok=True)
+            with FileLock(home / f"{FILENAME}.lock"), self._explained():
+                self._db = Database(
+                    sqlite3.connect(self.path, timeout=BUSY_SECONDS, check_same_thread=False),
+                    execute_plugins=False,
+                )
+                self._prepare()
+        except OSError as error:
+            raise StoreError(f"The data folder {home} cannot be used: {error.strerror}.") from error
+
+    @contextmanager
+    def reading(self) -> Iterator[Database]:
+        with self._lock, self._explained():
+            yield self._db
+
+    @contextmanager
+    def writing(self) -> Iterator[Database]:
+        """A transaction: all of it is stored, or none. It may be nested."""
+        with self.reading() as db:
+            if db.conn.in_transaction:
+                yield db
+                return
+            with db.conn:
+                db.conn.execute("begin immediate")  # Waits for any other process, up front.
+                yield db
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    def _prepare(self) -> None:
+        if self._db.execute("pragma quick_check(1)").fetchone()[0] != "ok":
+            raise _damaged()
+        migrations = Migrations("users")
+        known = {module.__name__.rpartition(".")[2]: module for module in modules_of(MIGRATIONS)}
+        for name, module in known.items():
+            migrations(name=name)(module.migrate)
+        if any(applied.name not in known for applied in migrations.applied(self._db)):
+            raise StoreError(f"{FILENAME} was written by a newer Touchline. Upgrade to use it.")
+        self._db.enable_wal()
+        self._db.execute("pragma foreign_keys = on")
+        migrations.apply(self._db)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", 0) & PRIMARY_CODE
+            if code in DAMAGE:
+                raise _damaged() from error
+            if code in CIRCUMSTANCES:
+                raise StoreError(f"{FILENAME} cannot be used just now: {error}.") from error
+            raise
+
+
+def _damaged() -> StoreError:
+    return StoreError(
+        f"{FILENAME} in the data folder is damaged. "
+        "Restore it from a backup, or move it away to start afresh."
+    )

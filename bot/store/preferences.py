@@ -1,0 +1,76 @@
+"""Each server's prefix, channels and club, and each member's club."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from bot.store.database import Store
+
+DEFAULT_PREFIX = "!"
+
+
+@dataclass(frozen=True, slots=True)
+class ServerPreferences:
+    club: str | None = None
+    prefix: str = DEFAULT_PREFIX
+    channels: frozenset[int] = frozenset()  # Where commands are answered; empty means anywhere.
+
+
+class Preferences:
+    """Servers are also held in memory, because every message in them needs the prefix."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        channels = defaultdict(set)
+        with store.reading() as db:
+            for channel, server in db.execute("select channel, server from allowed_channels"):
+                channels[server].add(channel)
+            self._servers: dict[int | None, ServerPreferences] = {
+                server: ServerPreferences(
+                    club, prefix or DEFAULT_PREFIX, frozenset(channels[server])
+                )
+                for server, club, prefix in db.execute("select id, club, prefix from servers")
+            }
+
+    def of_server(self, server: int | None) -> ServerPreferences:
+        return self._servers.get(server) or ServerPreferences()
+
+    def set_server_club(self, server: int, club: str | None) -> None:
+        with self._store.reading():
+            self._save(server, replace(self.of_server(server), club=club))
+
+    def set_prefix(self, server: int, prefix: str) -> None:
+        with self._store.reading():
+            self._save(server, replace(self.of_server(server), prefix=prefix))
+
+    def set_channels(self, server: int, channels: frozenset[int]) -> None:
+        with self._store.reading():
+            self._save(server, replace(self.of_server(server), channels=channels))
+
+    def forget_server(self, server: int) -> None:
+        """Erases a server, and every row that refers to it."""
+        with self._store.writing() as db:
+            db.execute("delete from servers where id = ?", [server])
+        self._servers.pop(server, None)
+
+    def member_club(self, member: int) -> str | None:
+        with self._store.reading() as db:
+            row = db.execute("select club from members where id = ?", [member]).fetchone()
+        return row[0] if row else None
+
+    def set_member_club(self, member: int, club: str | None) -> None:
+        with self._store.writing() as db:
+            db.table("members").upsert({"id": member, "club": club}, pk="id")
+
+    def forget_member(self, member: int) -> None:
+        """Erases a member, and every row that refers to them."""
+        with self._store.writing() as db:
+            db.execute("delete from members where id = ?", [member])
+
+    def _save(self, server: int, chosen: ServerPreferences) -> None:
+        with self._store.writing() as db:
+            row = {"id": server, "club": chosen.club, "prefix": chosen.prefix}
+            db.table("servers").upsert(row, pk="id")
+            db.execute("delete from allowed_channels where server = ?", [server])
+            rows = [(channel, server) for channel in chosen.channels]
+            db.conn.executemany("insert or replace into allowed_channels values (?, ?)", rows)
+        self._servers[server] = chosen

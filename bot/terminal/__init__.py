@@ -1,0 +1,1 @@
+"""The terminal adapter: one local owner in one channel."""

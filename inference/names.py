@@ -1,0 +1,183 @@
+"""Finds what a typed name means, and never guesses between candidates."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+from anyascii import anyascii
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from inference.clubs import CLUBS, club_named
+from inference.errors import AmbiguousNameError, UnknownNameError
+from inference.formations import Formation
+from inference.records import Player
+
+Thing = TypeVar("Thing", bound=Hashable)
+
+MIN_PREFIX = 3  # Letters; fewer could start too many names.
+LETTERS_PER_SLIP = 4  # One slip of the keyboard is forgiven for every so many letters...
+MAX_SLIPS = 2  # ...up to this many.
+MAX_CANDIDATES = 10
+MAX_NAME_LENGTH = 80
+CLUB_PADDING = re.compile(r"^the |\b(a?fc|a? ?f c|football club)\b")
+
+
+class OutsideLeagueError(UnknownNameError):
+    """A club that we know of, but that is not in this season's Premier League."""
+
+
+def fold(text: str) -> str:
+    """Lower-case ASCII words: “Nott’m Forest” is “nottm forest”, and “Groß” is “gross”."""
+    letters = re.sub(r"['`.]", "", anyascii(text.replace(".", ". ")).lower())
+    return " ".join(re.findall(r"[a-z0-9]+", letters.replace("&", " and ")))
+
+
+class NameIndex(Generic[Thing]):
+    """Things by their names, of which each thing's first must tell it from all the others."""
+
+    def __init__(self, names: Mapping[Thing, Sequence[str]], noun: str) -> None:
+        self._noun = noun
+        self._labels = {thing: spellings[0] for thing, spellings in names.items()}
+        self._words = [
+            (fold(name).split(), thing) for thing, spellings in names.items() for name in spellings
+        ]
+        self._whole: dict[str, list[Thing]] = defaultdict(list)
+        self._parts: dict[str, list[Thing]] = defaultdict(list)
+        for words, thing in self._words:
+            self._whole["".join(words)].append(thing)
+            for part in _runs(words):
+                self._parts[part].append(thing)
+
+    def find(self, typed: str) -> Thing:
+        return self.only(typed, self.matches(typed))
+
+    def only(self, typed: str, found: Sequence[Thing]) -> Thing:
+        """The one thing found, or the error that says why there is not just one."""
+        if not found:
+            raise UnknownNameError(f"I don’t know any {self._noun} called “{typed.strip()}”.")
+        if len(found) > 1:
+            labels = [self._labels[thing] for thing in found[:MAX_CANDIDATES]]
+            raise AmbiguousNameError(typed.strip(), labels)
+        return found[0]
+
+    def matches(self, typed: str) -> list[Thing]:
+        """All that fit in the best way that any does: a name, its words, their starts, a slip."""
+        return self.spelled(typed) or self._resembling(fold(typed).split())
+
+    def named(self, typed: str) -> list[Thing]:
+        """Those that have just this name."""
+        return _distinct(self._whole.get(fold(typed).replace(" ", ""), ()))
+
+    def spelled(self, typed: str) -> list[Thing]:
+        """Those that have this name, or else these whole words in a name."""
+        words = fold(typed).split()
+        if not words:
+            return []
+        holding = (thing for name, thing in self._words if all(word in name for word in words))
+        return self.named(typed) or _distinct(self._parts.get("".join(words)) or holding)
+
+    def suggest(self, typed: str) -> list[Thing]:
+        """What half-typed text might become, likeliest first."""
+        words = fold(typed).split()
+        return _distinct([*self.named(typed), *self._starting(words)]) or self.matches(typed)
+
+    def _starting(self, words: list[str]) -> list[Thing]:
+        return _distinct(
+            thing
+            for name, thing in self._words
+            if all(any(part.startswith(word) for part in name) for word in words)
+        )
+
+    def _resembling(self, words: list[str]) -> list[Thing]:
+        letters = "".join(words)
+        if not MIN_PREFIX <= len(letters) <= MAX_NAME_LENGTH:
+            return []
+        if starting := self._starting(words):
+            return starting
+        slips = min(len(letters) // LETTERS_PER_SLIP, MAX_SLIPS)
+        near = process.extract(
+            letters, list(self._parts), scorer=OSA.distance, score_cutoff=slips, limit=None
+        )
+        nearest = (part for part, distance, _ in near if distance == near[0][1])
+        return _distinct(thing for part in nearest for thing in self._parts[part])
+
+
+def _runs(words: list[str]) -> list[str]:
+    """Every run of neighbouring words, closed up: "vandijk" is one of Virgil van Dijk's."""
+    ends = range(len(words) + 1)
+    return ["".join(words[start:end]) for start in ends for end in ends if start < end]
+
+
+def _distinct(things: Iterable[Thing]) -> list[Thing]:
+    return list(dict.fromkeys(things))
+
+
+@lru_cache(maxsize=256)
+def player_index(players: tuple[Player, ...]) -> NameIndex[Player]:
+    """Every word of a name counts as a name, so a team-sheet “Silva” hides no other Silva."""
+    names = {player: [player.full_name, player.name] for player in players}
+    for player, spellings in names.items():
+        spellings.append(player.full_name.split()[-1])
+        spellings.append(fold(player.name).split()[-1])
+    return NameIndex(names, "player")
+
+
+def find_player(typed: str, players: Iterable[Player]) -> Player:
+    return player_index(tuple(players)).find(typed)
+
+
+@lru_cache(maxsize=8)
+def club_index(league: tuple[str, ...], *, with_outsiders: bool = False) -> NameIndex[str]:
+    names = {}
+    for name in (*sorted(league), *(CLUBS if with_outsiders else ())):
+        club = club_named(name)
+        spellings = [club.name, club.label, *club.spellings, *club.nicknames]
+        spellings += [each.replace("United", "Utd") for each in spellings if "United" in each]
+        names[name] = [*spellings, club.code] if name in league else spellings
+    return NameIndex(names, "club")
+
+
+def clubs_matching(typed: str, league: Iterable[str]) -> list[str]:
+    """The league's clubs that the text could mean, or else those outside it."""
+    clubs = tuple(league)
+    found = club_index(clubs, with_outsiders=True).matches(CLUB_PADDING.sub("", fold(typed)))
+    return [club for club in found if club in clubs] or found
+
+
+def find_club(typed: str, league: Iterable[str]) -> str:
+    """The canonical name of one of the league's clubs."""
+    clubs = tuple(league)
+    found = clubs_matching(typed, clubs)
+    if not found:
+        raise UnknownNameError(
+            f"I don’t know a club called “{typed.strip()}”. "
+            f"I cover this season’s Premier League: {', '.join(sorted(clubs))}."
+        )
+    if found[0] not in clubs:
+        raise OutsideLeagueError(_outside(typed, found))
+    return club_index(clubs).only(typed, found)
+
+
+def _outside(typed: str, found: Sequence[str]) -> str:
+    club = club_named(found[0])
+    if len(found) > 1:
+        reason = f"No club called “{typed.strip()}” is in the Premier League this season"
+    elif club.country == "England":
+        reason = f"{club.name} are not in the Premier League this season"
+    else:
+        reason = f"{club.name} play in {club.country}, not the Premier League"
+    return f"{reason}. That is the only league I follow, so anything I said would be a guess."
+
+
+def find_formation(typed: str) -> Formation:
+    """Reads “4-2-3-1”, “4231” or “4 2 3 1”, with or without the keeper's 1 in front."""
+    digits = re.sub(r"\D", "", typed).removeprefix("1")
+    for formation in Formation:
+        if formation.replace("-", "") == digits:
+            return formation
+    outfield = sum(map(int, digits))
+    fault = "is not a formation I know" if outfield == 10 else f"has {outfield} outfield players"
+    raise UnknownNameError(f"“{typed}” {fault}. Choose from {', '.join(sorted(Formation))}.")
