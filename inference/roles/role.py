@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from inference.formations import Position
 
+OFFENSIVE, DEFENSIVE = LABELS = (0, 1)
+
 
 @dataclass(frozen=True, slots=True)
 class Role:

@@ -1,0 +1,74 @@
+"""The fitted position segmenter: from a player's profile to his role in a position."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from inference.formations import Position
+from inference.roles.profiles import PRIOR_MINUTES, Profile, Profiles, Table
+from inference.roles.role import DEFENSIVE, OFFENSIVE, Role
+from inference.statistics import COMMON
+
+
+@dataclass(frozen=True)
+class Segment:
+    """One position's two clusters; with too few players to cluster, it has no features."""
+
+    roles: tuple[Role, Role]
+    prior: tuple[float, ...]  # The position's average index for each of `COMMON`.
+    features: tuple[str, ...] = ()  # Those that Boruta kept, the most important first.
+    lowest: tuple[float, ...] = ()  # With `highest`, each feature's range for Eq. 1.
+    highest: tuple[float, ...] = ()
+    centres: tuple[tuple[float, ...], tuple[float, ...]] = ((), ())  # Scaled; one for each role.
+    elbow: tuple[float, ...] = ()  # K-means' sum of squared errors for K = 1, 2, ...
+    samples: int = 0  # The player-seasons on which it was fitted.
+
+    def point(self, profile: Profile) -> Table:
+        """A player's features, min-max scaled."""
+        return (profile.estimate(self._prior)[self._columns] - self.lowest) / self._spans
+
+    def lean(self, profile: Profile) -> float:
+        """Where he stands between the centres: 1 at the offensive one, -1 at the defensive."""
+        at_prior, slopes = self._boundary
+        trust = profile.minutes / (profile.minutes + PRIOR_MINUTES)
+        return at_prior + float((trust * (profile.indices - self._prior)).dot(slopes))
+
+    def role(self, profile: Profile) -> Role:
+        """The role whose centre is nearer."""
+        return self.roles[OFFENSIVE if self.lean(profile) > 0 else DEFENSIVE]
+
+    @cached_property
+    def axis(self) -> Table:
+        """What a unit of each scaled feature adds to `lean`."""
+        gap: Table = np.subtract(*self.centres)
+        return 2 * gap / gap.dot(gap) if self.features else gap
+
+    @cached_property
+    def _boundary(self) -> tuple[float, Table]:
+        """`lean` as a linear rule on unscaled indices, since training asks for it so often."""
+        slopes = np.zeros(len(COMMON))
+        slopes[self._columns] = self.axis / self._spans
+        typical = (self._prior[self._columns] - self.lowest) / self._spans
+        return float((typical - np.mean(self.centres, axis=0)).dot(self.axis)), slopes
+
+    @cached_property
+    def _prior(self) -> Table:
+        return np.array(self.prior)
+
+    @cached_property
+    def _spans(self) -> Table:
+        return np.array(self.highest) - self.lowest
+
+    @cached_property
+    def _columns(self) -> list[int]:
+        return [COMMON.index(name) for name in self.features]
+
+
+@dataclass(frozen=True, slots=True)
+class PositionSegmenter:
+    segments: dict[Position, Segment]
+
+    def role(self, profiles: Profiles, player: int, position: Position) -> Role:
+        """His role if he plays there; an unknown player gets that of the position's average."""
+        return self.segments[position].role(profiles.of(player))
