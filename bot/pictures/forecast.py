@@ -1,0 +1,102 @@
+"""The picture of a forecast: the chances, above both XIs on a pitch."""
+
+from bot.pictures import charts, theme
+from bot.pictures.canvas import Align, Box, Canvas
+from bot.pictures.charts import Segment
+from bot.pictures.picture import Picture
+from bot.pictures.pitch import ROLE_KEYS, describe_lineup, draw_lineup, draw_pitch
+from bot.pictures.theme import Colour
+from inference.forecast import Forecast, SideForecast, Venue
+
+HEIGHT = 1344
+LEFT, CENTRE, RIGHT = theme.MARGIN, theme.WIDTH / 2, theme.WIDTH - theme.MARGIN
+CLUBS_ROW, CHANCES_ROW, DETAILS_ROW = 46, 104, 184
+BAR = Box(LEFT, 132, RIGHT, 156)
+PITCH = Box(0, 212, theme.WIDTH, HEIGHT - 60)
+OPPONENT_HALF = Box(14, PITCH.top + 16, theme.WIDTH - 14, PITCH.centre[1] - 6)
+CLUB_HALF = Box(14, PITCH.centre[1] + 10, theme.WIDTH - 14, PITCH.bottom - 14)
+PLATE_WIDTH, PLATE_HEIGHT, PLATE_INSET = 264, 74, 22
+
+
+def draw_forecast(forecast: Forecast) -> Picture:
+    """The named club is on the left of the bar and at the foot of the pitch, attacking upward."""
+    canvas = Canvas(HEIGHT)
+    _draw_chances(canvas, forecast)
+    draw_pitch(canvas, PITCH)
+    _draw_plates(canvas, forecast.opponent, PITCH.top + PLATE_INSET, theme.CORAL)
+    _draw_plates(canvas, forecast.club, PITCH.bottom - PLATE_INSET - PLATE_HEIGHT, theme.MINT)
+    draw_lineup(canvas, OPPONENT_HALF, forecast.opponent.lineup, upward=False)
+    draw_lineup(canvas, CLUB_HALF, forecast.club.lineup)
+    charts.legend(canvas, (LEFT, HEIGHT - 30), ROLE_KEYS)
+    canvas.footer()
+    return canvas.finish("forecast", _describe(forecast))
+
+
+def _draw_chances(canvas: Canvas, forecast: Forecast) -> None:
+    win, draw, loss = _percentages(forecast)
+    columns: tuple[tuple[float, Align, Colour, str, str], ...] = (
+        (LEFT, "left", theme.MINT, forecast.club.club, f"{win}% win"),
+        (CENTRE, "centre", theme.MUTED, _versus(forecast), f"{draw}% draw"),
+        (RIGHT, "right", theme.CORAL, forecast.opponent.club, f"{loss}% win"),
+    )
+    room = CENTRE - 2 * theme.MARGIN
+    for x, align, colour, name, chance in columns:
+        canvas.text((x, CLUBS_ROW), name, theme.TITLE, bold=True, align=align, width=room)
+        canvas.text((x, CHANCES_ROW), chance, theme.LARGE, colour, bold=True, align=align)
+    shares = zip(forecast.outcome, (theme.MINT, theme.SLATE, theme.CORAL), strict=True)
+    charts.split_bar(canvas, BAR, [Segment(share, colour) for share, colour in shares])
+    canvas.text((LEFT, DETAILS_ROW), _occasion(forecast), theme.SMALL, theme.MUTED)
+    scored, conceded = forecast.grid.expected_goals
+    goals = f"Expected goals {scored:.1f} – {conceded:.1f}"
+    canvas.text((RIGHT, DETAILS_ROW), goals, theme.SMALL, theme.MUTED, align="right")
+
+
+def _draw_plates(canvas: Canvas, side: SideForecast, top: float, colour: Colour) -> None:
+    """Either side of the keeper: whose half it is, and how they should play."""
+    plates = (
+        (PLATE_INSET, side.club, side.lineup.formation.value),
+        (theme.WIDTH - PLATE_INSET - PLATE_WIDTH, _style(side), _possession(side)),
+    )
+    for left, title, detail in plates:
+        plate = Box(left, top, left + PLATE_WIDTH, top + PLATE_HEIGHT)
+        canvas.rectangle(plate, theme.BACKGROUND, charts.RADIUS)
+        room = PLATE_WIDTH - 2 * charts.PADDING
+        canvas.text(plate.at(0.5, 0.28), title, colour=colour, align="centre", width=room)
+        canvas.text(plate.at(0.5, 0.72), detail, align="centre", width=room)
+
+
+def _percentages(forecast: Forecast) -> list[int]:
+    return [round(100 * chance) for chance in forecast.outcome]
+
+
+def _versus(forecast: Forecast) -> str:
+    return "v" if forecast.venue is Venue.HOME else "at"
+
+
+def _style(side: SideForecast) -> str:
+    return "Offensive" if side.offensive >= 0.5 else "Defensive"
+
+
+def _possession(side: SideForecast) -> str:
+    return f"{side.possession:.0f}% of the ball"
+
+
+def _occasion(forecast: Forecast) -> str:
+    kickoff = forecast.fixture.kickoff if forecast.fixture else None
+    if kickoff:
+        return f"Forecast for {kickoff:%a} {kickoff.day} {kickoff:%b %Y}"
+    return f"Forecast from results to {forecast.as_of.day} {forecast.as_of:%b %Y}"
+
+
+def _describe(forecast: Forecast) -> str:
+    win, draw, loss = _percentages(forecast)
+    club, opponent = forecast.club.club, forecast.opponent.club
+    sides = (
+        f"{side.club}, {side.lineup.formation}, {_style(side).lower()}, {_possession(side)}: "
+        f"{describe_lineup(side.lineup)}."
+        for side in (forecast.club, forecast.opponent)
+    )
+    return (
+        f"{club} {_versus(forecast)} {opponent}, both XIs on a pitch. "
+        f"{club} win {win}%, draw {draw}%, {opponent} win {loss}%. {' '.join(sides)}"
+    )

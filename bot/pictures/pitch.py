@@ -1,0 +1,153 @@
+"""A pitch, and an XI standing on it with no name touching another."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+from PIL import Image
+
+from bot.pictures import theme
+from bot.pictures.canvas import Box, Canvas
+from bot.pictures.charts import Key
+from bot.pictures.lettering import letter
+from bot.pictures.shapes import Point, Shape
+from inference.forecast import Lineup, Pick
+from inference.formations import Position, Spot
+
+ROLE_KEYS = (  # By the role's label.
+    Key("Attacking role", theme.AMBER, Shape.CIRCLE),
+    Key("Defensive role", theme.SKY, Shape.SQUARE),
+)
+
+STRIPES = 14
+CHALK_WIDTH = 3
+RUN_OFF = 12  # Pixels of turf outside the lines.
+# The laws' measures in metres, on a pitch 68 wide. Depths are squeezed to suit the picture.
+PITCH_WIDTH = 68
+AREAS = ((40.3, 11.5), (18.3, 4))
+CENTRE_CIRCLE = 14
+
+MARKER = 48
+SPOT_SIZE = 20
+LINE_HEIGHT = 32
+NAME_GAP = 12
+CENTRAL_SPACING = 240  # The widest that a row with no wide players spreads.
+MOST_STAGGER = 30
+WIDE = (Position.WB, Position.WING)
+# How far up the pitch a spot stands within its row, from 0 to 1, which gives each line its curve.
+ADVANCE = {Spot.CB: 0, Spot.DM: 0, Spot.GK: 0, Spot.CM: 0.5, Spot.RW: 0.4, Spot.LW: 0.4}
+
+
+class Standing(NamedTuple):
+    """Where a player's marker goes, and how wide his name may be."""
+
+    pick: Pick
+    at: Point
+    room: float
+
+
+def draw_pitch(canvas: Canvas, box: Box, *, whole: bool = True) -> None:
+    """A whole pitch, or the half of a side that attacks upward."""
+    turf = _turf(round(box.width), round(box.height), whole)
+    canvas.image.paste(turf, (round(box.left), round(box.top)))
+
+
+def draw_lineup(
+    canvas: Canvas, area: Box, lineup: Lineup, *, upward: bool = True, notes: Sequence[str] = ()
+) -> list[Box]:
+    """An XI, with a note under each name if given; gives the room that each part took."""
+    taken = []
+    standings = _arrange(lineup, area, upward, lines=2 if notes else 1)
+    for number, (pick, (x, y), room) in enumerate(standings):
+        key = ROLE_KEYS[pick.role.label]
+        canvas.marker((x, y), MARKER, key.colour, key.shape)
+        canvas.text((x, y), pick.slot.spot, SPOT_SIZE, theme.BACKGROUND, bold=True, align="centre")
+        taken.append(Box(x, y, x, y).inset(-MARKER / 2, -MARKER / 2))
+        y += (MARKER + LINE_HEIGHT) / 2
+        taken.append(canvas.text((x, y), _name(pick, room), align="centre", width=room))
+        if notes and notes[number]:
+            below, note = (x, y + LINE_HEIGHT), notes[number]
+            taken.append(canvas.text(below, note, theme.SMALL, theme.MINT, align="centre"))
+    return taken
+
+
+def describe_lineup(lineup: Lineup) -> str:
+    """The XI in words, a row at a time from the keeper, each from right to left."""
+    return "; ".join(", ".join(pick.player.name for pick in row) for row in _rows(lineup))
+
+
+def _rows(lineup: Lineup) -> list[list[Pick]]:
+    return [list(row) for _, row in groupby(lineup.picks, key=lambda pick: pick.slot.row)]
+
+
+def _arrange(lineup: Lineup, area: Box, upward: bool, lines: int) -> list[Standing]:
+    """Rows never share a band of the pitch, and neighbours share out the room between them."""
+    rows = _rows(lineup)
+    height = MARKER + lines * LINE_HEIGHT
+    depth = area.height - height
+    stagger = min(MOST_STAGGER, (area.height - len(rows) * height) / len(rows))
+    step = (depth - stagger) / (len(rows) - 1)
+    standings = []
+    for row in rows:
+        spacing = area.width / len(row)
+        if row[0].slot.spot.position not in WIDE:
+            spacing = min(spacing, CENTRAL_SPACING)
+        for pick, room in zip(row, _share_room(row, spacing), strict=True):
+            rightward = (0.5 - pick.slot.across) * len(row) * spacing
+            forward = pick.slot.row * step + ADVANCE.get(pick.slot.spot, 1) * stagger
+            x = area.centre[0] + (rightward if upward else -rightward)
+            y = area.top + MARKER / 2 + (depth - forward if upward else forward)
+            to_touchline = min(x - area.left, area.right - x)
+            standings.append(Standing(pick, (x, y), min(room, 2 * to_touchline + NAME_GAP)))
+    return standings
+
+
+def _share_room(row: Sequence[Pick], spacing: float) -> list[float]:
+    """Each name gets an equal share, and whatever both of its neighbours leave spare."""
+    share = spacing - NAME_GAP
+    spare = [max(0, share - letter(pick.player.name, theme.BODY).width) for pick in row]
+    padded = [share, *spare, share]
+    return [share + min(before, after) for before, after in zip(padded, padded[2:], strict=False)]
+
+
+def _name(pick: Pick, room: float) -> str:
+    """A name that would be cut short loses its first part to an initial: "A.-Arnold"."""
+    name = pick.player.name
+    if letter(name, theme.BODY).fitted(room).text == name:
+        return name
+    for separator, joint in ((" ", ". "), ("-", ".-")):
+        first, _, rest = name.partition(separator)
+        if first and rest:
+            return f"{first[0]}{joint}{rest}"
+    return name
+
+
+@cache
+def _turf(width: int, height: int, whole: bool) -> Image.Image:
+    canvas = Canvas(height, width)
+    stripes = STRIPES if whole else STRIPES // 2
+    for stripe in range(stripes):
+        band = Box(0, height * stripe / stripes, width, height * (stripe + 1) / stripes)
+        canvas.rectangle(band, theme.MOWN_TURF if stripe % 2 else theme.TURF)
+    field = Box(0, 0, width, height).inset(RUN_OFF, RUN_OFF)
+    metre = field.width / PITCH_WIDTH
+    halfway = field.centre[1] if whole else field.top
+    _outline(canvas, field)
+    _outline(canvas, field._replace(top=halfway))
+    circle = round(CENTRE_CIRCLE * metre)
+    canvas.marker((width / 2, halfway + 1), circle, theme.CHALK, stroke=CHALK_WIDTH)
+    for across, deep in AREAS:
+        area = field.inset((PITCH_WIDTH - across) * metre / 2, 0)
+        _outline(canvas, area._replace(top=field.bottom - deep * metre))
+        if whole:
+            _outline(canvas, area._replace(bottom=field.top + deep * metre))
+    return canvas.image
+
+
+def _outline(canvas: Canvas, box: Box) -> None:
+    inner = box.inset(CHALK_WIDTH, CHALK_WIDTH)
+    canvas.rectangle(box._replace(bottom=inner.top), theme.CHALK)
+    canvas.rectangle(box._replace(top=inner.bottom), theme.CHALK)
+    canvas.rectangle(box._replace(right=inner.left), theme.CHALK)
+    canvas.rectangle(box._replace(left=inner.right), theme.CHALK)
