@@ -14,7 +14,7 @@ CLUBS_ROW, CHANCES_ROW, DETAILS_ROW = 46, 104, 184
 BAR = Box(LEFT, 132, RIGHT, 156)
 PITCH = Box(0, 212, theme.WIDTH, HEIGHT - 60)
 OPPONENT_HALF = Box(14, PITCH.top + 16, theme.WIDTH - 14, PITCH.centre[1] - 6)
-CLUB_HALF = Box(14, PITCH.centre[1] + 10, theme.WIDTH - 14, PITCH.bottom - 14)
+CLUB_HALF = Box(14, PITCH.centre[1] + 10, theme.WIDTH - 14, PITCH.bottom - 18)
 PLATE_WIDTH, PLATE_HEIGHT, PLATE_INSET = 264, 74, 22
 
 
