@@ -1,0 +1,1 @@
+"""National teams: their ratings, the goals that follow from them, and the World Cup."""
