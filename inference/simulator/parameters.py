@@ -1,0 +1,105 @@
+"""What the simulator has learned from real matches, and the file that holds it."""
+
+from enum import IntEnum, StrEnum
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from inference.commentary.actions import Action
+from inference.errors import BundleError
+
+FORMAT = 1
+SHIPPED = Path(__file__).with_name("parameters.json")
+HALF_MINUTES = 45
+
+
+class Zone(IntEnum):
+    """Where the ball is, as the side that has it sees the pitch."""
+
+    DEFENCE = 0
+    MIDFIELD = 1
+    ATTACK = 2
+    BOX = 3
+
+
+class Ball(NamedTuple):
+    zone: Zone
+    restart: Action | None = None  # None in open play.
+
+
+KICK_OFF = Ball(Zone.MIDFIELD, Action.KICK_OFF)
+
+
+class Miss(StrEnum):
+    """What became of a shot that did not go in."""
+
+    SAVED = "saved"
+    WIDE = "wide"
+    BLOCKED = "blocked"
+    WOODWORK = "woodwork"
+
+
+class Transition(NamedTuple):
+    """One action, seen from the side with the ball: it suffers a foul and gains an own goal."""
+
+    origin: Ball
+    action: Action
+    miss: Miss | None
+    keeps_ball: bool
+    target: Ball
+
+
+class Observed(NamedTuple):
+    transition: Transition
+    times: int
+    seconds: float  # Until the next action, on average.
+
+
+class Play(msgspec.Struct, frozen=True):
+    """From Wyscout's events."""
+
+    matches: int
+    transitions: tuple[Observed, ...]
+    shot_elasticity: float  # A side's shots grow as its goals to this power.
+    possession_slope: float  # The log-odds of having the ball, per unit of log goal ratio.
+
+
+class Stoppages(msgspec.Struct, frozen=True):
+    """From ESPN's commentary. Each tuple counts how often its index was seen."""
+
+    matches: int
+    added_minutes: tuple[tuple[int, ...], tuple[int, ...]]  # By half.
+    substitutes_used: tuple[int, ...]
+    substitution_minutes: tuple[int, ...]
+    injuries: float  # Per match.
+    forced_off: float  # The share of injured players who are replaced.
+    disallowed_goals: float  # Per match.
+    second_yellows: float  # As a share of red cards.
+    scoring_a_man_down: float  # As multiples of the usual rate.
+    scoring_a_man_up: float
+
+
+class Parameters(msgspec.Struct, frozen=True):
+    format: int
+    play: Play
+    stoppages: Stoppages
+
+    def save(self, path: Path) -> None:
+        path.write_bytes(msgspec.json.encode(self) + b"\n")
+
+
+class _Header(msgspec.Struct):
+    format: int
+
+
+@cache
+def load_parameters(path: Path = SHIPPED) -> Parameters:
+    try:
+        stored = path.read_bytes()
+        if msgspec.json.decode(stored, type=_Header).format != FORMAT:
+            raise BundleError("The simulator’s parameters are for another version of Touchline.")
+        return msgspec.json.decode(stored, type=Parameters)
+    except (OSError, msgspec.DecodeError) as error:
+        raise BundleError(f"The simulator’s parameters are missing or damaged: {error}") from error

@@ -1,0 +1,61 @@
+"""Estimates the simulator's parameters."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean, linear_regression
+
+import numpy as np
+
+from inference.scores import Floats
+from inference.simulator.parameters import FORMAT, SHIPPED, Observed, Parameters, Play, Transition
+from inference.simulator.statistics import Statistics, counts_of
+from training.commentary.espn import read_remarks
+from training.fetch import Fetcher
+from training.simulator.stoppages import PREMIER_LEAGUE, fit_stoppages
+from training.simulator.wyscout import Recording, read_recordings, transitions_of
+
+
+def refit_simulator(fetcher: Fetcher, path: Path = SHIPPED) -> Parameters:
+    """Fits the parameters and writes them, by default over those in the package."""
+    fitted, _ = split(read_recordings(fetcher))
+    stoppages = fit_stoppages(read_remarks(fetcher, PREMIER_LEAGUE))
+    parameters = Parameters(FORMAT, fit_play(fitted), stoppages)
+    parameters.save(path)
+    return parameters
+
+
+def split(recordings: Sequence[Recording]) -> tuple[Sequence[Recording], Sequence[Recording]]:
+    """Alternate matches by kick-off: those to fit on, and those held out."""
+    return recordings[::2], recordings[1::2]
+
+
+def fit_play(recordings: Sequence[Recording]) -> Play:
+    durations: dict[Transition, list[float]] = defaultdict(list)
+    by_side: dict[tuple[int, int], list[Transition]] = defaultdict(list)
+    for recording in recordings:
+        both = sum(recording.teams)
+        for team, transition, seconds in transitions_of(recording):
+            durations[transition].append(seconds)
+            by_side[team, both - team].append(transition)
+    observed = tuple(
+        Observed(transition, len(seconds), round(fmean(seconds), 1))
+        for transition, seconds in durations.items()
+    )
+    return Play(len(recordings), observed, *_club_trends(by_side))
+
+
+def _club_trends(by_side: dict[tuple[int, int], list[Transition]]) -> tuple[float, float]:
+    """Across clubs: how shots, and the share of the passes, go with goals for and against."""
+    counts = {each: counts_of(each)[0] for each in set().union(*by_side.values())}
+    totals: dict[int, Floats] = defaultdict(lambda: np.zeros((2, len(Statistics._fields))))
+    for (team, opponent), transitions in by_side.items():
+        total = np.sum([counts[transition] for transition in transitions], axis=0)
+        totals[team][0] += total
+        totals[opponent][1] += total
+    # One is added to each total, for a club that never scored or conceded.
+    ratios = [Statistics(*np.log((own + 1) / (other + 1))) for own, other in totals.values()]
+    goals = [ratio.goals for ratio in ratios]
+    shots = linear_regression(goals, [ratio.shots for ratio in ratios], proportional=True)
+    passes = linear_regression(goals, [ratio.passes for ratio in ratios], proportional=True)
+    return round(float(shots.slope), 3), round(float(passes.slope), 3)
