@@ -60,7 +60,7 @@ class NameIndex(Generic[Thing]):
             raise UnknownNameError(f"I don’t know any {self._noun} called “{typed.strip()}”.")
         if len(found) > 1:
             labels = [self._labels[thing] for thing in found[:MAX_CANDIDATES]]
-            raise AmbiguousNameError(typed.strip(), labels)
+            raise AmbiguousNameError(typed, labels)
         return found[0]
 
     def matches(self, typed: str) -> list[Thing]:
@@ -117,12 +117,14 @@ def _distinct(things: Iterable[Thing]) -> list[Thing]:
 
 @lru_cache(maxsize=256)
 def player_index(players: tuple[Player, ...]) -> NameIndex[Player]:
-    """Every word of a name counts as a name, so a team-sheet “Silva” hides no other Silva."""
-    names = {player: [player.full_name, player.name] for player in players}
-    for player, spellings in names.items():
-        spellings.append(player.full_name.split()[-1])
-        spellings.append(fold(player.name).split()[-1])
-    return NameIndex(names, "player")
+    return NameIndex({player: _names_of(player) for player in players}, "player")
+
+
+def _names_of(player: Player) -> list[str]:
+    """A surname counts as a whole name, so that a team sheet's “Silva” hides no other Silva."""
+    full, short = fold(player.full_name).split(), fold(player.name).split()
+    initials = ["".join(word[0] for word in full)] if len(full) == 3 else []  # As in “VVD”.
+    return [player.full_name, player.name, *full[-1:], *short[-1:], *initials]
 
 
 def find_player(typed: str, players: Iterable[Player]) -> Player:

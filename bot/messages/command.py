@@ -28,7 +28,6 @@ class Kind(Enum):
     TEXT = auto()
     INTEGER = auto()
     ROLE = auto()
-    CHANNEL = auto()
     FILE = auto()
 
 

@@ -1,7 +1,7 @@
 """Writes the pieces of a reply's Markdown, and reads it back as plain text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
@@ -42,7 +42,7 @@ def clip(text: str, length: int) -> str:
 
 
 def timestamp(moment: datetime, style: Literal["t", "D", "f", "F", "R"] = "F") -> str:
-    """A time in each reader's zone: hour (t), date (D), both (f), with weekday (F), from now (R)."""
+    """In each reader's zone: the hour (t), date (D), both (f), with weekday (F), from now (R)."""
     return f"<t:{int(moment.timestamp())}:{style}>"
 
 
@@ -58,6 +58,10 @@ def listed(words: Sequence[str], conjunction: str = "and") -> str:
     if len(words) < 2:
         return "".join(words)
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def channel_links(channels: Iterable[int]) -> str:
+    return listed([f"<#{channel}>" for channel in sorted(channels)])
 
 
 def counted(count: int, noun: str) -> str:

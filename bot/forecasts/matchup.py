@@ -1,0 +1,185 @@
+"""Resolves a typed match into clubs, a venue and a plan for each side."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from bot.forecasts.grammar import MatchWords, Phrase, parse_match
+from bot.forecasts.wishes import Wishes, read_wishes
+from bot.messages.errors import RefusalError, UsageError
+from bot.messages.reply import Choice
+from bot.messages.request import Request
+from inference.errors import AmbiguousNameError, ImpossibleMatchError
+from inference.forecast import Forecast, Plan, Venue
+from inference.names import club_index, clubs_matching, find_club
+
+if TYPE_CHECKING:
+    from inference.predictor import Predictor
+
+MATCH_USAGE = (
+    "[club] vs <opponent> [home|away] [with <players>] [without <players>] [in <formation>]"
+)
+MAX_PAIR_WORDS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Matchup:
+    club: str
+    opponent: str
+    venue: Venue | None = None  # None leaves it to the fixture list.
+    wishes: Wishes = field(default_factory=Wishes)
+    opponent_wishes: Wishes = field(default_factory=Wishes)
+    score: tuple[int, int] | None = None
+    notes: tuple[str, ...] = field(default=(), compare=False)  # What was assumed, in Markdown.
+
+    @property
+    def plan(self) -> Plan:
+        return self.wishes.plan
+
+    @property
+    def opponent_plan(self) -> Plan:
+        return self.opponent_wishes.plan
+
+    def wishes_for(self, club: str) -> Wishes:
+        return self.wishes if club == self.club else self.opponent_wishes
+
+    def wishing(self, club: str, wishes: Wishes) -> "Matchup":
+        if club == self.club:
+            return replace(self, wishes=wishes)
+        return replace(self, opponent_wishes=wishes)
+
+    def forecast(self, predictor: "Predictor", now: datetime) -> Forecast:
+        return predictor.predict(
+            self.club,
+            self.opponent,
+            self.venue,
+            plan=self.plan,
+            opponent_plan=self.opponent_plan,
+            now=now,
+        )
+
+    def words(self) -> str:
+        """Text that reads back as this match, whoever asks it."""
+        ours, theirs = self.wishes, self.opponent_wishes
+        versus = "{}-{}".format(*self.score) if self.score else "vs"
+        clauses = {
+            "with": ", ".join(player.full_name for player in ours.starters + theirs.starters),
+            "without": ", ".join(player.full_name for player in ours.absent + theirs.absent),
+            "in": ours.formation,
+            "against": theirs.formation,
+        }
+        parts = [self.club, versus, self.opponent, self.venue]
+        parts += [f"{word} {subject}" for word, subject in clauses.items() if subject]
+        return " ".join(filter(None, parts))
+
+
+def read_matchup(request: Request, predictor: "Predictor", text: str | None = None) -> Matchup:
+    """The match in the request, or in `text` if the command has taken out words of its own."""
+    text = request.text if text is None else text
+    with _asking_which(request, text):
+        words = parse_match(text)
+        _find_unmarked_opponent(words, predictor)
+        club = _club(words.club, request, predictor)
+        opponent, venue = _opponent(words, club, request, predictor)
+        if club == opponent:
+            advice = "" if words.club else " Name both clubs, as in `Arsenal vs Chelsea`."
+            raise ImpossibleMatchError(f"{club} cannot play against themselves.{advice}")
+        wishes, opponent_wishes = read_wishes(words.clauses, [club, opponent], predictor)
+    notes = () if words.club else (_whose_club(request, club),)
+    return Matchup(club, opponent, venue, wishes, opponent_wishes, words.score, notes)
+
+
+def read_side(request: Request, predictor: "Predictor") -> tuple[str, Plan]:
+    """One club, and what is wished for it."""
+    with _asking_which(request, request.text):
+        words = parse_match(request.text)
+        if words.has_versus:
+            raise UsageError("Name just one club.")
+        club = _club(words.club, request, predictor)
+        (wishes,) = read_wishes(words.clauses, [club], predictor)
+    return club, wishes.plan
+
+
+@contextmanager
+def _asking_which(request: Request, text: str) -> Iterator[None]:
+    """Offers a button for each candidate, changing just the words that were in doubt."""
+    try:
+        yield
+    except AmbiguousNameError as error:
+        doubt, offset = error.typed, request.text.find(text)
+        if not isinstance(doubt, Phrase) or offset < 0:
+            raise
+        start = offset + doubt.start
+        before, after = request.text[:start], request.text[start + len(doubt) :]
+        choices = [
+            Choice(name, f"{request.command} {before}{name}{after}") for name in error.candidates
+        ]
+        raise RefusalError(str(error), choices) from None
+
+
+def _club(typed: Phrase, request: Request, predictor: "Predictor") -> str:
+    return find_club(typed, predictor.clubs) if typed else request.club()
+
+
+def _find_unmarked_opponent(words: MatchWords, predictor: "Predictor") -> None:
+    """Reads “Arsenal Chelsea” and “Arsenal, Chelsea” as two clubs."""
+    typed, league = words.club, predictor.clubs
+    if words.has_versus or not typed:
+        return
+    if clubs_matching(typed, league):
+        following = words.clauses[0].subject if words.clauses else Phrase()
+        if club_index(league).named(following) not in ([], clubs_matching(typed, league)):
+            words.opponent = words.clauses.pop(0).subject
+    else:
+        for gap in list(re.finditer(r"\s+(?:(?:and|or|&)\s+)?|[-/]", typed))[:MAX_PAIR_WORDS]:
+            first, second = typed.part(0, gap.start()), typed.part(gap.end())
+            if clubs_matching(first, league) and clubs_matching(second, league):
+                words.club, words.opponent = first, second
+    if words.opponent:
+        words.clauses = [replace(clause, is_early=False) for clause in words.clauses]
+
+
+def _opponent(
+    words: MatchWords, club: str, request: Request, predictor: "Predictor"
+) -> tuple[str, Venue | None]:
+    if words.opponent:
+        return find_club(words.opponent, predictor.clubs), words.venue
+    if words.has_versus and words.score is None:
+        raise UsageError("Against whom?")
+    fixture = predictor.next_fixture(request.now, club, venue=words.venue)
+    own = request.chosen_club or request.services.settings.club
+    is_own = not words.club or clubs_matching(own, predictor.clubs) == [club]
+    if fixture is None:
+        raise _no_fixture(club, None if is_own else own, words, request)
+    opponent = fixture.away if fixture.home == club else fixture.home
+    if words.venue and not is_own:  # To a fan, “Everton away” is his own club's trip there.
+        pairs = (f"{own} vs {club}", f"{club} vs {opponent}")
+        choices = [Choice(f"{pair}, {words.venue}", _ask(request, pair, words)) for pair in pairs]
+        raise RefusalError("Which match do you mean?", choices)
+    return opponent, Venue.HOME if fixture.home == club else Venue.AWAY
+
+
+def _no_fixture(club: str, own: str | None, words: MatchWords, request: Request) -> RefusalError:
+    pair = (
+        f"{own} vs {club}" if own else f"{club} vs {'Fulham' if club == 'Everton' else 'Everton'}"
+    )
+    return RefusalError(
+        f"I have no coming fixture for {club}, so tell me the opponent, "
+        f"as in `{request.prefix}{request.command} {pair}`.",
+        [Choice(pair, _ask(request, pair, words))],
+    )
+
+
+def _ask(request: Request, pair: str, words: MatchWords) -> str:
+    """The request again, with both clubs named."""
+    return f"{request.command} {pair} {request.text.replace(words.club, '', 1).strip()}".strip()
+
+
+def _whose_club(request: Request, club: str) -> str:
+    if request.services.preferences.member_club(request.origin.member):
+        return f"{club} is your club; `{request.prefix}club` changes it."
+    whose = "this server’s club" if request.chosen_club else "the default club"
+    return f"{club} is {whose}; `{request.prefix}club <name>` sets your own."

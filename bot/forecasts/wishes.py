@@ -1,0 +1,139 @@
+"""Turns `with`, `without` and `in` into what is wished for each side."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from bot.forecasts.grammar import Clause, Phrase, Wish
+from bot.messages.markup import listed
+from inference.errors import ImpossibleMatchError, UnknownNameError
+from inference.forecast import Plan
+from inference.formations import Formation
+from inference.names import NameIndex, club_index, find_formation, fold, player_index
+from inference.records import Player
+
+if TYPE_CHECKING:
+    from inference.predictor import Predictor
+
+MAX_CLAUSES = 60
+MAX_WORDS = 30  # In a line-up that has only spaces between its names.
+PRONOUNS = ({"us", "we"}, {"them", "they", "opponent", "opponents", "the opponent"})
+
+
+@dataclass(frozen=True, slots=True)
+class Wishes:
+    """What the asker has fixed for one side."""
+
+    starters: tuple[Player, ...] = ()
+    absent: tuple[Player, ...] = ()
+    formation: Formation | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.starters or self.absent or self.formation)
+
+    @property
+    def plan(self) -> Plan:
+        starters = frozenset(player.code for player in self.starters)
+        return Plan(starters, frozenset(player.code for player in self.absent), self.formation)
+
+    def dropping(self, player: Player) -> "Wishes":
+        starters = tuple(starter for starter in self.starters if starter != player)
+        return replace(self, starters=starters, absent=(*self.absent, player))
+
+
+def squad_players(predictor: "Predictor", clubs: Sequence[str]) -> NameIndex[Player]:
+    return player_index(tuple(player for club in clubs for player in predictor.squad(club)))
+
+
+def read_wishes(
+    clauses: Sequence[Clause], clubs: Sequence[str], predictor: "Predictor"
+) -> list[Wishes]:
+    """The wishes for each of one or two clubs; a player's go to whichever he plays for."""
+    if len(clauses) > MAX_CLAUSES:
+        raise ImpossibleMatchError("That is far too many players: a side starts with eleven.")
+    wishes = {club: Wishes() for club in clubs}
+    has_early = any(clause.is_early for clause in clauses)
+    named_side = None
+    for clause in clauses:
+        implied = clubs[0 if clause.is_early else -1] if has_early else None
+        if clause.wish in (Wish.IN, Wish.FACING):
+            spare = next((club for club in clubs if not wishes[club].formation), clubs[0])
+            club = clubs[-1] if clause.wish is Wish.FACING else named_side or implied or spare
+            wishes[club] = _in_formation(wishes[club], club, find_formation(clause.subject))
+        elif side := _side_named(clause.subject, clubs, predictor):
+            named_side = side
+        else:
+            for player in _players(clause.subject, named_side or implied, clubs, predictor):
+                club = str(predictor.club_of(player.code))
+                wishes[club] = _with_player(wishes[club], player, clause.wish)
+    return list(wishes.values())
+
+
+def _side_named(typed: str, clubs: Sequence[str], predictor: "Predictor") -> str | None:
+    words = re.sub(r" (xi|line ?up|team)$", "", fold(typed))
+    for club, pronouns in zip(clubs, PRONOUNS, strict=False):
+        if words in pronouns or club_index(predictor.clubs).named(words) == [club]:
+            return club
+    return None
+
+
+def _in_formation(wishes: Wishes, club: str, formation: Formation) -> Wishes:
+    if wishes.formation not in (None, formation):
+        raise ImpossibleMatchError(f"{club} cannot play both {wishes.formation} and {formation}.")
+    return replace(wishes, formation=formation)
+
+
+def _with_player(wishes: Wishes, player: Player, wish: Wish) -> Wishes:
+    same, other = wishes.starters, wishes.absent
+    if wish is Wish.WITHOUT:
+        same, other = other, same
+    if player in same:
+        raise ImpossibleMatchError(f"You have named {player.name} twice.")
+    if player in other:
+        raise ImpossibleMatchError(f"{player.name} cannot both start and be left out.")
+    if wish is Wish.WITHOUT:
+        return wishes.dropping(player)
+    return replace(wishes, starters=(*wishes.starters, player))
+
+
+def _players(
+    typed: Phrase, side: str | None, clubs: Sequence[str], predictor: "Predictor"
+) -> list[Player]:
+    """A right spelling from anywhere in the league comes before a near miss from these clubs."""
+    squads = squad_players(predictor, clubs)
+    own = squad_players(predictor, [side]) if side else squads
+    found = own.spelled(typed) or squads.spelled(typed)
+    if not found:
+        league = squad_players(predictor, predictor.clubs)
+        found = league.spelled(typed) or squads.matches(typed) or league.matches(typed)
+    if not found:
+        return list(_run_together(typed, squads, clubs))
+    if predictor.club_of(found[0].code) not in clubs:
+        raise _elsewhere(typed, found, clubs, predictor)
+    return [squads.only(typed, found)]
+
+
+def _run_together(
+    typed: Phrase, squads: NameIndex[Player], clubs: Sequence[str]
+) -> Iterator[Player]:
+    """Reads “Porro Romero van de Ven”, taking the longest whole name at each step."""
+    words = list(re.finditer(r"\S+", typed))[:MAX_WORDS]
+    while words:
+        runs = (typed.part(words[0].start(), last.end()) for last in reversed(words))
+        name = next((run for run in runs if squads.named(run)), None)
+        if name is None:
+            rest = typed[words[0].start() :]
+            raise UnknownNameError(f"I can’t find “{rest}” in the {listed(clubs, 'or')} squad.")
+        yield squads.only(name, squads.named(name))
+        words = words[len(name.split()) :]
+
+
+def _elsewhere(
+    typed: str, found: Sequence[Player], clubs: Sequence[str], predictor: "Predictor"
+) -> ImpossibleMatchError:
+    ours = listed(clubs, "or")
+    if len(found) > 1:
+        return ImpossibleMatchError(f"Every “{typed}” I know plays for another club, not {ours}.")
+    club = predictor.club_of(found[0].code)
+    return ImpossibleMatchError(f"{found[0].full_name} plays for {club}, not {ours}.")

@@ -1,0 +1,1 @@
+"""The Discord adapter: prefix, mention, slash and buttons in; embeds out."""

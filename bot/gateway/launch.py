@@ -1,0 +1,76 @@
+"""Starts the bot, and says in a sentence why it could not."""
+
+import asyncio
+import signal
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+import aiohttp
+import discord
+from filelock import FileLock, Timeout
+
+from bot.gateway.client import TouchlineBot
+from bot.services import Services
+from bot.settings import Settings, SettingsError
+from inference.errors import TouchlineError
+from inference.names import OutsideLeagueError, find_club
+
+LOCK_FILE = "bot.lock"
+PORTAL = "your application’s Bot page at https://discord.com/developers/applications"
+
+
+class LaunchError(TouchlineError):
+    """A reason why the bot cannot run."""
+
+
+def launch(settings: Settings) -> None:
+    if settings.token is None:
+        raise LaunchError(f"Put DISCORD_TOKEN in .env; get one from {PORTAL}.")
+    with closing(Services(settings)) as services, _only_bot(settings.home):
+        if settings.offline:
+            raise LaunchError("TOUCHLINE_OFFLINE is set, so the bot may not connect to Discord.")
+        _check_default_club(services)
+        discord.utils.setup_logging()
+        with explaining_failure(), suppress(KeyboardInterrupt, asyncio.CancelledError):
+            asyncio.run(_serve(services, settings.token.get_secret_value()))
+
+
+@contextmanager
+def explaining_failure() -> Iterator[None]:
+    try:
+        yield
+    except discord.LoginFailure:
+        raise LaunchError(f"Discord refused DISCORD_TOKEN: reset it on {PORTAL}.") from None
+    except discord.PrivilegedIntentsRequired:
+        raise LaunchError(f"Switch on Message Content Intent on {PORTAL}.") from None
+    except (aiohttp.ClientError, OSError, discord.GatewayNotFound, discord.HTTPException) as error:
+        raise LaunchError(f"Could not connect to Discord: {error}") from None
+
+
+@contextmanager
+def _only_bot(home: Path) -> Iterator[None]:
+    try:
+        lock = FileLock(home / LOCK_FILE).acquire(blocking=False)
+    except Timeout:
+        raise LaunchError(f"Another Touchline bot is already running on {home}.") from None
+    with lock:
+        yield
+
+
+def _check_default_club(services: Services) -> None:
+    """Also loads the model before anyone waits for it. A relegated default stops nothing."""
+    league = services.predictor().clubs
+    try:
+        with suppress(OutsideLeagueError):
+            find_club(services.settings.club, league)
+    except TouchlineError as error:
+        raise SettingsError(f"Check TOUCHLINE_CLUB. {error}") from None
+
+
+async def _serve(services: Services, token: str) -> None:
+    if task := asyncio.current_task():
+        with suppress(NotImplementedError):  # Windows has no such signal handlers.
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    async with TouchlineBot(services) as bot:
+        await bot.start(token)

@@ -1,0 +1,128 @@
+"""Commands and a duty that exist only in tests, to work each part of the command layer."""
+
+import threading
+from types import SimpleNamespace
+
+import pytest
+
+from bot import rota
+from bot.messages import command
+from bot.messages.command import Command, Cooldown, Kind, Option, Section
+from bot.messages.errors import RefusalError
+from bot.messages.markup import plain
+from bot.messages.reply import Choice, Field, Frame, Menu, Reply
+from bot.messages.request import Rank
+from bot.pictures.picture import Picture
+
+
+class Drills:
+    def __init__(self):
+        self.gate = threading.Event()
+        self.events = []
+        self.requests = []
+        self.threads = set()
+        self.due = []
+
+    def echo(self, request):
+        self.requests.append(request)
+        self.threads.add(threading.current_thread())
+        if request.text == "refuse":
+            raise RefusalError("No.")
+        if request.text == "crash":
+            raise KeyError("a secret")
+        return Reply(plain(request.attachment.text if request.attachment else request.text) or "-")
+
+    def offer(self, request):
+        choice = Choice("Again", f"echo {request.text}")
+        return Reply("Pick", buttons=[choice], menus=[Menu("Menu", [choice])])
+
+    def huge(self, request):
+        choices = [Choice("c" * 200, f"echo {number}") for number in range(40)]
+        return Reply(
+            "d" * 5000,
+            title="t" * 300,
+            fields=[Field("n" * 300, "v" * 2000)] * 30,
+            footer="f",
+            picture=Picture(bytes(11 * 2**20), "big.png", "alt"),
+            buttons=choices,
+            menus=[Menu("p" * 200, choices)],
+        )
+
+    def card(self, request):
+        return Reply("Body", title="Card", picture=Picture(b"png", "card.png", "A card"))
+
+    def film(self, request):
+        frames = [Frame(Reply(f"minute {minute}"), 3) for minute in (1, 2)]
+        return Reply("full time", picture=Picture(b"png", "end.png", "The end"), frames=frames)
+
+    def job(self, request):
+        def work(progress):
+            progress(Reply("halfway"))
+            assert self.gate.wait(30)
+            if request.text:
+                raise RefusalError("It failed.")
+            return Reply("done")
+
+        return Reply("starting", job=work)
+
+    def hold(self, request):
+        assert self.gate.wait(30)
+        return Reply("released")
+
+    def commands(self):
+        def drill(name, run, **declared):
+            return Command(name, run, Section.UPKEEP, "A drill.", **declared)
+
+        options = [
+            Option("text", "Text", complete=lambda *_: [f"{n}" * n for n in range(60)]),
+            Option("role", "Role", "ping {}", kind=Kind.ROLE),
+            Option("count", "Count", "times {}", kind=Kind.INTEGER),
+            Option("file", "File", kind=Kind.FILE),
+        ]
+        plain_drills = (self.offer, self.huge, self.card, self.film, self.job, self.hold)
+        return [
+            drill("echo", self.echo, options=options, aliases=["parrot"]),
+            drill("heavy", self.echo, cooldown=Cooldown(2, 30)),
+            *(drill(f"only{rank.name.lower()}", self.echo, rank=rank) for rank in Rank),
+            *(drill(run.__name__, run) for run in plain_drills),
+        ]
+
+    def duty(self):
+        events, due = self.events, self.due
+
+        class Recorder(rota.Duty):
+            runs_in_chat = True
+
+            async def start(self):
+                events.append("start")
+
+            async def tick(self):
+                events.append("tick")
+                while due:
+                    await self.outlet.send(*due.pop())
+
+            async def server_removed(self, server):
+                events.append(server)
+
+            async def stop(self):
+                events.append("stop")
+
+        return Recorder
+
+
+def _forget_commands():
+    command.all_commands.cache_clear()
+    command.commands_by_word.cache_clear()
+
+
+@pytest.fixture
+def drills(monkeypatch):
+    """Ask for this before `guild`."""
+    kit, find = Drills(), command.modules_of
+    extra = SimpleNamespace(COMMANDS=kit.commands(), DUTY=kit.duty())
+    monkeypatch.setattr(command, "modules_of", lambda package: [*find(package), extra])
+    monkeypatch.setattr(rota, "modules_of", lambda package: [extra])
+    _forget_commands()
+    yield kit
+    kit.gate.set()
+    _forget_commands()
