@@ -64,6 +64,14 @@ class Nations:
         """The team meant by a name, nickname or code, with or without "the"."""
         return self.names.find(re.sub(r"(?i)^\s*the\s+", "", typed))
 
+    def years_of(self, team: str | None) -> list[int]:
+        """The World Cups that the team played in, or all of them."""
+        return [
+            year
+            for year, entrants in self.world_cups.items()
+            if team is None or any(entrant.team == team for entrant in entrants)
+        ]
+
     def grid(self, first: str, second: str) -> ScoreGrid:
         """Scores after 90 minutes on neutral ground, from the first team's side."""
         first, second = self.find(first), self.find(second)

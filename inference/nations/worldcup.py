@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from inference.errors import UnknownNameError
 from inference.nations.formats import FORMATS, GROUP_SIZE, Stage
 from inference.nations.ratings import Nations
 from inference.nations.standings import GROUP_LETTERS
@@ -39,15 +38,18 @@ class WorldCup:
     def champion(self) -> Prospect:
         return max(self.prospects, key=lambda prospect: prospect.reached)
 
+    def prospect(self, team: str) -> Prospect:
+        return next(prospect for prospect in self.prospects if prospect.team == team)
+
+    def group(self, letter: str) -> list[Prospect]:
+        return [prospect for prospect in self.prospects if prospect.group == letter]
+
     def rank(self, prospect: Prospect) -> int:
         """1 for the favourite."""
         return self.prospects.index(prospect) + 1
 
 
 def prepare_tournament(nations: Nations, year: int) -> Tournament:
-    if year not in nations.world_cups:
-        years = ", ".join(map(str, nations.world_cups))
-        raise UnknownNameError(f"I have no {year} World Cup, only these: {years}.")
     ratings = {entrant.team: entrant.rating for entrant in nations.world_cups[year]}
     return Tournament.prepare(FORMATS[year], ratings, nations.goals)
 

@@ -1,0 +1,1 @@
+"""Talks about national teams and the World Cup."""
