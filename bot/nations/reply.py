@@ -30,7 +30,8 @@ def world_cup_reply(question: Question, nations: Nations) -> Reply:
 
 def _about_field(cup: WorldCup, other_years: list[Choice]) -> Reply:
     favourite, champion = cup.prospects[0], cup.champion
-    text = f"**{favourite.team}** were my favourites at **{_title(favourite)}**, and {_fate(favourite)}."
+    chance, fate = _title(favourite), _fate(favourite)
+    text = f"**{favourite.team}** were my favourites at **{chance}**, and {fate}."
     if champion is not favourite:
         text += f" **{champion.team}** won it, having started {_standing(cup, champion)}."
     fields = [
