@@ -9,6 +9,7 @@ from bot.store.database import Store
 from bot.store.preferences import Preferences
 
 if TYPE_CHECKING:
+    from bot.serving import Serving
     from inference.predictor import Predictor
 
 Shared = TypeVar("Shared")
@@ -33,13 +34,13 @@ class Services:
 
     def predictor(self) -> "Predictor":
         """The data folder's current model and state; it may read files, so call it in a thread."""
-        return self.shared(_load_predictor)
+        return self.shared(_watch_library).predictor()
 
     def close(self) -> None:
         self.store.close()
 
 
-def _load_predictor(services: Services) -> "Predictor":
-    from inference.predictor import Predictor
+def _watch_library(services: Services) -> "Serving":
+    from bot.serving import Serving
 
-    return Predictor.load(services.settings.home)
+    return Serving(services.settings.home)

@@ -34,7 +34,6 @@ if TYPE_CHECKING:
 Event = discord.Message | discord.Interaction
 
 MENTION = re.compile(r"\s*<@[!&]?(\d+)>[\s,:]*")
-PATIENCE_SECONDS = 0.5  # A slower answer is acknowledged by "typing".
 TYPING_SECONDS = 8  # Discord shows it for ten.
 TYPING_CHANNELS = 1000
 
@@ -65,12 +64,9 @@ class Desk:
         if call is None:
             await screen.show(await asyncio.to_thread(not_a_command, text, prefix))
             return
-        file = next(iter(message.attachments), None)
-        answer = asyncio.create_task(self._answer(call, origin, screen, file))
-        await asyncio.wait([answer], timeout=PATIENCE_SECONDS)
-        if not answer.done():
+        if self.queue.is_busy or call.command.cooldown:
             await self._show_typing(message.channel)
-        post = await answer
+        post = await self._answer(call, origin, screen, next(iter(message.attachments), None))
         await play(post, screen, self._bot.sleep)
         if post.reply.job:
             JobReport(screen).start(post.reply.job)
@@ -177,6 +173,7 @@ class Desk:
         return Screen(send, self._services.store, missing_permissions(channel))
 
     async def _show_typing(self, channel: "discord.abc.MessageableChannel") -> None:
+        """Acknowledges a message whose answer may take a moment."""
         if channel.id not in self._typing:
             self._typing[channel.id] = True
             with suppress(*SEND_FAILURES):

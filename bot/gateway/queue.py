@@ -26,6 +26,10 @@ class FairQueue:
         self._admitted: Counter[int] = Counter()
         self._waiting: dict[int | None, dict[int, deque[asyncio.Future[None]]]] = {}
 
+    @property
+    def is_busy(self) -> bool:
+        return not self._idle
+
     @contextmanager
     def admitting(self, origin: Origin) -> Iterator[None]:
         """Holds a place for one request, or refuses it at once."""

@@ -80,7 +80,10 @@ def words_of(message):
 @pytest.fixture
 async def guild():
     place = Guild()
-    async with simcord.run(place.bot, shard_count=1, settle_timeout=20) as env:
-        place.furnish(env)
-        yield place
-        await place.stop()
+    env = simcord.Env(place.bot, shard_count=1, settle_timeout=20)
+    await env.start()
+    place.furnish(env)
+    yield place
+    await place.stop()
+    await env.shutdown()
+    env.raise_errors()

@@ -43,8 +43,9 @@ async def test_a_misspelt_command_after_a_mention_is_offered_as_a_button(guild):
 
 async def test_slash_options_assemble_into_the_prefix_text(drills, guild):
     role = guild.server.create_role("Fans")
-    result = await guild.fan.slash(guild.channel, "echo", count=0, role=role, text="a")
-    assert result.deferred
+    await guild.fan.slash(guild.channel, "echo", count=0, role=role, text="a")
+    deferral = next(each for each in guild.env.http_requests if each.path.endswith("/callback"))
+    assert deferral.json["type"] == discord.InteractionResponseType.deferred_channel_message.value
     assert drills.requests[-1].text == f"a ping {role.mention} times 0"
     assert [named.id for named in drills.requests[-1].origin.roles] == [role.id]
     assert len(await guild.fan.autocomplete(guild.channel, "echo", "text", "")) == 25
@@ -161,14 +162,19 @@ async def test_a_job_edits_a_channel_message_while_others_are_answered(drills, g
     assert all(path.startswith("/channels/") for path in edits)
 
 
-async def test_a_slow_answer_is_acknowledged_while_the_loop_runs_on(drills, guild, monkeypatch):
-    monkeypatch.setattr("bot.gateway.desk.PATIENCE_SECONDS", 0.01)
+async def test_a_crowd_is_acknowledged_while_every_worker_is_held(drills, guild):
+    def typing():
+        return [each for each in guild.env.backend.http_requests if each.path.endswith("/typing")]
 
     async def release_once_acknowledged():
-        requests = guild.env.backend.http_requests
-        await guild.until(lambda: any(each.path.endswith("/typing") for each in requests))
+        await guild.until(typing)
         drills.gate.set()
 
+    crowd = [guild.member(f"fan{number}") for number in range(200)]
     release = asyncio.create_task(release_once_acknowledged())
-    assert (await guild.say("!hold")).content == "released"
+    for member in crowd:
+        guild.env.backend.create_message(guild.channel.id, member.id, "!hold")
+    await guild.env.settle()
     await release
+    assert [each.content for each in guild.channel.history()].count("released") == 200
+    assert len(typing()) == 1
