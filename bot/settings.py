@@ -20,6 +20,7 @@ Clock = Callable[[], datetime]
 
 ENV_FILE = Path(".env")
 PREFIX = "touchline_"
+ESCAPED = re.compile(r"\S[\a\b\f\n\r\t\v]")  # What double quotes make of a Windows path.
 
 
 class SettingsError(TouchlineError):
@@ -31,7 +32,7 @@ class Settings(BaseSettings):
         env_prefix=PREFIX, env_ignore_empty=True, extra="ignore", frozen=True
     )
 
-    token: SecretStr | None = Field(None, validation_alias="discord_token")
+    token: SecretStr | None = Field(default=None, validation_alias="discord_token")
     home: Path = Field(default_factory=lambda: user_data_path("touchline", appauthor=False))
     club: str = "Tottenham"
     mirror: str | None = None
@@ -86,11 +87,24 @@ class _EnvFile(PydanticBaseSettingsSource):
             return {}
         text = decode(ENV_FILE.read_bytes(), str(ENV_FILE))
         values = dotenv_values(stream=io.StringIO(text, newline=None))
+        known = variable_names()
+        for name, value in values.items():
+            if name.upper() not in known and name.lower().startswith(PREFIX):
+                raise SettingsError(
+                    f"{ENV_FILE} sets {name}, but the choices are {', '.join(known)}."
+                )
+            if name.upper() in known and ESCAPED.search(value or ""):
+                raise SettingsError(f"In {ENV_FILE}, put {name} in single quotes, not double.")
         return {
             name.lower().removeprefix(PREFIX): value.strip()
             for name, value in values.items()
-            if value and name.lower().startswith((PREFIX, "discord_"))
+            if value and name.upper() in known
         }
+
+
+def variable_names() -> list[str]:
+    fields = Settings.model_fields.items()
+    return [str(field.validation_alias or PREFIX + name).upper() for name, field in fields]
 
 
 def load_settings() -> Settings:

@@ -51,7 +51,8 @@ class Desk:
         return origin_of(event, text, is_owner=member.id in self._bot.owners)
 
     async def answer_message(self, message: discord.Message) -> None:
-        prefix = self._services.preferences.of_server(message.guild and message.guild.id).prefix
+        server = message.guild.id if message.guild else None
+        prefix = self._services.preferences.of_server(server).prefix
         text, is_addressed = self._unwrap(message, prefix)
         call = read_call(text)
         if call is None and not is_addressed:
