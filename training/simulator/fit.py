@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean, linear_regression
+from statistics import fmean
 
 import numpy as np
 
@@ -54,8 +54,8 @@ def _club_trends(by_side: dict[tuple[int, int], list[Transition]]) -> tuple[floa
         totals[team][0] += total
         totals[opponent][1] += total
     # One is added to each total, for a club that never scored or conceded.
-    ratios = [Statistics(*np.log((own + 1) / (other + 1))) for own, other in totals.values()]
-    goals = [ratio.goals for ratio in ratios]
-    shots = linear_regression(goals, [ratio.shots for ratio in ratios], proportional=True)
-    passes = linear_regression(goals, [ratio.passes for ratio in ratios], proportional=True)
-    return round(float(shots.slope), 3), round(float(passes.slope), 3)
+    table = np.array(list(totals.values())) + 1
+    ratios = dict(zip(Statistics._fields, np.log(table[:, 0] / table[:, 1]).T, strict=True))
+    # Both figures are noisy, so the slope is the ratio of their spreads (the reduced major axis).
+    shots, passes = (ratios[name].std() / ratios["goals"].std() for name in ("shots", "passes"))
+    return round(float(shots), 3), round(float(passes), 3)

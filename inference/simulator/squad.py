@@ -1,0 +1,169 @@
+"""One side during a match: who is on the pitch, who does what, and who comes on."""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from math import exp
+from random import Random
+
+import numpy as np
+
+from inference.formations import Position
+from inference.simulator.contest import Footballer, Team
+
+MOST_SUBSTITUTES = 5
+MOST_WINDOWS = 3  # Stoppages for substitutions; half-time is not one.
+BALANCING_ROUNDS = 25
+LEAST_SHARE = 1e-3  # So that somebody can always be chosen.
+
+
+def _by_position(*weights: float) -> Mapping[Position, float]:
+    return dict(zip(Position, weights, strict=True))
+
+
+class Job(Enum):
+    """How likely each position is to do a thing. These weights are judged, not fitted."""
+
+    # In the order GK, CB, WB, DMF, CMF, AMF, Wing, FW.
+    FOUL_DEEP = _by_position(0, 4, 4, 4, 3, 1, 1, 0.2)
+    FOUL_HIGH = _by_position(0, 0.3, 1, 2, 3, 3, 3, 4)
+    FOUL_IN_BOX = _by_position(2, 4, 3, 1.5, 1, 0.2, 0.2, 0)
+    LAST_MAN = _by_position(1.5, 4, 2, 2, 1, 0, 0, 0)
+    CARRY_FORWARD = _by_position(0, 0, 1, 0.5, 2, 4, 5, 4)
+    CARRY_OUT = _by_position(0, 2, 3, 3, 3, 1, 1, 0.3)
+    STRAY_OFFSIDE = _by_position(0, 0, 0.3, 0, 0.4, 2, 4, 8)
+    DEFEND = _by_position(0, 6, 3, 2, 0.5, 0, 0, 0)
+    THROW = _by_position(0, 0.1, 10, 0, 0, 0, 0.5, 0)
+    GET_HURT = _by_position(0.5, 1, 1, 1, 1, 1, 1, 1)
+    TIRE = _by_position(0, 0.15, 0.8, 1, 2, 3, 4, 3)
+
+
+class Opening(Enum):
+    """The kinds of shot."""
+
+    CLOSE = auto()
+    LONG = auto()
+    SET_PIECE = auto()  # Meeting a corner or free kick.
+    FREE_KICK = auto()
+    PENALTY = auto()
+
+
+SUITED = {
+    Opening.CLOSE: _by_position(0, 0.15, 0.7, 0.4, 0.8, 1, 1, 1.3),
+    Opening.LONG: _by_position(0, 0.15, 1.2, 3, 2.5, 1.5, 1, 0.4),
+    Opening.SET_PIECE: _by_position(0, 12, 1, 2, 1, 0.3, 0.3, 1),
+}
+DELIVERS = _by_position(0, 0.01, 0.8, 0.8, 1, 1.2, 1, 0.1)
+DEPTH = _by_position(-9, 0, 0.7, 2, 2.4, 3.4, 3.7, 4.5)  # How far up the pitch each plays.
+MISMATCH = 3.0  # A substitute is e to this power less likely for each unit of depth out of place.
+TACTICAL_SHIFT = 0.7  # The depth that a side chasing the game adds, or one protecting it removes.
+BOOKED_CAUTION = 0.4  # A booked player fouls less, and is likelier to be taken off.
+
+
+class Squad:
+    def __init__(self, team: Team, goal_mix: Mapping[Opening, float], rng: Random) -> None:
+        self.team = team
+        self.playing = list(team.starters)
+        self.bench = list(team.bench)
+        self.keeper = team.starters[0]
+        self.booked: list[Footballer] = []
+        self.scorers: list[Footballer] = []
+        self._goal_mix = goal_mix
+        self._rng = rng
+        self._changes: list[int | None] = []  # The minute of each; None at half-time.
+        self._shooting: dict[Opening, list[float]] = {}
+
+    @property
+    def outfield(self) -> list[Footballer]:
+        return [player for player in self.playing if player is not self.keeper]
+
+    @property
+    def deliverer(self) -> Footballer:
+        """Who takes corners and free kicks."""
+        return max(self.outfield, key=lambda each: each.assist_share * DELIVERS[each.spot.position])
+
+    def pick(self, job: Job, among: Sequence[Footballer] | None = None) -> Footballer:
+        players = self.playing if among is None else among
+        weights = [
+            job.value[Position.GK if player is self.keeper else player.spot.position]
+            * (BOOKED_CAUTION if player in self.booked else 1)
+            for player in players
+        ]
+        return self._draw(players, weights)
+
+    def shooter(self, opening: Opening) -> Footballer:
+        self._shooting = self._shooting or self._balance_shooting()
+        return self._draw(self.outfield, self._shooting[opening])
+
+    def provider(self, shooter: Footballer) -> Footballer:
+        others = [player for player in self.outfield if player is not shooter]
+        return self._draw(others, [player.assist_share for player in others])
+
+    def can_change(self, minute: int | None) -> bool:
+        windows = {*self._changes, minute} - {None}
+        return len(self._changes) < MOST_SUBSTITUTES and len(windows) <= MOST_WINDOWS
+
+    def tactical_change(self, lead: int) -> tuple[Footballer, Footballer] | None:
+        """Who should come off and on: like for like, but bolder when behind."""
+        shift = -TACTICAL_SHIFT * float(np.sign(lead))
+        starters = [player for player in self.outfield if player in self.team.starters]
+        pairs = [(off, on) for off in starters for on in self._reserves(keepers=False)]
+        weights = [self._tiredness(off) * self._fit(off, on, shift) for off, on in pairs]
+        return self._rng.choices(pairs, weights)[0] if any(weights) else None
+
+    def cover_for(self, player: Footballer) -> Footballer | None:
+        reserves = self._reserves(keepers=player is self.keeper)
+        return max(reserves, key=lambda on: self._fit(player, on, 0), default=None)
+
+    def replace(self, off: Footballer, on: Footballer, minute: int | None) -> None:
+        self.remove(off)
+        self.bench.remove(on)
+        self.playing.append(on)
+        self._changes.append(minute)
+        if on.spot.position is Position.GK:
+            self.put_in_goal(on)
+
+    def remove(self, player: Footballer) -> None:
+        self.playing.remove(player)
+        self._shooting = {}
+
+    def put_in_goal(self, player: Footballer) -> None:
+        self.keeper = player
+        self._shooting = {}
+
+    def _reserves(self, keepers: bool) -> list[Footballer]:
+        return [each for each in self.bench if (each.spot.position is Position.GK) == keepers]
+
+    def _tiredness(self, player: Footballer) -> float:
+        caution = BOOKED_CAUTION if player in self.booked else 1
+        return Job.TIRE.value[player.spot.position] / caution
+
+    def _fit(self, off: Footballer, on: Footballer, shift: float) -> float:
+        """A shift makes bolder or safer changes as natural as a straight swap."""
+        step = DEPTH[on.spot.position] - DEPTH[off.spot.position]
+        out_of_place = min(abs(step), abs(step - shift))
+        return exp(-MISMATCH * out_of_place) / (1 + self.team.bench.index(on)) ** 0.5
+
+    def _balance_shooting(self) -> dict[Opening, list[float]]:
+        """Gives each kind of shot to those it suits, while all goals keep to the real shares.
+
+        This is iterative proportional fitting, of players against kinds of shot.
+        """
+        players, deliverer = self.outfield, self.deliverer
+        penalty_taker = max(players, key=lambda player: player.goal_share)
+        suited = {
+            opening: [weights[player.spot.position] + LEAST_SHARE for player in players]
+            for opening, weights in SUITED.items()
+        }
+        suited[Opening.SET_PIECE][players.index(deliverer)] = 0
+        suited[Opening.FREE_KICK] = [player is deliverer for player in players]
+        suited[Opening.PENALTY] = [player is penalty_taker for player in players]
+        table = np.array(list(suited.values()))
+        shares = np.array([player.goal_share for player in players]) + LEAST_SHARE
+        mix = np.array([self._goal_mix[opening] for opening in suited]) + LEAST_SHARE
+        for _ in range(BALANCING_ROUNDS):
+            table *= (mix / table.sum(axis=1))[:, None]
+            table *= shares / table.sum(axis=0)
+        return dict(zip(suited, table.tolist(), strict=True))
+
+    def _draw(self, players: Sequence[Footballer], weights: Sequence[float]) -> Footballer:
+        return self._rng.choices(players, weights if any(weights) else None)[0]
