@@ -141,5 +141,13 @@ class Axes:
             canvas.text((box.left - PADDING, y), label, theme.SMALL, theme.MUTED, align="right")
 
 
+def interval(canvas: Canvas, axes: Axes, ends: tuple[float, float], estimate: float) -> None:
+    """A dot on a level bar that shows its range, halfway up the axes."""
+    (left, _), (right, _) = (axes.point(end, 0) for end in ends)
+    middle = axes.box.centre[1]
+    canvas.rectangle(Box(left, middle - 5, right, middle + 5), theme.SLATE, RADIUS)
+    canvas.marker((axes.point(estimate, 0)[0], middle), 16, theme.MINT)
+
+
 def _share(value: float, low: float, high: float) -> float:
     return (value - low) / (high - low) if high != low else 0.5

@@ -1,10 +1,11 @@
 """The picture of a forecast: the chances, above both XIs on a pitch."""
 
+from bot.messages.markup import percent
 from bot.pictures import charts, theme
 from bot.pictures.canvas import Align, Box, Canvas
 from bot.pictures.charts import Segment
 from bot.pictures.picture import Picture
-from bot.pictures.pitch import ROLE_KEYS, describe_lineup, draw_lineup, draw_pitch
+from bot.pictures.pitch import FOOT, describe_lineup, draw_foot, draw_lineup, draw_pitch
 from bot.pictures.theme import Colour
 from inference.forecast import Forecast, SideForecast, Venue
 
@@ -12,7 +13,7 @@ HEIGHT = 1344
 LEFT, CENTRE, RIGHT = theme.MARGIN, theme.WIDTH / 2, theme.WIDTH - theme.MARGIN
 CLUBS_ROW, CHANCES_ROW, DETAILS_ROW = 46, 104, 184
 BAR = Box(LEFT, 132, RIGHT, 156)
-PITCH = Box(0, 212, theme.WIDTH, HEIGHT - 60)
+PITCH = Box(0, 212, theme.WIDTH, HEIGHT - FOOT)
 OPPONENT_HALF = Box(14, PITCH.top + 16, theme.WIDTH - 14, PITCH.centre[1] - 6)
 CLUB_HALF = Box(14, PITCH.centre[1] + 10, theme.WIDTH - 14, PITCH.bottom - 18)
 PLATE_WIDTH, PLATE_HEIGHT, PLATE_INSET = 264, 74, 22
@@ -27,17 +28,16 @@ def draw_forecast(forecast: Forecast) -> Picture:
     _draw_plates(canvas, forecast.club, PITCH.bottom - PLATE_INSET - PLATE_HEIGHT, theme.MINT)
     draw_lineup(canvas, OPPONENT_HALF, forecast.opponent.lineup, upward=False)
     draw_lineup(canvas, CLUB_HALF, forecast.club.lineup)
-    charts.legend(canvas, (LEFT, HEIGHT - 30), ROLE_KEYS)
-    canvas.footer()
+    draw_foot(canvas)
     return canvas.finish("forecast", _describe(forecast))
 
 
 def _draw_chances(canvas: Canvas, forecast: Forecast) -> None:
-    win, draw, loss = _percentages(forecast)
+    win, draw, loss = map(percent, forecast.outcome)
     columns: tuple[tuple[float, Align, Colour, str, str], ...] = (
-        (LEFT, "left", theme.MINT, forecast.club.club, f"{win}% win"),
-        (CENTRE, "centre", theme.MUTED, _versus(forecast), f"{draw}% draw"),
-        (RIGHT, "right", theme.CORAL, forecast.opponent.club, f"{loss}% win"),
+        (LEFT, "left", theme.MINT, forecast.club.club, f"{win} win"),
+        (CENTRE, "centre", theme.MUTED, _versus(forecast), f"{draw} draw"),
+        (RIGHT, "right", theme.CORAL, forecast.opponent.club, f"{loss} win"),
     )
     room = CENTRE - 2 * theme.MARGIN
     for x, align, colour, name, chance in columns:
@@ -65,10 +65,6 @@ def _draw_plates(canvas: Canvas, side: SideForecast, top: float, colour: Colour)
         canvas.text(plate.at(0.5, 0.72), detail, align="centre", width=room)
 
 
-def _percentages(forecast: Forecast) -> list[int]:
-    return [round(100 * chance) for chance in forecast.outcome]
-
-
 def _versus(forecast: Forecast) -> str:
     return "v" if forecast.venue is Venue.HOME else "at"
 
@@ -89,7 +85,7 @@ def _occasion(forecast: Forecast) -> str:
 
 
 def _describe(forecast: Forecast) -> str:
-    win, draw, loss = _percentages(forecast)
+    win, draw, loss = map(percent, forecast.outcome)
     club, opponent = forecast.club.club, forecast.opponent.club
     sides = (
         f"{side.club}, {side.lineup.formation}, {_style(side).lower()}, {_possession(side)}: "
@@ -98,5 +94,5 @@ def _describe(forecast: Forecast) -> str:
     )
     return (
         f"{club} {_versus(forecast)} {opponent}, both XIs on a pitch. "
-        f"{club} win {win}%, draw {draw}%, {opponent} win {loss}%. {' '.join(sides)}"
+        f"{club} win {win}, draw {draw}, {opponent} win {loss}. {' '.join(sides)}"
     )

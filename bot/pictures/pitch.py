@@ -9,7 +9,7 @@ from PIL import Image
 
 from bot.pictures import theme
 from bot.pictures.canvas import Box, Canvas
-from bot.pictures.charts import Key
+from bot.pictures.charts import Key, legend
 from bot.pictures.lettering import letter
 from bot.pictures.shapes import Point, Shape
 from inference.forecast import Lineup, Pick
@@ -20,6 +20,8 @@ ROLE_KEYS = (  # By the role's label.
     Key("Defensive role", theme.SKY, Shape.SQUARE),
 )
 
+HALF_HEIGHT = 840  # What `draw_half` takes.
+FOOT = 60
 STRIPES = 14
 CHALK_WIDTH = 3
 RUN_OFF = 12  # Pixels of turf outside the lines.
@@ -70,6 +72,20 @@ def draw_lineup(
             below, note = (x, y + LINE_HEIGHT), notes[number]
             taken.append(canvas.text(below, note, theme.SMALL, theme.MINT, align="centre"))
     return taken
+
+
+def draw_foot(canvas: Canvas) -> None:
+    legend(canvas, (theme.MARGIN, canvas.image.height - FOOT / 2), ROLE_KEYS)
+    canvas.footer()
+
+
+def draw_half(canvas: Canvas, lineup: Lineup, notes: Sequence[str]) -> None:
+    """One XI in its own half, with the legend, at the foot of the picture."""
+    width, height = canvas.image.size
+    half = Box(0, height - HALF_HEIGHT, width, height - FOOT)
+    draw_pitch(canvas, half, whole=False)
+    draw_lineup(canvas, half.inset(RUN_OFF + 2, 2 * RUN_OFF), lineup, notes=notes)
+    draw_foot(canvas)
 
 
 def describe_lineup(lineup: Lineup) -> str:

@@ -1,0 +1,1 @@
+"""Words for the tactics room’s replies."""

@@ -1,0 +1,57 @@
+"""Puts the search for a better set-up into words."""
+
+from collections.abc import Sequence
+
+from bot.messages.markup import counted, listed, percent, plain
+from inference.forecast import Pick
+from inference.tactics.search import NEGLIGIBLE, Advice, SetUp
+
+MOVES_NAMED = 2
+
+
+def headline(advice: Advice) -> str:
+    best = advice.best
+    if not advice.options:
+        return "I found no other set-up that these players can fill."
+    if best.is_clearly_better:
+        return f"A {set_up_name(best, advice)} looks better than the expected set-up."
+    if best is advice.expected and advice.options[0].gain < -NEGLIGIBLE:
+        return "The expected set-up is the best that I found."
+    if best.gain > NEGLIGIBLE:
+        return "The best option gains a little, but less than my margin of error."
+    return "There is nothing between the best options."
+
+
+def set_up_name(set_up: SetUp, advice: Advice) -> str:
+    formation, changes = set_up.lineup.formation, len(set_up.incoming)
+    if set_up is advice.expected:
+        return f"{formation}, as expected"
+    return f"{formation} with {counted(changes, 'change') if changes else 'the same XI'}"
+
+
+def points_gain(set_up: SetUp) -> str:
+    gain = round(set_up.gain, 2)
+    return f"{gain:+.2f}".replace("-", "−") if gain else "0.00"
+
+
+def describe(set_up: SetUp, advice: Advice) -> str:
+    """Its worth, its style, and how it differs from the expected set-up."""
+    is_expected = set_up is advice.expected
+    gain = "" if is_expected else f" ({points_gain(set_up)} ± {max(set_up.margin, 0.01):.2f})"
+    style = "Offensive" if set_up.offensive >= 0.5 else "Defensive"
+    lines = [
+        f"**{set_up.points:.2f} points**{gain}, winning {percent(set_up.outcome.win)}",
+        f"{style}, with about {set_up.possession:.0f}% possession",
+    ]
+    changes = [
+        f"{plain(pick.player.name)} moves to {pick.slot.spot}"
+        for pick in set_up.moved[:MOVES_NAMED]
+    ]
+    if set_up.incoming:
+        arrivals = [f"{plain(pick.player.name)} ({pick.slot.spot})" for pick in set_up.incoming]
+        changes.insert(0, f"{listed(arrivals)} in for {_names(set_up.outgoing)}")
+    return "\n".join(filter(None, [*lines, "; ".join(changes)]))
+
+
+def _names(picks: Sequence[Pick]) -> str:
+    return listed([plain(pick.player.name) for pick in picks])

@@ -1,0 +1,76 @@
+"""Puts a scouting report into words."""
+
+from bot.messages.markup import listed, percent, plain
+from inference.league.scouting import Tally
+from inference.tactics.report import KeyPlayer, Merit, Report, Split
+
+# By the least possession, in per cent, that earns the description.
+STYLES = (
+    (58, "dominate the ball"),
+    (52, "have more of the ball"),
+    (48, "share the ball"),
+    (42, "have less of the ball"),
+    (0, "let the other side have the ball"),
+)
+SETTLED = 0.7  # The share of recent line-ups that makes one formation a habit.
+ALSO_USED = 0.15
+ENOUGH_MATCHES = 10
+
+
+def opening(report: Report) -> str:
+    side, lately = report.side, report.lately
+    rank = f"I rate them number {report.rank} in the league."
+    if not lately.played:
+        return (
+            f"**I know little about {side.club}:** I have none of their Premier League matches "
+            f"from this season or last. {rank} That comes from their results and odds in the "
+            f"Championship. My best guess at their shape is a {side.lineup.formation}."
+        )
+    habits = " and ".join(filter(None, [_shape(lately), _style(lately)]))
+    lines = [f"**Lately {side.club} {habits}.** {rank}" if habits else rank]
+    lines.append(f"Form, latest last: **{' '.join(report.form)}**. Recently {_goals(lately)}.")
+    if report.played < ENOUGH_MATCHES:
+        lines.append("I have seen too few of their matches to be sure of any of this.")
+    return "\n".join(lines)
+
+
+def split_line(split: Split) -> str:
+    tally = split.tally
+    parts = [f"W{tally.wins:.0f} D{tally.draws:.0f} L{tally.losses:.0f}"]
+    if usual := next(iter(tally.formation_shares.items()), None):
+        parts.append(f"{usual[0]} ({percent(usual[1])})")
+    if tally.possession.value is not None:
+        parts.append(f"{tally.possession.value:.0f}% of the ball")
+    return f"**{split.name}:** {' · '.join(parts)}"
+
+
+def key_player_line(key: KeyPlayer) -> str:
+    pick = key.pick
+    shares = {
+        Merit.GOALS: f", with {percent(pick.goal_share)} of the XI’s expected goals",
+        Merit.CHANCES: f", with {percent(pick.assist_share)} of its expected assists",
+    }
+    merit = f"{key.merit.lower()}{shares.get(key.merit, '')}"
+    return f"**{plain(pick.player.name)}** ({pick.slot.spot}, {pick.role.name}): {merit}"
+
+
+def _shape(tally: Tally) -> str:
+    shares = tally.formation_shares
+    if not shares:
+        return ""
+    usual, *others = shares
+    if shares[usual] >= SETTLED:
+        return f"play a {usual}"
+    also = [f"a {other}" for other in others[:2] if shares[other] >= ALSO_USED]
+    return f"switch between {listed([f'a {usual}', *also])}," if also else f"mostly play a {usual}"
+
+
+def _style(tally: Tally) -> str:
+    if (possession := tally.possession.value) is None:
+        return ""
+    words = next(words for least, words in STYLES if round(possession) >= least)
+    return f"{words} ({possession:.0f}%)"
+
+
+def _goals(tally: Tally) -> str:
+    return f"scoring {tally.scored.value:.1f} and conceding {tally.conceded.value:.1f} a match"

@@ -1,0 +1,1 @@
+"""The tactics room: team news, set-ups, scouting reports and simulated seasons."""

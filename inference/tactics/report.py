@@ -1,0 +1,111 @@
+"""A scouting report on one club."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from inference.forecast import Pick, SideForecast
+from inference.formations import Position
+from inference.league.scouting import Campaign, Dossier, Tally, combined
+from inference.league.state import LeagueState
+
+LEVEL_NAMES = ("Against the top", "Against the middle", "Against the bottom")
+KNOWN_NINETIES = 5.0  # With less football than this behind him, a player's output is a guess.
+DEFENCE = (Position.CB, Position.WB)
+MIDFIELD = (Position.DMF, Position.CMF)
+
+
+class Merit(StrEnum):
+    GOALS = "Main goal threat"
+    CHANCES = "Chief creator"
+    MIDFIELD = "Midfield mainstay"
+    DEFENCE = "Defensive mainstay"
+
+
+@dataclass(frozen=True, slots=True)
+class KeyPlayer:
+    pick: Pick
+    merit: Merit
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    name: str
+    tally: Tally
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    side: SideForecast
+    rank: int  # By rated strength, from 1.
+    form: str  # The latest result last.
+    since: int | None  # The first season that the splits cover; None if they are empty.
+    lately: Tally
+    venues: tuple[Split, ...]
+    levels: tuple[Split, ...]
+    key_players: tuple[KeyPlayer, ...]
+
+    @property
+    def played(self) -> int:
+        return round(sum(split.tally.played for split in self.venues))
+
+
+def scouting_report(state: LeagueState, side: SideForecast) -> Report:
+    """From this Premier League season and the last; anything older is another team."""
+    dossier = state.scouting.dossiers.get(side.club, Dossier())
+    campaigns = [
+        campaign
+        for campaign in dossier.campaigns
+        if campaign.division == 1 and campaign.season >= state.season - 1
+    ]
+    if not campaigns:
+        dossier = Dossier()
+    strength = state.ratings.strength
+    return Report(
+        side,
+        rank=1 + sum(strength[club] > strength[side.club] for club in state.clubs),
+        form=dossier.form,
+        since=campaigns[0].season if campaigns else None,
+        lately=dossier.lately,
+        venues=_seen(
+            Split("At home", combined(campaign.home for campaign in campaigns)),
+            Split("Away", combined(campaign.away for campaign in campaigns)),
+        ),
+        levels=_levels(campaigns),
+        key_players=_key_players(state, side.lineup.picks),
+    )
+
+
+def _levels(campaigns: Sequence[Campaign]) -> tuple[Split, ...]:
+    splits = (
+        Split(name, combined(campaign.against[level] for campaign in campaigns))
+        for level, name in enumerate(LEVEL_NAMES)
+    )
+    return _seen(*splits)
+
+
+def _seen(*splits: Split) -> tuple[Split, ...]:
+    return tuple(split for split in splits if split.tally.played)
+
+
+def _key_players(state: LeagueState, picks: Sequence[Pick]) -> tuple[KeyPlayer, ...]:
+    """A different starter for each merit, among those whom we have seen enough."""
+    careers = {pick: state.squads.career(pick.player.code) for pick in picks}
+    known = [pick for pick in picks if careers[pick].nineties >= KNOWN_NINETIES]
+
+    def mainstays(positions: Sequence[Position]) -> dict[Pick, float]:
+        line = (pick for pick in known if pick.slot.spot.position in positions)
+        return {pick: careers[pick].standing for pick in line}
+
+    # An ordinary player would have a tenth of the goals, or of the assists.
+    claims = {
+        Merit.GOALS: {pick: pick.goal_share for pick in known if pick.goal_share > 0.1},
+        Merit.CHANCES: {pick: pick.assist_share for pick in known if pick.assist_share > 0.1},
+        Merit.MIDFIELD: mainstays(MIDFIELD),
+        Merit.DEFENCE: mainstays(DEFENCE),
+    }
+    chosen: dict[Pick, Merit] = {}
+    for merit, scores in claims.items():
+        if free := [pick for pick in scores if pick not in chosen]:
+            chosen[max(free, key=scores.__getitem__)] = merit
+    return tuple(KeyPlayer(pick, merit) for pick, merit in chosen.items())

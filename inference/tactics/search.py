@@ -1,0 +1,157 @@
+"""Searches the set-ups that a squad can really field, for the most expected points."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+
+from inference import report
+from inference.features import Contender
+from inference.forecast import Forecast, Lineup, Pick, Plan
+from inference.formations import Formation
+from inference.league.placement import IMPOSSIBLE, SHAPES, SLOT_SPOTS, fill
+from inference.predictor import NO_PLAN, Options, Predictor
+from inference.records import Outcome
+from inference.scores import Floats, ScoreGrid
+from inference.tactics.team_news import NATURAL
+
+SHOWN = 3
+# MOS learned from what managers chose, so the search stays near that.
+LEAGUE_USE = 0.015  # The share of the league's line-ups that makes a formation well seen.
+CLUB_USE = 0.05  # Or the chance that this club picks it anyway.
+MOST_CHANGES = 3
+FIT_ENOUGH = 0.5  # The least chance of being available.
+FIRST_TEAM = 0.03  # The least chance of starting.
+# The starting chance that one unit of a player's worth outweighs: from the manager's likeliest
+# XI for a formation to the strongest on paper.
+BOLDNESS = (0, 10, 40)
+NAMED = 100  # Merit that outweighs all else but playing out of position.
+NEGLIGIBLE = 0.03  # Points a match, which is about one a season.
+POINTS = np.array([3, 1, 0])
+
+
+@dataclass(frozen=True, slots=True)
+class SetUp:
+    """One XI in one formation, measured against the expected one."""
+
+    lineup: Lineup
+    outcome: Outcome
+    points: float
+    gain: float
+    margin: float  # Two standard errors of the gain.
+    possession: float
+    offensive: float
+    incoming: tuple[Pick, ...]  # From the back forward, as are the rest.
+    outgoing: tuple[Pick, ...]
+    moved: tuple[Pick, ...]  # Those who stay in the XI, in another position.
+
+    @property
+    def is_clearly_better(self) -> bool:
+        return self.gain > max(self.margin, NEGLIGIBLE)
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    forecast: Forecast
+    expected: SetUp
+    options: tuple[SetUp, ...]  # The best of each of the best formations, the best first.
+    lineups_tried: int
+    formations_tried: int
+
+    @property
+    def best(self) -> SetUp:
+        return max((self.expected, *self.options), key=lambda set_up: set_up.points)
+
+
+def advise(
+    predictor: Predictor,
+    forecast: Forecast,
+    now: datetime,
+    plan: Plan = NO_PLAN,
+    opponent_plan: Plan = NO_PLAN,
+) -> Advice:
+    """Alternatives to a forecast's line-up, all of which keep to the plans that it was made on."""
+    club, opponent, venue = forecast.club.club, forecast.opponent.club, forecast.venue
+    contender = predictor.contender(club, opponent, now, venue)
+    lineups = [forecast.club.lineup, *_alternatives(contender, forecast, plan)]
+    verdicts = predictor.compare(club, opponent, venue, lineups, now, opponent_plan)
+    learned = [worth.edge for worth in predictor.state.values.learned.values()]
+    player_error = float(np.std(learned)) if learned else 0.0
+    expected, *others = (
+        _set_up(lineups, verdicts, row, player_error) for row in range(len(lineups))
+    )
+    best_of: dict[Formation, SetUp] = {}
+    for set_up in sorted(others, key=lambda set_up: -set_up.points):
+        best_of.setdefault(set_up.lineup.formation, set_up)
+    formations = {lineup.formation for lineup in lineups}
+    options = tuple(best_of.values())[:SHOWN]
+    return Advice(forecast, expected, options, len(lineups), len(formations))
+
+
+def _alternatives(contender: Contender, forecast: Forecast, plan: Plan) -> Iterator[Lineup]:
+    pool, expected = contender.pool, forecast.club.lineup
+    chances = pool.chances(contender.odds, plan)
+    is_expected = pool.mask(frozenset(pick.player.code for pick in expected.picks))
+    is_named = pool.mask(plan.starters)
+    is_ready = (pool.available >= FIT_ENOUGH) & (is_expected | (chances >= FIRST_TEAM))
+    can_play = (pool.affinity >= NATURAL) & (is_named | is_ready)[:, None]
+    affinity = np.where(can_play, pool.affinity, IMPOSSIBLE)
+    keenness = chances + NAMED * is_named
+    seen = {(expected.formation, is_expected.tobytes())}
+    for formation in _formations(contender, forecast, plan):
+        spots = SLOT_SPOTS[SHAPES.index(formation)]
+        for boldness in BOLDNESS:
+            merit = keenness + boldness * contender.worths[:, 0]
+            rows = fill(formation, affinity, pool.sides, merit)
+            is_picked = np.bincount(rows, minlength=len(merit)) > 0
+            is_legal = can_play[rows, spots].all() and is_picked[is_named].all()
+            is_near = (is_picked & ~is_expected).sum() <= MOST_CHANGES
+            if is_legal and is_near and (formation, is_picked.tobytes()) not in seen:
+                seen.add((formation, is_picked.tobytes()))
+                yield report.lineup(contender, formation, rows, chances)
+
+
+def _formations(contender: Contender, forecast: Forecast, plan: Plan) -> list[Formation]:
+    if plan.formation:
+        return [plan.formation]
+    return [
+        formation
+        for formation, use in zip(SHAPES, contender.state.habits.league, strict=True)
+        if use >= LEAGUE_USE or forecast.club.formations[formation] >= CLUB_USE
+    ]
+
+
+def _set_up(lineups: list[Lineup], verdicts: Options, row: int, player_error: float) -> SetUp:
+    """The first line-up is the expected one."""
+    lineup, grid = lineups[row], ScoreGrid(verdicts.grids[row])
+    before = {pick.player: pick for pick in lineups[0].picks}
+    after = {pick.player: pick for pick in lineup.picks}
+    incoming = tuple(pick for pick in lineup.picks if pick.player not in before)
+    outcomes: Floats = verdicts.member_outcomes
+    gains = (outcomes[:, row] - outcomes[:, 0]) @ POINTS
+    # The ensemble shares one estimate of each player's worth, so that error is added to its own.
+    swap_error = player_error * math.sqrt(2 * len(incoming)) * _points_per_edge(grid.outcome)
+    return SetUp(
+        lineup,
+        grid.outcome,
+        grid.expected_points,
+        gain=float(gains.mean()),
+        margin=2 * math.hypot(gains.std(ddof=1), swap_error),
+        possession=float(verdicts.possession[row]),
+        offensive=float(verdicts.offensive[row]),
+        incoming=incoming,
+        outgoing=tuple(pick for pick in before.values() if pick.player not in after),
+        moved=tuple(
+            pick
+            for pick in lineup.picks
+            if before.get(pick.player, pick).slot.spot.position is not pick.slot.spot.position
+        ),
+    )
+
+
+def _points_per_edge(outcome: Outcome) -> float:
+    """An edge e multiplies the odds of winning by exp(e), and divides those of losing by it."""
+    win, draw, loss = outcome
+    return 3 * win - (win - loss) * (3 * win + draw)
