@@ -1,0 +1,1 @@
+"""Looks after the data and the model while the bot runs."""

@@ -1,0 +1,107 @@
+"""Rebuilds the present, on the soundest bundle, and publishes it unless it knows less."""
+
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from inference.bundle import Bundle, Present
+from inference.errors import BundleError
+from inference.league.state import LeagueState
+from inference.library import Library, Pointer
+from inference.records import Fixture, History
+from inference.seasons import season_name
+from training.receipt import Receipt, confirmed, digest, stored_history
+from training.replay import rebuild_present
+
+CORRECTION = timedelta(days=1)  # A corrected kick-off can move the latest news back this far.
+
+
+def rebuild(home: Path, now: datetime, chosen: Bundle | None, last: Receipt | None) -> Receipt:
+    library = Library(home)
+    serving, old, repairs = salvage(library)
+    bundle = chosen or serving
+    since = bundle.provenance.checkpoint_season
+    history = stored_history(home, since)
+    new = rebuild_present(bundle, history)
+    known = last.facts if last and last.since == since and not repairs else 0
+    shortfall = _shortfall(history, since, new.state, old.state, known)
+    state = old.state if shortfall else new.state
+    listed = tuple(fixture for fixture in history.fixtures if fixture.season == state.season)
+    are_listed = bool(listed) and not _lists_less(listed, old.fixtures)
+    kept = tuple(fixture for fixture in old.fixtures if fixture.season == state.season)
+    library.publish(bundle, Present(state, listed if are_listed else kept))
+    receipt = Receipt(
+        published_at=now,
+        since=since,
+        digest=digest(home, history),
+        facts=known if shortfall else _facts(history),
+        fixtures_season=state.season if are_listed else None,
+        fixtures_confirmed_at=last.fixtures_confirmed_at if last and kept else None,
+        shortfall=shortfall,
+        repairs=tuple(repairs),
+    )
+    return confirmed(home, history, receipt)
+
+
+def salvage(library: Library) -> tuple[Bundle, Present, list[str]]:
+    """What is being served, with the next best in place of each damaged part, and the damage."""
+    damage = []
+    try:
+        pointer = library.pointer()
+    except BundleError as error:
+        damage.append(str(error))
+        pointer = Pointer(library.bundles()[-1].name)
+    try:
+        present = library.present(pointer)
+    except BundleError as error:
+        damage.append(str(error))
+        present = library.present(Pointer())
+    for bundle in (library.bundle(pointer.bundle), *reversed(library.bundles())):
+        if not (fault := fault_of(bundle)):
+            return bundle, present, list(dict.fromkeys(damage))
+        damage.append(fault)
+    raise BundleError(f"{damage[-1]} Reinstall Touchline.")
+
+
+def fault_of(bundle: Bundle) -> str | None:
+    try:
+        _ = bundle.model, bundle.checkpoint()
+    except BundleError as error:
+        return str(error)
+    return None
+
+
+def _shortfall(
+    history: History, since: int, new: LeagueState, old: LeagueState, known: int
+) -> str | None:
+    """What the warehouse lacks of all that the served state knows."""
+    played = {match.season for match in history.matches if match.division == 1}
+    if _is_behind(new.squads.listed_at, old.squads.listed_at):
+        return f"the latest {season_name(old.season)} squads"
+    if _is_behind(new.as_of, old.as_of):
+        return f"the results up to {old.as_of.day} {old.as_of:%B %Y}"
+    if skipped := set(range(since, old.season)) - played:
+        return f"the results of {season_name(min(skipped))}"
+    if _facts(history) < known:
+        return "some of the results, line-ups or odds"
+    return None
+
+
+def _is_behind(new: datetime | None, old: datetime | None) -> bool:
+    return old is not None and (new is None or new < old - CORRECTION)
+
+
+def _facts(history: History) -> int:
+    return sum(
+        1
+        + bool(match.home.starters or match.away.starters)
+        + bool(match.pre_match or match.closing)
+        for match in history.matches
+    )
+
+
+def _lists_less(new: tuple[Fixture, ...], old: tuple[Fixture, ...]) -> bool:
+    """Whether a season's list has lost a match or a score."""
+    if not old or old[0].season != new[0].season:
+        return False
+    scored = [sum(fixture.score is not None for fixture in each) for each in (new, old)]
+    return len(new) < len(old) or scored[0] < scored[1]

@@ -1,0 +1,86 @@
+"""What the served present was made from, so that a sync with nothing new need not rebuild it."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from datetime import datetime
+from importlib.resources import files
+from pathlib import Path
+
+import msgspec
+
+from inference.errors import BundleError
+from inference.records import History
+from inference.storage import read_json, write_json
+from training.history import load_history
+from training.sources import fpl_core, premier_league
+from training.warehouse.store import UnusableWarehouseError, open_warehouse
+from training.warehouse.tables import Visit
+
+VERSION = 1
+RECEIPT, WAREHOUSE = "receipt.json", "warehouse.db"
+SERVED = ("current.json", "presents/*.gz", "bundles/*/*")
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    published_at: datetime
+    since: int  # The first season that is replayed into the bundle's checkpoint.
+    digest: str  # Of the history from that season on, and of the files that are served.
+    facts: int  # How many results, line-ups and odds the served state has taken in.
+    fixtures_season: int | None  # None unless the served fixtures are the warehouse's own.
+    fixtures_confirmed_at: datetime | None
+    shortfall: str | None = None  # What the warehouse lacks, if the old state had to be kept.
+    repairs: tuple[str, ...] = ()  # The damage that this refresh found and mended.
+
+
+def read_receipt(home: Path) -> Receipt | None:
+    """None before the first refresh; a damaged receipt costs no more than a rebuild."""
+    try:
+        return read_json(home / RECEIPT, Receipt, VERSION)
+    except BundleError:
+        return None
+
+
+def write_receipt(home: Path, receipt: Receipt) -> None:
+    write_json(home / RECEIPT, receipt, VERSION)
+
+
+def stored_history(home: Path, since: int | None = None) -> History:
+    """Empty until a sync has made a sound warehouse."""
+    try:
+        return load_history(home / WAREHOUSE, since)
+    except UnusableWarehouseError:
+        return History()
+
+
+def renewed(home: Path, last: Receipt) -> Receipt | None:
+    """The receipt brought up to date, or None if anything that it covers has changed."""
+    history = stored_history(home, last.since)
+    if digest(home, history) != last.digest:
+        return None
+    return confirmed(home, history, replace(last, repairs=()))
+
+
+def digest(home: Path, history: History) -> str:
+    starter = Path(str(files("inference"))).glob("starter/*")
+    checksum = hashlib.sha256(msgspec.json.encode(history, order="deterministic"))
+    for path in sorted([*starter, *(path for each in SERVED for path in home.glob(each))]):
+        checksum.update(path.read_bytes())
+    return checksum.hexdigest()
+
+
+def confirmed(home: Path, history: History, receipt: Receipt) -> Receipt:
+    """Notes when a source last showed us the whole of the served fixture list."""
+    season = receipt.fixtures_season
+    if season is None:
+        return receipt
+    with open_warehouse(home / WAREHOUSE) as warehouse:
+        seen = {visit.url: visit.at for visit in warehouse.rows(Visit) if visit.was_found}
+    fixtures = [fixture for fixture in history.fixtures if fixture.season == season]
+    to_play = [fixture for fixture in fixtures if fixture.score is None] or fixtures[-1:]
+    rounds = {fpl_core.league_address(season, each.gameweek or 0, "matches") for each in to_play}
+    moments = [
+        min((seen[address] for address in addresses if address in seen), default=None)
+        for addresses in (rounds, {premier_league.list_address(season)})
+    ]
+    return replace(receipt, fixtures_confirmed_at=max(filter(None, moments), default=None))
