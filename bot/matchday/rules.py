@@ -1,0 +1,124 @@
+"""Decides what one channel is owed for one match, from what it follows and what it has had."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from bot.matchday.kinds import CHOOSABLE, PostKind
+from bot.matchday.ledger import Delivery
+from bot.matchday.subscriptions import EVERY_CLUB, Subscription
+from inference.records import Fixture
+
+SHEETS_EXPECTED = timedelta(minutes=75)  # Before kick-off, by the league's rules.
+SHEETS_BELIEVED = timedelta(hours=2)  # Any earlier, they are left from a date that was called off.
+FINAL_WHISTLE = timedelta(hours=2)  # After kick-off.
+RESULT_LASTS = timedelta(days=2)  # After kick-off; then it is no longer news.
+CORRECTION_LASTS = timedelta(days=1)  # After the kick-off that was wrong.
+SAME_OCCASION = timedelta(days=1)  # A match that moves as far as this is previewed afresh.
+PLAYERS = 11
+
+
+@dataclass(frozen=True, slots=True)
+class Due:
+    kind: PostKind
+    kickoff: datetime
+    expires: datetime
+    role: int | None = None
+    told: Delivery | None = None  # The post that this one follows up or corrects.
+
+
+def is_announced(fixture: Fixture, now: datetime) -> bool:
+    """Whether both XIs are known."""
+    sheets = fixture.home_sheet, fixture.away_sheet
+    is_near = fixture.kickoff is not None and fixture.kickoff - now <= SHEETS_BELIEVED
+    return is_near and all(sheet and len(set(sheet.starters)) == PLAYERS for sheet in sheets)
+
+
+class Coverage:
+    """However many of a channel's subscriptions take in a match, it gets each post once."""
+
+    def __init__(
+        self, fixture: Fixture, subscriptions: Sequence[Subscription], ledger: Sequence[Delivery]
+    ) -> None:
+        self._fixture = fixture
+        self._following = [each for each in subscriptions if each.covers(fixture)]
+        self._sent = [each for each in ledger if each.is_sent]
+        kickoff = fixture.kickoff
+        self._occasion = [
+            each
+            for each in self._sent
+            if each.kind in CHOOSABLE and kickoff and abs(each.kickoff - kickoff) < SAME_OCCASION
+        ]
+
+    def due(self, now: datetime) -> Due | None:
+        if not self._following:
+            return None
+        if self._fixture.score is not None:
+            return self._result(now)
+        return self._build_up(now) or self._correction(now)
+
+    def expected(self, now: datetime) -> dict[PostKind, datetime]:
+        """The posts still to come, and about when."""
+        kickoff, times = self._fixture.kickoff, {}
+        if kickoff is None:
+            return {}
+        if now < kickoff and (lead := self._lead()):
+            times[PostKind.PREVIEW] = kickoff - lead
+        if now < kickoff and self._wanting(PostKind.TEAM_NEWS):
+            times[PostKind.TEAM_NEWS] = kickoff - SHEETS_EXPECTED
+        if self._awaits_result(kickoff, now):
+            times[PostKind.FULL_TIME] = kickoff + FINAL_WHISTLE
+        return {kind: max(time, now) for kind, time in times.items()}
+
+    def _build_up(self, now: datetime) -> Due | None:
+        kickoff = self._fixture.kickoff
+        if kickoff is None or now >= kickoff:
+            return None
+        if is_announced(self._fixture, now) and self._wanting(PostKind.TEAM_NEWS):
+            return self._post(PostKind.TEAM_NEWS, kickoff, kickoff)
+        if (lead := self._lead()) and now >= kickoff - lead:
+            return self._post(PostKind.PREVIEW, kickoff, kickoff)
+        return None
+
+    def _result(self, now: datetime) -> Due | None:
+        kickoff = self._fixture.kickoff
+        if kickoff and kickoff < now and self._awaits_result(kickoff, now):
+            return self._post(PostKind.FULL_TIME, kickoff, kickoff + RESULT_LASTS)
+        return None
+
+    def _correction(self, now: datetime) -> Due | None:
+        if not self._sent:
+            return None
+        told, kickoff = self._sent[-1], self._fixture.kickoff
+        if kickoff == (None if told.kind is PostKind.POSTPONED else told.kickoff):
+            return None
+        expires = told.kickoff + CORRECTION_LASTS
+        if kickoff is None:
+            due = Due(PostKind.POSTPONED, told.kickoff, expires, told=told)
+        else:
+            due = Due(PostKind.MOVED, kickoff, min(expires, kickoff), told=told)
+        # Sources that disagree could otherwise move a match to and fro for ever.
+        is_repeat = any((each.kind, each.kickoff) == (due.kind, due.kickoff) for each in self._sent)
+        return due if now < due.expires and not is_repeat else None
+
+    def _wanting(self, kind: PostKind) -> list[Subscription]:
+        """Those that are still owed this post; a later kind of post makes it needless."""
+        overtaking = CHOOSABLE[CHOOSABLE.index(kind) :]
+        if any(each.kind in overtaking for each in self._occasion):
+            return []
+        return [each for each in self._following if kind in each.kinds]
+
+    def _lead(self) -> timedelta | None:
+        return max((each.lead for each in self._wanting(PostKind.PREVIEW)), default=None)
+
+    def _awaits_result(self, kickoff: datetime, now: datetime) -> bool:
+        waiting = self._wanting(PostKind.FULL_TIME)
+        was_following = any(each.since < kickoff + FINAL_WHISTLE for each in waiting)
+        return was_following and now < kickoff + RESULT_LASTS
+
+    def _post(self, kind: PostKind, kickoff: datetime, expires: datetime) -> Due:
+        if self._occasion:
+            return Due(kind, kickoff, expires, told=self._occasion[-1])
+        roles = {each.club: each.role for each in self._following}
+        role = roles.get(self._fixture.home) or roles.get(self._fixture.away)
+        return Due(kind, kickoff, expires, role or roles.get(EVERY_CLUB))
