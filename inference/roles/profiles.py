@@ -12,19 +12,27 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from inference.formations import Position
 from inference.records import Match, PlayerSeason
-from inference.statistics import BASIC, COMMON
+from inference.statistics import BASIC, COMMON, KEEPING, OUTFIELD
 
 MEMORY = 3600  # Minutes of newer play over which a performance fades by a factor of e.
 PRIOR_MINUTES = 450  # With this much play, a player's own rates count as much as his position's.
 SEASONS_REMEMBERED = 3  # Whole seasons without a game, after which a player is forgotten.
-HOME_LEAGUE = "ENG"
+HOME_LEAGUE = "Premier League"
+KEEPERS_ALSO = ("touches", "passes", "recoveries", "clearances")
 
 _STORED = np.float16  # Three significant figures, which keeps a league's profiles small.
 _BLANK = np.zeros((2, len(COMMON)), dtype=_STORED).tobytes()
 _IS_BASIC = np.isin(COMMON, BASIC)
 
 Table = NDArray[np.float64]
+
+
+def columns_of(position: Position) -> list[int]:
+    """Where in a profile to find the statistics that describe this position."""
+    names = (*KEEPING, *KEEPERS_ALSO) if position is Position.GK else tuple(OUTFIELD)
+    return [COMMON.index(name) for name in names]
 
 
 class Profile(NamedTuple):

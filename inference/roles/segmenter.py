@@ -10,6 +10,8 @@ from inference.roles.profiles import PRIOR_MINUTES, Profile, Profiles, Table
 from inference.roles.role import DEFENSIVE, OFFENSIVE, Role
 from inference.statistics import COMMON
 
+CLEAR_GAP = 0.04  # Between two centres, as a share of a feature's range.
+
 
 @dataclass(frozen=True)
 class Segment:
@@ -37,6 +39,11 @@ class Segment:
     def role(self, profile: Profile) -> Role:
         """The role whose centre is nearer."""
         return self.roles[OFFENSIVE if self.lean(profile) > 0 else DEFENSIVE]
+
+    def hallmarks(self, label: int) -> list[str]:
+        """The features of which this role does clearly more than the other, the clearest first."""
+        gaps = np.subtract(self.centres[label], self.centres[1 - label])
+        return [self.features[column] for column in np.argsort(-gaps) if gaps[column] > CLEAR_GAP]
 
     @cached_property
     def axis(self) -> Table:

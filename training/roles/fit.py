@@ -9,17 +9,16 @@ from sklearn.preprocessing import minmax_scale
 from inference.formations import Position
 from inference.records import History
 from inference.roles.archetypes import ARCHETYPES
-from inference.roles.profiles import Table
+from inference.roles.profiles import Table, columns_of
 from inference.roles.role import DEFENSIVE, OFFENSIVE, Role
 from inference.roles.segmenter import PositionSegmenter, Segment
-from inference.statistics import COMMON, KEEPING, OUTFIELD
+from inference.statistics import COMMON
 from training.roles.boruta import boruta
 from training.roles.samples import Sample, collect_samples
 
 MOST_CLUSTERS = 6  # The end of the elbow curve.
 FEWEST_FEATURES = 4  # If Boruta confirms fewer, the next most important make up the number.
 RESTARTS = 3
-KEEPERS_ALSO = ("touches", "passes", "recoveries", "clearances")
 
 
 def fit_segmenter(history: History, seed: int) -> PositionSegmenter:
@@ -68,8 +67,7 @@ def estimates(samples: Sequence[Sample]) -> tuple[Table, Table]:
 
 def candidates(position: Position, scaled: Table) -> list[int]:
     """The columns that Boruta may choose from: the position's own, if they vary at all."""
-    names = (*KEEPING, *KEEPERS_ALSO) if position is Position.GK else tuple(OUTFIELD)
-    return [column for column in map(COMMON.index, names) if scaled[:, column].any()]
+    return [column for column in columns_of(position) if scaled[:, column].any()]
 
 
 def _select(
