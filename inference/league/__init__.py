@@ -1,0 +1,1 @@
+"""The league state: all that is known at a moment."""

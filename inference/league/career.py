@@ -1,0 +1,106 @@
+"""What we remember of one player: how much he plays, where, and what he produces."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+import numpy as np
+
+from inference.league.placement import KEEPER, LISTED, SHAPES, SPOTS
+from inference.records import Appearance, Line, Player, Status
+from inference.scores import Floats
+
+# A trace is a moving average over the club's matches; each signal has one for each rate.
+RATES = np.array([1.0, 0.5, 0.25, 0.1, 0.04])
+STARTED, MINUTES, PLAYED, PRESENT = range(4)
+RATES_WHILE_OUT = RATES * (RATES >= 0.5)  # A known injury says nothing of his standing.
+SHAPE_MEMORY = np.array([[0.7], [0.93]])
+SPOT_MEMORY = 0.9
+SIDE_RATE = 0.3
+STANDING_RATE = 0.04
+NEWCOMER_STANDING = 0.35
+OUTPUT_MEMORY = 0.98  # Per 90 minutes played.
+OUTPUT_PRIOR = 8.0  # Matches of an ordinary player that his own are added to.
+ORDINARY = {  # Expected goals and assists per 90.
+    Line.KEEPER: (0.0, 0.002),
+    Line.DEFENCE: (0.045, 0.055),
+    Line.MIDFIELD: (0.15, 0.14),
+    Line.ATTACK: (0.38, 0.11),
+    None: (0.1, 0.1),
+}
+
+
+@dataclass
+class Fitness:
+    status: Status = Status.AVAILABLE
+    chance: float = 1.0  # Of being available for the next match.
+    news: str = ""
+
+
+@dataclass
+class Career:
+    player: Player
+    club: str | None = None
+    last_seen: datetime | None = None
+    traces: np.ndarray = field(default_factory=lambda: np.zeros((4, len(RATES))))
+    shapes: np.ndarray = field(default_factory=lambda: np.zeros((2, len(SHAPES))))  # His starts.
+    spots: np.ndarray = field(default_factory=lambda: np.zeros(len(SPOTS)))
+    side: float = 0.0  # From -0.5, if he always plays on the right, to 0.5.
+    standing: float = NEWCOMER_STANDING  # His long-run share of starts, at any club.
+    nineties: float = 0.0
+    xg: float = 0.0
+    xa: float = 0.0
+    fitness: Fitness = field(default_factory=Fitness)
+    billing: float | None = None  # His chance of starting, judged by the squad list alone.
+    midweek: float = 0.0  # The share of a cup tie that he has played since the last match.
+
+    @property
+    def spot_starts(self) -> Floats:
+        starts: Floats = self.spots + LISTED[self.player.line]
+        return starts
+
+    @property
+    def is_keeper(self) -> bool:
+        return bool(self.spot_starts.argmax() == KEEPER)
+
+    @property
+    def output(self) -> tuple[float, float]:
+        """Expected goals and assists per 90."""
+        goals, assists = ORDINARY[self.player.line]
+        matches = self.nineties + OUTPUT_PRIOR
+        return (self.xg + OUTPUT_PRIOR * goals) / matches, (
+            self.xa + OUTPUT_PRIOR * assists
+        ) / matches
+
+    @property
+    def threat(self) -> float:
+        """How far his output is above that of an ordinary player in his line."""
+        return sum(self.output) - sum(ORDINARY[self.player.line])
+
+    def join(self, club: str) -> None:
+        self.club = club
+        self.traces = np.zeros_like(self.traces)
+        self.shapes = np.zeros_like(self.shapes)
+
+    def observe(self, appearance: Appearance | None, shape: Floats) -> None:
+        """Take in one of his club's matches, whose formation had these chances."""
+        started = bool(appearance and appearance.started)
+        nineties = appearance.minutes / 90 if appearance else 0.0
+        signals = np.array([[started], [nineties], [nineties > 0], [1.0]])
+        is_out = not nineties and self.fitness.chance < 0.5
+        self.traces += (RATES_WHILE_OUT if is_out else RATES) * (signals - self.traces)
+        self.shapes *= SHAPE_MEMORY
+        self.midweek = 0.0
+        if started:
+            self.shapes += shape
+        if not is_out:
+            self.standing += STANDING_RATE * (started - self.standing)
+        if appearance and "xg" in appearance.statistics:
+            memory = OUTPUT_MEMORY**nineties
+            self.nineties = memory * self.nineties + nineties
+            self.xg = memory * self.xg + appearance.statistics["xg"]
+            self.xa = memory * self.xa + appearance.statistics.get("xa", 0.0)
+
+    def observe_place(self, spot: int, side: float, weight: float) -> None:
+        self.spots *= SPOT_MEMORY**weight
+        self.spots[spot] += weight
+        self.side += SIDE_RATE * weight * (side - self.side)

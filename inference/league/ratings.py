@@ -1,0 +1,148 @@
+"""Club ratings for the top two divisions: strength, tempo and possession.
+
+Strength is in edge: half the log of the odds of winning against losing. It follows the closing
+odds of past matches, and is nudged by what each match then showed. Tempo is the log of the goals
+in a match between equals. The constants were fitted on seasons up to 2022-23.
+"""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from inference.league.rating import Dynamics, Rating
+from inference.league.values import Worth
+from inference.records import Market, Match, Outcome, Side
+from inference.scores import Floats
+
+STRENGTH = Dynamics(-1, 0.25, 0.002, 0.02, 0.08, 0.95, 0.12, 0.5, -0.6, 0.4, -0.15)
+TEMPO = Dynamics(1, 0.95, 0.002, 0.006, 0.02, 0.85, 0.03, 0.5, -0.02, 0.0, 0.0)
+POSSESSION = Dynamics(-1, 1.0, 0.01, 0.6, 2.0, 0.9, 3.0, 0.0, -6.0, 0.0, 0.0)
+
+MARKET_NOISE = 0.07
+RUN_IN_NOISE = 0.12  # Late in a season the odds also reflect who has something to play for.
+RUN_IN = {1: 33, 2: 41}  # By division, the matches played when that starts.
+GOAL_GAIN = 0.008
+CHANCE_GAIN = 0.015
+GOALS_PER_EDGE = 1.5
+XG_PER_SHOT, XG_PER_SHOT_ON_TARGET = 0.05, 0.18
+BIG_WIN = 4.0  # Larger margins say no more.
+
+TOTAL_NOISE = 0.035
+TOTAL_GAIN = 0.004
+RATE_PER_EDGE = 0.6  # What one edge adds to the log of a side's goal rate.
+
+POSSESSION_NOISE = 7.5
+RED_CARD_NOISE = 14.0
+POSSESSION_PER_GOAL = -1.0  # The side that leads gives up the ball.
+
+TOTALS = np.linspace(0.5, 7, 131)
+OVER_TWO = 1 - np.exp(-TOTALS) * (1 + TOTALS + TOTALS**2 / 2)
+
+
+def edge_of(outcome: Outcome) -> float:
+    return math.log(outcome.win / outcome.loss) / 2
+
+
+def total_of(market: Market) -> float | None:
+    """The goals that a market expects."""
+    if market.over_two_goals is None:
+        return None
+    return float(np.interp(market.over_two_goals, OVER_TWO, TOTALS))
+
+
+def goal_rates(edge: float, total: float) -> Floats:
+    """The two sides' goal rates that give this edge and this total, very nearly."""
+    margin = total * math.tanh(0.9 * edge / total**0.4)  # A fit to the Poisson grid.
+    return np.array([total + margin, total - margin]) / 2
+
+
+def chances_of(side: Side) -> float:
+    """The goals that a side's play deserved, from the best evidence that there is."""
+    if side.xg is not None:
+        return side.xg
+    if side.shots is None or side.shots_on_target is None:
+        return side.goals
+    return XG_PER_SHOT * side.shots + XG_PER_SHOT_ON_TARGET * side.shots_on_target
+
+
+def mismatch(edge: float) -> float:
+    """What a one-sided match adds to the log of its goals."""
+    return math.log(math.cosh(RATE_PER_EDGE * edge))
+
+
+@dataclass
+class Membership:
+    season: int
+    division: int
+    played: int = 0
+
+
+@dataclass
+class Ratings:
+    strength: Rating = field(default_factory=lambda: Rating(STRENGTH))
+    tempo: Rating = field(default_factory=lambda: Rating(TEMPO))
+    possession: Rating = field(default_factory=lambda: Rating(POSSESSION))
+    clubs: dict[str, Membership] = field(default_factory=dict)
+
+    def enter(self, club: str, season: int, division: int) -> None:
+        """Carry a club into a season, once."""
+        last = self.clubs.get(club)
+        if last and last.season >= season:
+            return
+        previous = last.division if last and last.season >= season - 1 else None
+        self.clubs[club] = Membership(season, division)
+        self.strength.start_season(club, division, previous)
+        self.tempo.start_season(club, division, previous)
+        if division == 1:
+            self.possession.start_season(club, 1, 1 if previous == 1 else 2)
+
+    def level(self, club: str) -> int:
+        """The paper's opposition level, before the match: 0 top, 1 middle, 2 bottom."""
+        return int(self.strength[club] < 0.25) + int(self.strength[club] < -0.25)
+
+    def observe(self, match: Match, lineups: Worth) -> Worth:
+        """Take in a match, given what its line-ups explain; return the home side's surprise."""
+        for side in (match.home, match.away):
+            self.clubs[side.club].played += 1
+        edge, surprise = self._observe_strength(match, lineups.edge)
+        self._observe_tempo(match, edge)
+        return Worth(surprise, self._observe_possession(match, lineups.possession))
+
+    def _observe_strength(self, match: Match, lineups: float) -> tuple[float, float]:
+        pairing = match.home.club, match.away.club, match.division
+        edge = expected = self.strength.expect(*pairing) + lineups
+        if market := match.closing or match.pre_match:
+            edge = edge_of(market.outcome)
+            late = self.clubs[match.home.club].played > RUN_IN[match.division]
+            self.strength.observe(*pairing, edge - lineups, RUN_IN_NOISE if late else MARKET_NOISE)
+        margin = min(max(match.home.goals - match.away.goals, -BIG_WIN), BIG_WIN)
+        deserved = chances_of(match.home) - chances_of(match.away)
+        due = GOALS_PER_EDGE * edge
+        self.strength.advance(*pairing, GOAL_GAIN * (margin - due) + CHANCE_GAIN * (deserved - due))
+        return edge, edge - expected
+
+    def _observe_tempo(self, match: Match, edge: float) -> None:
+        pairing = match.home.club, match.away.club, match.division
+        market = match.closing or match.pre_match
+        if market and (total := total_of(market)):
+            self.tempo.observe(*pairing, math.log(total) - mismatch(edge), TOTAL_NOISE)
+        due = math.exp(self.tempo.expect(*pairing) + mismatch(edge))
+        seen = sum(side.goals + chances_of(side) for side in (match.home, match.away)) / 2
+        self.tempo.advance(*pairing, TOTAL_GAIN * (seen - due))
+
+    def _observe_possession(self, match: Match, lineups: float) -> float:
+        home, away = match.home, match.away
+        if home.possession is None or match.division != 1:
+            return 0.0
+        share = home.possession - 50 - lineups - POSSESSION_PER_GOAL * _lead(match)
+        surprise = share - self.possession.expect(home.club, away.club)
+        sent_off = home.red_cards or away.red_cards
+        noise = RED_CARD_NOISE if sent_off else POSSESSION_NOISE
+        self.possession.observe(home.club, away.club, 1, share, noise)
+        self.possession.advance(home.club, away.club, 1)
+        return 0.0 if sent_off else surprise
+
+
+def _lead(match: Match) -> float:
+    return min(max(match.home.goals - match.away.goals, -1), 1)

@@ -1,0 +1,116 @@
+"""Who plays for whom, from the squad lists and the team sheets."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from inference.league.billing import billings
+from inference.league.career import Career, Fitness
+from inference.league.placement import SHAPES, SLOT_SIDES, SLOT_SPOTS, affinities, fill
+from inference.records import CupTie, Listing, Player, Side, SquadList, Status
+from inference.scores import Floats
+
+UNLISTED_FOR = timedelta(days=300)  # With no squad list, a player unseen this long has left.
+REMEMBERED_FOR = timedelta(days=800)
+INFERRED_PLACE = 0.25  # A place that we inferred counts for this many starts.
+DOUBTFUL_CHANCE = 0.5
+
+
+@dataclass
+class Squads:
+    careers: dict[int, Career] = field(default_factory=dict)
+    members: dict[str, list[int]] = field(default_factory=dict)
+    listed_at: datetime | None = None
+
+    def of(self, club: str) -> list[Career]:
+        return [self.careers[player] for player in self.members.get(club, ())]
+
+    def career(self, player: int) -> Career:
+        return self.careers.get(player) or Career(Player(player, "Debutant", "Debutant"))
+
+    def meet(self, codes: Iterable[int], players: Mapping[int, Player], now: datetime) -> None:
+        """Learn the names on a team sheet, which says nothing yet of any squad."""
+        for code in codes:
+            if code in players and code not in self.careers:
+                self.careers[code] = Career(players[code], last_seen=now)
+
+    def sign(self, player: Player, club: str, now: datetime) -> Career:
+        """Note that a player is with a club, moving him if he was with another."""
+        career = self.careers.get(player.code) or Career(player)
+        self.careers[player.code] = career
+        if career.club != club:
+            self._release(career)
+            career.join(club)
+            self.members.setdefault(club, []).append(player.code)
+        career.last_seen = now
+        return career
+
+    def observe_list(self, squads: SquadList) -> None:
+        listed = {listing.player.code for listing in squads.listings}
+        clubs = {listing.club for listing in squads.listings}
+        for player, career in self.careers.items():
+            if player not in listed and career.club in clubs:
+                self._release(career)
+        billing = billings(squads.listings)
+        for listing in squads.listings:
+            career = self.sign(listing.player, listing.club, squads.known_at)
+            career.player = listing.player
+            career.fitness = _fitness(listing)
+            career.billing = billing.get(listing.player.code)
+        self.listed_at = squads.known_at
+
+    def observe_cup(self, tie: CupTie) -> None:
+        for career in self.of(tie.club):
+            career.midweek = min(tie.minutes.get(career.player.code, 0) / 90, 1)
+
+    def sign_side(self, side: Side, players: Mapping[int, Player], kickoff: datetime) -> None:
+        for appearance in side.appearances:
+            player = players.get(appearance.player) or self.career(appearance.player).player
+            career = self.sign(player, side.club, kickoff)
+            if appearance.minutes:
+                career.fitness = Fitness()
+
+    def observe(self, side: Side, shape: Floats) -> None:
+        """Take in a side whose players are signed, and whose formation had these chances."""
+        self._observe_places(side, int(shape.argmax()))
+        appearances = {appearance.player: appearance for appearance in side.appearances}
+        for career in self.of(side.club):
+            career.observe(appearances.get(career.player.code), shape)
+
+    def forget(self, now: datetime) -> None:
+        for player, career in list(self.careers.items()):
+            unseen = now - (career.last_seen or now)
+            if unseen > UNLISTED_FOR:
+                self._release(career)
+            if unseen > REMEMBERED_FOR:
+                del self.careers[player]
+
+    def _observe_places(self, side: Side, shape: int) -> None:
+        slots = {entry.slot: entry.player for entry in side.appearances if entry.slot is not None}
+        weight = 1.0
+        if len(slots) < len(side.starters):
+            starters = [self.careers[player] for player in side.starters]
+            rows = fill(SHAPES[shape], *versatility(starters), np.zeros(len(starters)))
+            slots = {slot: side.starters[row] for slot, row in enumerate(rows)}
+            weight = INFERRED_PLACE
+        for slot, player in slots.items():
+            place = SLOT_SPOTS[shape, slot], float(SLOT_SIDES[shape, slot])
+            self.careers[player].observe_place(*place, weight)
+
+    def _release(self, career: Career) -> None:
+        if career.club is not None:
+            self.members[career.club].remove(career.player.code)
+            career.club = None
+
+
+def versatility(careers: Sequence[Career]) -> tuple[Floats, Floats]:
+    """How well each spot suits each player, and the side of the pitch that he prefers."""
+    starts = np.array([career.spot_starts for career in careers])
+    return affinities(starts), np.array([career.side for career in careers])
+
+
+def _fitness(listing: Listing) -> Fitness:
+    chances = {Status.AVAILABLE: 1.0, Status.DOUBTFUL: DOUBTFUL_CHANCE}
+    return Fitness(listing.status, chances.get(listing.status, 0.0), listing.news)

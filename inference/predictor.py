@@ -1,0 +1,198 @@
+"""Forecasts, from one model and one league state."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from inference import report
+from inference.bundle import Bundle
+from inference.errors import ImpossibleMatchError
+from inference.features import Contender, Inputs, match_inputs
+from inference.forecast import Forecast, Lineup, Plan, Venue
+from inference.league.state import LeagueState
+from inference.library import Library, default_home
+from inference.model import Model
+from inference.names import find_club
+from inference.records import Fixture, Player
+from inference.roles.segmenter import PositionSegmenter
+from inference.scores import Floats, ScoreGrid
+
+NO_PLAN = Plan()
+
+
+class Options(NamedTuple):
+    """A row for each line-up or match, from the first club's side."""
+
+    grids: Floats
+    member_outcomes: Floats  # (members, rows, 3): how far the ensemble agrees.
+    possession: Floats
+    offensive: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """Never changes, so threads may share it."""
+
+    model: Model
+    state: LeagueState
+    fixtures: tuple[Fixture, ...] = ()
+    bundle: Bundle | None = None
+    version: str = ""
+
+    @classmethod
+    def load(cls, home: Path | None = None) -> Self:
+        """The data folder's current model and state, or else the starter's."""
+        library = Library(home or default_home())
+        pointer = library.pointer()
+        bundle, present = library.bundle(pointer.bundle), library.present(pointer)
+        return cls(bundle.model, present.state, present.fixtures, bundle, repr(pointer))
+
+    @property
+    def season(self) -> int:
+        return self.state.season
+
+    @property
+    def clubs(self) -> tuple[str, ...]:
+        return self.state.clubs
+
+    @property
+    def as_of(self) -> datetime:
+        return self.state.as_of
+
+    @property
+    def segmenter(self) -> PositionSegmenter:
+        return self.model.segmenter
+
+    def upcoming(self, now: datetime, club: str | None = None) -> list[Fixture]:
+        return [
+            fixture
+            for fixture in self.fixtures
+            if club in (None, fixture.home, fixture.away)
+            and fixture.score is None
+            and fixture.kickoff is not None
+            and fixture.kickoff > now
+        ]
+
+    def next_fixture(
+        self, now: datetime, club: str, opponent: str | None = None, venue: Venue | None = None
+    ) -> Fixture | None:
+        for fixture in self.upcoming(now, club):
+            if opponent in (None, fixture.home, fixture.away) and venue in (
+                None,
+                _venue(fixture, club),
+            ):
+                return fixture
+        return None
+
+    def squad(self, club: str) -> tuple[Player, ...]:
+        """The likeliest starters first."""
+        careers = self.state.squads.of(club)
+        careers.sort(key=lambda career: -career.standing - (career.billing or 0))
+        return tuple(career.player for career in careers)
+
+    def club_of(self, player: int) -> str | None:
+        return self.state.squads.career(player).club
+
+    def predict(
+        self,
+        club: str,
+        opponent: str,
+        venue: Venue | str | None = None,
+        *,
+        plan: Plan = NO_PLAN,
+        opponent_plan: Plan = NO_PLAN,
+        now: datetime | None = None,
+    ) -> Forecast:
+        """The next such match; if none is coming, one played now, at home unless said."""
+        club, opponent = find_club(club, self.clubs), find_club(opponent, self.clubs)
+        if club == opponent:
+            raise ImpossibleMatchError(f"{club} can’t play themselves. Name another club.")
+        self._check(club, plan)
+        self._check(opponent, opponent_plan)
+        fixture, venue, kickoff = self._occasion(club, opponent, venue, now)
+        return self.forecast((club, opponent), venue, kickoff, (plan, opponent_plan), fixture)
+
+    def forecast(
+        self,
+        clubs: tuple[str, str],
+        venue: Venue,
+        kickoff: datetime,
+        plans: tuple[Plan, Plan] = (NO_PLAN, NO_PLAN),
+        fixture: Fixture | None = None,
+    ) -> Forecast:
+        """One exact match, from the first club's side, with its players taken on trust."""
+        order = 1 if venue is Venue.HOME else -1
+        (home, away), (home_plan, away_plan) = clubs[::order], plans[::order]
+        hosts = self.model.contender(self.state, home, away, kickoff, home_plan)
+        guests = self.model.contender(self.state, away, home, kickoff, away_plan)
+        home_team, home_evidence = hosts.plan(home_plan, away)
+        away_team, away_evidence = guests.plan(away_plan, home)
+        inputs = match_inputs(self.state, home_team, away_team, [home_evidence, away_evidence])
+        grids, _, possession, offensive, formations = self.model.judge(inputs)
+        style = float(offensive[0]), float(possession[0])
+        sides = (
+            report.side_forecast(hosts, home_team, home_plan, formations[0, 0], style),
+            report.side_forecast(
+                guests, away_team, away_plan, formations[0, 1], (1 - style[0], 100 - style[1])
+            ),
+        )
+        grid = ScoreGrid(grids[0] if order == 1 else grids[0].T)
+        teams = (home_team, away_team)[::order]
+        drivers = report.drivers(hosts, teams, order == 1, grid.outcome)
+        return Forecast(*sides[::order], venue, fixture, grid, drivers, self.as_of)
+
+    def contender(self, club: str, opponent: str, now: datetime, venue: Venue | None) -> Contender:
+        """A club's candidates for its next such match: their chances, spots and worth."""
+        _, _, kickoff = self._occasion(club, opponent, venue, now)
+        return self.model.contender(self.state, club, opponent, kickoff, NO_PLAN)
+
+    def compare(
+        self,
+        club: str,
+        opponent: str,
+        venue: Venue,
+        lineups: Sequence[Lineup],
+        now: datetime,
+        opponent_plan: Plan = NO_PLAN,
+    ) -> Options:
+        """Judge several of the club's line-ups against one opponent, in one batch."""
+        own = self.contender(club, opponent, now, venue)
+        other, evidence = self.contender(opponent, club, now, venue.opposite).plan(
+            opponent_plan, club
+        )
+        rows = {career.player.code: row for row, career in enumerate(own.pool.careers)}
+        order = 1 if venue is Venue.HOME else -1
+        parts = []
+        for lineup in lineups:
+            picked = np.array([rows[pick.player.code] for pick in lineup.picks])
+            team = own.field(lineup.formation, picked, np.bincount(picked, minlength=len(rows)))
+            parts.append(match_inputs(self.state, *(team, other)[::order], [evidence, evidence]))
+        grids, outcomes, possession, offensive, _ = self.model.judge(Inputs.join(parts))
+        if order == 1:
+            return Options(grids, outcomes, possession, offensive)
+        return Options(grids.swapaxes(1, 2), outcomes[..., ::-1], 100 - possession, 1 - offensive)
+
+    def _occasion(
+        self, club: str, opponent: str, venue: Venue | str | None, now: datetime | None
+    ) -> tuple[Fixture | None, Venue, datetime]:
+        now = now or datetime.now(UTC)
+        asked = Venue(venue) if venue else None
+        fixture = self.next_fixture(now, club, opponent, asked)
+        if fixture and fixture.kickoff:
+            return fixture, _venue(fixture, club), fixture.kickoff
+        return None, asked or Venue.HOME, now
+
+    def _check(self, club: str, plan: Plan) -> None:
+        for code in sorted(plan.starters.difference(plan.order) | plan.absent):
+            career = self.state.squads.career(code)
+            if career.club != club:
+                plays = f"plays for {career.club}, not" if career.club else "does not play for"
+                raise ImpossibleMatchError(f"{career.player.full_name} {plays} {club}.")
+
+
+def _venue(fixture: Fixture, club: str) -> Venue:
+    return Venue.HOME if fixture.home == club else Venue.AWAY

@@ -1,0 +1,189 @@
+"""Who will start: each player's chance, from recent selection, availability and his rivals."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from inference.errors import ImpossibleMatchError
+from inference.forecast import Plan
+from inference.formations import Formation
+from inference.league.career import PRESENT, RATES, STARTED, Career
+from inference.league.placement import KEEPER, SPOT_COUNTS, fill
+from inference.league.squads import versatility
+from inference.league.state import LeagueState
+from inference.mos.layers import dense
+from inference.records import Line
+from inference.scores import Floats
+from inference.seasons import season_of
+
+FEATURES = 4 * len(RATES) + 12
+FULL_REST = timedelta(days=8)
+CERTAIN = 1e4  # The odds on a player whom the asker named.
+BALANCING_ROUNDS = 12
+RIVALRY = 1.0  # The power of affinity in the contest for a spot.
+
+# Squad lists and cup ties start in 2025, too late to fit on, so these are set by hand.
+NEWS_LASTS = timedelta(days=10)
+NEWS_HALF_LIFE = timedelta(days=40)
+SUMMER_BILLING = 0.5  # The weight of the squad list in a season's first match.
+NEWCOMER_FADE = 0.6
+MIDWEEK_START = 0.1  # What a whole cup tie since the last match does to the log odds.
+
+
+class Selector(nn.Module):
+    """Gives the log odds that an available player starts, before his rivals are counted."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = dense(1, FEATURES, 32, 32, 1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        odds: Tensor = self.layers(features[None])[0, :, 0]
+        return odds
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """A club's candidates for one match; each array has a row for each career."""
+
+    club: str
+    careers: list[Career]
+    affinity: Floats
+    sides: Floats
+    available: Floats
+    demand: Floats  # The players that the club usually fields in each spot.
+    rest: float  # From 0 to 1, when it has had a full week off.
+    is_opener: bool
+    features: Floats
+
+    @staticmethod
+    def can_field(state: LeagueState, club: str) -> bool:
+        """Whether we know a keeper and ten others."""
+        keepers = [career.is_keeper for career in state.squads.of(club)]
+        return any(keepers) and keepers.count(False) >= 10
+
+    @classmethod
+    def gather(
+        cls, state: LeagueState, club: str, opponent: str, kickoff: datetime, plan: Plan
+    ) -> Self:
+        careers = state.squads.of(club) + _outsiders(state, club, plan)
+        if len(careers) < 11:
+            raise ImpossibleMatchError(f"I know too few of {club}'s players to pick an XI.")
+        affinity, sides = versatility(careers)
+        habit = state.habits[club]
+        is_opener = not habit.last_played or season_of(habit.last_played) < season_of(kickoff)
+        rest = min((kickoff - habit.last_played) / FULL_REST, 1) if habit.last_played else 1.0
+        demand = state.habits.usual(club) @ SPOT_COUNTS
+        strength = state.ratings.strength
+        setting = [rest, is_opener, strength[club], strength[opponent], np.sign(habit.last_margin)]
+        features = _features(careers, affinity, demand, setting)
+        available = _availability(careers, kickoff - (state.squads.listed_at or kickoff))
+        return cls(club, careers, affinity, sides, available, demand, rest, is_opener, features)
+
+    def mask(self, players: frozenset[int]) -> np.ndarray:
+        return np.array([career.player.code in players for career in self.careers])
+
+    def odds(self, selector: Selector) -> Floats:
+        """Each player's odds of starting, allowing for the squad list and his fitness."""
+        with torch.inference_mode():
+            logits = selector(torch.from_numpy(self.features).float()).double().numpy()
+        logits = logits + MIDWEEK_START * np.array([career.midweek for career in self.careers])
+        chances = 1 / (1 + np.exp(-logits))
+        for row, career in enumerate(self.careers):
+            if career.billing is not None:
+                chances[row] += self._billing_weight(career) * (career.billing - chances[row])
+        chances = np.clip(chances * self.available, 1e-4, 0.99)
+        return chances / (1 - chances)
+
+    def chances(self, odds: Floats, plan: Plan) -> Floats:
+        """Starting chances that sum to eleven: a missing player's goes to those in his spot."""
+        named, absent = self.mask(plan.starters), self.mask(plan.absent)
+        self._check(named, absent)
+        if named.sum() == 11:
+            return named.astype(float)
+        demand = self.demand if plan.formation is None else spot_counts(plan.formation)
+        suits = self.affinity**RIVALRY
+        suits /= np.maximum(suits @ np.minimum(demand, 1), 0.5)[:, None]
+        claims = np.where(named, CERTAIN, odds * ~absent)[:, None] * suits
+        prices = np.minimum(demand, 1) + 1e-9
+        for _ in range(BALANCING_ROUNDS):
+            prices = demand / (claims.T @ (1 / (1 + claims @ prices)) + 1e-9)
+        chances: Floats = 1 - 1 / (1 + claims @ prices)
+        keepers = self.affinity[:, KEEPER] == 1
+        for group, places in ((keepers, 1), (~keepers, 10)):
+            free = group & ~named
+            chances[free] *= (places - (group & named).sum()) / max(chances[free].sum(), 1e-9)
+        return np.where(named, 1.0, np.minimum(chances, 0.99))
+
+    def pick(self, formation: Formation, chances: Floats, plan: Plan) -> np.ndarray:
+        """The row of the player in each of the formation's slots."""
+        if plan.order and formation is plan.formation:
+            codes = [career.player.code for career in self.careers]
+            return np.array([codes.index(player) for player in plan.order])
+        merit = chances + 100 * (chances == 1) - 100 * self.mask(plan.absent)
+        return fill(formation, self.affinity, self.sides, merit - (self.available < 0.25))
+
+    def _billing_weight(self, career: Career) -> float:
+        unseen = float(1 - career.traces[PRESENT, 1])  # Halves with each match since he came.
+        newcomer = unseen * NEWCOMER_FADE if unseen < 1 else 1.0
+        return max(newcomer, SUMMER_BILLING * self.is_opener)
+
+    def _check(self, named: np.ndarray, absent: np.ndarray) -> None:
+        keepers = self.affinity[:, KEEPER] == 1
+        problems = {
+            f"that is {named.sum()} players, and a team has 11": named.sum() > 11,
+            f"{self._names(named & absent)} cannot be both in and out": (named & absent).any(),
+            f"{self._names(named & keepers)} are keepers, and only one can start": (
+                (named & keepers).sum() > 1
+            ),
+            "that leaves no goalkeeper": (
+                (named & ~keepers).sum() > 10 or not (keepers & ~absent).any()
+            ),
+            "that leaves fewer than ten outfield players": (~keepers & ~absent).sum() < 10,
+        }
+        for problem, holds in problems.items():
+            if holds:
+                raise ImpossibleMatchError(f"I can't pick an XI for {self.club}: {problem}.")
+
+    def _names(self, mask: np.ndarray) -> str:
+        return " and ".join(self.careers[row].player.name for row in np.flatnonzero(mask))
+
+
+def spot_counts(formation: Formation) -> Floats:
+    counts: Floats = SPOT_COUNTS[list(Formation).index(formation)].astype(float)
+    return counts
+
+
+def _outsiders(state: LeagueState, club: str, plan: Plan) -> list[Career]:
+    """Announced starters who are in no squad list; if the XI needs a keeper, he is one of them."""
+    codes = plan.starters.difference(state.squads.members.get(club, ()))
+    careers = [state.squads.career(player) for player in sorted(codes)]
+    needs_keeper = not any(state.squads.career(player).is_keeper for player in plan.starters)
+    if careers and needs_keeper and len(plan.starters) == 11:
+        stranger = min(careers, key=lambda career: career.spot_starts.sum())
+        keeper = Career(replace(stranger.player, line=Line.KEEPER))
+        careers = [keeper if career is stranger else career for career in careers]
+    return careers
+
+
+def _features(
+    careers: list[Career], affinity: Floats, demand: Floats, setting: list[float]
+) -> Floats:
+    traces = np.array([career.traces for career in careers])
+    shares = traces[:, STARTED] / np.maximum(traces[:, PRESENT], 1e-6)
+    spots = affinity / affinity.sum(axis=1, keepdims=True)
+    crowding = spots @ (spots.T @ traces[:, STARTED, [0, 2]] - demand[:, None])
+    own = [(career.standing, career.threat) for career in careers]
+    context = np.tile(setting, (len(careers), 1))
+    columns = [traces.reshape(len(careers), -1), shares[:, 3:], crowding, own, context]
+    return np.hstack([*columns, affinity[:, [KEEPER]]])
+
+
+def _availability(careers: list[Career], age: timedelta) -> Floats:
+    """Old news counts for less: most of August's injured are back by Christmas."""
+    trust = 0.5 ** (max(age - NEWS_LASTS, timedelta()) / NEWS_HALF_LIFE)
+    return 1 - trust * (1 - np.array([career.fitness.chance for career in careers]))

@@ -1,0 +1,60 @@
+"""Versioned JSON files, written whole or not at all."""
+
+import gzip
+import os
+import zlib
+from operator import methodcaller
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import msgspec
+import numpy as np
+
+from inference.errors import BundleError
+
+Content = TypeVar("Content")
+
+
+class _Envelope(msgspec.Struct, Generic[Content]):
+    format_version: int
+    content: Content
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """A kill or a full disk leaves the file as it was."""
+    draft = path.with_name(f"{path.name}.draft")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_json(path: Path, content: object, version: int) -> None:
+    """A path that ends in .gz is compressed."""
+    data = msgspec.json.encode(_Envelope(version, content), enc_hook=methodcaller("tolist"))
+    if path.suffix == ".gz":
+        write_whole(path, gzip.compress(data, compresslevel=4, mtime=0))
+    else:
+        write_whole(path, msgspec.json.format(data, indent=1) + b"\n")
+
+
+def read_json(path: Path, kind: type[Content], version: int) -> Content:
+    try:
+        data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        envelope = msgspec.json.decode(data, type=_Envelope[msgspec.Raw])
+        if envelope.format_version != version:
+            raise BundleError(
+                f"{path} is in format {envelope.format_version}, and this Touchline reads format "
+                f"{version}. Upgrade Touchline."
+            )
+        return msgspec.json.decode(envelope.content, type=kind, dec_hook=_to_array)
+    except (OSError, EOFError, zlib.error, msgspec.DecodeError, UnicodeError) as error:
+        raise BundleError(f"{path} is missing or damaged ({error}).") from error
+
+
+def _to_array(_: type, values: object) -> np.ndarray:
+    return np.array(values, dtype=float)

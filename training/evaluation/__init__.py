@@ -1,0 +1,1 @@
+"""Backtests: how the forecasts would have done, beside their baselines."""

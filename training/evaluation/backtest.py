@@ -1,0 +1,205 @@
+"""Runs the walk-forward backtest and sums it up beside the baselines."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+
+import numpy as np
+
+from inference.backtest import Backtest, Calibration, Comparison
+from inference.league.state import LeagueState
+from inference.records import History, Market, Match
+from inference.scores import Floats
+from training.evaluation import baselines, marks, measures, walk
+from training.evaluation.walk import Models, Trial
+from training.examples import outcome_index
+from training.replay import between
+from training.train import SEED, CoverageError, Progress, fit
+
+REPORTED_SEASONS = (2023, 2024, 2025)
+OUTCOME_MEASURES = {
+    "rps": ("Outcome RPS", measures.ranked_probability),
+    "log_loss": ("Outcome log loss", measures.log_loss),
+    "accuracy": ("Outcome accuracy", measures.accuracy),
+}
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Each list has the same matches, in the same order."""
+
+    blind: list[Trial]
+    named: list[Trial]  # Given both XIs' names, but no positions.
+    late_odds: list[Trial]
+    no_odds: list[Trial]
+    no_formations: list[Trial]
+
+
+def has_peer() -> bool:
+    return find_spec("penaltyblog") is not None
+
+
+def run_trials(history: History, seasons: Sequence[int], progress: Progress) -> Trials:
+    played = {match.season for match in history.matches if match.home.starters}
+    if missing := sorted(set(seasons) - played):
+        raise CoverageError(
+            f"The warehouse has no line-ups for {missing[0]}. Run `touchline sync`."
+        )
+    models: Models = {}
+    for moment in walk.refit_dates(seasons):
+        progress(f"Fitting on matches before {moment:%B %Y}")
+        models[moment] = fit(between(history, None, moment)).model
+
+    def tried(kickoffs: Iterable[tuple[LeagueState, Match]]) -> list[Trial]:
+        return [walk.trial(models, state, match) for state, match in kickoffs]
+
+    trials = Trials([], [], [], [], [])
+    for season in seasons:
+        progress(f"Walking through the season from {season}")
+        for state, match in walk.walk(history, season):
+            trials.blind.append(walk.trial(models, state, match))
+            trials.named.append(walk.trial(models, state, match, with_names=True))
+        trials.late_odds.extend(tried(walk.walk_with_late_odds(history, season)))
+        trials.no_odds.extend(tried(walk.walk(history, season, walk.without_odds)))
+        trials.no_formations.extend(tried(walk.walk(history, season, walk.without_formations)))
+    return trials
+
+
+class Scorecard:
+    """Compares trials with baselines on one set of matches."""
+
+    def __init__(self, history: History, trials: Trials) -> None:
+        self._trials = trials
+        self._matches = [trial.match for trial in trials.blind]
+        self._seasons = np.array([match.season for match in self._matches])
+        self._results = np.array([outcome_index(match) for match in self._matches])
+        self._latelies = baselines.latelies(history)
+        self._rng = np.random.default_rng(SEED)
+        self._peer = baselines.dixon_coles(history, self._matches) if has_peer() else None
+
+    def backtest(self) -> Backtest:
+        return Backtest(
+            seasons=tuple(np.unique(self._seasons).tolist()),
+            matches=len(self._matches),
+            comparisons=self._outcome_rows() | self._side_rows(),
+            degraded=self._degraded_rows(),
+            calibrations=self._calibrations(),
+        )
+
+    def _outcome_rows(self) -> dict[str, Comparison]:
+        blind, named = self._trials.blind, self._trials.named
+        opening = self._market(lambda match: match.pre_match)
+        closing = self._market(lambda match: match.closing)
+        rows = {}
+        for measure in OUTCOME_MEASURES:
+            if self._peer is not None:
+                rows[measure] = self._outcome(measure, "", blind, "Dixon-Coles", self._peer)
+            rows[f"{measure}_market"] = self._outcome(measure, "", blind, "pre-match odds", opening)
+            rows[f"{measure}_named"] = self._outcome(
+                measure, ", both XIs given", named, "closing odds", closing
+            )
+        rows["rps_gain"] = self._outcome(
+            "rps", ", both XIs given", named, "ours with no line-up", _outcomes(blind)
+        )
+        return rows
+
+    def _side_rows(self) -> dict[str, Comparison]:
+        blind, named = self._trials.blind, self._trials.named
+        last, ten = "same as last match", "own last ten matches"
+        return {
+            "formation": self._sides("Formation", blind, marks.formation, last),
+            "formation_named": self._sides("Formation, names given", named, marks.formation, last),
+            "style": self._sides("Style", blind, marks.style, ten),
+            "possession": self._sides("Possession, mean error", blind, marks.possession, ten),
+            "starters": self._sides("Starters named, of 11", blind, marks.starters, last),
+        }
+
+    def _degraded_rows(self) -> dict[str, Comparison]:
+        trials, rows = self._trials, {}
+        rival = ("Dixon-Coles", self._peer)
+        if self._peer is None:
+            rival = ("ours with all the odds", _outcomes(trials.blind))
+        rows["late_odds"] = self._outcome("rps", ", odds a week late", trials.late_odds, *rival)
+        rows["no_odds"] = self._outcome("rps", ", no odds this season", trials.no_odds, *rival)
+        cases = {
+            "formation": ("Formation", marks.stale_formation, "last formation on record"),
+            "style": ("Style", marks.style, "own last ten matches"),
+            "starters": ("Starters named", marks.starters, "same as last match"),
+        }
+        for name, (title, marker, baseline) in cases.items():
+            rows[f"no_formations_{name}"] = self._sides(
+                f"{title}, no formations this season", trials.no_formations, marker, baseline
+            )
+        return rows
+
+    def _calibrations(self) -> tuple[Calibration, ...]:
+        blind, named = self._trials.blind, self._trials.named
+        outcomes = _outcomes(blind)
+        heads = {
+            "Outcome": (outcomes.max(axis=1), measures.accuracy(outcomes, self._results)),
+            "Formation": marks.mark_sides(blind, self._latelies, marks.formation_confidence),
+            "Formation, names given": marks.mark_sides(
+                named, self._latelies, marks.formation_confidence
+            ),
+            "Style": tuple(
+                sides[:, 0]  # The away side's is its mirror image.
+                for sides in marks.mark_sides(blind, self._latelies, marks.style_confidence)
+            ),
+        }
+        return tuple(self._calibration(head, *pair) for head, pair in heads.items())
+
+    def _calibration(self, head: str, confidence: Floats, hits: Floats) -> Calibration:
+        def marked(matches: np.ndarray) -> tuple[Floats, Floats]:
+            known = np.isfinite(hits[matches])
+            return confidence[matches][known], hits[matches][known]
+
+        everything = marked(self._seasons > 0)
+        return Calibration(
+            head,
+            measures.calibration_error(*everything),
+            measures.error_by_chance(everything[0], self._rng),
+            {
+                season: measures.calibration_error(*marked(self._seasons == season))
+                for season in np.unique(self._seasons).tolist()
+            },
+            measures.calibration_bins(*everything),
+        )
+
+    def _market(self, which: Callable[[Match], Market | None]) -> Floats:
+        markets = map(which, self._matches)
+        return np.array([market.outcome if market else [np.nan] * 3 for market in markets])
+
+    def _outcome(
+        self, measure: str, case: str, trials: list[Trial], name: str, rival: Floats
+    ) -> Comparison:
+        title, score = OUTCOME_MEASURES[measure]
+        theirs = np.where(np.isnan(rival[:, 0]), np.nan, score(rival, self._results))
+        ours = score(_outcomes(trials), self._results)
+        is_share = score is measures.accuracy
+        return self._compare(title + case, (is_share, is_share), ours, name, theirs)
+
+    def _sides(
+        self, title: str, trials: list[Trial], marker: marks.Marker, name: str
+    ) -> Comparison:
+        ours, theirs = marks.mark_sides(trials, self._latelies, marker)
+        kind = marker not in (marks.possession, marks.starters), marker is not marks.possession
+        return self._compare(title, kind, ours, name, theirs)
+
+    def _compare(
+        self, title: str, kind: tuple[bool, bool], ours: Floats, name: str, theirs: Floats
+    ) -> Comparison:
+        ours = np.where(np.isnan(theirs), np.nan, ours)
+
+        def means(matches: np.ndarray) -> tuple[float, float]:
+            return float(np.nanmean(ours[matches])), float(np.nanmean(theirs[matches]))
+
+        our_mean, their_mean = means(self._seasons > 0)
+        by_season = {
+            season: means(self._seasons == season) for season in np.unique(self._seasons).tolist()
+        }
+        interval = measures.paired_interval(ours - theirs, self._rng)
+        return Comparison(title, *kind, our_mean, name, their_mean, interval, by_season)
+
+
+def _outcomes(trials: list[Trial]) -> Floats:
+    return np.array([trial.forecast.outcome for trial in trials])

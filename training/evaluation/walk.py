@@ -1,0 +1,96 @@
+"""Walks forward through past seasons, forecasting each match as users would have had it."""
+
+import copy
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from itertools import groupby
+
+from inference.forecast import Forecast, Plan, Venue
+from inference.league.state import LeagueState
+from inference.model import Model
+from inference.predictor import Predictor
+from inference.records import History, Match, Side
+from inference.seasons import season_start
+from training.replay import between, caught_up, known_at, replay
+
+ODDS_DELAY = timedelta(days=7)
+
+Models = dict[datetime, Model]  # Each under the moment before which it was fitted.
+Key = tuple[int, str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    match: Match
+    forecast: Forecast  # From the home side.
+
+
+def refit_dates(seasons: Sequence[int]) -> list[datetime]:
+    """Before each season, and again at its New Year."""
+    return [
+        moment
+        for season in seasons
+        for moment in (season_start(season), datetime(season + 1, 1, 1, tzinfo=UTC))
+    ]
+
+
+def key(match: Match) -> Key:
+    return match.season, match.home.club, match.away.club
+
+
+def trial(models: Models, state: LeagueState, match: Match, *, with_names: bool = False) -> Trial:
+    model = models[max(moment for moment in models if moment <= match.kickoff)]
+    plans = Plan(), Plan()
+    if with_names:
+        plans = _named(match.home), _named(match.away)
+    clubs = match.home.club, match.away.club
+    return Trial(match, Predictor(model, state).forecast(clubs, Venue.HOME, match.kickoff, plans))
+
+
+def walk(
+    history: History, season: int, degrade: Callable[[Match], Match] | None = None
+) -> Iterator[tuple[LeagueState, Match]]:
+    """The state at each of a season's kick-offs, having seen the season's matches degraded."""
+    state = caught_up(LeagueState(), between(history, None, season_start(season)))
+    during = between(history, season_start(season), season_start(season + 1))
+    real = {key(match): match for match in during.matches}
+    if degrade:
+        during = replace(during, matches=tuple(map(degrade, during.matches)))
+    for match in replay(state, during):
+        yield state, real[key(match)]
+
+
+def walk_with_late_odds(history: History, season: int) -> Iterator[tuple[LeagueState, Match]]:
+    """Each day's state is rebuilt with no odds for the matches of the week before."""
+    during = between(history, season_start(season), season_start(season + 1))
+    league = [match for match in during.matches if match.division == 1]
+    settled, settled_until = LeagueState(), None
+    for _, day in groupby(league, lambda match: match.kickoff.date()):
+        today = {key(match): match for match in day}
+        last = max(today.values(), key=known_at)
+        cutoff = last.kickoff - ODDS_DELAY
+        caught_up(settled, between(history, settled_until, cutoff))
+        settled_until = cutoff
+        week = between(history, cutoff, known_at(last) + timedelta(seconds=1))
+        state = copy.deepcopy(settled)
+        for match in replay(state, replace(week, matches=tuple(map(without_odds, week.matches)))):
+            if key(match) in today:
+                yield state, today[key(match)]
+
+
+def without_odds(match: Match) -> Match:
+    return replace(match, pre_match=None, closing=None)
+
+
+def without_formations(match: Match) -> Match:
+    return replace(match, home=_unplaced(match.home), away=_unplaced(match.away))
+
+
+def _unplaced(side: Side) -> Side:
+    appearances = tuple(replace(entry, slot=None) for entry in side.appearances)
+    return replace(side, formation=None, appearances=appearances)
+
+
+def _named(side: Side) -> Plan:
+    return Plan(starters=frozenset(side.starters)) if len(side.starters) == 11 else Plan()

@@ -1,0 +1,95 @@
+"""Gradient descent for the selector and for MOS."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from inference.features import Inputs
+from inference.mos.anchored import POSSESSION_SCALE, AnchoredMOS, Outputs
+from inference.selection import Selector
+from training.examples import Labels
+
+SELECTOR_STEPS, SELECTOR_BATCH = 900, 1024
+MOS_STEPS, MOS_BATCH = 500, 128
+LEARNING_RATE = 0.01
+ANCHOR_RATE = 0.001  # The anchors start at their least-squares values.
+WEIGHT_DECAY = 0.1
+RIDGE = 1.0
+OUTCOME_WEIGHT = 10.0  # Its labels are far less noisy than the other heads'.
+RESIDUAL_PENALTY = torch.tensor([1.0, 3, 3, 3, 3, 3])
+FORMATION_PENALTY = 0.02
+
+
+def fit_selector(selector: Selector, features: np.ndarray, started: np.ndarray) -> None:
+    inputs, labels = torch.from_numpy(features).float(), torch.from_numpy(started).float()
+
+    def loss() -> Tensor:
+        rows = torch.randint(len(labels), (SELECTOR_BATCH,))
+        return functional.binary_cross_entropy_with_logits(selector(inputs[rows]), labels[rows])
+
+    _descend(selector, loss, SELECTOR_STEPS)
+
+
+def fit_mos(mos: AnchoredMOS, inputs: Inputs, labels: Labels) -> None:
+    _set_anchor(mos, inputs.continuous, labels)
+    tensors = [torch.from_numpy(array) for array in (*inputs, *labels)]
+
+    def loss() -> Tensor:
+        rows = torch.randint(len(inputs.binary), (mos.members, MOS_BATCH))
+        batch = [tensor[rows] for tensor in tensors]
+        return _loss(mos(*batch[: len(inputs)]), *batch[len(inputs) :])
+
+    _descend(mos, loss, MOS_STEPS)
+
+
+def _loss(
+    outputs: Outputs,
+    formations: Tensor,
+    possession: Tensor,
+    offensive: Tensor,
+    outcome: Tensor,
+    goals: Tensor,
+) -> Tensor:
+    formation = -(outputs.formation.log_softmax(-1) + formations.log()).logsumexp(-1)
+    style = functional.binary_cross_entropy_with_logits(outputs.style, offensive, reduction="none")
+    error = (outputs.possession - possession.nan_to_num()) / POSSESSION_SCALE
+    ball = (style + (error**2 + 0.25).sqrt()) * ~possession.isnan()
+    result = -(outcome * outputs.outcome.log_softmax(-1)).sum(-1)
+    scoring = (outputs.log_rates.exp() - goals * outputs.log_rates).mean(-1)
+    restraint = outputs.residual**2 @ RESIDUAL_PENALTY
+    restraint += FORMATION_PENALTY * (outputs.formation_residual**2).sum(-1)
+    total: Tensor = formation + ball + OUTCOME_WEIGHT * (result + scoring) + restraint
+    return total.mean()
+
+
+def _set_anchor(mos: AnchoredMOS, continuous: np.ndarray, labels: Labels) -> None:
+    possession = np.nan_to_num((labels.possession - 50) / POSSESSION_SCALE)
+    logits = np.log(labels.outcome + 0.01)
+    targets = [possession[:, None], logits - logits.mean(axis=1, keepdims=True)]
+    design = np.hstack([continuous, np.ones((len(continuous), 1))])
+    wanted = np.hstack([*targets, np.log(labels.goals + 0.01)])
+    ridged = design.T @ design + RIDGE * np.eye(design.shape[1])
+    solution = torch.from_numpy(np.linalg.solve(ridged, design.T @ wanted))
+    with torch.no_grad():
+        mos.anchor.weight[:] = solution[:-1]
+        mos.anchor.bias[:] = solution[-1]
+
+
+def _descend(network: nn.Module, loss: Callable[[], Tensor], steps: int) -> None:
+    anchors = [each for name, each in network.named_parameters() if name.startswith("anchor")]
+    others = [each for name, each in network.named_parameters() if not name.startswith("anchor")]
+    groups = [{"params": others}, {"params": anchors, "weight_decay": 0.0}]
+    optimiser = torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, [LEARNING_RATE, ANCHOR_RATE], steps, pct_start=0.15
+    )
+    network.train()
+    for _ in range(steps):
+        optimiser.zero_grad()
+        torch.autograd.backward(loss())
+        optimiser.step()
+        schedule.step()
+    network.eval()

@@ -1,0 +1,76 @@
+"""Plays history through the league state in the order in which it became known."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime, timedelta
+from itertools import groupby
+
+from inference.bundle import Bundle, Present
+from inference.league.state import LeagueState
+from inference.records import CupTie, History, Match, PlayerSeason, SquadList
+from inference.seasons import season_start
+
+MATCH_LENGTH = timedelta(hours=2)
+
+News = Match | SquadList | CupTie | tuple[PlayerSeason, ...]
+
+
+def known_at(news: News) -> datetime:
+    if isinstance(news, Match | CupTie):
+        return news.kickoff + MATCH_LENGTH
+    return news.known_at if isinstance(news, SquadList) else news[0].known_at
+
+
+def between(history: History, start: datetime | None, end: datetime | None) -> History:
+    """What became known from `start` until just before `end`."""
+
+    def holds(moment: datetime) -> bool:
+        return (start is None or start <= moment) and (end is None or moment < end)
+
+    return replace(
+        history,
+        matches=tuple(match for match in history.matches if holds(known_at(match))),
+        squad_lists=tuple(squads for squads in history.squad_lists if holds(squads.known_at)),
+        cup_ties=tuple(tie for tie in history.cup_ties if holds(known_at(tie))),
+        player_seasons=tuple(row for row in history.player_seasons if holds(row.known_at)),
+    )
+
+
+def replay(state: LeagueState, history: History) -> Iterator[Match]:
+    """Pauses at each Premier League kick-off, when the state knows only what came before it."""
+    totals = [tuple(rows) for _, rows in groupby(history.player_seasons, lambda row: row.season)]
+    all_news: list[News] = [*history.matches, *totals, *history.cup_ties, *history.squad_lists]
+    timeline = [(known_at(news), False, news) for news in all_news]
+    timeline += [(match.kickoff, True, match) for match in history.matches if match.division == 1]
+    for _, is_kickoff, news in sorted(timeline, key=lambda entry: entry[:2]):
+        match news:
+            case Match() if is_kickoff:
+                for side in (news.home, news.away):
+                    state.enter(side.club, news.season)
+                    state.squads.meet(side.starters, history.players, news.kickoff)
+                yield news
+            case Match():
+                state.observe(news, history.players)
+            case SquadList():
+                state.observe_list(news)
+            case CupTie():
+                state.squads.observe_cup(news)
+            case _:
+                state.profiles.observe_season(news)
+
+
+def caught_up(state: LeagueState, history: History) -> LeagueState:
+    for _ in replay(state, history):
+        pass
+    return state
+
+
+def rebuild_present(bundle: Bundle, history: History) -> Present:
+    """Today's state: the bundle's checkpoint, and all that has happened since."""
+    since = season_start(bundle.provenance.checkpoint_season)
+    state = caught_up(bundle.checkpoint(), between(history, since, None))
+    fixtures = tuple(fixture for fixture in history.fixtures if fixture.season == state.season)
+    for fixture in fixtures:
+        for sheet in filter(None, (fixture.home_sheet, fixture.away_sheet)):
+            state.squads.meet(sheet.starters, history.players, fixture.kickoff or since)
+    return Present(state, fixtures)
