@@ -144,7 +144,8 @@ def _build_up(opening: Opening, step: Step, spell: Sequence[Step]) -> set[Fact]:
             Fact.REBOUND: is_open and actions[-1:] == [Action.SHOT],
             Fact.MOVE: is_open and _passes(spell) >= LONG_MOVE,
             Fact.COUNTER: is_swift and spell[0].transition.origin.zone is Zone.DEFENCE,
-            Fact.DEFLECTED: transition.keeps_ball and transition.target.restart is Action.CORNER_KICK,
+            Fact.DEFLECTED: transition.keeps_ball
+            and transition.target.restart is Action.CORNER_KICK,
             Fact.HELD: transition.miss and not transition.keeps_ball,
         }
     )

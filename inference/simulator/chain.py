@@ -59,7 +59,7 @@ class Chain:
         self.side = np.array([side for side, _ in self.edges])
         self.effect = np.array([_effect(*edge) for edge in self.edges])
         self.counts = np.array([_counts(*edge) for edge in self.edges], dtype=float)
-        self._elasticity = play.shot_elasticity
+        self._play = play
         self._number_states()
         times = np.repeat([float(seen.times) for seen in ordered], len(SIDES))
         self._fold_goals_into_shots(times)
@@ -74,7 +74,10 @@ class Chain:
         self.kick_offs = np.array([number[side, KICK_OFF] for side in SIDES])
         self.origin = np.array([number[side, each.origin] for side, each in self.edges])
         self.target = np.array(
-            [number[side if each.keeps_ball else 1 - side, each.target] for side, each in self.edges]
+            [
+                number[side if each.keeps_ball else 1 - side, each.target]
+                for side, each in self.edges
+            ]
         )
 
     def _fold_goals_into_shots(self, times: Floats) -> None:
@@ -98,9 +101,9 @@ class Chain:
 
     def tilt(self, goals: Floats, possession: float) -> Tilted:
         """Leans the chain until it has this possession, and the shots that go with these goals."""
-        strength = goals / self.average.goals
-        shots = self.average.shots * strength**self._elasticity
-        finishing = (strength ** (1 - self._elasticity))[self.side]
+        volume = (goals / self._play.usual_goals) ** self._play.shot_elasticity
+        shots = self.average.shots * volume
+        finishing = (goals / self.average.goals / volume)[self.side]
         conversion = np.minimum(self.conversion * finishing, 1)
         lean = self._solve(_aims(possession, shots), conversion)
         bins = self._round_to_bins(self._chances(lean))

@@ -70,7 +70,9 @@ def choose_highlights(match: PlayedMatch, rng: Random) -> list[Highlight]:
         chosen.add(best)
         action = candidates[best].incident.action
         repeats[action] += action is not Action.SHOT
-        silences = [min(gap, abs(at - times[best])) for gap, at in zip(silences, times, strict=True)]
+        silences = [
+            min(gap, abs(at - times[best])) for gap, at in zip(silences, times, strict=True)
+        ]
     return [candidates[index] for index in sorted(chosen | _causes(candidates, chosen))]
 
 
@@ -102,7 +104,9 @@ def _interest(incident: Incident) -> float:
     if incident.action is Action.SHOT:
         return INTEREST[Action.SHOT] + sum(SHOT_INTEREST.get(fact, 0) for fact in incident.facts)
     is_tense = Fact.STOPPAGE in incident.facts and Fact.CLEAR not in incident.facts
-    return RECORD if incident.action is Action.ADDED_TIME and is_tense else INTEREST[incident.action]
+    return (
+        RECORD if incident.action is Action.ADDED_TIME and is_tense else INTEREST[incident.action]
+    )
 
 
 def _causes(candidates: Sequence[Highlight], chosen: Collection[int]) -> set[int]:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import msgspec
 
 from inference.commentary.actions import Action
-from inference.errors import BundleError
+from inference.storage import read_json, write_json
 
 FORMAT = 1
-SHIPPED = Path(__file__).with_name("parameters.json")
+SHIPPED = Path(__file__).with_name("parameters.json.gz")
 HALF_MINUTES = 45
 
 
@@ -62,6 +62,7 @@ class Play(msgspec.Struct, frozen=True):
 
     matches: int
     transitions: tuple[Observed, ...]
+    usual_goals: float  # For one side in an average league match, which has the average shots.
     shot_elasticity: float  # A side's shots grow as its goals to this power.
     possession_slope: float  # The log-odds of having the ball, per unit of log goal ratio.
 
@@ -82,24 +83,13 @@ class Stoppages(msgspec.Struct, frozen=True):
 
 
 class Parameters(msgspec.Struct, frozen=True):
-    format: int
     play: Play
     stoppages: Stoppages
 
     def save(self, path: Path) -> None:
-        path.write_bytes(msgspec.json.encode(self) + b"\n")
-
-
-class _Header(msgspec.Struct):
-    format: int
+        write_json(path, self, FORMAT)
 
 
 @cache
 def load_parameters(path: Path = SHIPPED) -> Parameters:
-    try:
-        stored = path.read_bytes()
-        if msgspec.json.decode(stored, type=_Header).format != FORMAT:
-            raise BundleError("The simulator’s parameters are for another version of Touchline.")
-        return msgspec.json.decode(stored, type=Parameters)
-    except (OSError, msgspec.DecodeError) as error:
-        raise BundleError(f"The simulator’s parameters are missing or damaged: {error}") from error
+    return read_json(path, Parameters, FORMAT)

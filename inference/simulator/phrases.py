@@ -12,6 +12,7 @@ from inference.simulator.incidents import Fact
 
 BOOKS = Path(__file__).with_name("phrasebook")
 SLOT = re.compile(r"\{(?P<name>\w+)\}(?P<possessive>’s)?")
+SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 APTNESS = 4  # Each fact that a phrase needs makes it this many times likelier to be chosen.
 
 Book = Mapping[str, Sequence["Phrase"]]  # By topic: an action's name, or a part of a goal's line.

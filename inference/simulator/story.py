@@ -10,14 +10,13 @@ from inference.simulator.contest import Contest, Footballer
 from inference.simulator.highlights import RECORD, Highlight, choose_highlights
 from inference.simulator.incidents import Fact, Incident
 from inference.simulator.match import PlayedMatch
-from inference.simulator.phrases import SLOT, Book, Chooser, Phrase, own_phrases
+from inference.simulator.phrases import SENTENCE_END, SLOT, Book, Chooser, Phrase, own_phrases
 
 # Topics whose phrase must say as much as it can about the situation.
 APTEST = frozenset({"meaning", "feat", Action.GAME_BREAK, Action.RED_CARD})
 SPECIAL_CHANGES = {Fact.FORCED: "forced change", Fact.IN_GOAL: "keeper change"}
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 SENTENCE_START = re.compile(r"(?:^|[.!?] )$")
-SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 TAKES_ARTICLE = re.compile(r"^(?:Netherlands|Philippines|United .*|.* (?:Islands|Republic))$")
 
 
@@ -55,7 +54,9 @@ class _Teller:
             return None
         parts = [phrase or self._own.stale(topic, incident.facts, slots.names)]
         if incident.action in GOALS:
-            extras = (self._phrase(extra, incident, slots) for extra in ("meaning", "feat"))
+            is_explained = parts[0].needs & {Fact.OPENER, Fact.EQUALISER}
+            topics = ["feat"] if is_explained else ["meaning", "feat"]
+            extras = (self._phrase(extra, incident, slots) for extra in topics)
             parts += filter(None, extras)
         text = slots.fill(" ".join(part.template for part in parts))
         return Line(incident, text, highlight.interest, borrowed is not None)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from inference.scores import ScoreGrid, outcomes_of, poisson_grids, scaled_grids
-from inference.simulator.engine import Engine, Summary, chain_of
+from inference.simulator.engine import Engine, Summary
 from inference.simulator.parameters import Parameters
 from inference.simulator.statistics import Statistics
 from training.simulator.wyscout import SHOT_KINDS, Code, Event, Recording
@@ -93,8 +93,8 @@ class Agreement:
 def compare_with_real(
     parameters: Parameters, held_out: Sequence[Recording], rng: np.random.Generator
 ) -> list[Comparison]:
-    """An average fixture: level sides, each with the goal rate of the fitted matches."""
-    goals = chain_of(parameters.play).average.goals
+    """An average fixture: level sides, each with the league's usual goal rate."""
+    goals = parameters.play.usual_goals
     grid = ScoreGrid(poisson_grids(np.array([goals, goals])))
     summary = Engine(parameters, grid, EVEN_POSSESSION).run_many(RUNS, rng)
     return [_compare(measure, summary, held_out) for measure in MEASURES]

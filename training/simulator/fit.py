@@ -8,19 +8,22 @@ from statistics import fmean
 import numpy as np
 
 from inference.scores import Floats
-from inference.simulator.parameters import FORMAT, SHIPPED, Observed, Parameters, Play, Transition
+from inference.simulator.parameters import SHIPPED, Observed, Parameters, Play, Transition
 from inference.simulator.statistics import Statistics, counts_of
 from training.commentary.espn import read_remarks
 from training.fetch import Fetcher
 from training.simulator.stoppages import PREMIER_LEAGUE, fit_stoppages
-from training.simulator.wyscout import Recording, read_recordings, transitions_of
+from training.simulator.wyscout import SEASON, Recording, read_recordings, transitions_of
+from training.sources import football_data
+
+PREMIER_DIVISION = 1
 
 
 def refit_simulator(fetcher: Fetcher, path: Path = SHIPPED) -> Parameters:
     """Fits the parameters and writes them, by default over those in the package."""
     fitted, _ = split(read_recordings(fetcher))
     stoppages = fit_stoppages(read_remarks(fetcher, PREMIER_LEAGUE))
-    parameters = Parameters(FORMAT, fit_play(fitted), stoppages)
+    parameters = Parameters(fit_play(fitted, usual_goals(fetcher)), stoppages)
     parameters.save(path)
     return parameters
 
@@ -30,7 +33,17 @@ def split(recordings: Sequence[Recording]) -> tuple[Sequence[Recording], Sequenc
     return recordings[::2], recordings[1::2]
 
 
-def fit_play(recordings: Sequence[Recording]) -> Play:
+def usual_goals(fetcher: Fetcher) -> float:
+    """Goals for each side over the seasons before Wyscout's, as 80 matches are too few to tell."""
+    goals = []
+    for season in range(football_data.FIRST_SEASON, SEASON):
+        with fetcher.open(football_data.address(season, PREMIER_DIVISION)) as file:
+            results = football_data.read_results(file, season, PREMIER_DIVISION)
+            goals += [tally.goals for result in results for tally in result.tallies]
+    return round(fmean(goals), 3)
+
+
+def fit_play(recordings: Sequence[Recording], goals: float) -> Play:
     durations: dict[Transition, list[float]] = defaultdict(list)
     by_side: dict[tuple[int, int], list[Transition]] = defaultdict(list)
     for recording in recordings:
@@ -42,7 +55,7 @@ def fit_play(recordings: Sequence[Recording]) -> Play:
         Observed(transition, len(seconds), round(fmean(seconds), 1))
         for transition, seconds in durations.items()
     )
-    return Play(len(recordings), observed, *_club_trends(by_side))
+    return Play(len(recordings), observed, goals, *_club_trends(by_side))
 
 
 def _club_trends(by_side: dict[tuple[int, int], list[Transition]]) -> tuple[float, float]:

@@ -18,7 +18,8 @@ ROOT = (
     "https://raw.githubusercontent.com/koenvo/wyscout-soccer-match-event-dataset/"
     "ebc4c54c1093c420a81ce442c69e4186fab33bb4"
 )
-LAST_DAY = "2017-12-11"  # The first 160 matches of 2017-18 were played by then.
+SEASON = 2017
+LAST_DAY = "2017-12-11"  # The season's first 160 matches were played by then.
 # Per cent of the pitch's length and width.
 THIRD = 100 / 3
 BOX_EDGE = 84
@@ -164,7 +165,9 @@ def _action(event: Event) -> Action | None:
         return Action.YELLOW_CARD if event.has(Code.YELLOW_CARD) else Action.FOUL
     if event.kind == "Clearance":
         return Action.CLEARANCE
-    return {"Pass": Action.PASS, "Offside": Action.OFFSIDE}.get(event.name, RESTARTS.get(event.kind))
+    return {"Pass": Action.PASS, "Offside": Action.OFFSIDE}.get(
+        event.name, RESTARTS.get(event.kind)
+    )
 
 
 def _zone(point: Point) -> Zone:

@@ -1,0 +1,1 @@
+"""Reads a request for a simulated match, and shows the match."""

@@ -1,0 +1,177 @@
+"""Shows a simulated match: as it unfolds, and then in full."""
+
+from collections.abc import Sequence
+
+from bot.gateway.limits import DESCRIPTION
+from bot.messages.markup import percent, plain
+from bot.messages.reply import Choice, Field, Frame, Reply
+from bot.pictures.momentum import draw_momentum
+from bot.simulations.staging import Staging
+from inference.commentary.actions import GOALS, Action
+from inference.simulator.incidents import Incident
+from inference.simulator.match import PlayedMatch
+from inference.simulator.story import Line
+
+LIVE_SECONDS = 60
+FRAMES = 24
+LINES_IN_A_FRAME = 8
+DISCLAIMER = "A simulation: none of this happened."
+ICONS = {
+    **dict.fromkeys(GOALS, "⚽ **Goal!**"),
+    Action.YELLOW_CARD: "🟨",
+    Action.RED_CARD: "🟥",
+    Action.SUBSTITUTE: "🔄",
+    Action.DISALLOWED_GOAL: "🚫",
+    Action.PENALTY_MISS: "❌",
+}
+GOAL_MARKS = {Action.PENALTY_GOAL: " (pen)", Action.OWN_GOAL: " (og)"}
+STATISTICS = {
+    "shots": "Shots",
+    "on_target": "On target",
+    "passes": "Passes",
+    "corners": "Corners",
+    "fouls": "Fouls",
+    "offsides": "Offsides",
+    "yellow_cards": "Yellow cards",
+    "red_cards": "Red cards",
+}
+
+
+def match_reply(
+    staging: Staging, match: PlayedMatch, story: Sequence[Line], notes: Sequence[str], prefix: str
+) -> Reply:
+    home, away = match.contest.teams
+    fields = [
+        Field("Full time", _result(match)),
+        Field(f"{home.name} v {away.name}", _statistics(match)),
+        Field("Before kick-off", "\n".join([_chances(match, match.outcomes[0].tolist()), *notes])),
+    ]
+    pace = "" if staging.is_live else " at once"
+    return Reply(
+        _within_limit(story),
+        title=f"Simulation: {_scoreline(match, match.score)}",
+        fields=fields,
+        footer=f"{DISCLAIMER} Replay it: {prefix}simulate {staging.words} seed {staging.seed}",
+        picture=draw_momentum(match, staging.seed),
+        data=_data(match, story, staging.seed),
+        buttons=[Choice("Play it again", f"simulate {staging.words}{pace}")],
+        frames=_frames(match, story) if staging.is_live else (),
+    )
+
+
+def _frames(match: PlayedMatch, story: Sequence[Line]) -> list[Frame]:
+    """The story in equal parts, each under the score and chances as they then stood."""
+    ends = sorted({1 + (len(story) - 1) * frame // FRAMES for frame in range(FRAMES)})
+    frames = []
+    for end in ends:
+        latest = story[end - 1].incident
+        chances = _chances(match, match.outcome_at(latest.clock).tolist())
+        reply = Reply(
+            "\n".join(map(_written, story[:end][-LINES_IN_A_FRAME:])),
+            title=f"Simulation, {latest.clock}: {_scoreline(match, latest.score)}",
+            fields=[Field("As it stands", chances)],
+            footer=DISCLAIMER,
+        )
+        frames.append(Frame(reply, LIVE_SECONDS / len(ends)))
+    return frames
+
+
+def _within_limit(story: Sequence[Line]) -> str:
+    """The least interesting lines give way until the story fits in one message."""
+    written = dict(enumerate(map(_written, story)))
+    for index in sorted(written, key=lambda index: story[index].interest):
+        if len("\n".join(written.values())) <= DESCRIPTION:
+            break
+        del written[index]
+    return "\n".join(written.values())
+
+
+def _written(line: Line) -> str:
+    incident, text = line.incident, plain(line.text)
+    score = "{}–{}".format(*incident.score)
+    if incident.action is Action.GAME_BREAK:
+        return f"**{('Half', 'Full')[incident.clock.half]}-time, {score}.** {text}"
+    tally = f"**{score}**" if incident.action in GOALS else ""
+    return " ".join(filter(None, [f"`{incident.clock}`", ICONS.get(incident.action), text, tally]))
+
+
+def _scoreline(match: PlayedMatch, score: tuple[int, int]) -> str:
+    home, away = match.contest.teams
+    return f"{home.name} {score[0]}–{score[1]} {away.name}"
+
+
+def _chances(match: PlayedMatch, outcome: Sequence[float]) -> str:
+    home, away = match.contest.teams
+    win, draw, loss = map(percent, outcome)
+    return f"{home.name} {win} · draw {draw} · {away.name} {loss}"
+
+
+def _result(match: PlayedMatch) -> str:
+    lines = [f"**{_scoreline(match, match.score)}**"]
+    for side, team in enumerate(match.contest.teams):
+        times: dict[str, list[str]] = {}
+        for goal in match.goals:
+            if goal.side == side:
+                time = f"{goal.clock}{GOAL_MARKS.get(goal.action, '')}"
+                times.setdefault(_scorer(match, goal) or "", []).append(time)
+        scorers = [f"{plain(name)} {', '.join(when)}".strip() for name, when in times.items()]
+        if scorers:
+            lines.append(f"{team.name}: {'; '.join(scorers)}")
+    return "\n".join(lines)
+
+
+def _scorer(match: PlayedMatch, goal: Incident) -> str | None:
+    scorer = goal.player or goal.rival
+    return scorer.name if scorer and not match.contest.is_international else None
+
+
+def _statistics(match: PlayedMatch) -> str:
+    possession = round(match.possession)
+    rows = [(f"{possession}%", "Possession", f"{100 - possession}%")]
+    for name, label in STATISTICS.items():
+        home, away = (f"{getattr(side, name):.0f}" for side in match.statistics)
+        rows.append((home, label, away))
+    table = "\n".join(f"{home:>4} {label:^14} {away}" for home, label, away in rows)
+    return f"```\n{table}\n```"
+
+
+def _data(match: PlayedMatch, story: Sequence[Line], seed: int) -> dict[str, object]:
+    """Pairs run home side first."""
+    teams = [team.name for team in match.contest.teams]
+    statistics = {
+        name: [round(getattr(side, name)) for side in match.statistics] for name in STATISTICS
+    }
+    marks = range(0, len(match.times) - 1, len(match.times) // round(sum(match.lengths)))
+    return {
+        "simulation": True,
+        "seed": seed,
+        "teams": teams,
+        "score": match.score,
+        "goals": [
+            {
+                "minute": str(goal.clock),
+                "team": teams[goal.side],
+                "scorer": _scorer(match, goal),
+                "action": goal.action,
+            }
+            for goal in match.goals
+        ],
+        "statistics": {
+            "possession": [round(share, 1) for share in (match.possession, 100 - match.possession)],
+            **statistics,
+        },
+        "story": [
+            {
+                "minute": str(line.incident.clock),
+                "team": teams[line.incident.side],
+                "action": line.incident.action,
+                "text": line.text,
+                "adapted": line.is_adapted,
+            }
+            for line in story
+        ],
+        "win_probability": [
+            [round(match.times[step].item(), 1), *match.outcomes[step].round(4).tolist()]
+            for step in (*marks, -1)
+        ],
+    }

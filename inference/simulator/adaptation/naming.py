@@ -1,0 +1,164 @@
+"""Finds the names in a sentence of real commentary, and the part that each plays in it.
+
+A name whose part is not plain from the words around it costs the whole sentence.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from inference.clubs import CLUBS
+from inference.commentary.actions import Action
+from inference.names import fold
+from inference.nations.ratings import Nations
+from inference.simulator.statistics import SHOTS
+
+WORD = r"[^\W\d_]+(?:[-’](?!s\b)[^\W\d_]+)*"
+WORDS = re.compile(WORD)
+AFFILIATION = re.compile(rf"(?P<player>{WORD}) \((?P<team>[^()]{{2,40}})\)")
+PARTICLES = frozenset("al bin da das de del della den der di dos du el la le van von".split())
+# Words that commentary writes with a capital, and that are nobody's name.
+ORDINARY = frozenset(
+    """a after almost an and another as assisted at attempt booking brilliant but chance change
+    clever close conceded corner dangerous decent delay end excellent fantastic fine first foul
+    fourth free from goal good great half hand handball he here his how huge in it just kick lovely
+    nice no not now off offside oh on own penalty poor red save saved second shot so some
+    substitution superb terrible that the there they this to what when with wide wonderful
+    yellow""".split()
+)
+NOT_PEOPLE = re.compile(r"(?i)\b(?:the|an?|at|in|of the|referee|ref|manager|boss|coach|mr) $")
+ACTS = re.compile(
+    r"’s | (?:\w+ly |then |now )?(?!(?:is|was|gets) (?:fouled|brought|tripped))"
+    r"(?:\w*[^s\W]s|\w+sses|\w+ed|can’?t|cannot|should|will|did|with an?|header|(?:right|left) foot\w+)\b"
+)
+ANNOUNCES_TEAM = re.compile(
+    r"(?i)(?:^(?:corner|offside|substitution|penalty),?|"
+    r"\b(?:chance|goal|corner|change|substitution|penalty|throw-in) (?:for|to)) $"
+)
+
+_SERVICE = (
+    r"(?:cross|pass|ball|corner|free.kick|delivery|cut.?back|lay.?off|flick.on|through.?ball)"
+)
+_SHOT_CUES = (
+    ("mate", rf"(?:(?:assisted|set up|found|fed|picked out) by|{_SERVICE} (?:from|by)) $", ""),
+    ("mate", "", rf"’s (?:\w+ )?{_SERVICE}"),
+    ("mate", "", r" (?:crosses|feeds|picks out|tees up|sets up|squares|lays it off|passes to)\b"),
+    ("keeper", r"(?:(?:saved|held|parried|gathered) by|(?:save|stop) (?:from|by)|keeper) $", ""),
+    ("keeper", r"\b(?:past|beyond|straight at|beats) $", r"(?:[.!,]| (?:and )?into\b| from\b)"),
+    ("keeper", "", r"(?: \w+){0,3} (?:saves?|parries|parry|tips|palms|gathers|catches)\b"),
+    ("rival", "blocked by $", ""),
+    ("rival", "", " blocks"),
+    ("player", r"(?:shot|header|effort|strike|finish|goal|chance|volley) (?:from|by|for) $", ""),
+)
+_FOUL_CUES = (
+    ("rival", r"(?:(?:foul|challenge|tackle|lunge|trip) on|foul(?:s|ing)|trip(?:s|ping)) $", ""),
+    ("rival", r"(?:bring|haul|pull|chop|hack|tak)(?:e?s|ing) (?:down|back) $", ""),
+    ("rival", "", r" (?:is|was|gets) (?:fouled|brought down|tripped)| (?:wins|draws|earns) a"),
+    (
+        "player",
+        r"(?:(?:foul|fouled|down|tripped|play|ball) by|(?:card|booking|yellow) (?:to|for)) $",
+        "",
+    ),
+)
+_PENALTY_CUES = (
+    ("rival", r"(?:conceded|fouled|down|tripped|foul) by $", ""),
+    ("rival", "", r" (?:fouls|trips|brings down|concedes|gives away)"),
+    ("player", r"(?:foul on|fouls|trips|brings down) $", ""),
+    ("player", "", r" (?:is|was) (?:fouled|brought down|tripped)| (?:wins|draws) a"),
+)
+_CHANGE_CUES = (
+    ("player", r"(?:replaced by|way for|off for|on comes|(?:brings?|sends?) on) $", ""),
+    ("player", "", r" (?:replaces|replacing|(?:(?:comes|coming|is|steps) )?(?:on|in)\b)"),
+    ("mate", r"(?:replaces|replacing|(?:on|in) for|to replace|place of|off (?:goes|comes)) $", ""),
+    ("mate", "", r" (?:is replaced|makes way|(?:comes|goes|is taken) off)"),
+)
+# For each action: a slot, and what stands before and after a name that belongs in it.
+CUES: Mapping[Action, Iterable[tuple[str, str, str]]] = {
+    **dict.fromkeys((*SHOTS, Action.DISALLOWED_GOAL), _SHOT_CUES),
+    **dict.fromkeys((Action.FOUL, Action.YELLOW_CARD, Action.RED_CARD), _FOUL_CUES),
+    Action.PENALTY_AWARDED: _PENALTY_CUES,
+    Action.SUBSTITUTE: _CHANGE_CUES,
+    Action.OWN_GOAL: (("rival", "own goal by $", ""), ("rival", "", r" .*\bhis own\b")),
+    Action.CORNER_KICK: (("player", r"(?:corner|kick) (?:from|by) $", ""),),
+    Action.INJURY: (("player", r"injury(?: to)? $", ""),),
+    Action.CLEARANCE: (("player", r"(?:cleared|clearance|away|clear) (?:by|from) $", ""),),
+}
+# Actions in which the subject of a sentence could be either of two people.
+TWO_SIDED = frozenset({Action.PENALTY_AWARDED, Action.SUBSTITUTE, Action.OWN_GOAL})
+
+
+@dataclass(frozen=True, slots=True)
+class Glossary:
+    """What a whole commentary shows about its words, all of them folded."""
+
+    teams: frozenset[str]
+    team_of: Mapping[str, str]  # By surname.
+
+    @staticmethod
+    def of(lines: Iterable[str]) -> "Glossary":
+        found = [pair for line in lines for pair in AFFILIATION.findall(line)]
+        team_of = {fold(player): fold(team) for player, team in set(found)}
+        clubs = (name for club in CLUBS.values() for name in (club.name, *club.spellings))
+        nicknames = (name for club in CLUBS.values() for name in club.nicknames)
+        known = map(fold, (*clubs, *nicknames, *Nations.load().ratings))
+        return Glossary(frozenset((*known, *team_of.values())), team_of)
+
+
+class Naming:
+    """Swaps the names in one line for slots, a sentence at a time."""
+
+    def __init__(self, action: Action, glossary: Glossary) -> None:
+        self._action = action
+        self._glossary = glossary
+        self._slots: dict[str, str] = {}  # By surname, or by a team's whole name.
+
+    def template(self, sentence: str) -> str | None:
+        pieces, position, slots = [], 0, dict(self._slots)
+        for start, end in name_spans(sentence):
+            name, before, after = fold(sentence[start:end]), sentence[:start], sentence[end:]
+            is_team = name in self._glossary.teams or ANNOUNCES_TEAM.match(before)
+            key = name if is_team else name.rpartition(" ")[2]
+            slot = slots.get(key) or (
+                self._team_slot(name, before, slots) if is_team else self._part(before, after)
+            )
+            if slot is None or (key not in slots and slot in slots.values()):
+                return None
+            slots[key] = slot
+            pieces += [sentence[position:start], f"{{{slot}}}"]
+            position = end
+        self._slots = slots
+        return "".join([*pieces, sentence[position:]])
+
+    def _team_slot(self, name: str, before: str, slots: Mapping[str, str]) -> str | None:
+        if NOT_PEOPLE.search(before) or self._action is Action.OWN_GOAL:
+            return None
+        for surname, slot in slots.items():
+            if slot == "player" and surname in self._glossary.team_of:
+                return "team" if self._glossary.team_of[surname] == name else "opponents"
+        is_offence = CUES.get(self._action) is _FOUL_CUES
+        return "team" if ANNOUNCES_TEAM.search(before) and not is_offence else None
+
+    def _part(self, before: str, after: str) -> str | None:
+        for slot, precedes, follows in CUES.get(self._action, ()):
+            if re.search(precedes, before, re.IGNORECASE) and re.match(follows, after):
+                return None if NOT_PEOPLE.search(before) and not precedes else slot
+        is_subject = ACTS.match(after) and not NOT_PEOPLE.search(before)
+        return "player" if is_subject and self._action not in TWO_SIDED else None
+
+
+def name_spans(sentence: str) -> list[tuple[int, int]]:
+    """Runs of words with a capital, and any “van” or “de” that leads into one."""
+    spans: list[tuple[int, int]] = []
+    start = end = None
+    for word in WORDS.finditer(sentence):
+        text = word[0]
+        is_name = not text.islower() and text.lower().partition("-")[0] not in ORDINARY
+        if not is_name and text not in PARTICLES:
+            start = None
+            continue
+        if start is None or sentence[end : word.start()] != " ":
+            start = word.start()
+        end = word.end()
+        if is_name:
+            spans = [*(span for span in spans if span[0] != start), (start, end)]
+    return spans
