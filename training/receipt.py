@@ -63,7 +63,7 @@ def renewed(home: Path, last: Receipt) -> Receipt | None:
 
 def digest(home: Path, history: History) -> str:
     starter = Path(str(files("inference"))).glob("starter/*")
-    checksum = hashlib.sha256(msgspec.json.encode(history, order="deterministic"))
+    checksum = hashlib.sha256(msgspec.json.encode(history))
     for path in sorted([*starter, *(path for each in SERVED for path in home.glob(each))]):
         checksum.update(path.read_bytes())
     return checksum.hexdigest()
