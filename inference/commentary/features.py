@@ -1,0 +1,106 @@
+"""Turns lines of commentary into hashed features, for training and serving alike."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inference.commentary.lexicon import EVENTS
+from inference.commentary.words import KINDS, spelling_and_stem, terms
+
+NAME = "_"
+NAME_PARTICLES = frozenset({"al", "bin", "da", "de", "del", "den", "der", "di", "dos", "el", "van"})
+SENTENCE_ENDS = frozenset(".!?")
+CLAUSE_ENDS = SENTENCE_ENDS | {",", "<but>"}
+DOUBTS = frozenset({"<not>", "<almost>", "<would>"})
+TURNS = frozenset(f"<{kind}>" for kind in (*EVENTS, "but"))
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """Some lines' features, one line after another."""
+
+    counts: NDArray[np.int64]  # How many each line has; never none.
+    hashes: NDArray[np.uint32]
+    values: NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Featuriser:
+    """Reads any word outside its vocabulary, a set of hashed senses, as a name."""
+
+    vocabulary: frozenset[int]
+
+    @classmethod
+    def learn(cls, texts: Iterable[str]) -> "Featuriser":
+        """The vocabulary is the lexicon, and whatever the texts write without a capital."""
+        words = set(re.findall(r"\b[a-z]+\b", " ".join(texts).replace("'", ""))) - NAME_PARTICLES
+        senses = {spelling_and_stem(word)[1] for word in words} | {*KINDS.values(), *".!?,:(+"}
+        return cls(frozenset(crc32(sense.encode()) for sense in senses))
+
+    def __call__(self, lines: Sequence[str]) -> Features:
+        """Each view of a line has a set length, so that a long story cannot drown its headline."""
+        hashes: list[int] = []
+        values: list[float] = []
+        ends = [0]
+        for line in lines:
+            for name, weight, features in _views(*self._read(line)):
+                salt = crc32(name.encode())
+                found = {crc32(feature.encode(), salt) for feature in features} or {salt}
+                hashes += found
+                values += [weight / len(found) ** 0.5] * len(found)
+            ends.append(len(hashes))
+        return Features(np.diff(ends), np.array(hashes, np.uint32), np.array(values, np.float32))
+
+    def _read(self, text: str) -> tuple[list[str], list[str]]:
+        words: list[str] = []
+        senses: list[str] = []
+        for word, sense in terms(text):
+            if crc32(sense.encode()) not in self.vocabulary:
+                word = sense = NAME
+            if not words or word != words[-1]:
+                words.append(word)
+                senses.append(sense)
+        return words, senses
+
+
+def _views(words: list[str], senses: list[str]) -> Iterator[tuple[str, float, list[str]]]:
+    """The ways of looking at a line: each one's name, weight and features."""
+    marked = list(_in_context(senses))
+    ends = [place + 1 for place, sense in enumerate(senses[:-1]) if sense in SENTENCE_ENDS]
+    # Reporters put the event in a headline, and what came of it in the last sentence.
+    headline = ends[0] if ends else len(senses)
+    tone = "!" if "!" in senses[:headline] else "."
+    shout = senses[:headline] if tone == "!" else []
+    events = [mark for mark, sense in zip(marked, senses, strict=True) if sense in TURNS]
+    headline_events = sum(sense in TURNS for sense in senses[:headline])
+    yield "word", 1.0, words
+    yield "sense", 1.0, marked
+    yield "pair", 1.2, _pairs(senses)
+    yield "opening", 0.3, senses[:3]
+    yield f"headline{tone}", 0.5, marked[:headline]
+    yield "shout", 0.5, _pairs(shout)
+    yield "last sentence", 0.5, senses[ends[-1] :] if ends else []
+    yield "event", 0.7, events
+    yield "event pair", 0.5, _pairs(events)
+    yield f"headline event{tone}", 0.4, events[:headline_events]
+    yield f"last event{tone}", 0.3, events[-1:]
+
+
+def _pairs(senses: list[str]) -> list[str]:
+    return list(map(" ".join, pairwise(["^", *senses, "$"])))
+
+
+def _in_context(senses: list[str]) -> Iterator[str]:
+    """Marks what follows "not", "almost" or "should" in its clause: it did not happen."""
+    mark = "is"
+    for sense in senses:
+        if sense in CLAUSE_ENDS:
+            mark = "is"
+        yield f"{mark}:{sense}"
+        if sense in DOUBTS:
+            mark = "isnt"

@@ -1,0 +1,96 @@
+"""Splits a pasted or saved commentary into its lines, each with its minute."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from inference.commentary import layouts
+from inference.commentary.minutes import Minute, Stamp, Style, find_stamp
+
+DECORATION = re.compile(r"^\s*(?:[-*•>#]+\s+)+|\*\*|`{3}\w*|[\u200b\ufeff]")
+RUN_ON = re.compile(r"(?<![+\s])\s+(?=\d{1,3}(?:['’]?\+\d{1,2})?['’]\s)")
+WRAP_WIDTHS = range(40, 133)
+MATCH_HOURS = 4  # Times of day in one match's coverage span no more than this.
+LAST_HOUR = 23
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    minute: Minute | None = None
+
+
+def read_transcript(text: str) -> list[Line]:
+    """The lines of a commentary, put oldest first if their minutes show the order."""
+    rows = [DECORATION.sub("", row).rstrip() for row in layouts.rows(text)]
+    written = [row for row in rows if row]
+    if len(written) == 1 and re.match(r"\s*\d", written[0]):
+        rows = RUN_ON.split(written[0])  # A slash command's text loses its line breaks.
+    rows = [" ".join(row.split()) for row in _unwrapped(rows) if row]
+    lines = [line for line in _timed(rows) if any(map(_says_something, line.text))]
+    minutes = [line.minute for line in lines if line.minute]
+    steps = sum((later > earlier) - (later < earlier) for earlier, later in pairwise(minutes))
+    return lines[::-1] if steps < 0 else lines
+
+
+def _says_something(character: str) -> bool:
+    return character.isalpha() or not character.isascii()
+
+
+def _unwrapped(rows: Sequence[str]) -> Sequence[str]:
+    """Rejoins the lines of a text that an editor or e-mail has broken at a fixed width."""
+    width = max(map(len, rows), default=0)
+    if width not in WRAP_WIDTHS:
+        return rows
+    breaks = [_is_broken(row, following, width) for row, following in pairwise(rows)]
+    is_wrapped = any(
+        is_broken and not row.islower() and row[-1].isalpha() and following.lstrip()[0].islower()
+        for is_broken, (row, following) in zip(breaks, pairwise(rows), strict=True)
+    )
+    if not is_wrapped:
+        return rows
+    joined = [rows[0]]
+    for is_broken, row in zip(breaks, rows[1:], strict=True):
+        joined.append(f"{joined.pop()} {row}" if is_broken else row)
+    return joined
+
+
+def _is_broken(row: str, following: str, width: int) -> bool:
+    if not row or not following or len(row) + 1 + len(following.split()[0]) <= width:
+        return False
+    stamp = find_stamp(following)
+    return stamp is None or (stamp.style is Style.BARE and stamp.rest[:1].islower())
+
+
+def _timed(rows: Sequence[str]) -> Iterator[Line]:
+    """A minute on a row of its own belongs to the rows beneath it."""
+    above = None
+    for row, stamp in zip(rows, _stamps(rows), strict=True):
+        if stamp is None:
+            yield Line(row, above)
+        elif stamp.text:
+            yield stamp
+        else:
+            above = stamp.minute
+
+
+def _stamps(rows: Sequence[str]) -> list[Line | None]:
+    """Each row's minute and remaining text, judged by how the rest of the rows are written."""
+    found = [find_stamp(row) for row in rows]
+    bare = [stamp for stamp in found if stamp and stamp.style is Style.BARE and stamp.rest]
+    clocks = [stamp.minute.regular for stamp in found if stamp and stamp.style is Style.CLOCK]
+    is_habit = len(bare) > 1 and 2 * len(bare) >= len(rows)
+    numbers = [stamp.minute.regular for stamp in bare]
+    is_list = is_habit and all(later == earlier + 1 for earlier, later in pairwise(numbers))
+    is_time_of_day = bool(clocks) and max(clocks) <= min(LAST_HOUR, min(clocks) + MATCH_HOURS)
+
+    def read(stamp: Stamp | None) -> Line | None:
+        if stamp is None:
+            return None
+        line = Line(stamp.rest, stamp.minute)
+        if stamp.style is Style.BARE and stamp.rest and not stamp.minute.added:
+            return (replace(line, minute=None) if is_list else line) if is_habit else None
+        return replace(line, minute=None) if stamp.style is Style.CLOCK and is_time_of_day else line
+
+    return [read(stamp) for stamp in found]
