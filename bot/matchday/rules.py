@@ -24,7 +24,7 @@ class Due:
     kickoff: datetime
     expires: datetime
     role: int | None = None
-    told: Delivery | None = None  # The post that this one follows up or corrects.
+    follows: Sequence[Delivery] = ()  # The posts that this one follows up or corrects.
 
 
 def is_announced(fixture: Fixture, now: datetime) -> bool:
@@ -94,9 +94,9 @@ class Coverage:
             return None
         expires = told.kickoff + CORRECTION_LASTS
         if kickoff is None:
-            due = Due(PostKind.POSTPONED, told.kickoff, expires, told=told)
+            due = Due(PostKind.POSTPONED, told.kickoff, expires, follows=[told])
         else:
-            due = Due(PostKind.MOVED, kickoff, min(expires, kickoff), told=told)
+            due = Due(PostKind.MOVED, kickoff, min(expires, kickoff), follows=[told])
         # Sources that disagree could otherwise move a match to and fro for ever.
         is_repeat = any((each.kind, each.kickoff) == (due.kind, due.kickoff) for each in self._sent)
         return due if now < due.expires and not is_repeat else None
@@ -118,7 +118,7 @@ class Coverage:
 
     def _post(self, kind: PostKind, kickoff: datetime, expires: datetime) -> Due:
         if self._occasion:
-            return Due(kind, kickoff, expires, told=self._occasion[-1])
+            return Due(kind, kickoff, expires, follows=self._occasion)
         roles = {each.club: each.role for each in self._following}
         role = roles.get(self._fixture.home) or roles.get(self._fixture.away)
         return Due(kind, kickoff, expires, role or roles.get(EVERY_CLUB))
