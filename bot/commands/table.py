@@ -52,10 +52,10 @@ def _prospects(predictor: "Predictor") -> list["Prospect"]:
 
 
 def _missing_results(predictor: "Predictor", now: datetime) -> str:
-    if not any(fixture.score for fixture in predictor.fixtures):
+    if not predictor.fixtures:
         return (
-            f"I have no {season_name(predictor.season)} results, so these are not the standings: "
-            "every club starts from nothing, in order of strength."
+            f"I have no {season_name(predictor.season)} standings until my owner runs "
+            "`touchline sync`, so I played the whole season from the opening day."
         )
     kickoffs = [fixture.kickoff for fixture in predictor.fixtures if fixture.score is None]
     if overdue := sum(kickoff < now for kickoff in kickoffs if kickoff):

@@ -7,13 +7,14 @@ from bot.pictures.canvas import Box, Canvas
 from bot.pictures.charts import ROW_HEIGHT, Axes, Cell, Column
 from bot.pictures.picture import Picture
 from bot.tactics.prospects import goal_difference, is_over, odds
+from inference.clubs import club_named
 from inference.seasons import season_name
 from inference.tactics.season import RELEGATED, SEASONS, TOP_PLACES, Prospect
 
 FOOT = 64
 FAINTEST = 0.005  # The least chance that is coloured.
 LEAST_HEAT = 0.12  # So that a small chance still shows.
-CLUB_COLUMNS = (Column("", 5, "right"), Column("", 23, "left"))
+CLUB_COLUMNS = (Column("", 5, "right"), Column("", 21, "left"))
 STANDING_COLUMNS = (Column("P", 5), Column("GD", 6), Column("Pts", 6))
 CHANCE_COLUMNS = (Column("Title", 9), Column("Top 4", 9), Column("Down", 9))
 
@@ -23,10 +24,10 @@ def draw_table(prospects: Sequence[Prospect], season: int, club: str) -> Picture
     has_begun = any(prospect.standing.played for prospect in prospects)
     canvas = Canvas(theme.HEADING + (len(prospects) + 1) * ROW_HEIGHT + FOOT)
     title = f"Premier League {season_name(season)}"
-    start = "the results so far" if has_begun else "no results"
-    canvas.heading(title, f"{SEASONS:,} simulated seasons, starting from {start}")
+    start = "the standings so far" if has_begun else "the opening day"
+    canvas.heading(title, f"{SEASONS:,} simulated seasons, played from {start}")
     columns = [*CLUB_COLUMNS, *(STANDING_COLUMNS if has_begun else ())]
-    columns += [Column("", 6), Column("Final points", 15 if has_begun else 30), *CHANCE_COLUMNS]
+    columns += [Column("", 6), Column("Final points", 17 if has_begun else 30), *CHANCE_COLUMNS]
     rows = [
         [*_cells(place, prospect, club, has_begun), *_chances(prospect, is_over(prospects))]
         for place, prospect in enumerate(prospects, 1)
@@ -43,7 +44,10 @@ def draw_table(prospects: Sequence[Prospect], season: int, club: str) -> Picture
 def _cells(place: int, prospect: Prospect, club: str, has_begun: bool) -> list[Cell | str]:
     standing = prospect.standing
     ink = theme.MINT if standing.club == club else theme.TEXT
-    cells: list[Cell | str] = [Cell(str(place), theme.MUTED), Cell(standing.club, ink)]
+    cells: list[Cell | str] = [
+        Cell(str(place), theme.MUTED),
+        Cell(club_named(standing.club).label, ink),
+    ]
     if has_begun:
         cells += [
             Cell(str(standing.played), theme.MUTED),

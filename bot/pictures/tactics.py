@@ -30,7 +30,8 @@ def draw_advice(advice: Advice) -> Picture:
     reach = max(LEAST_RANGE, *(abs(set_up.gain) + set_up.margin for set_up in set_ups))
     for set_up, cells in zip(set_ups, boxes, strict=True):
         _draw_gain(canvas, cells[-1], set_up, reach)
-    caption = f"Highest rated: {set_up_name(best, advice)}"
+    verdict = "No need to change" if best is advice.expected else "Worth a try"
+    caption = f"{verdict}: {set_up_name(best, advice)}"
     canvas.text((theme.MARGIN, table_bottom + CAPTION / 2), caption, colour=theme.MINT, bold=True)
     notes = [
         "▲ comes in" if pick in best.incoming else "moves" if pick in best.moved else ""

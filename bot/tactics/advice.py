@@ -15,11 +15,11 @@ def headline(advice: Advice) -> str:
         return "I found no other set-up that these players can fill."
     if best.is_clearly_better:
         return f"A {set_up_name(best, advice)} looks better than the expected set-up."
-    if best is advice.expected and advice.options[0].gain < -NEGLIGIBLE:
-        return "The expected set-up is the best that I found."
-    if best.gain > NEGLIGIBLE:
+    if best is not advice.expected:
         return "The best option gains a little, but less than my margin of error."
-    return "There is nothing between the best options."
+    if advice.options[0].gain < -NEGLIGIBLE:
+        return "The expected set-up is the best that I found."
+    return "There is nothing between the best options and the expected set-up."
 
 
 def set_up_name(set_up: SetUp, advice: Advice) -> str:

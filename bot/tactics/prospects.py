@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from bot.messages.markup import listed, percent
+from inference.clubs import club_named
 from inference.tactics.season import SEASONS, Prospect
 
 CONTENDERS = 3
 WORTH_NAMING = 0.03
-NAME_WIDTH = 14
+NAME_WIDTH = 12
 
 
 def odds(chance: float, is_over: bool) -> str:
@@ -47,7 +48,7 @@ def text_table(prospects: Sequence[Prospect]) -> str:
         chances = (prospect.title, prospect.top_four, prospect.relegation)
         figures = (standing.played, standing.points, round(prospect.expected_points))
         races = (odds(chance, is_over(prospects)) for chance in chances)
-        lines.append(layout.format(place, standing.club, *figures, *races))
+        lines.append(layout.format(place, club_named(standing.club).label, *figures, *races))
     return "```\n{}\n```".format("\n".join(lines))
 
 

@@ -11,11 +11,11 @@ from inference import report
 from inference.features import Contender
 from inference.forecast import Forecast, Lineup, Pick, Plan
 from inference.formations import Formation
-from inference.league.placement import IMPOSSIBLE, SHAPES, SLOT_SPOTS, fill
+from inference.league.placement import IMPOSSIBLE, KEEPER, LIKENESS, SHAPES, SLOT_SPOTS, SPOTS, fill
 from inference.predictor import NO_PLAN, Options, Predictor
 from inference.records import Outcome
 from inference.scores import Floats, ScoreGrid
-from inference.tactics.team_news import NATURAL
+from inference.selection import Pool
 
 SHOWN = 3
 # MOS learned from what managers chose, so the search stays near that.
@@ -23,7 +23,11 @@ LEAGUE_USE = 0.015  # The share of the league's line-ups that makes a formation 
 CLUB_USE = 0.05  # Or the chance that this club picks it anyway.
 MOST_CHANGES = 3
 FIT_ENOUGH = 0.5  # The least chance of being available.
-FIRST_TEAM = 0.03  # The least chance of starting.
+FIRST_TEAM = 0.05  # The least chance of starting.
+SAME_JOB = LIKENESS >= 0.7  # Such as right-back and right wing-back.
+PROVEN_STARTS = 1.0  # In a job, of about his last ten.
+PLACED_STARTS = 2.0  # With fewer in all, we do not know where he plays.
+NEXT_JOB = LIKENESS >= 0.15
 # The starting chance that one unit of a player's worth outweighs: from the manager's likeliest
 # XI for a formation to the strongest on paper.
 BOLDNESS = (0, 10, 40)
@@ -62,7 +66,9 @@ class Advice:
 
     @property
     def best(self) -> SetUp:
-        return max((self.expected, *self.options), key=lambda set_up: set_up.points)
+        """The expected set-up keeps its place unless another gains enough to matter."""
+        worthwhile = (option for option in self.options if option.gain > NEGLIGIBLE)
+        return next(worthwhile, self.expected)
 
 
 def advise(
@@ -95,8 +101,9 @@ def _alternatives(contender: Contender, forecast: Forecast, plan: Plan) -> Itera
     chances = pool.chances(contender.odds, plan)
     is_expected = pool.mask(frozenset(pick.player.code for pick in expected.picks))
     is_named = pool.mask(plan.starters)
-    is_ready = (pool.available >= FIT_ENOUGH) & (is_expected | (chances >= FIRST_TEAM))
-    can_play = (pool.affinity >= NATURAL) & (is_named | is_ready)[:, None]
+    is_ready = (pool.available >= FIT_ENOUGH) & (chances >= FIRST_TEAM)
+    is_ready &= pool.affinity[:, KEEPER] < 1  # The choice of keeper is not a tactic.
+    can_play = _spots_played(pool, expected) & (is_named | is_expected | is_ready)[:, None]
     affinity = np.where(can_play, pool.affinity, IMPOSSIBLE)
     keenness = chances + NAMED * is_named
     seen = {(expected.formation, is_expected.tobytes())}
@@ -111,6 +118,20 @@ def _alternatives(contender: Contender, forecast: Forecast, plan: Plan) -> Itera
             if is_legal and is_near and (formation, is_picked.tobytes()) not in seen:
                 seen.add((formation, is_picked.tobytes()))
                 yield report.lineup(contender, formation, rows, chances)
+
+
+def _spots_played(pool: Pool, expected: Lineup) -> np.ndarray:
+    """For each player and spot, whether he has lately started there, or in the same job.
+
+    A newcomer has no such record, so he stays near his expected place, or else out.
+    """
+    starts = np.array([career.spots for career in pool.careers])
+    played: np.ndarray = starts @ SAME_JOB >= PROVEN_STARTS
+    places = {pick.player: SPOTS.index(pick.slot.spot) for pick in expected.picks}
+    for row, career in enumerate(pool.careers):
+        if career.player in places and starts[row].sum() < PLACED_STARTS:
+            played[row] |= NEXT_JOB[places[career.player]]
+    return played
 
 
 def _formations(contender: Contender, forecast: Forecast, plan: Plan) -> list[Formation]:

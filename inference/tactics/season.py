@@ -23,7 +23,7 @@ TOP_PLACES = 4
 RELEGATED = 3
 LIKELY_RANGE = (0.1, 0.9)
 DRAWN_WITHIN = 0.35  # Gives the draw rate of 2012-13 to 2022-23.
-GOALS_PER_MARGIN = 1.6  # A match's goal difference has about this standard deviation.
+GOALS_PER_MARGIN = 1.6  # Gives the spread of those seasons' goal margins.
 GOAL_WORTH = 1e-3  # In points: enough to break a tie, never enough to make up a point.
 
 
@@ -32,7 +32,8 @@ class Doubt:
     """How far the ratings are trusted; `training.evaluation.seasons` chooses the defaults."""
 
     slope: float = 0.95  # The margin that one unit of rated edge is worth.
-    spread: float = 0.15  # Of a club's true strength over the rest of the season, in margin.
+    spread: float = 0.1  # Of every club's true strength over the rest of the season, in margin.
+    rating_error: float = 1.5  # How many times the filter's own error is added to that.
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,14 +110,14 @@ class _RunIn:
         self.hosts = columns[[clubs.index(home) for home, _ in left]]
         self.guests = columns[[clubs.index(away) for _, away in left]]
         self.edges = np.array([doubt.slope * strength.expect(*pair) for pair in left], np.float32)
-        self.spread = doubt.spread
+        self.error_scales = _error_scales(strength, clubs, doubt)
         self.points = np.array([standing.points for standing in table], np.float32)
         self.goals = np.array([standing.goal_difference for standing in table], np.float32)
 
     def play(self, rng: np.random.Generator) -> tuple[Singles, Singles]:
         """Final points, and the same with ties broken, with a row for each season."""
         sides = self.hosts - self.guests
-        errors = self.spread * rng.standard_normal((BATCH, len(self.points)), np.float32)
+        errors = rng.standard_normal((BATCH, len(self.points)), np.float32) @ self.error_scales
         margins = rng.standard_normal((BATCH, len(self.edges)), np.float32)
         margins += self.edges + errors @ sides.T
         won = (margins > DRAWN_WITHIN).astype(np.float32)
@@ -127,6 +128,15 @@ class _RunIn:
         points += lost @ (2 * self.guests - self.hosts)
         goals = self.goals + GOALS_PER_MARGIN * (margins @ sides)
         return points, points + GOAL_WORTH * goals
+
+
+def _error_scales(strength: Rating, clubs: Sequence[str], doubt: Doubt) -> Singles:
+    """Turns standard normals into clubs' errors, which are widest after a summer or a promotion."""
+    places = [strength.filter.places[club] for club in clubs]
+    covariance = doubt.rating_error**2 * strength.filter.covariance[np.ix_(places, places)]
+    variances, directions = np.linalg.eigh(covariance)
+    scales: Floats = np.sqrt(variances + doubt.spread**2) * directions
+    return scales.T.astype(np.float32)
 
 
 def _chance(shares: Floats) -> float:
