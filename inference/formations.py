@@ -88,6 +88,7 @@ class Formation(StrEnum):
     F3511 = "3-5-1-1", "CB CB CB | RWB CM DM CM LWB | AM | ST"
     F3142 = "3-1-4-2", "CB CB CB | DM | RWB CM CM LWB | ST ST"
     F3241 = "3-2-4-1", "CB CB CB | DM DM | RW AM AM LW | ST"
+    F3331 = "3-3-3-1", "CB CB CB | CM DM CM | RW AM LW | ST"
     F532 = "5-3-2", "RWB CB CB CB LWB | CM DM CM | ST ST"
     F541 = "5-4-1", "RWB CB CB CB LWB | RM CM CM LM | ST"
 

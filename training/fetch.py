@@ -21,6 +21,8 @@ DEFAULT_MAX_BYTES = 32 * MEGABYTE
 IN_MEMORY_BYTES = 4 * MEGABYTE  # A larger download waits in a temporary file.
 SLOWEST_BYTES_PER_SECOND = 100_000  # A large download earns extra time at this rate.
 LONGEST_PAUSE_SECONDS = 60
+# The Premier League's feed allows 300 requests a minute; this keeps us to 240.
+LEAST_GAP_SECONDS = {"sdp-prem-prod.premier-league-prod.pulselive.com": 0.25}
 # football-data.co.uk answers a request for a missing file with a list of similar names.
 MISSING = {HTTPStatus.MULTIPLE_CHOICES, HTTPStatus.NOT_FOUND, HTTPStatus.GONE}
 PASSING = {HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS}
@@ -73,6 +75,8 @@ class Fetcher:
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
         self.mirror = str(mirror) if mirror else None
+        is_address = str(mirror).lower().startswith(("http://", "https://"))
+        self.folder = Path(mirror).expanduser() if mirror and not is_address else None
         self.offline = offline
         self.patience = patience or Patience()
         self.sleep = sleep
@@ -84,6 +88,13 @@ class Fetcher:
     def __exit__(self, *_: object) -> None:
         if "_client" in vars(self):
             self._client.close()
+
+    def check(self) -> None:
+        """Raises if nothing at all can be fetched."""
+        if self.folder and not self.folder.is_dir():
+            raise SourceError(f"TOUCHLINE_MIRROR is {self.folder}, which is not a folder.")
+        if self.offline and not self.folder:
+            raise SourceError("Touchline is offline: unset TOUCHLINE_OFFLINE to download data.")
 
     def get(self, url: str, max_bytes: int = DEFAULT_MAX_BYTES) -> bytes:
         with self.open(url, max_bytes) as file:
@@ -100,10 +111,9 @@ class Fetcher:
         self, url: str, tag: str | None, max_bytes: int = DEFAULT_MAX_BYTES
     ) -> Download | None:
         """The file, or None if it is still the one that came with `tag`."""
-        if self.mirror and not self.mirror.lower().startswith(("http://", "https://")):
-            download = self._from_folder(Path(self.mirror).expanduser(), url, tag, max_bytes)
-        elif self.offline:
-            raise SourceError("Touchline is offline: unset TOUCHLINE_OFFLINE to download data.")
+        self.check()
+        if self.folder:
+            download = self._from_folder(self.folder, url, tag, max_bytes)
         else:
             download = self._retrying(self._from_server, url, tag, max_bytes)
         if download and _is_web_page(download.file):
@@ -143,8 +153,6 @@ class Fetcher:
         parts = unquote(address.path).replace("\\", "/").split("/")
         path = folder.joinpath(address.netloc, *parts)
         if ".." in parts or not path.is_file():
-            if not folder.is_dir():
-                raise SourceError(f"TOUCHLINE_MIRROR is {folder}, which is not a folder.")
             raise NotFoundError(f"{describe(url)} was not found.")
         try:
             stat = path.stat()
@@ -156,6 +164,7 @@ class Fetcher:
 
     def _from_server(self, url: str, tag: str | None, max_bytes: int) -> Download | None:
         self.requests += 1
+        self._pace(urlsplit(url).netloc)
         address = f"{self.mirror.rstrip('/')}/{url.partition('://')[2]}" if self.mirror else url
         kind, _, value = (tag or "").partition(": ")
         headers = {CONDITIONS[kind]: value} if kind in CONDITIONS else {}
@@ -171,6 +180,10 @@ class Fetcher:
             raise UnreachableError(f"{describe(url)} was cut short.") from error
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise UnreachableError(f"{describe(url)} could not be reached: {error}") from error
+
+    def _pace(self, host: str) -> None:
+        if host in LEAST_GAP_SECONDS:
+            self.sleep(LEAST_GAP_SECONDS[host])
 
     def _receive(self, url: str, response: httpx.Response, max_bytes: int) -> IO[bytes]:
         _check_size(url, int(response.headers.get("Content-Length", 0)), max_bytes)

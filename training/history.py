@@ -1,0 +1,71 @@
+"""Reads the warehouse as one `History`."""
+
+from pathlib import Path
+
+from inference.records import (
+    CupTie,
+    Fixture,
+    History,
+    Match,
+    Player,
+    PlayerSeason,
+    SquadList,
+)
+from training.joining.fixtures import fixtures_of
+from training.joining.matches import matches_of
+from training.joining.people import Identities, player_of, player_seasons
+from training.joining.season import SeasonRows
+from training.joining.squads import cup_ties, squad_lists
+from training.sources import fpl_core, premier_league
+from training.warehouse import tables
+from training.warehouse.store import Warehouse, open_warehouse
+
+SEASONAL = (tables.Result, tables.Team, tables.FeedMatch, tables.Campaign)
+
+
+def load_history(path: Path | str, since: int | None = None) -> History:
+    """All that the warehouse knows of the seasons from `since` on."""
+    matches: list[Match] = []
+    fixtures: list[Fixture] = []
+    lists: list[SquadList] = []
+    ties: list[CupTie] = []
+    campaigns: list[PlayerSeason] = []
+    with open_warehouse(Path(path), snapshot=True) as warehouse:
+        identities = Identities(warehouse.rows(tables.Identity))
+        players = _players(warehouse)
+        feed_is_fresh = _feed_is_fresh(warehouse)
+        for season in warehouse.seasons(*SEASONAL):
+            if since is not None and season < since:
+                continue
+            rows = SeasonRows(warehouse, season)
+            schedule = fixtures_of(rows, feed_is_fresh)
+            fixtures += schedule
+            matches += matches_of(rows, identities)
+            lists += squad_lists(rows, schedule, players)
+            ties += cup_ties(rows)
+            campaigns += player_seasons(warehouse.rows(tables.Campaign, season), identities)
+    return History(
+        tuple(sorted(matches, key=lambda match: (match.kickoff, match.home.club))),
+        tuple(fixtures),
+        tuple(sorted(lists, key=lambda squads: squads.known_at)),
+        tuple(sorted(ties, key=lambda tie: (tie.kickoff, tie.club))),
+        tuple(campaigns),
+        players,
+    )
+
+
+def _players(warehouse: Warehouse) -> dict[int, Player]:
+    """Everyone under his latest name; the feed names those whom the fantasy game has missed."""
+    sheets = warehouse.rows(tables.FeedSheet)
+    announced = {player.code: player for sheet in sheets for player in sheet.starters}
+    latest = {person.code: person for person in warehouse.rows(tables.Person)}
+    return announced | {code: player_of(person) for code, person in latest.items()}
+
+
+def _feed_is_fresh(warehouse: Warehouse) -> bool:
+    """Whether the feed's fixture list has been read since FPL-Core last had news."""
+    changes = {status.name: status.last_change for status in warehouse.rows(tables.SourceStatus)}
+    last_change = changes.get(fpl_core.NAME)
+    lists = {premier_league.list_address(season) for season in warehouse.seasons(tables.FeedMatch)}
+    read_at = [visit.at for visit in warehouse.rows(tables.Visit) if visit.url in lists]
+    return bool(read_at) and (last_change is None or max(read_at) >= last_change)

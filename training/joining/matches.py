@@ -1,0 +1,69 @@
+"""A season's finished matches, each figure from the best source that has it."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from inference.records import Appearance, Match, Side
+from training.joining.fixtures import played_at
+from training.joining.lineups import Lineup, Lineups
+from training.joining.people import Identities
+from training.joining.season import Pairing, SeasonRows
+
+T = TypeVar("T")
+
+
+def matches_of(rows: SeasonRows, identities: Identities) -> Iterator[Match]:
+    lineups = Lineups(rows, identities)
+    for pairing in rows.results.keys() | rows.games.keys() | rows.listed.keys():
+        if not (kickoff := played_at(rows, pairing)):
+            continue
+        result = rows.results.get(pairing)
+        home, away = lineups.of(pairing)
+        yield Match(
+            rows.season,
+            result.division if result else 1,
+            kickoff,
+            _side(rows, pairing, True, home),
+            _side(rows, pairing, False, away),
+            result.pre_match if result else None,
+            result.closing if result else None,
+        )
+
+
+def _side(rows: SeasonRows, pairing: Pairing, is_home: bool, lineup: Lineup) -> Side:
+    index = 0 if is_home else 1
+    tallies = [both[index] for both in rows.tallies(pairing)]
+    log = rows.logs.get((*pairing, is_home))
+    logged_formation = log.formation if log else None
+    return Side(
+        pairing[index],
+        tallies[0].goals,
+        _first([*(tally.xg for tally in tallies), _understat_xg(rows, pairing, is_home)]),
+        _first(tally.shots for tally in tallies),
+        _first(tally.shots_on_target for tally in tallies),
+        _first(tally.red_cards for tally in tallies),
+        _first([tallies[0].possession, _logged_possession(rows, pairing, is_home)]),
+        lineup.formation or logged_formation,
+        lineup.formation is None and logged_formation is not None,
+        tuple(sorted(lineup.appearances, key=_team_sheet_order)),
+    )
+
+
+def _first(values: Iterable[T | None]) -> T | None:
+    return next((value for value in values if value is not None), None)
+
+
+def _understat_xg(rows: SeasonRows, pairing: Pairing, is_home: bool) -> float | None:
+    roster = rows.rosters.get((*pairing, is_home))
+    return round(sum(entry.statistics["xg"] for entry in roster.appearances), 2) if roster else None
+
+
+def _logged_possession(rows: SeasonRows, pairing: Pairing, is_home: bool) -> float | None:
+    own, other = rows.logs.get((*pairing, is_home)), rows.logs.get((*pairing, not is_home))
+    if own and own.possession:
+        return own.possession
+    return 100 - other.possession if other and other.possession else None
+
+
+def _team_sheet_order(entry: Appearance) -> tuple[bool, bool, int]:
+    return not entry.started, entry.slot is None, entry.slot or 0

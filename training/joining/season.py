@@ -1,0 +1,53 @@
+"""One season's rows from every source, indexed by the match that they describe."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from training.warehouse import tables
+from training.warehouse.store import Warehouse
+
+Pairing = tuple[str, str]  # Home and away.
+
+
+class SeasonRows:
+    def __init__(self, warehouse: Warehouse, season: int) -> None:
+        self.season = season
+        rows = warehouse.rows
+        self.clubs = {row.code: row.club for row in rows(tables.Team, season)}
+        self.people = {row.fantasy_id: row for row in rows(tables.Person, season)}
+        self.registrations = {row.gameweek: row.teams for row in rows(tables.Registration, season)}
+        self.bulletins = rows(tables.Bulletin, season)
+        self.all_games = rows(tables.Game, season)
+        self.results = {(row.home, row.away): row for row in rows(tables.Result, season)}
+        self.listed = {(row.home, row.away): row for row in rows(tables.FeedMatch, season)}
+        self.sheets = {(r.home, r.away, r.is_home): r for r in rows(tables.FeedSheet, season)}
+        self.rosters = {(r.home, r.away, r.is_home): r for r in rows(tables.Roster, season)}
+        self.logs = {(row.home, row.away, row.is_home): row for row in rows(tables.Log, season)}
+        self.selections = {(r.match_id, r.is_home): r for r in rows(tables.Selection, season)}
+        self.performances: dict[str, list[tables.Performance]] = defaultdict(list)
+        for row in rows(tables.Performance, season):
+            if row.fantasy_id in self.people:
+                self.performances[row.match_id].append(row)
+
+    @cached_property
+    def games(self) -> dict[Pairing, tables.Game]:
+        """FPL-Core's league matches; of two entries for one, the played or dated one wins."""
+        league = [game for game in self.all_games if game.is_league]
+        league.sort(key=lambda game: (game.tallies is not None, not game.is_postponed))
+        return {
+            (self.clubs[game.home_team], self.clubs[game.away_team]): game
+            for game in league
+            if game.home_team in self.clubs and game.away_team in self.clubs
+        }
+
+    def teams_in(self, gameweek: int | None) -> dict[int, int]:
+        """Each player's team code as registered that gameweek, or failing that most recently."""
+        latest = self.registrations.get(tables.LATEST, {})
+        return self.registrations.get(gameweek or tables.LATEST, latest)
+
+    def tallies(self, pairing: Pairing) -> Iterator[tuple[tables.Tally, tables.Tally]]:
+        """Each source's figures for a finished match, the most trusted first."""
+        for source in (self.games, self.results, self.listed):
+            if (row := source.get(pairing)) and row.tallies:
+                yield row.tallies

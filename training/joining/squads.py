@@ -1,0 +1,80 @@
+"""Squad lists, each dated no earlier than it could have been known, and cup ties."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+from statistics import median_low
+
+from inference.records import CupTie, Fixture, Listing, Player, SquadList
+from inference.seasons import season_start
+from training.joining.season import SeasonRows
+from training.warehouse.tables import LATEST, Bulletin, Fitness
+
+MATCH_LENGTH = timedelta(hours=2)
+
+
+def squad_lists(
+    rows: SeasonRows, fixtures: Sequence[Fixture], players: Mapping[int, Player]
+) -> Iterator[SquadList]:
+    is_over = all(fixture.score for fixture in fixtures)
+    for bulletin in rows.bulletins:
+        # The newest list follows transfers made since its gameweek.
+        is_newest = bulletin is rows.bulletins[-1] and not is_over
+        teams = rows.teams_in(LATEST if is_newest else bulletin.gameweek)
+        listings = tuple(
+            Listing(
+                players[rows.people[entry.fantasy_id].code],
+                club,
+                entry.status,
+                entry.chance,
+                "" if bulletin.is_rebuilt else entry.news,
+                entry.price,
+                entry.ownership,
+            )
+            for entry in _entries_of_the_day(bulletin, rows.bulletins)
+            if entry.status
+            and entry.fantasy_id in rows.people
+            and (club := rows.clubs.get(teams.get(entry.fantasy_id, -1)))
+        )
+        if listings:
+            yield SquadList(rows.season, _known_at(bulletin, fixtures), listings)
+
+
+def _entries_of_the_day(bulletin: Bulletin, bulletins: Sequence[Bulletin]) -> list[Fitness]:
+    """Leaves out later signings, whose rows in a rebuilt bulletin are copies of a later one's."""
+    if not bulletin.is_rebuilt:
+        return bulletin.players
+    later = (other for other in bulletins if other.gameweek > bulletin.gameweek)
+    original = next((other.players for other in later if not other.is_rebuilt), [])
+    copies = {(entry.fantasy_id, entry.transfers_in) for entry in original}
+    return [
+        entry for entry in bulletin.players if (entry.fantasy_id, entry.transfers_in) not in copies
+    ]
+
+
+def _known_at(bulletin: Bulletin, fixtures: Sequence[Fixture]) -> datetime:
+    """The end of the last match that was played while the bulletin's gameweek was current."""
+    dated = [(item.gameweek or 0, item.kickoff, item.score) for item in fixtures if item.kickoff]
+    following = [kickoff for gameweek, kickoff, _ in dated if gameweek == bulletin.gameweek + 1]
+    next_round = median_low(following) if following else None
+    played = [
+        kickoff + MATCH_LENGTH
+        for gameweek, kickoff, score in dated
+        if score and gameweek <= bulletin.gameweek and (not next_round or kickoff < next_round)
+    ]
+    return max(played, default=season_start(bulletin.season))
+
+
+def cup_ties(rows: SeasonRows) -> Iterator[CupTie]:
+    """Those whose date is known; some European ties have none."""
+    for game in rows.all_games:
+        if game.is_league or not game.tallies or not game.kickoff:
+            continue
+        teams = rows.teams_in(game.gameweek)
+        for team in (game.home_team, game.away_team):
+            if team in rows.clubs:
+                minutes = {
+                    rows.people[row.fantasy_id].code: row.minutes
+                    for row in rows.performances[game.match_id]
+                    if row.minutes and teams.get(row.fantasy_id) == team
+                }
+                yield CupTie(rows.clubs[team], game.kickoff, minutes)

@@ -1,0 +1,120 @@
+"""football-data.co.uk: results, shots and odds for the top two divisions."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime, time
+from functools import lru_cache, partial
+from typing import IO
+
+from dateutil import parser
+
+from inference.clubs import canonical
+from inference.records import Market, Outcome
+from inference.seasons import season_name, season_of
+from training.sources.collector import UK_TIME, Collector, season_end
+from training.sources.reading import Record, read_csv
+from training.warehouse.tables import Result, Tally
+
+NAME = "football-data.co.uk"
+FIRST_SEASON = 2010
+DIVISIONS = {1: "E0", 2: "E1"}
+REQUIRED = ("Div", "Date", "HomeTeam", "AwayTeam", "FTHG", "FTAG", "HS", "AS", "HST", "AST")
+USUAL_KICKOFF = time(15)  # Times are given only from 2019-20.
+MOST_GOALS = 30
+# Prefixes of the odds columns, best first: the market's average, Pinnacle, Bet365.
+PRE_MATCH = ("Avg", "BbAv", "PS", "P", "B365")
+CLOSING = ("AvgC", "PSC", "PC", "B365C")
+PLAUSIBLE_BOOK = (0.95, 1.3)  # The sum of the inverse odds.
+
+
+def address(season: int, division: int) -> str:
+    years = f"{season % 100:02d}{(season + 1) % 100:02d}"
+    return f"https://www.football-data.co.uk/mmz4281/{years}/{DIVISIONS[division]}.csv"
+
+
+def collect(collector: Collector) -> None:
+    seasons = collector.seasons(FIRST_SEASON)
+    for done, season in enumerate(seasons, 1):
+        for division in DIVISIONS:
+            read = partial(read_results, season=season, division=division)
+            url = address(season, division)
+            collector.pull(url, read, settles=season_end(season), optional=True)
+        collector.on_progress(done / len(seasons))
+
+
+def read_results(file: IO[bytes], season: int, division: int) -> Iterator[Result]:
+    for record in read_csv(file, REQUIRED):
+        # Asked for a file that it lacks, the site may send one with a similar name.
+        is_ours = record.text("Div").upper() == DIVISIONS[division]
+        if is_ours and (record.text("FTHG") or record.text("FTAG")):
+            yield Result(
+                season,
+                canonical(record.name("HomeTeam")),
+                canonical(record.name("AwayTeam")),
+                division,
+                _kickoff(record, season),
+                bool(record.text("Time")),
+                (_tally(record, "H"), _tally(record, "A")),
+                _market(record, PRE_MATCH),
+                _market(record, CLOSING),
+            )
+
+
+def _kickoff(record: Record, season: int) -> datetime:
+    try:
+        day = _day(record.text("Date"))
+    except (ValueError, OverflowError):
+        raise record.fault("Date", "a date with the day first") from None
+    try:
+        clock = _clock(record.text("Time"))
+    except (ValueError, OverflowError):
+        raise record.fault("Time", "a time") from None
+    kickoff = datetime.combine(day, clock, UK_TIME)
+    if season_of(kickoff) != season:
+        raise record.fault("Date", f"a day in {season_name(season)}")
+    return kickoff.astimezone(UTC)
+
+
+@lru_cache(maxsize=512)
+def _day(text: str) -> date:
+    parts = re.findall(r"\d+|[A-Za-z]+", text)
+    if len(parts) < 3:
+        raise ValueError(text)
+    day = parser.parse(text, dayfirst=len(parts[0]) < 4, ignoretz=True).date()
+    # Given 08/21/2026, dateutil would quietly put the month first on this line alone.
+    if parts[0].isdecimal() and int(parts[0]) not in (day.day, day.year):
+        raise ValueError(text)
+    return day
+
+
+@lru_cache(maxsize=128)
+def _clock(text: str) -> time:
+    if text and ":" not in text:
+        raise ValueError(text)
+    return parser.parse(text, ignoretz=True).time() if text else USUAL_KICKOFF
+
+
+def _tally(record: Record, side: str) -> Tally:
+    return Tally(
+        goals=record.whole(f"FT{side}G", MOST_GOALS),
+        xg=record.number(f"{side}xG", MOST_GOALS),
+        shots=record.count(f"{side}S"),
+        shots_on_target=record.count(f"{side}ST"),
+        red_cards=record.count(f"{side}R"),
+    )
+
+
+def _market(record: Record, books: Sequence[str]) -> Market | None:
+    outcome = _chances(record, books, ("H", "D", "A"))
+    goals = _chances(record, books, (">2.5", "<2.5"))
+    return Market(Outcome(*outcome), goals[0] if goals else None) if outcome else None
+
+
+def _chances(record: Record, books: Sequence[str], bets: Sequence[str]) -> list[float] | None:
+    """The first complete book's chances, with its margin taken out in proportion."""
+    least, most = PLAUSIBLE_BOOK
+    for book in books:
+        inverses = [1 / odds for bet in bets if (odds := record.number(book + bet))]
+        if len(inverses) == len(bets) and least <= sum(inverses) <= most:
+            return [inverse / sum(inverses) for inverse in inverses]
+    return None

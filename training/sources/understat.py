@@ -1,0 +1,175 @@
+"""Understat's player files, from vaastav's archive: XIs, positions and xG up to 2024-25."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import IO, NamedTuple
+
+from inference.clubs import CLUBS, canonical
+from inference.formations import Formation, Spot
+from inference.records import Appearance, Line
+from training.fetch import MEGABYTE
+from training.sources import fpl_core
+from training.sources.collector import Collector
+from training.sources.reading import FormatError, Record, parse_csv, read_archive
+from training.warehouse.tables import Person, Roster
+
+NAME = "Understat"
+ADDRESS = (
+    "https://codeload.github.com/vaastav/Fantasy-Premier-League/tar.gz/"
+    "81980c1d597a1eab8764e3f5189b3a6f20939da8"
+)
+MAX_BYTES = 500 * MEGABYTE
+FIRST_SEASON = 2020  # Before it, most XIs lack the players who had left by 2021.
+MEMBERS = re.compile(
+    r"/data/(?P<season>\d{4})-\d\d/"
+    r"(players_raw|understat/(?!understat_)[^/]*_(?P<player>\d{1,9}))\.csv$"
+)
+STATISTICS = {
+    "goals": "goals",
+    "assists": "assists",
+    "shots": "shots",
+    "xg": "xG",
+    "xa": "xA",
+    "chances_created": "key_passes",
+}
+REQUIRED = ("season", "date", "h_team", "a_team", "roster_id", "position", "time")
+LINES = {"1": Line.KEEPER, "2": Line.DEFENCE, "3": Line.MIDFIELD, "4": Line.ATTACK}
+
+# Understat's names for each formation's outfield slots, in the slots' order.
+SHAPES = {
+    "DR DC DC DL DMC DMC AMR AMC AML FW": Formation.F4231,
+    "DR DC DC DL MC MC MC FWR FW FWL": Formation.F433,
+    "DR DC DC DL MR MC MC ML FW FW": Formation.F442,
+    "DR DC DC DL MR MC MC ML AMC FW": Formation.F4411,
+    "DR DC DC DL DMC MR MC MC ML FW": Formation.F4141,
+    "DR DC DC DL MR MC MC MC ML FW": Formation.F451,
+    "DR DC DC DL DMC DMC AMC AMC FW FW": Formation.F4222,
+    "DR DC DC DL DMC DMC AMR AML AMC AMC": Formation.F4222,  # 4-2-4-0, at its nearest.
+    "DR DC DC DL MC MC MC AMC FW FW": Formation.F4312,
+    "DR DC DC DL DMC MC MC AMC FW FW": Formation.F41212,
+    "DR DC DC DL MC MC MC AMC AMC FW": Formation.F4321,
+    "DR DC DC DL DMC MR MC ML FW FW": Formation.F4132,
+    "DC DC DC DMR MC MC DML AMC AMC FW": Formation.F3421,
+    "DC DC DC DMR MC MC DML FWR FW FWL": Formation.F343,
+    "DC DC DC MR MC MC ML AMC FW FW": Formation.F3412,
+    "DC DC DC DMR MC MC MC DML FW FW": Formation.F352,
+    "DC DC DC DMR MC MC MC DML AMC FW": Formation.F3511,
+    "DC DC DC DMC MR MC MC ML FW FW": Formation.F3142,
+    "DC DC DC DMC DMC AMR AMC AMC AML FW": Formation.F3241,
+    "DC DC DC MC MC MC AMR AMC AML FW": Formation.F3331,
+    "DC DC DC MC DMC MC FWR AMC FWL FW": Formation.F3331,  # 3-4-3 with a diamond, at its nearest.
+    "DR DC DC DC DL MC MC MC FW FW": Formation.F532,
+    "DR DC DC DC DL MR MC MC ML FW": Formation.F541,
+}
+_BY_POSITIONS = {
+    tuple(sorted(["GK", *layout.split()])): (["GK", *layout.split()], formation)
+    for layout, formation in SHAPES.items()
+}
+# Who holds in a midfield three is judged by xG and xA per minute so far, from this start.
+PRIOR_THREAT, PRIOR_MINUTES = 0.4, 180
+
+
+class Tie(NamedTuple):
+    date: str
+    season: int
+    home: str
+    away: str
+
+
+class Part(NamedTuple):
+    """One player's line for one match."""
+
+    roster_id: int
+    player: int
+    position: str
+    minutes: int
+    statistics: dict[str, float]
+
+
+def collect(collector: Collector) -> None:
+    collector.pull_pinned(ADDRESS, read_rosters, MAX_BYTES)
+
+
+def read_rosters(file: IO[bytes]) -> Iterator[Person | Roster]:
+    ties: dict[Tie, dict[int, Part]] = defaultdict(dict)
+    for member, text in read_archive(file, MEMBERS):
+        if member["player"]:
+            _gather(ties, int(member["player"]), text)
+        elif int(member["season"]) < fpl_core.FIRST_SEASON:
+            yield from _people(text, int(member["season"]))
+    if not ties:
+        raise FormatError("holds no player's matches")
+    threat: dict[int, tuple[float, int]] = defaultdict(lambda: (PRIOR_THREAT, PRIOR_MINUTES))
+    for tie in sorted(ties):
+        parts = sorted(ties.pop(tie).values())
+        for part in parts:
+            total, minutes = threat[part.player]
+            total += part.statistics["xg"] + part.statistics["xa"]
+            threat[part.player] = total, minutes + part.minutes
+        if tie.season >= FIRST_SEASON:
+            yield from _rosters(tie, parts, threat)
+
+
+def _people(text: str, season: int) -> Iterator[Person]:
+    names = ("first_name", "second_name", "web_name")
+    for record in parse_csv(text, ("id", "code", "element_type", *names)):
+        first, second, web = map(record.text, names)
+        line = record.choice("element_type", LINES)
+        yield Person(season, record.whole("id"), record.whole("code"), first, second, web, line)
+
+
+def _gather(ties: dict[Tie, dict[int, Part]], player: int, text: str) -> None:
+    """Adds a career's Premier League matches, which later seasons' folders repeat."""
+    for record in parse_csv(text, (*REQUIRED, *STATISTICS.values())):
+        home = canonical(record.text("h_team"))
+        is_abroad = home in CLUBS and CLUBS[home].country != "England"
+        if is_abroad or (season := record.whole("season")) < FIRST_SEASON - 1:
+            continue
+        parts = ties[Tie(record.text("date"), season, home, canonical(record.text("a_team")))]
+        if player not in parts:
+            parts[player] = _part(record, player)
+
+
+def _part(record: Record, player: int) -> Part:
+    totals = {name: round(record.number(column) or 0, 3) for name, column in STATISTICS.items()}
+    position = record.name("position")
+    return Part(record.whole("roster_id"), player, position, record.whole("time"), totals)
+
+
+def _rosters(
+    tie: Tie, parts: Sequence[Part], threat: Mapping[int, tuple[float, int]]
+) -> Iterator[Roster]:
+    """Both sides of a match whose 22 starters we have: the home side's rows come first."""
+    starts = [index for index, part in enumerate(parts) if part.position != "Sub"]
+    if len(starts) != 22:
+        return
+    for is_home, side in ((True, parts[: starts[11]]), (False, parts[starts[11] :])):
+        formation, slots = _place([part for part in side if part.position != "Sub"], threat)
+        appearances = [
+            Appearance(player, minutes, position != "Sub", slots.get(player), statistics)
+            for _, player, position, minutes, statistics in side
+        ]
+        yield Roster(tie.season, tie.home, tie.away, is_home, formation, appearances)
+
+
+def _place(
+    starters: Sequence[Part], threat: Mapping[int, tuple[float, int]]
+) -> tuple[Formation | None, dict[int, int]]:
+    """The formation and each starter's slot.
+
+    Understat lists those who share a position in no useful order, so a holding slot goes to the
+    least threatening of them, and which of the others stood on the right is not known.
+    """
+    shape = _BY_POSITIONS.get(tuple(sorted(part.position for part in starters)))
+    if shape is None:
+        return None, {}
+    positions, formation = shape
+    holding_first = sorted(range(11), key=lambda slot: formation.slots[slot].spot is not Spot.DM)
+    waiting = sorted(starters, key=lambda part: threat[part.player][0] / threat[part.player][1])
+    slots = {}
+    for slot in holding_first:
+        part = next(part for part in waiting if part.position == positions[slot])
+        waiting.remove(part)
+        slots[part.player] = slot
+    return formation, slots

@@ -1,0 +1,1 @@
+"""The rebuildable store of football data: `tables` says what it holds, `store` keeps it."""
