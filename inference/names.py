@@ -18,8 +18,9 @@ from inference.records import Player
 Thing = TypeVar("Thing", bound=Hashable)
 
 MIN_PREFIX = 3  # Letters; fewer could start too many names.
-LETTERS_PER_SLIP = 4  # One slip of the keyboard is forgiven for every so many letters...
-MAX_SLIPS = 2  # ...up to this many.
+SHORT_NAME = 4  # Letters; one more or less makes another name, as with Kane and Keane.
+LONG_NAME = 9  # Letters; from here two slips of the keyboard are forgiven, not one.
+LIKENESS = 0.75  # The share of letters in common that makes a name worth asking about.
 MAX_CANDIDATES = 10
 MAX_NAME_LENGTH = 80
 CLUB_PADDING = re.compile(r"^the |\b(a?fc|a? ?f c|football club)\b")
@@ -84,6 +85,12 @@ class NameIndex(Generic[Thing]):
         words = fold(typed).split()
         return _distinct([*self.named(typed), *self._starting(words)]) or self.matches(typed)
 
+    def alike(self, typed: str) -> list[Thing]:
+        """Those with a name that is too far off to assume, but near enough to ask about."""
+        letters, scorer = fold(typed).replace(" ", ""), OSA.normalized_similarity
+        near = process.extract(letters, list(self._whole), scorer=scorer, score_cutoff=LIKENESS)
+        return _distinct(thing for name, _, _ in near for thing in self._whole[name])
+
     def _starting(self, words: list[str]) -> list[Thing]:
         return _distinct(
             thing
@@ -97,10 +104,11 @@ class NameIndex(Generic[Thing]):
             return []
         if starting := self._starting(words):
             return starting
-        slips = min(len(letters) // LETTERS_PER_SLIP, MAX_SLIPS)
-        near = process.extract(
-            letters, list(self._parts), scorer=OSA.distance, score_cutoff=slips, limit=None
-        )
+        parts = list(self._parts)
+        if len(letters) <= SHORT_NAME:  # Only two letters swapped.
+            parts = [part for part in parts if sorted(part) == sorted(letters)]
+        slips = 2 if len(letters) >= LONG_NAME else 1
+        near = process.extract(letters, parts, scorer=OSA.distance, score_cutoff=slips, limit=None)
         nearest = (part for part, distance, _ in near if distance == near[0][1])
         return _distinct(thing for part in nearest for thing in self._parts[part])
 
@@ -115,7 +123,7 @@ def _distinct(things: Iterable[Thing]) -> list[Thing]:
     return list(dict.fromkeys(things))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def player_index(players: tuple[Player, ...]) -> NameIndex[Player]:
     return NameIndex({player: _names_of(player) for player in players}, "player")
 
@@ -123,7 +131,8 @@ def player_index(players: tuple[Player, ...]) -> NameIndex[Player]:
 def _names_of(player: Player) -> list[str]:
     """A surname counts as a whole name, so that a team sheet's “Silva” hides no other Silva."""
     full, short = fold(player.full_name).split(), fold(player.name).split()
-    initials = ["".join(word[0] for word in full)] if len(full) == 3 else []  # As in “VVD”.
+    three_part = (name for name in (full, short) if len(name) == 3)
+    initials = ["".join(word[0] for word in name) for name in three_part]  # As in “VVD”.
     return [player.full_name, player.name, *full[-1:], *short[-1:], *initials]
 
 
@@ -153,6 +162,8 @@ def find_club(typed: str, league: Iterable[str]) -> str:
     """The canonical name of one of the league's clubs."""
     clubs = tuple(league)
     found = clubs_matching(typed, clubs)
+    if not found and (alike := club_index(clubs).alike(typed)):
+        raise AmbiguousNameError(typed, alike)
     if not found:
         raise UnknownNameError(
             f"I don’t know a club called “{typed.strip()}”. "

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Self
 
@@ -25,17 +25,22 @@ KEYWORDS = re.compile(
     | (?P<home>(?:at\s+)?home|\(h\))
     | (?P<away>away\s+from\s+home|away(?!\s+(?:to|at)\b)|\(a\))
     | (?P<visiting>away\s+(?:to|at)|at|visits?)
-    | (?P<versus>v/s|vs?\.?|versus|against|x|plays?|playing|faces?)
+    | (?P<versus>v/s|vs?\.?|versus|against|x|plays?|playing|faces?|(?:to\s+)?beats?)
     | (?P<without>with\s?out|w/o|minus|missing|no|not|drop|dropping|instead\s+of)
     | (?P<with>with|w/|starting|start)
+    | (?P<replacing>for)
+    | (?P<supposing>(?:what\s+)?if)
+    | (?P<out>(?:(?:is|are)\s+)?(?:out|injured|suspended|benched|dropped))
+    | (?P<bench>(?:subs|substitutes|bench)\b[\s\S]*)
     | (?P<filler>please|pls|thanks|but|formation|today|tonight|tomorrow|(?:on\s+)?(?:{DAY})
         |on\s+wednesday|(?:this|next|at\s+the)\s+week(?:end)?|(?:the\s+)?(?:next\s+)?(?:match|game)
-        |who\s+(?:wins|will\s+win))
+        |who\s+(?:wins|will\s+win)|next|starts|(?:the\s+)?(?:score|result)(?:\s+(?:of|for))?)
     )(?![\w'’]|[{DASH}]\w)
     | (?P<at>@(?!everyone|here)(?<!<@)) | (?P<dotted>\bvs?\.(?=\w\w))
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+READ_OUT = re.compile(r"(\D+?) (\d\d?),? (\D+?) (\d\d?)")  # As in "Everton 2 Arsenal 1".
 LIST_BREAK = re.compile(rf"[,;:\n|/•·+&]|\s[{DASH}]\s|\band\b|\([^()]*\)|\d+[.)]?", re.IGNORECASE)
 HEAD_BREAK = re.compile(r"[,;:\n]")
 SPACED_DASH = re.compile(rf"\s[{DASH}]\s")
@@ -99,19 +104,29 @@ def parse_match(text: str) -> MatchWords:
     if len(text) > MAX_LENGTH:
         raise UsageError(f"That is too long: I read up to {MAX_LENGTH:,} characters.")
     reader, whole, start = _Reader(), Phrase(text), 0
+    if result := READ_OUT.fullmatch(text):
+        club, opponent = whole.part(*result.span(1)), whole.part(*result.span(3))
+        return MatchWords(club, opponent, True, score=(int(result[2]), int(result[4])))
     for keyword in KEYWORDS.finditer(text):
         reader.take_names(whole.part(start, keyword.start()))
         kind = keyword.lastgroup or ""
         reader.take_keyword(kind, whole.part(*keyword.span(kind)))
         start = keyword.end()
     reader.take_names(whole.part(start))
-    return reader.words
+    return reader.finish()
 
 
 class _Reader:
     def __init__(self) -> None:
         self.words = MatchWords()
         self._listing: Wish | None = None  # What the names that come next are wished to be.
+        self._opener = ""  # The kind of keyword that began the list.
+        self._list_start = 0  # Its first clause.
+
+    def finish(self) -> MatchWords:
+        if self._listing and not self.words.clauses[self._list_start :]:
+            raise UsageError("Name the players after `with` or `without`.")
+        return self.words
 
     def take_keyword(self, kind: str, phrase: Phrase) -> None:
         if kind in ("hosting", "home"):
@@ -120,8 +135,13 @@ class _Reader:
             self._set_venue(Venue.AWAY)
         elif kind in ("formation", "shape", "facing"):
             self._add(Wish.FACING if kind == "facing" else Wish.IN, phrase)
-        elif kind in ("with", "without"):
-            self._listing = Wish[kind.upper()]
+        elif kind in ("with", "without", "supposing"):
+            self._listing = Wish.WITHOUT if kind == "without" else Wish.WITH
+            self._opener, self._list_start = kind, len(self.words.clauses)
+        elif kind == "replacing" and self._listing is Wish.WITH:
+            self.take_keyword("without", phrase)
+        elif kind == "out":
+            self._rule_out()
         elif kind == "score":
             scored, conceded = map(int, re.findall(r"\d+", phrase))
             self.words.score = scored, conceded
@@ -158,6 +178,16 @@ class _Reader:
             self._listing = None
         elif kind in ("visiting", "at"):
             raise UsageError("Say where it is with `home` or `away`, from the first club’s side.")
+
+    def _rule_out(self) -> None:
+        """Reads “if Saka is out”; in “with Rice, Saka out”, who is out would be a guess."""
+        clauses, start = self.words.clauses, self._list_start
+        names = clauses[start:]
+        is_clear = len(names) == 1 or (names and self._opener == "supposing")
+        if not is_clear or any(each.wish not in (Wish.WITH, Wish.WITHOUT) for each in names):
+            raise UsageError("Put those who start after `with`, and the rest after `without`.")
+        clauses[start:] = [replace(each, wish=Wish.WITHOUT) for each in names]
+        self._listing, self._list_start = None, len(clauses)
 
     def _set_venue(self, venue: Venue) -> None:
         if self.words.venue is venue.opposite:

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import islice
+from math import prod
 from typing import TYPE_CHECKING
 
 from bot.forecasts.grammar import MatchWords, Phrase, parse_match
-from bot.forecasts.wishes import Wishes, read_wishes
+from bot.forecasts.wishes import PRONOUNS, Wishes, read_wishes
 from bot.messages.errors import RefusalError, UsageError
 from bot.messages.reply import Choice
 from bot.messages.request import Request
@@ -23,6 +25,7 @@ MATCH_USAGE = (
     "[club] vs <opponent> [home|away] [with <players>] [without <players>] [in <formation>]"
 )
 MAX_PAIR_WORDS = 8
+PAIR_GAP = re.compile(r"\s+(?:(?:and|or|&)\s+)?|[-/]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +124,8 @@ def _asking_which(request: Request, text: str) -> Iterator[None]:
 
 
 def _club(typed: Phrase, request: Request, predictor: "Predictor") -> str:
-    return find_club(typed, predictor.clubs) if typed else request.club()
+    is_own = not typed or typed.lower() in PRONOUNS[0]
+    return request.club() if is_own else find_club(typed, predictor.clubs)
 
 
 def _find_unmarked_opponent(words: MatchWords, predictor: "Predictor") -> None:
@@ -134,10 +138,13 @@ def _find_unmarked_opponent(words: MatchWords, predictor: "Predictor") -> None:
         if club_index(league).named(following) not in ([], clubs_matching(typed, league)):
             words.opponent = words.clauses.pop(0).subject
     else:
-        for gap in list(re.finditer(r"\s+(?:(?:and|or|&)\s+)?|[-/]", typed))[:MAX_PAIR_WORDS]:
-            first, second = typed.part(0, gap.start()), typed.part(gap.end())
-            if clubs_matching(first, league) and clubs_matching(second, league):
-                words.club, words.opponent = first, second
+        gaps = islice(PAIR_GAP.finditer(typed), MAX_PAIR_WORDS)
+        splits = [(typed.part(0, gap.start()), typed.part(gap.end())) for gap in gaps]
+        readings = {
+            pair: prod(len(clubs_matching(name, league)) for name in pair) for pair in splits
+        }
+        if possible := [pair for pair in splits if readings[pair]]:
+            words.club, words.opponent = min(possible, key=readings.__getitem__)
     if words.opponent:
         words.clauses = [replace(clause, is_early=False) for clause in words.clauses]
 
@@ -166,8 +173,9 @@ def _no_fixture(club: str, own: str | None, words: MatchWords, request: Request)
     pair = (
         f"{own} vs {club}" if own else f"{club} vs {'Fulham' if club == 'Everton' else 'Everton'}"
     )
+    lack = f"coming fixture for {club}" if request.predictor.fixtures else "fixture list yet"
     return RefusalError(
-        f"I have no coming fixture for {club}, so tell me the opponent, "
+        f"I have no {lack}, so tell me who is playing, "
         f"as in `{request.prefix}{request.command} {pair}`.",
         [Choice(pair, _ask(request, pair, words))],
     )

@@ -106,12 +106,19 @@ def _players(
     found = own.spelled(typed) or squads.spelled(typed)
     if not found:
         league = squad_players(predictor, predictor.clubs)
-        found = league.spelled(typed) or squads.matches(typed) or league.matches(typed)
+        former = _former_players(predictor)
+        found = league.spelled(typed) or former.named(typed)
+        found = found or squads.matches(typed) or league.matches(typed) or former.matches(typed)
     if not found:
         return list(_run_together(typed, squads, clubs))
     if predictor.club_of(found[0].code) not in clubs:
         raise _elsewhere(typed, found, clubs, predictor)
     return [squads.only(typed, found)]
+
+
+def _former_players(predictor: "Predictor") -> NameIndex[Player]:
+    league, careers = predictor.clubs, predictor.state.squads.careers.values()
+    return player_index(tuple(career.player for career in careers if career.club not in league))
 
 
 def _run_together(
@@ -134,6 +141,8 @@ def _elsewhere(
 ) -> ImpossibleMatchError:
     ours = listed(clubs, "or")
     if len(found) > 1:
-        return ImpossibleMatchError(f"Every “{typed}” I know plays for another club, not {ours}.")
+        return ImpossibleMatchError(f"I know several called “{typed}”, but none at {ours}.")
     club = predictor.club_of(found[0].code)
+    if club not in predictor.clubs:
+        return ImpossibleMatchError(f"{found[0].full_name} is no longer in a Premier League squad.")
     return ImpossibleMatchError(f"{found[0].full_name} plays for {club}, not {ours}.")

@@ -1,6 +1,8 @@
 """Starts the bot, and says in a sentence why it could not."""
 
 import asyncio
+import gc
+import logging
 import signal
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -31,7 +33,9 @@ def launch(settings: Settings) -> None:
         if settings.offline:
             raise LaunchError("TOUCHLINE_OFFLINE is set, so the bot may not connect to Discord.")
         _check_default_club(services)
+        gc.freeze()  # Or each full collection walks all of torch, and stalls the event loop.
         discord.utils.setup_logging()
+        logging.getLogger("apscheduler").setLevel(logging.WARNING)  # It would log every tick.
         with explaining_failure(), suppress(KeyboardInterrupt, asyncio.CancelledError):
             asyncio.run(_serve(services, settings.token.get_secret_value()))
 
@@ -44,7 +48,7 @@ def explaining_failure() -> Iterator[None]:
         raise LaunchError(f"Discord refused DISCORD_TOKEN: reset it on {PORTAL}.") from None
     except discord.PrivilegedIntentsRequired:
         raise LaunchError(f"Switch on Message Content Intent on {PORTAL}.") from None
-    except (aiohttp.ClientError, OSError, discord.GatewayNotFound, discord.HTTPException) as error:
+    except (aiohttp.ClientError, OSError, discord.DiscordException) as error:
         raise LaunchError(f"Could not connect to Discord: {error}") from None
 
 

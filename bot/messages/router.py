@@ -27,7 +27,12 @@ def read_call(message: str) -> Call | None:
     """The command that a message without its prefix asks for, if it is one of ours."""
     found = WORD_AND_TEXT.fullmatch(message)
     command = found and commands_by_word().get(found[1].lower())
-    return Call(command, found[2] or "") if found and command else None
+    if not found or not command:
+        return None
+    text = found[2] or ""
+    if text.strip().lower() in ("help", "--help"):
+        return Call(commands_by_word()["help"], command.name)
+    return Call(command, text)
 
 
 def not_a_command(message: str, prefix: str) -> Reply:

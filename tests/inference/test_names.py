@@ -54,11 +54,13 @@ def test_clubs(typed, club):
     [
         ("United", {"Leeds", "Manchester United", "Newcastle"}),
         ("manchester", {"Manchester City", "Manchester United"}),
+        ("everyone", {"Everton"}),
+        ("leds", {"Leeds"}),
         ("blues", {"Chelsea", "Everton"}),
         ("city", {"Hull", "Manchester City"}),
     ],
 )
-def test_a_shared_name_is_a_question(typed, candidates):
+def test_a_shared_or_distant_name_is_a_question(typed, candidates):
     with pytest.raises(AmbiguousNameError) as question:
         find_club(typed, LEAGUE)
     assert set(question.value.candidates) == candidates

@@ -78,7 +78,9 @@ def words_of(message):
 
 
 @pytest.fixture
-async def guild():
+async def guild(monkeypatch):
+    # simcord waits out any timer that is nearly due, so tests tick with `bot.rota.tick()`.
+    monkeypatch.setattr("bot.rota.TICK_SECONDS", 10**6)
     place = Guild()
     env = simcord.Env(place.bot, shard_count=1, settle_timeout=20)
     await env.start()

@@ -84,7 +84,7 @@ def test_a_damaged_new_state_leaves_the_old_one_serving(talk):
 
 
 def test_a_bare_predict_is_the_next_match_and_never_a_past_one(talk, starter):
-    assert "no coming fixture" in talk("predict").text
+    assert "no fixture list" in talk("predict").text
     publish(talk, starter, away=2, home=9)
     assert talk("predict").title == "Tottenham at Everton"
     assert talk("predict home").title == "Tottenham vs Fulham"
@@ -132,6 +132,7 @@ def test_a_score_has_the_same_chance_from_either_side(talk):
 def test_each_impossible_request_names_its_cause(talk, starter):
     own, other = outfielders(starter, "Tottenham"), outfielders(starter, "Arsenal")
     keepers = [each.full_name for each in starter.squad("Tottenham") if each.line is Line.KEEPER]
+    gone = next(each for each in starter.state.squads.careers.values() if each.club is None)
     causes = {
         "vs Narnia": "don’t know a club called “Narnia”",
         "vs Barcelona": "Spain",
@@ -146,10 +147,18 @@ def test_each_impossible_request_names_its_cause(talk, starter):
         f"vs Everton with {own[0]}, {own[0]}": "twice",
         f"vs Everton with {own[0]} without {own[0]}": "both start and be left out",
         f"vs Everton with {other[0]}": "plays for Arsenal",
+        f"vs Everton with {gone.player.full_name}": "no longer in a Premier League squad",
+        f"vs Everton with {own[0]}, {own[1]} out": "the rest after `without`",
+        "vs Everton without": "Name the players",
     }
     for text, cause in causes.items():
         reply = talk(f"predict {text}")
         assert (reply.ok, cause in reply.text) == (False, True), reply.text
+
+
+@pytest.mark.parametrize("text", ["man city man utd", "man city, man utd", "mci to beat manu"])
+def test_two_clubs_need_no_vs(talk, text):
+    assert talk(f"predict {text}").title == "Manchester City vs Manchester United"
 
 
 def test_a_question_changes_only_the_words_in_doubt(talk):
@@ -222,6 +231,13 @@ async def test_autocomplete_offers_clubs_and_continues_a_list_of_players(guild, 
     result = await guild.fan.slash(guild.channel, "predict", opponent="Everton", without=value)
     assert "Everton without" in words_of(result.response)
     assert await offered("with", "", opponent="Narnia") == []
+
+
+async def test_a_hostile_looking_name_comes_back_as_plain_text(guild):
+    answer = await guild.say(f"!predict vs x **y** [z](w) @everyone {'long ' * 300}")
+    assert r"“x \*\*y\*\* \[z\](w) @" in answer.content
+    assert "@everyone" not in answer.content
+    assert len(answer.content) < 500
 
 
 async def test_questions_and_menus_work_after_a_restart(guild):

@@ -31,7 +31,9 @@ def test_clubs_and_venue(text, club, opponent, venue):
     assert (words.club, words.opponent, words.venue, words.clauses) == (club, opponent, venue, [])
 
 
-@pytest.mark.parametrize("text", ["Leeds 2-1 Hull", "Leeds 2 : 1 Hull", "Leeds vs Hull 2–1"])
+@pytest.mark.parametrize(
+    "text", ["Leeds 2-1 Hull", "Leeds 2 : 1 Hull", "Leeds vs Hull 2–1", "Leeds 2 Hull 1"]
+)
 def test_scores(text):
     words = parse_match(text)
     assert (words.club, words.opponent, words.score) == ("Leeds", "Hull", (2, 1))
@@ -44,6 +46,8 @@ def test_scores(text):
         " w/ Ash; van der Berg; Lock-Hart but no O'Dara 4231",
         "\n1. Ash\n2. van der Berg (c)\n3. Lock-Hart\nw/o O'Dara\n(4231)",
         ": GK: Ash | CB: van der Berg | ST: Lock-Hart, minus O'Dara, playing a 4231",
+        " starting Ash, van der Berg & Lock-Hart for O'Dara in 4231",
+        " with Ash, van der Berg, Lock-Hart if O'Dara is out in 4231. Subs: Fir, Yew",
     ],
 )
 def test_line_ups_as_they_are_pasted(rest):
