@@ -234,8 +234,8 @@ async def test_autocomplete_offers_clubs_and_continues_a_list_of_players(guild, 
 
 
 async def test_a_hostile_looking_name_comes_back_as_plain_text(guild):
-    answer = await guild.say(f"!predict vs x **y** [z](w) @everyone {'long ' * 300}")
-    assert r"“x \*\*y\*\* \[z\](w) @" in answer.content
+    answer = await guild.say(f"!predict vs q **y** [z](w) @everyone {'long ' * 300}")
+    assert r"“q \*\*y\*\* \[z\](w) @" in answer.content
     assert "@everyone" not in answer.content
     assert len(answer.content) < 500
 
