@@ -14,7 +14,7 @@ class Archetype:
 # The offensive one (the paper's 0) comes first.
 ARCHETYPES: dict[Position, tuple[Archetype, Archetype]] = {
     Position.GK: (
-        Archetype("sweeper-keeper", ("passes", "sweeper_actions")),
+        Archetype("build-up keeper", ("passes", "sweeper_actions")),
         Archetype("shot-stopper", ("saves", "keeper_long_balls")),
     ),
     Position.CB: (
@@ -22,27 +22,27 @@ ARCHETYPES: dict[Position, tuple[Archetype, Archetype]] = {
         Archetype("stopper", ("clearances", "blocks")),
     ),
     Position.WB: (
-        Archetype("attacking full-back", ("chances_created", "xa", "touches")),
-        Archetype("defensive full-back", ("clearances", "blocks")),
+        Archetype("attacking full-back", ("chances_created", "box_touches")),
+        Archetype("orthodox full-back", ("clearances", "blocks")),
     ),
     Position.DMF: (
-        Archetype("deep-lying playmaker", ("passes", "touches")),
-        Archetype("ball-winner", ("clearances", "interceptions")),
+        Archetype("deep-lying playmaker", ("passes", "chances_created")),
+        Archetype("anchor man", ("clearances", "blocks")),
     ),
     Position.CMF: (
-        Archetype("playmaker", ("chances_created", "xa", "passes")),
-        Archetype("box-to-box midfielder", ("clearances", "interceptions")),
+        Archetype("attacking eight", ("chances_created", "shots", "box_touches")),
+        Archetype("holding eight", ("clearances", "interceptions")),
     ),
     Position.AMF: (
-        Archetype("advanced playmaker", ("chances_created", "xa", "passes")),
-        Archetype("hard-working ten", ("clearances", "aerials_won")),
+        Archetype("goalscoring ten", ("shots", "shots_on_target", "xg", "box_touches")),
+        Archetype("midfield ten", ("clearances", "interceptions")),
     ),
     Position.WING: (
-        Archetype("inside forward", ("shots", "xg", "box_touches")),
-        Archetype("wide midfielder", ("clearances", "interceptions")),
+        Archetype("wide forward", ("shots", "xg", "box_touches")),
+        Archetype("hard-working winger", ("clearances", "interceptions")),
     ),
     Position.FW: (
-        Archetype("complete forward", ("xa", "passes", "box_touches")),
-        Archetype("target man", ("aerials_won",)),
+        Archetype("target man", ("aerials_won", "clearances")),
+        Archetype("link-up forward", ("passes", "touches", "chances_created", "xa", "dribbles")),
     ),
 }

@@ -14,24 +14,28 @@ from numpy.typing import NDArray
 
 from inference.formations import Position
 from inference.records import Match, PlayerSeason
-from inference.statistics import BASIC, COMMON, KEEPING, OUTFIELD
+from inference.statistics import BASIC, COMMON, OUTFIELD
 
 MEMORY = 3600  # Minutes of newer play over which a performance fades by a factor of e.
 PRIOR_MINUTES = 450  # With this much play, a player's own rates count as much as his position's.
 SEASONS_REMEMBERED = 3  # Whole seasons without a game, after which a player is forgotten.
 HOME_LEAGUE = "Premier League"
-KEEPERS_ALSO = ("touches", "passes", "recoveries", "clearances")
+# What a keeper concedes tells of his defence, not of how he plays.
+KEEPER_STATISTICS = ("passes", "keeper_long_balls", "saves", "sweeper_actions", "high_claims")
+# One provider credits recoveries to defenders and the other to keepers, which no scale can mend.
+OUTFIELD_STATISTICS = tuple(name for name in OUTFIELD if name != "recoveries")
 
 _STORED = np.float16  # Three significant figures, which keeps a league's profiles small.
 _BLANK = np.zeros((2, len(COMMON)), dtype=_STORED).tobytes()
 _IS_BASIC = np.isin(COMMON, BASIC)
+_IS_XA = np.isin(COMMON, "xa")
 
 Table = NDArray[np.float64]
 
 
 def columns_of(position: Position) -> list[int]:
     """Where in a profile to find the statistics that describe this position."""
-    names = (*KEEPING, *KEEPERS_ALSO) if position is Position.GK else tuple(OUTFIELD)
+    names = KEEPER_STATISTICS if position is Position.GK else OUTFIELD_STATISTICS
     return [COMMON.index(name) for name in names]
 
 
@@ -42,9 +46,12 @@ class Profile(NamedTuple):
     minutes: Table  # Of evidence, after fading.
 
     def estimate(self, prior: Table) -> Table:
-        """The indices, leaning on the prior as far as their minutes are few."""
+        """The indices, leaning on the prior as far as their minutes are few.
+
+        Their square roots, so that a handful of outliers cannot claim a cluster for themselves.
+        """
         trust = self.minutes / (self.minutes + PRIOR_MINUTES)
-        return prior + trust * (self.indices - prior)
+        return np.sqrt(prior + trust * (self.indices - prior))
 
     @property
     def detailed_minutes(self) -> float:
@@ -78,6 +85,9 @@ class Profiles:
         if match.season > self.season:
             self._start(match.season)
         totals, minutes = _tabulate([(entry.statistics, entry.minutes) for entry in appearances])
+        if not minutes[:, ~_IS_BASIC].any():
+            # Understat's xA rates the shot that followed; the other providers' rates the pass.
+            totals[:, _IS_XA] = minutes[:, _IS_XA] = 0
         league_totals = totals.sum(axis=0) + self.league_totals
         league_minutes = minutes.sum(axis=0) + self.league_minutes
         self.league_totals, self.league_minutes = league_totals.tolist(), league_minutes.tolist()
@@ -95,7 +105,7 @@ class Profiles:
         at_home = np.array([row.league == HOME_LEAGUE for row in rows])
         average = _ratio(totals[at_home].sum(axis=0), minutes[at_home].sum(axis=0))
         seen_in_matches = at_home & [self.last_seen.get(row.player) == season for row in rows]
-        minutes[np.ix_(seen_in_matches, _IS_BASIC)] = 0  # Those have been counted already.
+        minutes[np.ix_(seen_in_matches, _IS_BASIC & ~_IS_XA)] = 0  # Counted already.
         players, owner = np.unique([row.player for row in rows], return_inverse=True)
         merged = np.zeros((2, len(players), len(COMMON)))  # A row for each player, not each club.
         np.add.at(merged[0], owner, totals * (minutes > 0))

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from inference.formations import Position
-from inference.roles.profiles import PRIOR_MINUTES, Profile, Profiles, Table
+from inference.roles.profiles import Profile, Profiles, Table
 from inference.roles.role import DEFENSIVE, OFFENSIVE, Role
 from inference.statistics import COMMON
 
@@ -19,7 +19,8 @@ class Segment:
 
     roles: tuple[Role, Role]
     prior: tuple[float, ...]  # The position's average index for each of `COMMON`.
-    features: tuple[str, ...] = ()  # Those that Boruta kept, the most important first.
+    features: tuple[str, ...] = ()  # Boruta's, the most important first; then archetypes' marks.
+    confirmed: int = 0  # How many of them are Boruta's.
     lowest: tuple[float, ...] = ()  # With `highest`, each feature's range for Eq. 1.
     highest: tuple[float, ...] = ()
     centres: tuple[tuple[float, ...], tuple[float, ...]] = ((), ())  # Scaled; one for each role.
@@ -32,9 +33,8 @@ class Segment:
 
     def lean(self, profile: Profile) -> float:
         """Where he stands between the centres: 1 at the offensive one, -1 at the defensive."""
-        at_prior, slopes = self._boundary
-        trust = profile.minutes / (profile.minutes + PRIOR_MINUTES)
-        return at_prior + float((trust * (profile.indices - self._prior)).dot(slopes))
+        intercept, slopes = self._boundary
+        return intercept + float(profile.estimate(self._prior).dot(slopes))
 
     def role(self, profile: Profile) -> Role:
         """The role whose centre is nearer."""
@@ -53,11 +53,11 @@ class Segment:
 
     @cached_property
     def _boundary(self) -> tuple[float, Table]:
-        """`lean` as a linear rule on unscaled indices, since training asks for it so often."""
+        """`lean` as a linear rule on unscaled features, since training asks for it so often."""
         slopes = np.zeros(len(COMMON))
         slopes[self._columns] = self.axis / self._spans
-        typical = (self._prior[self._columns] - self.lowest) / self._spans
-        return float((typical - np.mean(self.centres, axis=0)).dot(self.axis)), slopes
+        midway = self.lowest + np.mean(self.centres, axis=0) * self._spans
+        return -float(midway.dot(slopes[self._columns])), slopes
 
     @cached_property
     def _prior(self) -> Table:

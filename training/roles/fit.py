@@ -17,7 +17,6 @@ from training.roles.boruta import boruta
 from training.roles.samples import Sample, collect_samples
 
 MOST_CLUSTERS = 6  # The end of the elbow curve.
-FEWEST_FEATURES = 4  # If Boruta confirms fewer, the next most important make up the number.
 RESTARTS = 3
 
 
@@ -39,7 +38,9 @@ def fit_segment(position: Position, samples: Sequence[Sample], rng: np.random.Ge
         return Segment(roles, prior=(1.0,) * len(COMMON))
     prior, table = estimates(samples)
     scaled = minmax_scale(table)  # Eq. 1.
-    columns = _select(position, scaled, np.array([sample.possession for sample in samples]), rng)
+    possession = np.array([sample.possession for sample in samples])
+    kept, added = _select(position, scaled, possession, rng)
+    columns = kept + added
     if not columns:
         return Segment(roles, tuple(prior.tolist()))
     points = scaled[:, columns]
@@ -52,6 +53,7 @@ def fit_segment(position: Position, samples: Sequence[Sample], rng: np.random.Ge
         highest=tuple(table[:, columns].max(axis=0).tolist()),
         centres=(tuple(first.tolist()), tuple(second.tolist())),
         elbow=_elbow(points, rng),
+        confirmed=len(kept),
         samples=len(samples),
     )
 
@@ -72,13 +74,18 @@ def candidates(position: Position, scaled: Table) -> list[int]:
 
 def _select(
     position: Position, scaled: Table, target: Table, rng: np.random.Generator
-) -> list[int]:
+) -> tuple[list[int], list[int]]:
+    """The columns that Boruta keeps, best first, and those of the archetypes' marks that it drops.
+
+    The marks stay in regardless: a cluster's name must rest on what it was clustered by.
+    """
     columns = candidates(position, scaled)
     if not columns:
-        return []
-    kept, importance = boruta(scaled[:, columns], target, rng)
-    ranking = np.lexsort((-importance, ~kept))
-    return [columns[place] for place in ranking[: max(kept.sum(), FEWEST_FEATURES)]]
+        return [], []
+    is_kept, importance = boruta(scaled[:, columns], target, rng)
+    kept = [columns[place] for place in np.argsort(-importance) if is_kept[place]]
+    marks = [COMMON.index(name) for archetype in ARCHETYPES[position] for name in archetype.marks]
+    return kept, [column for column in marks if column in columns and column not in kept]
 
 
 def _resemblance(position: Position, scaled: Table) -> Table:

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
 from inference.formations import Position
-from inference.records import History, Match
+from inference.records import History, Match, PlayerSeason
 from inference.roles.profiles import Profile, Profiles
 
 FEWEST_STARTS = 6  # In one position, in one season.
@@ -30,21 +32,34 @@ def collect_samples(history: History) -> list[Sample]:
     for match in history.matches:
         if match.home.appearances or match.away.appearances:
             seasons[match.season].append(match)
-    samples = []
-    for season, matches in seasons.items():
-        profiles = Profiles()
-        for match in matches:
-            profiles.observe(match)
-        profiles.observe_season([row for row in history.player_seasons if row.season == season])
-        samples += _regulars(season, matches, profiles)
-    return samples
+    totals = {
+        season: list(rows) for season, rows in groupby(history.player_seasons, attrgetter("season"))
+    }
+    samples = [
+        sample
+        for season, matches in seasons.items()
+        for sample in _regulars(matches, _profiles(matches, totals.get(season, ())))
+    ]
+    if samples or not (seasons and totals):
+        return samples
+    # The first season's own totals are not out yet, so the season before stands in for them.
+    matches = seasons[max(seasons)]
+    return list(_regulars(matches, _profiles(matches, totals[max(totals)])))
 
 
-def _regulars(season: int, matches: Sequence[Match], profiles: Profiles) -> Iterator[Sample]:
+def _profiles(matches: Sequence[Match], totals: Sequence[PlayerSeason]) -> Profiles:
+    profiles = Profiles()
+    for match in matches:
+        profiles.observe(match)
+    profiles.observe_season(totals)
+    return profiles
+
+
+def _regulars(matches: Sequence[Match], profiles: Profiles) -> Iterator[Sample]:
     for (player, position), shares in sorted(_possession_in_starts(matches).items()):
         profile = profiles.of(player)
         if len(shares) >= FEWEST_STARTS and profile.detailed_minutes >= FEWEST_MINUTES:
-            yield Sample(player, season, position, profile, float(np.mean(shares)))
+            yield Sample(player, matches[0].season, position, profile, float(np.mean(shares)))
 
 
 def _possession_in_starts(matches: Sequence[Match]) -> dict[tuple[int, Position], list[float]]:
