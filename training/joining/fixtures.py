@@ -51,7 +51,7 @@ def _sheet(rows: SeasonRows, pairing: Pairing, is_home: bool) -> TeamSheet | Non
 
 
 def _flag_placeholders(fixtures: Sequence[Fixture]) -> list[Fixture]:
-    """Until television has chosen, a whole gameweek shares one time, as only the last really does."""
+    """Until television has chosen, a gameweek shares one time, as only the last really does."""
     sizes = Counter(fixture.gameweek for fixture in fixtures)
     last = max((gameweek for gameweek in sizes if gameweek), default=None)
     waiting = Counter(

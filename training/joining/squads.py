@@ -40,15 +40,21 @@ def squad_lists(
 
 
 def _entries_of_the_day(bulletin: Bulletin, bulletins: Sequence[Bulletin]) -> list[Fitness]:
-    """Leaves out later signings, whose rows in a rebuilt bulletin are copies of a later one's."""
+    """Leaves out later signings, which a rebuilt bulletin copies from a later day.
+
+    They give themselves away by a running total of transfers that afterwards falls.
+    """
     if not bulletin.is_rebuilt:
         return bulletin.players
-    later = (other for other in bulletins if other.gameweek > bulletin.gameweek)
-    original = next((other.players for other in later if not other.is_rebuilt), [])
-    copies = {(entry.fantasy_id, entry.transfers_in) for entry in original}
-    return [
-        entry for entry in bulletin.players if (entry.fantasy_id, entry.transfers_in) not in copies
-    ]
+    totals = {entry.fantasy_id: entry.transfers_in for entry in bulletin.players}
+    copied = {
+        entry.fantasy_id
+        for later in bulletins
+        if later.gameweek > bulletin.gameweek
+        for entry in later.players
+        if entry.transfers_in < totals.get(entry.fantasy_id, 0)
+    }
+    return [entry for entry in bulletin.players if entry.fantasy_id not in copied]
 
 
 def _known_at(bulletin: Bulletin, fixtures: Sequence[Fixture]) -> datetime:
