@@ -8,7 +8,7 @@ from inference.formations import Position
 from inference.simulator.contest import Footballer
 from inference.simulator.incidents import Fact
 from inference.simulator.logbook import Logbook
-from inference.simulator.parameters import Ball, Stoppages, Zone
+from inference.simulator.parameters import Ball, Miss, Stoppages, Zone
 from inference.simulator.situation import holding
 from inference.simulator.squad import Job, Opening, Squad
 from inference.simulator.statistics import OFFENCES, SHOTS
@@ -21,6 +21,7 @@ SET_PIECE_HEADERS = 0.7
 CROSS_HEADERS = {Position.CB: 0.6, Position.FW: 0.4}
 OTHER_CROSS_HEADERS = 0.15
 DELIVERIES = {Action.CORNER_KICK: Fact.CORNER, Action.FREE_KICK: Fact.CROSSED}
+STAYS_IN_PLAY = frozenset({Miss.SAVED, Miss.BLOCKED, Miss.WOODWORK})
 FEATS = {1: (), 2: (Fact.BRACE,), 3: (Fact.HAT_TRICK,)}
 
 
@@ -38,7 +39,8 @@ class Casting:
         transition, side = step.transition, step.side
         action, ours, theirs = transition.action, *self._log.squads_from(side)
         if transition.origin.restart is Action.CORNER_KICK:
-            self._log.note(Action.CORNER_KICK, side, player=ours.deliverer)
+            facts = holding({Fact.HELD: not transition.keeps_ball})
+            self._log.note(Action.CORNER_KICK, side, facts, player=ours.deliverer)
         if action in SHOTS:
             self._shot(step, spell)
         elif action in OFFENCES:
@@ -63,7 +65,8 @@ class Casting:
             facts = holding({Fact.DEFLECTED: transition.target.restart is Action.CORNER_KICK})
             self._log.note(action, side, facts, player=ours.pick(Job.DEFEND))
         elif action is Action.FREE_KICK and in_attack:
-            self._log.note(action, side, [Fact.DANGER], player=ours.deliverer)
+            facts = holding({Fact.DANGER: True, Fact.HELD: not transition.keeps_ball})
+            self._log.note(action, side, facts, player=ours.deliverer)
         elif action is Action.THROW_IN and in_attack:
             self._log.note(action, side, [Fact.DANGER], player=ours.pick(Job.THROW))
         elif action is Action.GOAL_KICK:
@@ -132,7 +135,6 @@ def opening_of(origin: Ball, previous: Action | None) -> Opening:
 
 def _build_up(opening: Opening, step: Step, spell: Sequence[Step]) -> set[Fact]:
     transition = step.transition
-    actions = [earlier.transition.action for earlier in spell]
     is_open = opening in (Opening.CLOSE, Opening.LONG)
     is_swift = 0 < len(spell) == _passes(spell) <= COUNTER_STEPS
     facts = holding(
@@ -141,7 +143,7 @@ def _build_up(opening: Opening, step: Step, spell: Sequence[Step]) -> set[Fact]:
             Fact.RANGE: transition.origin.zone is not Zone.BOX,
             Fact.OPEN: is_open,
             Fact.DIRECT: opening is Opening.FREE_KICK,
-            Fact.REBOUND: is_open and actions[-1:] == [Action.SHOT],
+            Fact.REBOUND: is_open and spell and spell[-1].transition.miss in STAYS_IN_PLAY,
             Fact.MOVE: is_open and _passes(spell) >= LONG_MOVE,
             Fact.COUNTER: is_swift and spell[0].transition.origin.zone is Zone.DEFENCE,
             Fact.DEFLECTED: transition.keeps_ball
@@ -150,7 +152,7 @@ def _build_up(opening: Opening, step: Step, spell: Sequence[Step]) -> set[Fact]:
         }
     )
     if opening is Opening.SET_PIECE:
-        facts.add(DELIVERIES[actions[-1]])
+        facts.add(DELIVERIES[spell[-1].transition.action])
     if transition.miss:
         facts.add(Fact(transition.miss))
     return facts

@@ -8,11 +8,10 @@ from inference.formations import Position
 from inference.simulator.contest import Footballer
 from inference.simulator.incidents import Clock, Fact, Incident
 from inference.simulator.situation import holding, lead_of, meaning_of_goal, state_of_play
-from inference.simulator.squad import DEPTH, Job, Squad
+from inference.simulator.squad import TELLING_SHIFT, Job, Squad, shift_of
 from inference.simulator.timeline import Pause
 
 INTERVAL = Clock(1, 0)
-TELLING_SHIFT = 0.9  # A change of at least this much depth is worth calling bold or safe.
 
 
 class Logbook:
@@ -100,5 +99,5 @@ class Logbook:
 
 
 def _intent(off: Footballer, on: Footballer) -> set[Fact]:
-    shift = DEPTH[on.spot.position] - DEPTH[off.spot.position]
+    shift = shift_of(off, on)
     return holding({Fact.BOLDER: shift > TELLING_SHIFT, Fact.SAFER: shift < -TELLING_SHIFT})

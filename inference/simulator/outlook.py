@@ -56,6 +56,7 @@ def _steady_chances(grid: ScoreGrid, red_cards: Floats, stoppages: Stoppages) ->
     by_men = np.array([stoppages.scoring_a_man_down, 1, stoppages.scoring_a_man_up])
     chances = np.zeros(SUCCESSORS.shape)
     chances[SCORING] = home * by_men[MEN] / PERIODS, away * by_men[::-1][MEN] / PERIODS
+    chances[SCORING] *= np.less([HOME_GOALS, AWAY_GOALS], GOALS[-1])  # The grid ends there.
     chances[[Effect.HOME_RED, Effect.AWAY_RED]] = red_cards[:, None] / PERIODS
     chances[Effect.NOTHING] = 1 - chances.sum(axis=0)
     return chances

@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from inference.formations import Position
+from inference.formations import Position, Spot
 from inference.simulator.contest import Footballer, Team
 
 MOST_SUBSTITUTES = 5
@@ -34,7 +34,7 @@ class Job(Enum):
     DEFEND = _by_position(0, 6, 3, 2, 0.5, 0, 0, 0)
     THROW = _by_position(0, 0.1, 10, 0, 0, 0, 0.5, 0)
     GET_HURT = _by_position(0.5, 1, 1, 1, 1, 1, 1, 1)
-    TIRE = _by_position(0, 0.15, 0.8, 1, 2, 3, 4, 3)
+    TIRE = _by_position(0, 0.1, 0.6, 1, 2, 4, 5, 5)
 
 
 class Opening(Enum):
@@ -54,9 +54,18 @@ SUITED = {
 }
 DELIVERS = _by_position(0, 0.01, 0.8, 0.8, 1, 1.2, 1, 0.1)
 DEPTH = _by_position(-9, 0, 0.7, 2, 2.4, 3.4, 3.7, 4.5)  # How far up the pitch each plays.
-MISMATCH = 3.0  # A substitute is e to this power less likely for each unit of depth out of place.
-TACTICAL_SHIFT = 0.7  # The depth that a side chasing the game adds, or one protecting it removes.
+MISMATCH = 5.0  # A substitute is e to this power less likely for each unit of depth out of place.
+TACTICAL_SHIFT = 1.3  # The depth that a side chasing the game adds, or one protecting it removes.
+TELLING_SHIFT = 0.9  # A change of more depth than this alters the side's shape.
+FULL_BACK_FLANKS = {Spot.RB: 1, Spot.RWB: 1, Spot.LB: -1, Spot.LWB: -1}
+WRONG_FLANK = 0.6  # As depth out of place.
+STARDOM = 6  # How strongly a share in the side's goals keeps a player on the pitch.
 BOOKED_CAUTION = 0.4  # A booked player fouls less, and is likelier to be taken off.
+
+
+def shift_of(off: Footballer, on: Footballer) -> float:
+    """How much further forward the substitute plays."""
+    return DEPTH[on.spot.position] - DEPTH[off.spot.position]
 
 
 class Squad:
@@ -70,6 +79,7 @@ class Squad:
         self._goal_mix = goal_mix
         self._rng = rng
         self._changes: list[int | None] = []  # The minute of each; None at half-time.
+        self._shifts: list[float] = []
         self._shooting: dict[Opening, list[float]] = {}
 
     @property
@@ -103,8 +113,9 @@ class Squad:
         return len(self._changes) < MOST_SUBSTITUTES and len(windows) <= MOST_WINDOWS
 
     def tactical_change(self, lead: int) -> tuple[Footballer, Footballer] | None:
-        """Who should come off and on: like for like, but bolder when behind."""
-        shift = -TACTICAL_SHIFT * float(np.sign(lead))
+        """Who should come off and on: like for like, or once bolder or safer to suit the score."""
+        is_reshaped = any(abs(step) > TELLING_SHIFT for step in self._shifts)
+        shift = 0 if is_reshaped else -TACTICAL_SHIFT * float(np.sign(lead))
         starters = [player for player in self.outfield if player in self.team.starters]
         pairs = [(off, on) for off in starters for on in self._reserves(keepers=False)]
         weights = [self._tiredness(off) * self._fit(off, on, shift) for off, on in pairs]
@@ -119,6 +130,7 @@ class Squad:
         self.bench.remove(on)
         self.playing.append(on)
         self._changes.append(minute)
+        self._shifts.append(shift_of(off, on))
         if on.spot.position is Position.GK:
             self.put_in_goal(on)
 
@@ -135,12 +147,15 @@ class Squad:
 
     def _tiredness(self, player: Footballer) -> float:
         caution = BOOKED_CAUTION if player in self.booked else 1
-        return Job.TIRE.value[player.spot.position] / caution
+        importance = 1 + STARDOM * (player.goal_share + player.assist_share)
+        return Job.TIRE.value[player.spot.position] / caution / importance
 
     def _fit(self, off: Footballer, on: Footballer, shift: float) -> float:
         """A shift makes bolder or safer changes as natural as a straight swap."""
-        step = DEPTH[on.spot.position] - DEPTH[off.spot.position]
+        step = shift_of(off, on)
         out_of_place = min(abs(step), abs(step - shift))
+        if FULL_BACK_FLANKS.get(off.spot, 0) * FULL_BACK_FLANKS.get(on.spot, 0) < 0:
+            out_of_place += WRONG_FLANK
         return exp(-MISMATCH * out_of_place) / (1 + self.team.bench.index(on)) ** 0.5
 
     def _balance_shooting(self) -> dict[Opening, list[float]]:

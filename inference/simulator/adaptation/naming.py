@@ -4,32 +4,43 @@ A name whose part is not plain from the words around it costs the whole sentence
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from inference.clubs import CLUBS
 from inference.commentary.actions import Action
 from inference.names import fold
 from inference.nations.ratings import Nations
-from inference.simulator.statistics import SHOTS
+from inference.simulator.adaptation.claims import ATTEMPTS
 
 WORD = r"[^\W\d_]+(?:[-’](?!s\b)[^\W\d_]+)*"
 WORDS = re.compile(WORD)
 AFFILIATION = re.compile(rf"(?P<player>{WORD}) \((?P<team>[^()]{{2,40}})\)")
-PARTICLES = frozenset("al bin da das de del della den der di dos du el la le van von".split())
+PARTICLES = frozenset(
+    WORDS.findall("al bin da das de del della den der di dos du el la le van von")
+)
 # Words that commentary writes with a capital, and that are nobody's name.
 ORDINARY = frozenset(
-    """a after almost an and another as assisted at attempt booking brilliant but chance change
-    clever close conceded corner dangerous decent delay end excellent fantastic fine first foul
-    fourth free from goal good great half hand handball he here his how huge in it just kick lovely
-    nice no not now off offside oh on own penalty poor red save saved second shot so some
-    substitution superb terrible that the there they this to what when with wide wonderful
-    yellow""".split()
+    WORDS.findall(
+        """
+        a absolutely after again almost an and another as assisted at attempt big blocked booked
+        booking both brave brilliant but careless chance change clever close clumsy conceded
+        corner cynical dangerous decent delay denied down end excellent fantastic fine first
+        following for foul fourth free from goal good great half hand handball hard he here his
+        how however huge in instead it just kick lovely meanwhile missed moments more much nice no
+        not now off offside oh on own penalty plenty poor really red save saved second shot so
+        some space straight substitution such superb terrible that the then there they this to
+        unlucky unmarked up well what when while wide with wonderful wow yellow
+        """
+    )
 )
 NOT_PEOPLE = re.compile(r"(?i)\b(?:the|an?|at|in|of the|referee|ref|manager|boss|coach|mr) $")
 ACTS = re.compile(
     r"’s | (?:\w+ly |then |now )?(?!(?:is|was|gets) (?:fouled|brought|tripped))"
-    r"(?:\w*[^s\W]s|\w+sses|\w+ed|can’?t|cannot|should|will|did|with an?|header|(?:right|left) foot\w+)\b"
+    r"(?:\w*[^s\W]s|\w+sses|\w+ed|can’?t|cannot|should|will|did|with an?"
+    r"|header|(?:right|left) foot\w+)\b"
 )
 ANNOUNCES_TEAM = re.compile(
     r"(?i)(?:^(?:corner|offside|substitution|penalty),?|"
@@ -72,19 +83,43 @@ _CHANGE_CUES = (
     ("mate", r"(?:replaces|replacing|(?:on|in) for|to replace|place of|off (?:goes|comes)) $", ""),
     ("mate", "", r" (?:is replaced|makes way|(?:comes|goes|is taken) off)"),
 )
+
+
+def _restart_cues(restart: str) -> Iterable[tuple[str, str, str]]:
+    taking = r"(?:takes|will take|swings|whips|curls|delivers|floats|sends|launches|stands over)"
+    return (
+        ("player", f"{restart}(?: kick)? (?:from|by) $", ""),
+        ("player", "", rf"(?:’s| {taking} (?:in |over )?(?:an?|the|his))(?: \w+)? {restart}"),
+    )
+
+
 # For each action: a slot, and what stands before and after a name that belongs in it.
 CUES: Mapping[Action, Iterable[tuple[str, str, str]]] = {
-    **dict.fromkeys((*SHOTS, Action.DISALLOWED_GOAL), _SHOT_CUES),
+    **dict.fromkeys(ATTEMPTS, _SHOT_CUES),
     **dict.fromkeys((Action.FOUL, Action.YELLOW_CARD, Action.RED_CARD), _FOUL_CUES),
     Action.PENALTY_AWARDED: _PENALTY_CUES,
     Action.SUBSTITUTE: _CHANGE_CUES,
     Action.OWN_GOAL: (("rival", "own goal by $", ""), ("rival", "", r" .*\bhis own\b")),
-    Action.CORNER_KICK: (("player", r"(?:corner|kick) (?:from|by) $", ""),),
     Action.INJURY: (("player", r"injury(?: to)? $", ""),),
-    Action.CLEARANCE: (("player", r"(?:cleared|clearance|away|clear) (?:by|from) $", ""),),
+    Action.OFFSIDE: (
+        ("player", "", r" (?:is|was|gets|strays|has|had)\b[^,]*\b(?:offside|flagged)"),
+    ),
+    Action.CORNER_KICK: _restart_cues("corner"),
+    Action.FREE_KICK: _restart_cues("free.kick"),
+    Action.GOAL_KICK: _restart_cues("goal.kick"),
+    Action.THROW_IN: _restart_cues("throw"),
+    Action.PASS: (("player", "", r" (?:tries|attempts|plays|sends|overhits)\b[^,]*\bpass"),),
+    Action.CLEARANCE: (
+        ("player", r"(?:cleared|clearance|away|clear) (?:by|from) $", ""),
+        (
+            "player",
+            "",
+            r"(?: [a-z]+){0,3} (?:clears|intercepts|(?:heads|nods|hooks) (?:it )?clear)",
+        ),
+    ),
 }
-# Actions in which the subject of a sentence could be either of two people.
-TWO_SIDED = frozenset({Action.PENALTY_AWARDED, Action.SUBSTITUTE, Action.OWN_GOAL})
+# Actions whose doer is simply the subject of the sentence; any other needs a cue.
+DONE_BY_SUBJECT = ATTEMPTS | {Action.FOUL, Action.YELLOW_CARD, Action.RED_CARD, Action.INJURY}
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,15 +128,36 @@ class Glossary:
 
     teams: frozenset[str]
     team_of: Mapping[str, str]  # By surname.
+    common: frozenset[str]  # Written without a capital, and with one only to open a sentence.
+    names: frozenset[str]  # Written with a capital in mid-sentence, and hardly ever without.
 
     @staticmethod
     def of(lines: Iterable[str]) -> "Glossary":
-        found = [pair for line in lines for pair in AFFILIATION.findall(line)]
-        team_of = {fold(player): fold(team) for player, team in set(found)}
-        clubs = (name for club in CLUBS.values() for name in (club.name, *club.spellings))
-        nicknames = (name for club in CLUBS.values() for name in club.nicknames)
-        known = map(fold, (*clubs, *nicknames, *Nations.load().ratings))
-        return Glossary(frozenset((*known, *team_of.values())), team_of)
+        text = "\n".join(lines)
+        pairs = sorted(set(AFFILIATION.findall(text)))
+        surnames = {_surname(player) for player, _ in pairs}
+        team_of = {
+            _surname(player): fold(team)
+            for player, team in pairs
+            if _surname(team) not in surnames or fold(team) in _known_teams()
+        }
+        lower = Counter(re.findall(r"\b[a-z]+\b", text))
+        upper = Counter(word.lower() for word in re.findall(r"(?<=[a-z,] )[A-Z][a-z]+\b", text))
+        names = {word for word, times in upper.items() if times >= lower[word]} - ORDINARY
+        teams = _known_teams().union(team_of.values())
+        return Glossary(teams, team_of, frozenset(lower - upper) - names, frozenset(names))
+
+
+@cache
+def _known_teams() -> frozenset[str]:
+    clubs = (
+        name for club in CLUBS.values() for name in (club.name, *club.spellings, *club.nicknames)
+    )
+    return frozenset(map(fold, (*clubs, *Nations.load().ratings)))
+
+
+def _surname(name: str) -> str:
+    return fold(name).rpartition(" ")[2]
 
 
 class Naming:
@@ -114,23 +170,27 @@ class Naming:
 
     def template(self, sentence: str) -> str | None:
         pieces, position, slots = [], 0, dict(self._slots)
-        for start, end in name_spans(sentence):
+        for start, end in _name_spans(sentence):
             name, before, after = fold(sentence[start:end]), sentence[:start], sentence[end:]
             is_team = name in self._glossary.teams or ANNOUNCES_TEAM.match(before)
-            key = name if is_team else name.rpartition(" ")[2]
+            key = name if is_team else _surname(name)
             slot = slots.get(key) or (
                 self._team_slot(name, before, slots) if is_team else self._part(before, after)
             )
-            if slot is None or (key not in slots and slot in slots.values()):
+            is_taken = key not in slots and slot in slots.values()
+            if slot is None or is_taken or (name in self._glossary.common and not before):
                 return None
             slots[key] = slot
             pieces += [sentence[position:start], f"{{{slot}}}"]
             position = end
+        pieces.append(sentence[position:])
+        if self._glossary.names.intersection(WORDS.findall(" ".join(pieces[::2]))) - PARTICLES:
+            return None  # A name that was typed without its capital.
         self._slots = slots
-        return "".join([*pieces, sentence[position:]])
+        return "".join(pieces)
 
     def _team_slot(self, name: str, before: str, slots: Mapping[str, str]) -> str | None:
-        if NOT_PEOPLE.search(before) or self._action is Action.OWN_GOAL:
+        if NOT_PEOPLE.search(before) or before.endswith(" by ") or self._action is Action.OWN_GOAL:
             return None
         for surname, slot in slots.items():
             if slot == "player" and surname in self._glossary.team_of:
@@ -143,10 +203,10 @@ class Naming:
             if re.search(precedes, before, re.IGNORECASE) and re.match(follows, after):
                 return None if NOT_PEOPLE.search(before) and not precedes else slot
         is_subject = ACTS.match(after) and not NOT_PEOPLE.search(before)
-        return "player" if is_subject and self._action not in TWO_SIDED else None
+        return "player" if is_subject and self._action in DONE_BY_SUBJECT else None
 
 
-def name_spans(sentence: str) -> list[tuple[int, int]]:
+def _name_spans(sentence: str) -> list[tuple[int, int]]:
     """Runs of words with a capital, and any “van” or “de” that leads into one."""
     spans: list[tuple[int, int]] = []
     start = end = None

@@ -1,0 +1,115 @@
+import re
+
+import pytest
+
+from bot.gateway.limits import fitted
+from bot.messages.request import Attachment
+from tests.support.guild import guild  # noqa: F401
+from tests.support.talk import talk  # noqa: F401
+
+COMMENTARY = (
+    "12' Quillfeather is booked for a naughty tackle on Tansy.\r\n"
+    "30' Quillfeather shoots, but it flies horribly wide.\r\n"
+    "61' Ibekwe replaces Tansy.\r\n"
+)
+
+
+def test_a_match_is_told_and_marked_as_a_simulation(talk):  # noqa: F811
+    reply = talk("!simulate vs Everton seed 7")
+    home, away = reply.data["score"]
+    assert reply.title == f"Simulation: Tottenham {home}–{away} Everton"
+    assert reply.text.count("⚽") == home + away == len(reply.data["goals"])
+    assert f"Full-time, {home}–{away}" in reply.text
+    assert reply.footer.endswith("!simulate Tottenham vs Everton seed 7")
+    assert reply.picture.data.startswith(b"\x89PNG")
+
+
+def test_it_starts_from_the_forecast_whichever_side_asks(talk):  # noqa: F811
+    forecast = talk("!predict Arsenal vs Chelsea away").data["outcome"]
+    away = talk("!simulate Arsenal vs Chelsea away seed 3")
+    _, *start = away.data["win_probability"][0]
+    assert start == pytest.approx([forecast[key] for key in ("loss", "draw", "win")], abs=1e-3)
+    assert away.text == talk("!simulate Chelsea vs Arsenal home seed 3").text
+
+
+def test_a_fresh_seed_is_shown_and_replays(talk):  # noqa: F811
+    first = talk("!simulate Arsenal vs Chelsea")
+    assert talk(first.footer.partition("Replay it: ")[2]).text == first.text
+
+
+@pytest.mark.parametrize(
+    "words", ["SEED=7 vs Everton", "vs Everton, with seed 7.", "vs Everton seed7"]
+)
+def test_the_seed_may_stand_anywhere(talk, words):  # noqa: F811
+    assert talk(f"!simulate {words}").text == talk("!simulate vs Everton seed 7").text
+
+
+def test_it_unfolds_over_a_minute_unless_asked_for_at_once(talk):  # noqa: F811
+    frames = talk("!simulate vs Everton seed 7").frames
+    assert sum(frame.seconds for frame in frames) == pytest.approx(60)
+    assert min(frame.seconds for frame in frames) >= 2
+    assert frames[0].reply.title == "Simulation, 1': Tottenham 0–0 Everton"
+    assert not any("Full-time" in frame.reply.text for frame in frames)
+    assert not talk("!simulate vs Everton at once seed 7").frames
+
+
+def test_a_player_left_out_takes_no_part(talk):  # noqa: F811
+    def mentions(words):
+        return sum(talk(f"!simulate {words} seed {n}").text.count("Saka") for n in range(3))
+
+    assert mentions("Arsenal vs Chelsea with Saka") > 0
+    assert mentions("Arsenal vs Chelsea without Saka") == 0
+
+
+def test_nations_play_without_names(talk):  # noqa: F811
+    reply = talk("!simulate spain v the Netherlands seed 2")
+    assert reply.data["teams"] == ["Spain", "Netherlands"]
+    assert all(goal["scorer"] is None for goal in reply.data["goals"])
+    assert not re.search(r"(?i)\bthe the\b", reply.text)
+
+
+def test_even_a_thrashing_fits_in_one_message(talk):  # noqa: F811
+    reply = talk("!simulate Spain vs San Marino seed 1")
+    assert fitted(reply).text == reply.text
+    assert reply.text.count("⚽") == sum(reply.data["score"]) > 4
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        ("Arsenal vs Brazil", "Nations only play each other"),
+        ("vs Brazil", "Name two"),
+        ("Spain vs Spain", "themselves"),
+        ("Spain vs Atlantis", "Atlantis"),
+        ("Spain vs Brazil without Pedri", "without named players"),
+        ("vs Everton seed banana", "whole number"),
+        ("vs Everton seed -1", "whole number"),
+        ("vs Everton seed 1 seed 2", "one seed"),
+    ],
+)
+def test_what_cannot_be_played_is_explained(talk, words, reason):  # noqa: F811
+    reply = talk(f"!simulate {words}")
+    assert not reply.ok
+    assert reason in reply.text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_attached_commentary_changes_the_words_and_not_the_match(talk, encoding):  # noqa: F811
+    attachment = Attachment("match.txt", COMMENTARY.encode(encoding))
+    adapted = talk("!simulate vs Everton seed 7", attachment=attachment)
+    assert "flies horribly wide" in adapted.text
+    assert not re.search("Quillfeather|Tansy|Ibekwe", adapted.text)
+    own = talk("!simulate vs Everton seed 7")
+    assert all(adapted.data[key] == own.data[key] for key in ("score", "goals", "statistics"))
+
+
+def test_commentary_that_is_of_no_use_is_reported(talk):  # noqa: F811
+    useless = talk("!simulate vs Everton", attachment=Attachment("a.txt", b"Lovely weather."))
+    assert "Nothing in your commentary" in talk.read(useless)
+    assert not talk("!simulate vs Everton", attachment=Attachment("a.txt", b" \n")).ok
+
+
+async def test_in_discord(guild):  # noqa: F811
+    message = await guild.say("!simulate Spain vs Brazil seed 7 at once")
+    assert message.embeds[0].title.startswith("Simulation: Spain")
+    assert [file.filename for file in message.attachments] == ["simulation.png"]
