@@ -1,10 +1,11 @@
 """A chat: reads lines until the input ends, and prints the duties' posts in between."""
 
-import asyncio
 import sys
-import threading
-from concurrent.futures import Future
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
+
+from anyio.from_thread import start_blocking_portal
 
 from bot.messages.outlet import Address
 from bot.messages.reply import Reply
@@ -35,36 +36,25 @@ class TerminalOutlet:
         return False  # What an earlier chat printed is gone.
 
 
-async def converse(conversation: Conversation) -> None:
+def converse(conversation: Conversation) -> None:
+    """The duties get an event loop in another thread, so that they tick while we wait for input."""
     is_live = sys.stdin.isatty() and not conversation.display.as_json
     if is_live:
         print(GREETING)
     rota = Rota(conversation.services, TerminalOutlet(conversation), in_chat=True)
-    await rota.start()
-    try:
-        await rota.tick()
-        while (line := await _next_line("\n> " if is_live else "")) is not None:
-            if line.lower().lstrip("!/") in FAREWELLS:
-                break
-            if line:
-                conversation.say(line)
-                await rota.tick()
-    finally:
-        await rota.stop()
-
-
-async def _next_line(prompt: str) -> str | None:
-    """Reads in a daemon thread, because an executor's would keep Ctrl-C from ending the chat."""
-    line: Future[str | None] = Future()
-    line.set_running_or_notify_cancel()
-
-    def read() -> None:
+    with start_blocking_portal() as loop:
+        loop.call(rota.start)
         try:
-            line.set_result(input(prompt).strip())
-        except EOFError:
-            line.set_result(None)
-        except Exception as error:
-            line.set_exception(error)
+            loop.call(rota.tick)
+            for line in _lines("\n> " if is_live else ""):
+                conversation.say(line)
+                loop.call(rota.tick)
+        finally:
+            loop.call(rota.stop)
 
-    threading.Thread(target=read, daemon=True).start()
-    return await asyncio.wrap_future(line)
+
+def _lines(prompt: str) -> Iterator[str]:
+    with suppress(EOFError):
+        while (line := input(prompt).strip()).lower().lstrip("!/") not in FAREWELLS:
+            if line:
+                yield line
