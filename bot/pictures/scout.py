@@ -43,7 +43,8 @@ def draw_report(report: Report) -> Picture:
         canvas.footer()
     else:
         _draw_splits(canvas, top, report.lately, splits)
-        canvas.footer(f"{report.played} matches since the start of {season_name(report.since)}")
+        matches = "1 match" if report.played == 1 else f"{report.played} matches"
+        canvas.footer(f"{matches} since the start of {season_name(report.since)}")
     if report.key_players:
         _draw_key_players(canvas, players_top, report)
     return canvas.finish("scout", _describe(report))

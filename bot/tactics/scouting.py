@@ -14,24 +14,24 @@ STYLES = (
 )
 SETTLED = 0.7  # The share of recent line-ups that makes one formation a habit.
 ALSO_USED = 0.15
-ENOUGH_MATCHES = 10
+ENOUGH_MATCHES = 6
 
 
 def opening(report: Report) -> str:
     side, lately = report.side, report.lately
-    rank = f"I rate them number {report.rank} in the league."
-    if not lately.played:
-        return (
-            f"**I know little about {side.club}:** I have none of their Premier League matches "
-            f"from this season or last. {rank} That comes from their results and odds in the "
-            f"Championship. My best guess at their shape is a {side.lineup.formation}."
-        )
+    rank = f"I rate them number {report.rank} in the league"
     habits = " and ".join(filter(None, [_shape(lately), _style(lately)]))
-    lines = [f"**Lately {side.club} {habits}.** {rank}" if habits else rank]
-    lines.append(f"Form, latest last: **{' '.join(report.form)}**. Recently {_goals(lately)}.")
-    if report.played < ENOUGH_MATCHES:
-        lines.append("I have seen too few of their matches to be sure of any of this.")
-    return "\n".join(lines)
+    if report.played < ENOUGH_MATCHES or not habits:
+        seen = f"only {report.played}" if report.played else "none"
+        summary = (
+            f"**I know little about {side.club}:** I have seen {seen} of their Premier League "
+            f"matches this season and last. {rank}, mostly from earlier results and odds. "
+            f"My best guess at their shape is a {side.lineup.formation}."
+        )
+    else:
+        summary = f"**Lately {side.club} {habits}.** {rank}.\n{_goals(lately)}"
+    form = f"\nForm, latest last: **{' '.join(report.form)}**" if report.form else ""
+    return summary + form
 
 
 def split_line(split: Split) -> str:
@@ -46,11 +46,12 @@ def split_line(split: Split) -> str:
 
 def key_player_line(key: KeyPlayer) -> str:
     pick = key.pick
-    shares = {
+    details = {
         Merit.GOALS: f", with {percent(pick.goal_share)} of the XI’s expected goals",
-        Merit.CHANCES: f", with {percent(pick.assist_share)} of its expected assists",
+        Merit.CHANCES: f", with {percent(pick.assist_share)} of the XI’s expected assists",
+        Merit.NEWCOMER: ", but likely to start",
     }
-    merit = f"{key.merit.lower()}{shares.get(key.merit, '')}"
+    merit = f"{key.merit.lower()}{details.get(key.merit, '')}"
     return f"**{plain(pick.player.name)}** ({pick.slot.spot}, {pick.role.name}): {merit}"
 
 
@@ -73,4 +74,5 @@ def _style(tally: Tally) -> str:
 
 
 def _goals(tally: Tally) -> str:
-    return f"scoring {tally.scored.value:.1f} and conceding {tally.conceded.value:.1f} a match"
+    scored, conceded = tally.scored.value, tally.conceded.value
+    return f"They have been scoring {scored:.1f} and conceding {conceded:.1f} a match."

@@ -6,11 +6,13 @@ from enum import StrEnum
 
 from inference.forecast import Pick, SideForecast
 from inference.formations import Position
+from inference.league.career import STARTED
 from inference.league.scouting import Campaign, Dossier, Tally, combined
 from inference.league.state import LeagueState
 
 LEVEL_NAMES = ("Against the top", "Against the middle", "Against the bottom")
 KNOWN_NINETIES = 5.0  # With less football than this behind him, a player's output is a guess.
+REGULAR = 0.3  # The least long-run share of this club's starts that makes a mainstay.
 DEFENCE = (Position.CB, Position.WB)
 MIDFIELD = (Position.DMF, Position.CMF)
 
@@ -20,6 +22,7 @@ class Merit(StrEnum):
     CHANCES = "Chief creator"
     MIDFIELD = "Midfield mainstay"
     DEFENCE = "Defensive mainstay"
+    NEWCOMER = "Little seen so far"
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,23 +92,26 @@ def _seen(*splits: Split) -> tuple[Split, ...]:
 
 
 def _key_players(state: LeagueState, picks: Sequence[Pick]) -> tuple[KeyPlayer, ...]:
-    """A different starter for each merit, among those whom we have seen enough."""
+    """A different starter for each merit; one whose holder we have hardly seen is left out."""
     careers = {pick: state.squads.career(pick.player.code) for pick in picks}
-    known = [pick for pick in picks if careers[pick].nineties >= KNOWN_NINETIES]
+    unseen = [pick for pick in picks if careers[pick].nineties < KNOWN_NINETIES]
+    starts = {pick: careers[pick].traces[STARTED, -1] for pick in picks}
 
     def mainstays(positions: Sequence[Position]) -> dict[Pick, float]:
-        line = (pick for pick in known if pick.slot.spot.position in positions)
-        return {pick: careers[pick].standing for pick in line}
+        line = (pick for pick in picks if pick.slot.spot.position in positions)
+        return {pick: starts[pick] for pick in line if starts[pick] >= REGULAR}
 
-    # An ordinary player would have a tenth of the goals, or of the assists.
     claims = {
-        Merit.GOALS: {pick: pick.goal_share for pick in known if pick.goal_share > 0.1},
-        Merit.CHANCES: {pick: pick.assist_share for pick in known if pick.assist_share > 0.1},
+        Merit.GOALS: {pick: pick.goal_share for pick in picks},
+        Merit.CHANCES: {pick: pick.assist_share for pick in picks},
         Merit.MIDFIELD: mainstays(MIDFIELD),
         Merit.DEFENCE: mainstays(DEFENCE),
+        Merit.NEWCOMER: {pick: pick.chance * pick.goal_share for pick in unseen},
     }
     chosen: dict[Pick, Merit] = {}
     for merit, scores in claims.items():
-        if free := [pick for pick in scores if pick not in chosen]:
-            chosen[max(free, key=scores.__getitem__)] = merit
+        free = (pick for pick in scores if pick not in chosen)
+        holder = max(free, key=scores.__getitem__, default=None)
+        if holder and (holder not in unseen or merit is Merit.NEWCOMER):
+            chosen[holder] = merit
     return tuple(KeyPlayer(pick, merit) for pick, merit in chosen.items())

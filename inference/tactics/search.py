@@ -1,7 +1,7 @@
 """Searches the set-ups that a squad can really field, for the most expected points."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -12,6 +12,7 @@ from inference.features import Contender
 from inference.forecast import Forecast, Lineup, Pick, Plan
 from inference.formations import Formation
 from inference.league.placement import IMPOSSIBLE, KEEPER, LIKENESS, SHAPES, SLOT_SPOTS, SPOTS, fill
+from inference.league.state import LeagueState
 from inference.predictor import NO_PLAN, Options, Predictor
 from inference.records import Outcome
 from inference.scores import Floats, ScoreGrid
@@ -25,9 +26,8 @@ MOST_CHANGES = 3
 FIT_ENOUGH = 0.5  # The least chance of being available.
 FIRST_TEAM = 0.05  # The least chance of starting.
 SAME_JOB = LIKENESS >= 0.7  # Such as right-back and right wing-back.
-PROVEN_STARTS = 1.0  # In a job, of about his last ten.
+PROVEN_STARTS = 1.0  # In a job, with older starts fading.
 PLACED_STARTS = 2.0  # With fewer in all, we do not know where he plays.
-NEXT_JOB = LIKENESS >= 0.15
 # The starting chance that one unit of a player's worth outweighs: from the manager's likeliest
 # XI for a formation to the strongest on paper.
 BOLDNESS = (0, 10, 40)
@@ -49,7 +49,7 @@ class SetUp:
     offensive: float
     incoming: tuple[Pick, ...]  # From the back forward, as are the rest.
     outgoing: tuple[Pick, ...]
-    moved: tuple[Pick, ...]  # Those who stay in the XI, in another position.
+    moved: tuple[Pick, ...]  # Those who stay in the XI, in another job.
 
     @property
     def is_clearly_better(self) -> bool:
@@ -60,7 +60,7 @@ class SetUp:
 class Advice:
     forecast: Forecast
     expected: SetUp
-    options: tuple[SetUp, ...]  # The best of each of the best formations, the best first.
+    options: tuple[SetUp, ...]  # The best first.
     lineups_tried: int
     formations_tried: int
 
@@ -83,23 +83,52 @@ def advise(
     contender = predictor.contender(club, opponent, now, venue)
     lineups = [forecast.club.lineup, *_alternatives(contender, forecast, plan)]
     verdicts = predictor.compare(club, opponent, venue, lineups, now, opponent_plan)
-    learned = [worth.edge for worth in predictor.state.values.learned.values()]
-    player_error = float(np.std(learned)) if learned else 0.0
+    player_error = _player_error(predictor.state)
     expected, *others = (
         _set_up(lineups, verdicts, row, player_error) for row in range(len(lineups))
     )
-    best_of: dict[Formation, SetUp] = {}
-    for set_up in sorted(others, key=lambda set_up: -set_up.points):
-        best_of.setdefault(set_up.lineup.formation, set_up)
     formations = {lineup.formation for lineup in lineups}
-    options = tuple(best_of.values())[:SHOWN]
-    return Advice(forecast, expected, options, len(lineups), len(formations))
+    return Advice(
+        forecast,
+        expected,
+        _best_few(others, forecast.club.formations),
+        len(lineups),
+        len(formations),
+    )
+
+
+def _player_error(state: LeagueState) -> float:
+    """A player's worth is taken to be as uncertain as the league's players are unlike."""
+    careers = (career for club in state.clubs for career in state.squads.of(club))
+    return float(np.std([state.values.worth(career).edge for career in careers]))
+
+
+def _best_few(set_ups: list[SetUp], habits: Mapping[Formation, float]) -> tuple[SetUp, ...]:
+    """No two share a formation or an XI, or they would be one idea told three ways."""
+
+    def appeal(set_up: SetUp) -> float:
+        """Between near equals, the formation that the club knows."""
+        return set_up.points + NEGLIGIBLE * habits[set_up.lineup.formation]
+
+    best: list[SetUp] = []
+    for set_up in sorted(set_ups, key=appeal, reverse=True):
+        if not any(
+            set_up.lineup.formation is other.lineup.formation
+            or _players(set_up.lineup) == _players(other.lineup)
+            for other in best
+        ):
+            best.append(set_up)
+    return tuple(sorted(best[:SHOWN], key=lambda set_up: -set_up.points))
+
+
+def _players(lineup: Lineup) -> frozenset[int]:
+    return frozenset(pick.player.code for pick in lineup.picks)
 
 
 def _alternatives(contender: Contender, forecast: Forecast, plan: Plan) -> Iterator[Lineup]:
     pool, expected = contender.pool, forecast.club.lineup
     chances = pool.chances(contender.odds, plan)
-    is_expected = pool.mask(frozenset(pick.player.code for pick in expected.picks))
+    is_expected = pool.mask(_players(expected))
     is_named = pool.mask(plan.starters)
     is_ready = (pool.available >= FIT_ENOUGH) & (chances >= FIRST_TEAM)
     is_ready &= pool.affinity[:, KEEPER] < 1  # The choice of keeper is not a tactic.
@@ -123,14 +152,14 @@ def _alternatives(contender: Contender, forecast: Forecast, plan: Plan) -> Itera
 def _spots_played(pool: Pool, expected: Lineup) -> np.ndarray:
     """For each player and spot, whether he has lately started there, or in the same job.
 
-    A newcomer has no such record, so he stays near his expected place, or else out.
+    A newcomer has no such record, so he keeps his expected job, or else stays out.
     """
     starts = np.array([career.spots for career in pool.careers])
     played: np.ndarray = starts @ SAME_JOB >= PROVEN_STARTS
-    places = {pick.player: SPOTS.index(pick.slot.spot) for pick in expected.picks}
+    places = {pick.player: _spot(pick) for pick in expected.picks}
     for row, career in enumerate(pool.careers):
         if career.player in places and starts[row].sum() < PLACED_STARTS:
-            played[row] |= NEXT_JOB[places[career.player]]
+            played[row] |= SAME_JOB[places[career.player]]
     return played
 
 
@@ -167,9 +196,13 @@ def _set_up(lineups: list[Lineup], verdicts: Options, row: int, player_error: fl
         moved=tuple(
             pick
             for pick in lineup.picks
-            if before.get(pick.player, pick).slot.spot.position is not pick.slot.spot.position
+            if not SAME_JOB[_spot(pick), _spot(before.get(pick.player, pick))]
         ),
     )
+
+
+def _spot(pick: Pick) -> int:
+    return SPOTS.index(pick.slot.spot)
 
 
 def _points_per_edge(outcome: Outcome) -> float:

@@ -9,7 +9,7 @@ from inference.league.squads import versatility
 from inference.league.state import LeagueState
 from inference.predictor import NO_PLAN, Predictor
 
-NATURAL = 0.2  # The least affinity for a spot that a player can be said to play in.
+NATURAL = 0.4  # The least affinity for a spot that makes a player a rival for it.
 CLOSE = 0.25  # A rival's chance of starting is at most this far behind.
 CONTENDING = 0.2  # And at least this.
 

@@ -1,0 +1,124 @@
+# ruff: noqa: F401, F811
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from tests.support.guild import guild
+from tests.support.seasons import invented_season
+from tests.support.talk import talk
+
+
+def play_until(talk, monkeypatch, played):
+    """Gives the starter an invented season, and sets the clock to just after its last result."""
+    starter = talk.services.predictor()
+    fixtures = invented_season(starter.clubs, played)
+    last = fixtures[played - 1].kickoff
+    predictor = replace(starter, fixtures=fixtures, state=replace(starter.state, as_of=last))
+    monkeypatch.setattr(talk.services, "predictor", lambda: predictor)
+    talk.clock.now = last + timedelta(hours=3)
+    return predictor
+
+
+@pytest.mark.parametrize("command", ["lineup", "scout", "tactics"])
+def test_every_club_gets_an_answer_with_a_picture(talk, command):
+    clubs = talk.services.predictor().clubs
+    for place, club in enumerate(clubs):
+        against = f" vs {clubs[place - 1]}" if command == "tactics" else ""
+        reply = talk(f"{command} {club}{against}")
+        assert reply.data["club"] == club
+        assert reply.picture.data.startswith(b"\x89PNG")
+        assert club in reply.picture.alt
+
+
+def test_a_lineup_is_for_the_next_fixture_and_agrees_with_its_forecast(talk, monkeypatch):
+    play_until(talk, monkeypatch, 100)
+    lineup, forecast = talk("lineup Everton").data, talk("predict Everton").data
+    assert lineup["opponent"] == forecast["opponent"]
+    assert [each["name"] for each in lineup["lineup"]] == [
+        each["name"] for each in forecast["lineup"]
+    ]
+
+
+def test_a_lineup_takes_wishes_and_says_what_it_assumed(talk):
+    keeper = talk("lineup Arsenal").data["lineup"][0]["name"]
+    reply = talk(f"lineup Arsenal without {keeper} in 352")
+    assert reply.data["formation"] == "3-5-2"
+    assert keeper not in [each["name"] for each in reply.data["lineup"]]
+    assert "no coming fixture" in talk.read(reply)
+
+
+def test_each_tactical_option_can_be_forecast(talk):
+    reply = talk("tactics Arsenal at Everton")
+    assert reply.buttons
+    for option, button in zip(reply.data["options"], reply.buttons, strict=True):
+        forecast = talk(button.message).data
+        assert forecast["venue"] == "away"
+        assert {each["name"] for each in forecast["lineup"]} == {
+            each["name"] for each in option["lineup"]
+        }
+        assert forecast["outcome"] == pytest.approx(option["outcome"], abs=0.01)
+
+
+def test_tactics_says_when_there_is_nothing_to_choose(talk):
+    expected = talk("tactics Arsenal vs Everton").data["expected"]
+    names = ", ".join(each["name"] for each in expected["lineup"])
+    reply = talk(f"tactics Arsenal vs Everton with {names} in {expected['formation']}")
+    assert "no other set-up" in reply.text
+
+
+def test_scout_owns_up_to_knowing_little_of_a_promoted_club(talk):
+    assert "I know little about Hull" in talk("scout Hull").text
+    known = talk("scout Everton")
+    assert "know little" not in known.text
+    splits = {name: tally["wins"] for name, tally in known.data["splits"].items()}
+    assert splits.pop("At home") + splits.pop("Away") == sum(splits.values()) > 0
+
+
+def test_the_starters_table_is_not_passed_off_as_the_standings(talk):
+    reply = talk("table")
+    assert "I have no 2026-27 standings" in reply.text
+    totals = [sum(row[race] for row in reply.data["table"]) for race in ("title", "relegation")]
+    assert totals == pytest.approx([1, 3])
+
+
+def test_the_table_in_mid_season_and_when_results_are_missing(talk, monkeypatch):
+    predictor = play_until(talk, monkeypatch, 190)
+    reply = talk("table Everton")
+    points = [row["points"] for row in reply.data["table"]]
+    assert points == sorted(points, reverse=True)
+    assert sum(row["played"] for row in reply.data["table"]) == 380
+    assert "**Everton** are heading for" in reply.text
+    assert "missing" not in reply.text
+    talk.clock.now = predictor.fixtures[229].kickoff + timedelta(hours=3)
+    assert "I am missing 40 results" in talk("table").text
+
+
+def test_nothing_is_certain_until_the_season_is_over(talk, monkeypatch):
+    play_until(talk, monkeypatch, 375)
+    assert "100%" not in talk("table").text
+    play_until(talk, monkeypatch, 380)
+    reply = talk("table")
+    assert f"{reply.data['table'][0]['club']} won it" in reply.text
+    assert "100%" in reply.text
+
+
+@pytest.mark.parametrize("command", ["lineup", "scout", "table", "tactics vs"])
+def test_a_club_in_doubt_is_asked_about(talk, command):
+    reply = talk(f"{command} Manchester")
+    assert not reply.ok
+    assert [talk(choice.message).ok for choice in reply.choices] == [True, True]
+
+
+async def test_the_tactics_room_in_discord(guild):
+    for text in ("!lineup Everton", "!scout Everton", "!table Everton", "!tactics Everton v Hull"):
+        message = await guild.say(text)
+        assert len(message.attachments) == 1
+    for name, options in {
+        "lineup": {},
+        "scout": {},
+        "table": {},
+        "tactics": {"opponent": "Hull"},
+    }.items():
+        result = await guild.fan.slash(guild.channel, name, club="Everton", **options)
+        assert "Everton" in str(result.response.embeds[0].to_dict())
