@@ -10,21 +10,22 @@ from torch import Tensor, nn
 
 from inference.errors import ImpossibleMatchError
 from inference.forecast import Plan
-from inference.formations import Formation
-from inference.league.career import PRESENT, RATES, STARTED, Career
-from inference.league.placement import KEEPER, SPOT_COUNTS, fill
+from inference.formations import Formation, Spot
+from inference.league.career import PRESENT, RATES, SIGNALS, STARTED, SWITCHED, Career
+from inference.league.placement import KEEPER, SPOT_COUNTS, SPOTS, fill
 from inference.league.squads import versatility
 from inference.league.state import LeagueState
 from inference.mos.layers import dense
-from inference.records import Line
+from inference.records import Line, Player
 from inference.scores import Floats
 from inference.seasons import season_of
 
-FEATURES = 4 * len(RATES) + 12
+FEATURES = SIGNALS * len(RATES) + 17
+SPECIALISTS = [SPOTS.index(spot) for spot in (Spot.GK, Spot.CB, Spot.ST)]
 FULL_REST = timedelta(days=8)
 CERTAIN = 1e4  # The odds on a player whom the asker named.
 BALANCING_ROUNDS = 12
-RIVALRY = 1.0  # The power of affinity in the contest for a spot.
+RIVALRY = 0.5  # The power of affinity in the contest for a spot.
 
 # Squad lists and cup ties start in 2025, too late to fit on, so these are set by hand.
 NEWS_LASTS = timedelta(days=10)
@@ -71,8 +72,8 @@ class Pool:
         cls, state: LeagueState, club: str, opponent: str, kickoff: datetime, plan: Plan
     ) -> Self:
         careers = state.squads.of(club) + _outsiders(state, club, plan)
-        if len(careers) < 11:
-            raise ImpossibleMatchError(f"I know too few of {club}'s players to pick an XI.")
+        if not cls.can_field(state, club):
+            careers += _stand_ins()
         affinity, sides = versatility(careers)
         habit = state.habits[club]
         is_opener = not habit.last_played or season_of(habit.last_played) < season_of(kickoff)
@@ -158,6 +159,12 @@ def spot_counts(formation: Formation) -> Floats:
     return counts
 
 
+def _stand_ins() -> list[Career]:
+    """A nameless XI, for a promoted club in a season that has no squad list."""
+    lines = [Line.KEEPER] + 4 * [Line.DEFENCE] + 5 * [Line.MIDFIELD] + [Line.ATTACK]
+    return [Career(Player(-code, "?", "Unknown", line)) for code, line in enumerate(lines, 1)]
+
+
 def _outsiders(state: LeagueState, club: str, plan: Plan) -> list[Career]:
     """Announced starters who are in no squad list; if the XI needs a keeper, he is one of them."""
     codes = plan.starters.difference(state.squads.members.get(club, ()))
@@ -177,10 +184,11 @@ def _features(
     shares = traces[:, STARTED] / np.maximum(traces[:, PRESENT], 1e-6)
     spots = affinity / affinity.sum(axis=1, keepdims=True)
     crowding = spots @ (spots.T @ traces[:, STARTED, [0, 2]] - demand[:, None])
-    own = [(career.standing, career.threat) for career in careers]
-    context = np.tile(setting, (len(careers), 1))
+    own = [(career.standing, career.threat, 3 * career.is_banned) for career in careers]
+    churn = traces[:, SWITCHED, [0, 3]].sum(axis=0) / 5 - 1
+    context = np.tile([*setting, *churn], (len(careers), 1))
     columns = [traces.reshape(len(careers), -1), shares[:, 3:], crowding, own, context]
-    return np.hstack([*columns, affinity[:, [KEEPER]]])
+    return np.hstack([*columns, spots[:, SPECIALISTS]])
 
 
 def _availability(careers: list[Career], age: timedelta) -> Floats:

@@ -13,7 +13,7 @@ from inference.selection import Selector
 from training.examples import Labels
 
 SELECTOR_STEPS, SELECTOR_BATCH = 900, 1024
-MOS_STEPS, MOS_BATCH = 500, 128
+MOS_STEPS, MOS_BATCH = 600, 128
 LEARNING_RATE = 0.01
 ANCHOR_RATE = 0.001  # The anchors start at their least-squares values.
 WEIGHT_DECAY = 0.1

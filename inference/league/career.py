@@ -5,18 +5,21 @@ from datetime import datetime
 
 import numpy as np
 
-from inference.league.placement import KEEPER, LISTED, SHAPES, SPOTS
+from inference.league.hints import BY_LINE
+from inference.league.placement import KEEPER, SHAPES, SPOTS
 from inference.records import Appearance, Line, Player, Status
 from inference.scores import Floats
 
 # A trace is a moving average over the club's matches; each signal has one for each rate.
 RATES = np.array([1.0, 0.5, 0.25, 0.1, 0.04])
-STARTED, MINUTES, PLAYED, PRESENT = range(4)
+SIGNALS = 8
+STARTED, PRESENT, SWITCHED = range(3)
+HOOKED_BEFORE = 58  # Minutes; a starter taken off so early was hurt, or poor.
 RATES_WHILE_OUT = RATES * (RATES >= 0.5)  # A known injury says nothing of his standing.
 SHAPE_MEMORY = np.array([[0.7], [0.93]])
-SPOT_MEMORY = 0.9
+SPOT_MEMORY = 0.93
 SIDE_RATE = 0.3
-STANDING_RATE = 0.04
+STANDING_RATE = 0.06
 NEWCOMER_STANDING = 0.35
 OUTPUT_MEMORY = 0.98  # Per 90 minutes played.
 OUTPUT_PRIOR = 8.0  # Matches of an ordinary player that his own are added to.
@@ -41,9 +44,10 @@ class Career:
     player: Player
     club: str | None = None
     last_seen: datetime | None = None
-    traces: np.ndarray = field(default_factory=lambda: np.zeros((4, len(RATES))))
+    traces: np.ndarray = field(default_factory=lambda: np.zeros((SIGNALS, len(RATES))))
     shapes: np.ndarray = field(default_factory=lambda: np.zeros((2, len(SHAPES))))  # His starts.
     spots: np.ndarray = field(default_factory=lambda: np.zeros(len(SPOTS)))
+    hint: tuple[float, ...] = ()  # Where the squad list suggests that he plays.
     side: float = 0.0  # From -0.5, if he always plays on the right, to 0.5.
     standing: float = NEWCOMER_STANDING  # His long-run share of starts, at any club.
     nineties: float = 0.0
@@ -51,11 +55,12 @@ class Career:
     xa: float = 0.0
     fitness: Fitness = field(default_factory=Fitness)
     billing: float | None = None  # His chance of starting, judged by the squad list alone.
+    is_banned: bool = False  # He was sent off in the last match.
     midweek: float = 0.0  # The share of a cup tie that he has played since the last match.
 
     @property
     def spot_starts(self) -> Floats:
-        starts: Floats = self.spots + LISTED[self.player.line]
+        starts: Floats = self.spots + (self.hint or BY_LINE[self.player.line])
         return starts
 
     @property
@@ -85,22 +90,35 @@ class Career:
         """Take in one of his club's matches, whose formation had these chances."""
         started = bool(appearance and appearance.started)
         nineties = appearance.minutes / 90 if appearance else 0.0
-        signals = np.array([[started], [nineties], [nineties > 0], [1.0]])
+        totals = appearance.statistics if appearance else {}
+        signals = (
+            started,
+            1.0,
+            abs(started - self.traces[STARTED, 0]),
+            nineties,
+            nineties > 0,
+            started and nineties < HOOKED_BEFORE / 90,
+            started and nineties < 0.5,
+            totals.get("goals", 0) + totals.get("assists", 0) > 0,
+        )
         is_out = not nineties and self.fitness.chance < 0.5
-        self.traces += (RATES_WHILE_OUT if is_out else RATES) * (signals - self.traces)
+        self.traces += (RATES_WHILE_OUT if is_out else RATES) * (
+            np.array(signals)[:, None] - self.traces
+        )
         self.shapes *= SHAPE_MEMORY
         self.midweek = 0.0
+        self.is_banned = False
         if started:
             self.shapes += shape
         if not is_out:
             self.standing += STANDING_RATE * (started - self.standing)
-        if appearance and "xg" in appearance.statistics:
+        if "xg" in totals:
             memory = OUTPUT_MEMORY**nineties
             self.nineties = memory * self.nineties + nineties
-            self.xg = memory * self.xg + appearance.statistics["xg"]
-            self.xa = memory * self.xa + appearance.statistics.get("xa", 0.0)
+            self.xg = memory * self.xg + totals["xg"]
+            self.xa = memory * self.xa + totals.get("xa", 0.0)
 
-    def observe_place(self, spot: int, side: float, weight: float) -> None:
-        self.spots *= SPOT_MEMORY**weight
-        self.spots[spot] += weight
-        self.side += SIDE_RATE * weight * (side - self.side)
+    def observe_place(self, spot: int, side: float) -> None:
+        self.spots *= SPOT_MEMORY
+        self.spots[spot] += 1
+        self.side += SIDE_RATE * (side - self.side)

@@ -4,7 +4,6 @@ import lap
 import numpy as np
 
 from inference.formations import Formation, Spot
-from inference.records import Line
 from inference.scores import Floats
 
 SPOTS = tuple(Spot)
@@ -23,19 +22,11 @@ NEIGHBOURS = {
     0.04: "CB-RB CB-LB RB-LB RWB-LWB AM-DM CM-RM CM-LM RWB-RW LWB-LW ST-RM ST-LM",
     0.02: "CB-DM RB-LWB LB-RWB RB-RM LB-LM",
 }
-LISTED_SPOTS = {
-    Line.KEEPER: {"GK": 1.0},
-    Line.DEFENCE: {"CB": 0.6, "RB": 0.2, "LB": 0.2},
-    Line.MIDFIELD: {"DM": 0.2, "CM": 0.2, "AM": 0.2, "RW": 0.2, "LW": 0.2},
-    Line.ATTACK: {"ST": 1.0},
-    None: {spot.value: 0.03 for spot in SPOTS if spot is not Spot.GK},
-}
-LISTING_WEIGHT = 0.15  # A listed position counts for this many starts.
 STRANGE = 1e-3  # Any outfield player could, at a pinch, play anywhere else outfield.
 IMPOSSIBLE = 1e-30
-AT_HOME = 0.05  # Below this affinity a player is out of position.
-FIT_WEIGHT = 0.05  # Starting chance that one unit of log affinity is worth.
-MISFIT_WEIGHT = 0.6  # The same, once he is out of position.
+AT_HOME = 0.08  # Below this affinity a player is out of position.
+FIT_WEIGHT = 0.04  # Starting chance that one unit of log affinity is worth.
+MISFIT_WEIGHT = 0.5  # The same, once he is out of position.
 SIDE_WEIGHT = 0.05  # Settles which of two like slots is his.
 
 
@@ -49,10 +40,6 @@ def _likeness() -> Floats:
 
 
 LIKENESS = _likeness()
-LISTED = {
-    line: LISTING_WEIGHT * np.array([shares.get(spot, 0.0) for spot in SPOTS])
-    for line, shares in LISTED_SPOTS.items()
-}
 
 
 def affinities(starts: Floats) -> Floats:

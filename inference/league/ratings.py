@@ -15,17 +15,17 @@ from inference.league.values import Worth
 from inference.records import Market, Match, Outcome, Side
 from inference.scores import Floats
 
-STRENGTH = Dynamics(-1, 0.25, 0.002, 0.02, 0.08, 0.95, 0.12, 0.5, -0.6, 0.4, -0.15)
+STRENGTH = Dynamics(-1, 0.25, 0.0025, 0.033, 0.1, 0.98, 0.12, 0.75, -0.6, 0.5, -0.15)
 TEMPO = Dynamics(1, 0.95, 0.002, 0.006, 0.02, 0.85, 0.03, 0.5, -0.02, 0.0, 0.0)
-POSSESSION = Dynamics(-1, 1.0, 0.01, 0.6, 2.0, 0.9, 3.0, 0.0, -6.0, 0.0, 0.0)
+POSSESSION = Dynamics(-1, 1.0, 0.01, 0.6, 2.0, 0.9, 4.5, 0.0, -4.0, 0.0, 0.0)
 
 MARKET_NOISE = 0.07
-RUN_IN_NOISE = 0.12  # Late in a season the odds also reflect who has something to play for.
+RUN_IN_NOISE = 0.08  # Late in a season the odds also reflect who has something to play for.
 RUN_IN = {1: 33, 2: 41}  # By division, the matches played when that starts.
-GOAL_GAIN = 0.008
-CHANCE_GAIN = 0.015
+GOAL_GAIN = 0.01
+CHANCE_GAIN = 0.012
 GOALS_PER_EDGE = 1.5
-XG_PER_SHOT, XG_PER_SHOT_ON_TARGET = 0.05, 0.18
+XG_PER_SHOT, XG_PER_SHOT_ON_TARGET = 0.06, 0.16
 BIG_WIN = 4.0  # Larger margins say no more.
 
 TOTAL_NOISE = 0.035
@@ -34,7 +34,8 @@ RATE_PER_EDGE = 0.6  # What one edge adds to the log of a side's goal rate.
 
 POSSESSION_NOISE = 7.5
 RED_CARD_NOISE = 14.0
-POSSESSION_PER_GOAL = -1.0  # The side that leads gives up the ball.
+POSSESSION_PER_EDGE = 7.0
+POSSESSION_PER_GOAL = -5.0  # The side that leads gives up the ball.
 
 TOTALS = np.linspace(0.5, 7, 131)
 OVER_TWO = 1 - np.exp(-TOTALS) * (1 + TOTALS + TOTALS**2 / 2)
@@ -107,7 +108,7 @@ class Ratings:
             self.clubs[side.club].played += 1
         edge, surprise = self._observe_strength(match, lineups.edge)
         self._observe_tempo(match, edge)
-        return Worth(surprise, self._observe_possession(match, lineups.possession))
+        return Worth(surprise, self._observe_possession(match, edge, lineups.possession))
 
     def _observe_strength(self, match: Match, lineups: float) -> tuple[float, float]:
         pairing = match.home.club, match.away.club, match.division
@@ -131,11 +132,12 @@ class Ratings:
         seen = sum(side.goals + chances_of(side) for side in (match.home, match.away)) / 2
         self.tempo.advance(*pairing, TOTAL_GAIN * (seen - due))
 
-    def _observe_possession(self, match: Match, lineups: float) -> float:
+    def _observe_possession(self, match: Match, edge: float, lineups: float) -> float:
         home, away = match.home, match.away
         if home.possession is None or match.division != 1:
             return 0.0
-        share = home.possession - 50 - lineups - POSSESSION_PER_GOAL * _lead(match)
+        explained = lineups + POSSESSION_PER_EDGE * edge + POSSESSION_PER_GOAL * _lead(match, edge)
+        share = home.possession - 50 - explained
         surprise = share - self.possession.expect(home.club, away.club)
         sent_off = home.red_cards or away.red_cards
         noise = RED_CARD_NOISE if sent_off else POSSESSION_NOISE
@@ -144,5 +146,6 @@ class Ratings:
         return 0.0 if sent_off else surprise
 
 
-def _lead(match: Match) -> float:
-    return min(max(match.home.goals - match.away.goals, -1), 1)
+def _lead(match: Match, edge: float) -> float:
+    """The home side's result, from -1 to 1, less what was expected."""
+    return min(max(match.home.goals - match.away.goals, -1), 1) - math.tanh(0.75 * edge)

@@ -8,14 +8,16 @@ import numpy as np
 
 from inference.league.billing import billings
 from inference.league.career import Career, Fitness
-from inference.league.placement import SHAPES, SLOT_SIDES, SLOT_SPOTS, affinities, fill
+from inference.league.hints import hint
+from inference.league.placement import SLOT_SIDES, SLOT_SPOTS, affinities
 from inference.records import CupTie, Listing, Player, Side, SquadList, Status
+from inference.roles.profiles import Profiles
 from inference.scores import Floats
 
 UNLISTED_FOR = timedelta(days=300)  # With no squad list, a player unseen this long has left.
 REMEMBERED_FOR = timedelta(days=800)
-INFERRED_PLACE = 0.25  # A place that we inferred counts for this many starts.
 DOUBTFUL_CHANCE = 0.5
+PLACED = 3.0  # Starts on record, after which a hint adds nothing.
 
 
 @dataclass
@@ -47,18 +49,23 @@ class Squads:
         career.last_seen = now
         return career
 
-    def observe_list(self, squads: SquadList) -> None:
+    def observe_list(self, squads: SquadList, profiles: Profiles) -> None:
         listed = {listing.player.code for listing in squads.listings}
         clubs = {listing.club for listing in squads.listings}
         for player, career in self.careers.items():
             if player not in listed and career.club in clubs:
                 self._release(career)
-        billing = billings(squads.listings)
         for listing in squads.listings:
             career = self.sign(listing.player, listing.club, squads.known_at)
             career.player = listing.player
             career.fitness = _fitness(listing)
-            career.billing = billing.get(listing.player.code)
+            career.hint = ()
+            if career.spots.sum() < PLACED:
+                profile = profiles.of(listing.player.code)
+                career.hint = tuple(hint(listing, squads.season, profile).tolist())
+        billing = billings(squads.listings, self.careers)
+        for player in listed:
+            self.careers[player].billing = billing.get(player)
         self.listed_at = squads.known_at
 
     def observe_cup(self, tie: CupTie) -> None:
@@ -78,6 +85,8 @@ class Squads:
         appearances = {appearance.player: appearance for appearance in side.appearances}
         for career in self.of(side.club):
             career.observe(appearances.get(career.player.code), shape)
+        for player in _sent_off(side):
+            self.careers[player].is_banned = True
 
     def forget(self, now: datetime) -> None:
         for player, career in list(self.careers.items()):
@@ -88,16 +97,10 @@ class Squads:
                 del self.careers[player]
 
     def _observe_places(self, side: Side, shape: int) -> None:
-        slots = {entry.slot: entry.player for entry in side.appearances if entry.slot is not None}
-        weight = 1.0
-        if len(slots) < len(side.starters):
-            starters = [self.careers[player] for player in side.starters]
-            rows = fill(SHAPES[shape], *versatility(starters), np.zeros(len(starters)))
-            slots = {slot: side.starters[row] for slot, row in enumerate(rows)}
-            weight = INFERRED_PLACE
-        for slot, player in slots.items():
-            place = SLOT_SPOTS[shape, slot], float(SLOT_SIDES[shape, slot])
-            self.careers[player].observe_place(*place, weight)
+        for entry in side.appearances:
+            if entry.slot is not None:
+                place = SLOT_SPOTS[shape, entry.slot], float(SLOT_SIDES[shape, entry.slot])
+                self.careers[entry.player].observe_place(*place)
 
     def _release(self, career: Career) -> None:
         if career.club is not None:
@@ -109,6 +112,21 @@ def versatility(careers: Sequence[Career]) -> tuple[Floats, Floats]:
     """How well each spot suits each player, and the side of the pitch that he prefers."""
     starts = np.array([career.spot_starts for career in careers])
     return affinities(starts), np.array([career.side for career in careers])
+
+
+def _sent_off(side: Side) -> list[int]:
+    """Starters who left when no substitute came on, if they are as many as the red cards."""
+    if not side.red_cards:
+        return []
+    entrances = [90 - entry.minutes for entry in side.appearances if not entry.started]
+    unreplaced = [
+        entry.player
+        for entry in side.appearances
+        if entry.started
+        and entry.minutes < 88
+        and all(abs(entry.minutes - minute) > 1 for minute in entrances)
+    ]
+    return unreplaced if len(unreplaced) <= side.red_cards else []
 
 
 def _fitness(listing: Listing) -> Fitness:

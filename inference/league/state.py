@@ -14,8 +14,6 @@ from inference.records import Match, Player, Side, SquadList
 from inference.roles.profiles import Profiles
 from inference.seasons import season_start
 
-CARRIED = 1.0
-
 
 @dataclass
 class LeagueState:
@@ -45,7 +43,7 @@ class LeagueState:
         self.clubs = tuple(sorted({listing.club for listing in squads.listings}))
         for club in self.clubs:
             self.enter(club, squads.season)
-        self.squads.observe_list(squads)
+        self.squads.observe_list(squads, self.profiles)
 
     def observe(self, match: Match, players: Mapping[int, Player]) -> None:
         """Take in a finished match."""
@@ -88,8 +86,8 @@ class LeagueState:
             club = sides[sign].club
             self.values.observe(club, change, Worth(sign * edge, sign * possession))
             # The ratings describe the usual XI, which has just moved towards this one.
-            self.ratings.strength.filter.move(club, CARRIED * USUAL_RATE * worth[sign].edge)
-            self.ratings.possession.filter.move(club, CARRIED * USUAL_RATE * worth[sign].possession)
+            self.ratings.strength.filter.move(club, USUAL_RATE * worth[sign].edge)
+            self.ratings.possession.filter.move(club, USUAL_RATE * worth[sign].possession)
 
     def _observe_selection(self, side: Side, opposition: Opposition) -> None:
         if len(side.starters) != 11:

@@ -9,11 +9,11 @@ from inference.league.squads import Squads
 
 Shares = Mapping[int, float]  # By player: 1 if he starts, else his chance or habit of starting.
 
-USUAL_RATE = 0.25
+USUAL_RATE = 0.16
 FORGOTTEN_SHARE = 0.01
 STANDING_WORTH = 0.06  # Edge of an ever-present over a player who never starts.
-THREAT_WORTH = 0.15  # Edge for each expected goal or assist per 90 above the ordinary.
-EDGE_RATE = 0.02
+THREAT_WORTH = 0.1  # Edge for each expected goal or assist per 90 above the ordinary.
+EDGE_RATE = 0.024
 POSSESSION_RATE = 0.01
 MEMORY = 0.995
 
