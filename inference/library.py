@@ -3,19 +3,32 @@
 import os
 import shutil
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
 from platformdirs import user_data_path
 
 from inference.bundle import FORMAT_VERSION, MANIFEST, PRESENT, STARTER, Bundle, Present
+from inference.errors import BundleError
 from inference.storage import read_json, write_json
 
 BUNDLES_KEPT = 3
+WITHDRAWN = "withdrawn"  # An empty file that marks a bundle as rolled back.
+NUMBERED = "[0-9]" * 4
 
 
 def default_home() -> Path:
     return Path(os.environ.get("TOUCHLINE_HOME") or user_data_path("touchline", appauthor=False))
+
+
+class NewerLibraryError(BundleError):
+    """A data folder that a newer Touchline has written, which must not be taken for damage."""
+
+
+class _Stamp(msgspec.Struct):
+    format_version: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +48,14 @@ class Library:
     def pointer(self) -> Pointer:
         if not self._pointer.exists():
             return Pointer()
-        return read_json(self._pointer, Pointer, FORMAT_VERSION)
+        try:
+            return read_json(self._pointer, Pointer, FORMAT_VERSION)
+        except BundleError as error:
+            with suppress(OSError, msgspec.DecodeError):
+                stamp = msgspec.json.decode(self._pointer.read_bytes(), type=_Stamp)
+                if stamp.format_version > FORMAT_VERSION:
+                    raise NewerLibraryError(str(error)) from error
+            raise
 
     def bundle(self, name: str) -> Bundle:
         return Bundle(STARTER if name == STARTER.name else self._bundles / name)
@@ -50,12 +70,27 @@ class Library:
 
     def bundles(self) -> list[Bundle]:
         """The starter, then the whole bundles that were trained here, oldest first."""
-        folders = sorted(path.parent for path in self._bundles.glob(f"*/{MANIFEST}"))
+        folders = sorted(path.parent for path in self._bundles.glob(f"{NUMBERED}/{MANIFEST}"))
         return [Bundle(folder) for folder in (STARTER, *folders)]
 
+    def fallbacks(self, before: str | None = None) -> list[Bundle]:
+        """Those that have not been withdrawn, newest first and ending with the starter."""
+        starter, *trained = self.bundles()
+        if before == starter.name:
+            return []
+        earlier = [bundle for bundle in trained if before is None or bundle.name < before]
+        return [*(bundle for bundle in reversed(earlier) if not _is_withdrawn(bundle)), starter]
+
+    @property
+    def is_rolled_back(self) -> bool:
+        return _is_withdrawn(self.bundles()[-1])
+
     def next_folder(self) -> Path:
-        numbers = [int(folder.name) for folder in self._bundles.glob("[0-9]" * 4)]
+        numbers = [int(folder.name) for folder in self._bundles.glob(NUMBERED)]
         return self._bundles / f"{max(numbers, default=0) + 1:04d}"
+
+    def withdraw(self, bundle: Bundle) -> None:
+        (bundle.folder / WITHDRAWN).touch()
 
     def publish(self, bundle: Bundle, present: Present) -> None:
         """Start serving this model and state, together."""
@@ -66,11 +101,20 @@ class Library:
         self._prune(bundle, pointer)
 
     def _prune(self, serving: Bundle, pointer: Pointer) -> None:
-        kept = {serving.name, *(bundle.name for bundle in self.bundles()[-BUNDLES_KEPT:])}
-        for folder in self._bundles.glob("*"):
-            if folder.name not in kept:
-                shutil.rmtree(folder, ignore_errors=True)
+        """The newest bundle stays even if withdrawn, as the record of the rollback."""
+        _, *trained = self.bundles()
+        wanted = [serving, *trained[-1:], *self.fallbacks(serving.name), *reversed(trained)]
+        kept = list(dict.fromkeys(each.folder for each in wanted if each.folder != STARTER))
+        for folder in set(self._bundles.glob(NUMBERED)) - set(kept[:BUNDLES_KEPT]):
+            with suppress(OSError):
+                (folder / MANIFEST).unlink(missing_ok=True)  # First: it marks a whole bundle.
+                shutil.rmtree(folder)
         older = [path for path in self._presents.iterdir() if path.name != pointer.present]
         # The last but one stays, for a reader that has only just read the old pointer.
         for path in sorted(older, key=lambda path: path.stat().st_mtime_ns)[:-1]:
-            path.unlink()
+            with suppress(OSError):
+                path.unlink()
+
+
+def _is_withdrawn(bundle: Bundle) -> bool:
+    return (bundle.folder / WITHDRAWN).exists()

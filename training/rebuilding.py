@@ -6,7 +6,7 @@ from pathlib import Path
 from inference.bundle import Bundle, Present
 from inference.errors import BundleError
 from inference.league.state import LeagueState
-from inference.library import Library, Pointer
+from inference.library import Library, NewerLibraryError, Pointer
 from inference.records import Fixture, History
 from inference.seasons import season_name
 from training.receipt import Receipt, confirmed, digest, stored_history
@@ -28,7 +28,9 @@ def rebuild(home: Path, now: datetime, chosen: Bundle | None, last: Receipt | No
     listed = tuple(fixture for fixture in history.fixtures if fixture.season == state.season)
     are_listed = bool(listed) and not _lists_less(listed, old.fixtures)
     kept = tuple(fixture for fixture in old.fixtures if fixture.season == state.season)
-    library.publish(bundle, Present(state, listed if are_listed else kept))
+    fixtures = listed if are_listed else kept
+    if chosen or repairs or not shortfall or fixtures != old.fixtures:
+        library.publish(bundle, Present(state, fixtures))
     receipt = Receipt(
         published_at=now,
         since=since,
@@ -47,15 +49,17 @@ def salvage(library: Library) -> tuple[Bundle, Present, list[str]]:
     damage = []
     try:
         pointer = library.pointer()
+    except NewerLibraryError:
+        raise
     except BundleError as error:
         damage.append(str(error))
-        pointer = Pointer(library.bundles()[-1].name)
+        pointer = Pointer(library.fallbacks()[0].name)
     try:
         present = library.present(pointer)
     except BundleError as error:
         damage.append(str(error))
         present = library.present(Pointer())
-    for bundle in (library.bundle(pointer.bundle), *reversed(library.bundles())):
+    for bundle in (library.bundle(pointer.bundle), *library.fallbacks(pointer.bundle)):
         if not (fault := fault_of(bundle)):
             return bundle, present, list(dict.fromkeys(damage))
         damage.append(fault)

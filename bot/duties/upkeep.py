@@ -1,0 +1,83 @@
+"""Keeps the data and the model fresh: syncs, polls around kick-offs, and retrains weekly."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+
+from bot.rota import Duty
+from bot.upkeep import timetable
+from bot.upkeep.errands import Errand
+from bot.upkeep.health import record_failure, record_success
+from bot.upkeep.logbook import Event, last_entry, write_entry
+from bot.upkeep.repair import note_repairs
+from bot.upkeep.retraining import Retraining
+from bot.upkeep.runner import ErrandError, OccupiedError, Runner
+from inference.records import Fixture
+
+log = logging.getLogger(__name__)
+
+AREAS = {Errand.SYNC: "sync", Errand.POLL: "team news"}
+
+
+class Upkeep(Duty):
+    async def start(self) -> None:
+        self._runner = self.services.shared(Runner)
+        self._rhythms = {Errand.SYNC: timetable.sync_rhythm(), Errand.POLL: timetable.poll_rhythm()}
+
+    async def tick(self) -> None:
+        if not self.services.settings.offline:
+            await asyncio.to_thread(self._do_what_is_due)
+
+    async def stop(self) -> None:
+        self._runner.stop()
+
+    def _do_what_is_due(self) -> None:
+        now = self.services.clock()
+        if self._rhythms[Errand.SYNC].is_due(now):
+            self._send(Errand.SYNC)
+        elif awaited := timetable.awaited(self.services.predictor().fixtures, now):
+            if self.services.settings.premier_league_feed and self._rhythms[Errand.POLL].is_due(
+                now
+            ):
+                self._send(Errand.POLL, awaited)
+        elif self._is_retrain_due():
+            with suppress(ErrandError):  # It has been recorded.
+                self.services.shared(Retraining).run()
+
+    def _send(self, errand: Errand, fixtures: Sequence[Fixture] = ()) -> None:
+        started = self.services.clock()
+        try:
+            done = self._runner.run(errand, fixtures=fixtures)
+        except OccupiedError:
+            return
+        except ErrandError as error:
+            problems: Sequence[str] = [str(error)]
+        else:
+            problems = done.problems
+            note_repairs(self.services, done.repairs)
+        if self._runner.is_stopping:
+            return
+        self._rhythms[errand].note(started, failed=bool(problems))
+        if problems:
+            log.warning("The %s had trouble: %s", errand, " ".join(problems))
+            record_failure(self.services, AREAS[errand], " ".join(problems))
+        else:
+            record_success(self.services, AREAS[errand])
+        self.services.predictor()  # Loads the news now, so that no member waits for it.
+
+    def _is_retrain_due(self) -> bool:
+        from inference.library import Library
+
+        services, now = self.services, self.services.clock()
+        entry = last_entry(services) or write_entry(services, Event.FIRST_START)
+        if now < entry.next_weekly or Library(services.settings.home).is_rolled_back:
+            return False
+        predictor = services.predictor()
+        has_news = (
+            predictor.bundle and predictor.as_of > predictor.bundle.provenance.trained_through
+        )
+        return bool(has_news) and timetable.is_quiet(predictor.fixtures, now)
+
+
+DUTY = Upkeep

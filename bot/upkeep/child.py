@@ -1,0 +1,130 @@
+"""The child process: it runs one errand at low priority, and takes its memory with it.
+
+Torch and the training libraries are imported late, so that a sync with nothing new needs neither.
+"""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+import psutil
+
+from bot.upkeep.errands import Done, Errand, Failed, Order, Step, Word
+from inference.errors import TouchlineError
+from training import live
+from training.fetch import Fetcher, SourceError
+from training.publishing import BusyError, refresh, writer_lock
+from training.receipt import stored_history
+
+NICENESS = 10
+WATCH_SECONDS = 0.5
+
+Say = Callable[[str], None]
+
+
+def run(order: Order, say: Say) -> Done:
+    home, now = Path(order.home), order.now
+    with writer_lock(home, order.wait), Fetcher(order.mirror, order.offline) as fetcher:
+        match order.errand:
+            case Errand.SYNC:
+                return _done(live.update(home, fetcher, now, feed=order.feed))
+            case Errand.POLL:
+                return _done(live.poll(home, fetcher, now, order.fixtures))
+            case Errand.REPAIR:
+                return Done(repairs=refresh(home, now).repairs)
+            case Errand.RETRAIN:
+                return _retrain(order, fetcher, say)
+            case Errand.ROLLBACK:
+                from training.retraining.rollback import roll_back
+
+                roll_back(home, now)
+                return Done()
+
+
+def _done(update: live.Update) -> Done:
+    return Done(tuple(update.problems), update.receipt.repairs)
+
+
+def _retrain(order: Order, fetcher: Fetcher, say: Say) -> Done:
+    from inference.library import Library
+    from training.retraining.coverage import ThinHistoryError, require_history
+
+    home = Path(order.home)
+    with _without_pandas():
+        synced = _sync_everything(order, fetcher, say)
+    history = stored_history(home)
+    try:
+        require_history(history, Library(home).current().provenance)
+    except ThinHistoryError as error:
+        raise ThinHistoryError("\n".join([str(error), *synced.problems[:1]])) from None
+    with _without_pandas():
+        from training.retraining.promotion import retrain
+    return Done(synced.problems, synced.repairs, retrain(home, history, order.now, say))
+
+
+@contextmanager
+def _without_pandas() -> Iterator[None]:
+    """scikit-learn and sqlite-utils load it if they can, and it would cost a retrain 30 MB."""
+    sys.modules["pandas"] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        del sys.modules["pandas"]
+
+
+def _sync_everything(order: Order, fetcher: Fetcher, say: Say) -> Done:
+    """What is already stored may be enough to train on, so a failure stops nothing."""
+
+    def announce(source: str, share: float) -> None:
+        if not share:
+            say(f"Syncing {source}")
+
+    try:
+        home, now = Path(order.home), order.now
+        return _done(
+            live.update(
+                home, fetcher, now, feed=order.feed, with_history=True, on_progress=announce
+            )
+        )
+    except SourceError as error:
+        return Done((str(error),))
+
+
+def _tell(word: Word) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(word) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def _give_way() -> None:
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(NICENESS)
+
+
+def _outlive_nobody(parent: psutil.Process) -> None:
+    """An orphan would keep the writer lock from a restarted bot. Any moment is safe to stop at."""
+    while parent.is_running():
+        time.sleep(WATCH_SECONDS)
+    os._exit(1)
+
+
+def main() -> None:
+    _give_way()
+    order = msgspec.json.decode(sys.stdin.buffer.read(), type=Order)
+    parent = psutil.Process(order.parent)
+    threading.Thread(target=_outlive_nobody, args=[parent], daemon=True).start()
+    try:
+        _tell(run(order, lambda text: _tell(Step(text))))
+    except TouchlineError as error:
+        message = str(error).replace(order.home, "the data folder")  # It may be shown in public.
+        _tell(Failed(message[0].upper() + message[1:], isinstance(error, BusyError)))
+
+
+if __name__ == "__main__":
+    main()

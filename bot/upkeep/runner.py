@@ -1,0 +1,135 @@
+"""Sends errands to a child process, one at a time, so that the bot stays small and prompt."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+import msgspec
+
+from bot.services import Services
+from bot.upkeep.errands import Done, Errand, Failed, Order, Step, Word
+from inference.errors import TouchlineError
+from inference.records import Fixture
+
+# -P keeps the working folder's own files from being imported.
+CHILD = (sys.executable, "-P", "-m", "bot.upkeep.child")
+DEADLINE_MINUTES = {
+    Errand.SYNC: 30,
+    Errand.POLL: 5,
+    Errand.REPAIR: 15,
+    Errand.RETRAIN: 120,
+    Errand.ROLLBACK: 15,
+}
+QUEUE_SECONDS = 300
+OCCUPIED = "Another sync or training run is in progress. Try again when it has finished."
+
+
+class ErrandError(TouchlineError):
+    """An errand that did not finish."""
+
+
+class OccupiedError(ErrandError):
+    """An errand that did not start, because another writer had the data folder."""
+
+
+class Runner:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._turn = threading.Lock()
+        self._child: subprocess.Popen[bytes] | None = None
+        self._is_stopping = False
+
+    def run(
+        self,
+        errand: Errand,
+        *,
+        fixtures: Sequence[Fixture] = (),
+        queue: bool = False,
+        on_step: Callable[[str], None] = lambda text: None,
+    ) -> Done:
+        """Blocks until it is done; with `queue`, it waits a while for any other writer."""
+        wait = QUEUE_SECONDS if queue else 0
+        if not self._turn.acquire(timeout=wait):
+            raise OccupiedError(OCCUPIED)
+        try:
+            with self._spawned(self._order(errand, fixtures, wait)) as child:
+                return self._listen(child, errand, on_step)
+        except OSError as error:
+            raise ErrandError(f"The {errand} process could not run: {error.strerror}.") from error
+        finally:
+            self._turn.release()
+
+    @property
+    def is_stopping(self) -> bool:
+        return self._is_stopping
+
+    def stop(self) -> None:
+        """Every step of every errand is safe to kill."""
+        self._is_stopping = True
+        if child := self._child:
+            child.kill()
+
+    def _order(self, errand: Errand, fixtures: Sequence[Fixture], wait: float) -> Order:
+        settings = self._services.settings
+        return Order(
+            errand,
+            os.getpid(),
+            str(settings.home),
+            settings.mirror,
+            settings.offline,
+            settings.premier_league_feed,
+            self._services.clock(),
+            wait,
+            tuple(fixtures),
+        )
+
+    @contextmanager
+    def _spawned(self, order: Order) -> Iterator[subprocess.Popen[bytes]]:
+        public = {
+            name: text for name, text in os.environ.items() if name.upper() != "DISCORD_TOKEN"
+        }
+        pipe, threads = subprocess.PIPE, {"OMP_NUM_THREADS": "1"}
+        with subprocess.Popen(CHILD, stdin=pipe, stdout=pipe, env=public | threads) as child:
+            self._child = child
+            try:
+                if child.stdin and not self._is_stopping:
+                    with suppress(BrokenPipeError), child.stdin as orders:
+                        orders.write(msgspec.json.encode(order))
+                else:
+                    child.kill()
+                yield child
+            finally:
+                child.kill()
+                self._child = None
+
+    def _listen(
+        self, child: subprocess.Popen[bytes], errand: Errand, on_step: Callable[[str], None]
+    ) -> Done:
+        deadline = threading.Timer(60 * DEADLINE_MINUTES[errand], child.kill)
+        deadline.daemon = True
+        deadline.start()
+        try:
+            for line in child.stdout or ():
+                match msgspec.json.decode(line, type=Word):
+                    case Step(text):
+                        on_step(text)
+                    case Failed(message, is_busy):
+                        raise OccupiedError(OCCUPIED) if is_busy else ErrandError(message)
+                    case Done() as done:
+                        return done
+            raise ErrandError(_cause_of_death(errand, child.wait()))
+        finally:
+            deadline.cancel()
+
+
+def _cause_of_death(errand: Errand, code: int) -> str:
+    if code < 0:
+        minutes = DEADLINE_MINUTES[errand]
+        return (
+            f"The {errand} process was killed, as happens when memory runs out or it takes over "
+            f"{minutes} minutes."
+        )
+    return f"The {errand} process crashed (exit code {code}); the log says where."

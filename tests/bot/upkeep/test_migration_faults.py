@@ -1,0 +1,37 @@
+"""A kill in the middle of an upgrade loses nothing that users stored."""
+
+import itertools
+import shutil
+from contextlib import closing
+from functools import partial
+
+from bot.store import database
+from bot.store.database import Store
+from bot.store.preferences import Preferences
+from tests.support.faults import FINISHED, KILLED, at_step, kill, needs_fork
+
+
+def schema(store):
+    with store.reading() as db:
+        return sorted(db.execute("select name, sql from sqlite_master where sql is not null"))
+
+
+@needs_fork
+def test_a_kill_at_any_step_of_migration(tmp_path, monkeypatch):
+    first = list(database.modules_of(database.MIGRATIONS))[:1]
+    with monkeypatch.context() as older:
+        older.setattr(database, "modules_of", lambda _: first)
+        with closing(Store(tmp_path / "old")) as store:
+            Preferences(store).set_prefix(7, "?")
+    with closing(Store(tmp_path / "new")) as store:
+        whole = schema(store)
+    for step in itertools.count():
+        home = shutil.copytree(tmp_path / "old", tmp_path / str(step))
+        ending = at_step(step, kill, home, partial(Store, home))
+        with closing(Store(home)) as store:
+            assert Preferences(store).of_server(7).prefix == "?"
+            assert schema(store) == whole
+        if ending != KILLED:
+            break
+    assert ending == FINISHED
+    assert step > 5

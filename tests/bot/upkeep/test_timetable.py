@@ -1,0 +1,51 @@
+"""When syncs and polls are due."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from bot.upkeep import timetable
+from inference.records import Fixture, TeamSheet
+
+KICKOFF = datetime(2026, 10, 24, 14, tzinfo=UTC)
+MINUTE = timedelta(minutes=1)
+FIXTURE = Fixture(2026, "Everton", "Fulham", KICKOFF)
+SHEET = TeamSheet(tuple(range(11)), None)
+
+
+def pauses(rhythm, outcomes):
+    now, minutes = KICKOFF, []
+    for failed in outcomes:
+        rhythm.note(now, failed=failed)
+        minutes.append(next(each for each in range(999) if rhythm.is_due(now + each * MINUTE)))
+        now += minutes[-1] * MINUTE
+    return minutes
+
+
+def test_failures_back_off_to_a_limit_and_a_success_restores_the_interval():
+    outcomes = [False, *[True] * 7, False]
+    assert pauses(timetable.sync_rhythm(), outcomes) == [120, 5, 10, 20, 40, 80, 120, 120, 120]
+    assert pauses(timetable.poll_rhythm(), outcomes) == [2, 4, 8, 16, 16, 16, 16, 16, 2]
+
+
+def test_a_clock_that_is_put_back_does_not_stop_syncing():
+    rhythm = timetable.sync_rhythm()
+    rhythm.note(KICKOFF, failed=False)
+    assert rhythm.is_due(KICKOFF - timedelta(days=365))
+
+
+@pytest.mark.parametrize(
+    ("changes", "minutes"),
+    [
+        ({}, [*range(-80, 0), *range(108, 241)]),
+        ({"home_sheet": SHEET}, [*range(-80, 0), *range(108, 241)]),
+        ({"home_sheet": SHEET, "away_sheet": SHEET}, [*range(108, 241)]),
+        ({"score": (0, 0)}, []),
+        ({"kickoff": None}, []),
+    ],
+)
+def test_the_feed_is_wanted_only_while_something_is_awaited(changes, minutes):
+    fixtures = [replace(FIXTURE, **changes)]
+    day = range(-720, 720)
+    assert [each for each in day if timetable.awaited(fixtures, KICKOFF + each * MINUTE)] == minutes

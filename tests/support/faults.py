@@ -1,0 +1,73 @@
+"""Runs work in a real process that meets a fault at a chosen step of its writing."""
+
+import errno
+import itertools
+import multiprocessing
+import os
+import signal
+import sqlite3
+import sys
+from functools import partial
+
+import pytest
+
+from inference.errors import TouchlineError
+
+FINISHED, EXPLAINED, KILLED = 0, 7, -9
+CHANGES = {"os.rename", "os.remove", "os.rmdir", "os.mkdir"}
+STATEMENTS = ("COMMIT", "RELEASE", "CREATE")
+
+needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and SIGKILL")
+
+
+def kill(_):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def fill_disk(event):
+    if event in ("open", "os.mkdir"):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def in_process(work):
+    """The exit code of a process that does the work."""
+
+    def run():
+        try:
+            work()
+        except TouchlineError:
+            os._exit(EXPLAINED)
+
+    process = multiprocessing.get_context("fork").Process(target=run)
+    process.start()
+    process.join()
+    return process.exitcode
+
+
+def at_step(step, fault, folder, work):
+    """Meets the fault just before that many changes to files or databases in the folder."""
+    return in_process(partial(_watched, step, fault, str(folder), work))
+
+
+def _watched(step, fault, folder, work):
+    steps, connect = itertools.count(), sqlite3.connect
+
+    def take_step(event):
+        if next(steps) == step:
+            fault(event)
+
+    def on_event(event, arguments):
+        is_change = event in CHANGES or (event == "open" and "w" in (arguments[1] or ""))
+        if is_change and str(arguments[0]).startswith(folder):
+            take_step(event)
+
+    def traced(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.set_trace_callback(
+            lambda sql: sql.lstrip().upper().startswith(STATEMENTS) and take_step("sql")
+        )
+        return connection
+
+    sqlite3.connect = traced
+    sys.addaudithook(on_event)
+    work()

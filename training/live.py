@@ -1,0 +1,68 @@
+"""Brings news from the sources all the way to what is served."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from inference.records import Fixture
+from training.fetch import Fetcher
+from training.publishing import refresh, writer_lock
+from training.receipt import WAREHOUSE, Receipt
+from training.sources import premier_league
+from training.sources.collector import Collector
+from training.sync import SourceReport, poll_team_sheets, sync
+from training.warehouse.store import open_warehouse
+
+OVERDUE = timedelta(minutes=30)  # With no XIs this near kick-off, a match may be off.
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    sources: tuple[SourceReport, ...]
+    receipt: Receipt
+
+    @property
+    def problems(self) -> list[str]:
+        problems = [f"{source.name}: {source.error}" for source in self.sources if source.error]
+        if lacking := self.receipt.shortfall:
+            problems.append(f"The warehouse lacks {lacking}, so the ratings stay as they were.")
+        return problems
+
+
+def update(
+    home: Path,
+    fetcher: Fetcher,
+    now: datetime,
+    *,
+    feed: bool = True,
+    with_history: bool = False,
+    thorough: bool = False,
+    on_progress: Callable[[str, float], None] = lambda source, share: None,
+) -> Update:
+    """Syncs and publishes. Serving needs only the live sources; training needs the history."""
+    with writer_lock(home):
+        before = refresh(home, now)  # Mends any damage, even if no source can be reached.
+        report = sync(
+            home / WAREHOUSE,
+            fetcher,
+            now,
+            live_since=None if with_history else before.since,
+            feed=feed,
+            thorough=thorough,
+            on_progress=on_progress,
+        )
+        after = refresh(home, now)
+        return Update(report.sources, replace(after, repairs=before.repairs + after.repairs))
+
+
+def poll(home: Path, fetcher: Fetcher, now: datetime, fixtures: Collection[Fixture]) -> Update:
+    """Asks the Premier League feed alone for these fixtures' XIs or scores, and publishes them."""
+    with writer_lock(home):
+        overdue = [each for each in fixtures if each.kickoff and each.kickoff - OVERDUE <= now]
+        with open_warehouse(home / WAREHOUSE) as warehouse:
+            for season in {fixture.season for fixture in overdue}:
+                premier_league.collect_matches(Collector(fetcher, warehouse, now), season)
+        unannounced = [each for each in fixtures if not (each.home_sheet and each.away_sheet)]
+        report = poll_team_sheets(home / WAREHOUSE, fetcher, now, unannounced)
+        return Update((report,), refresh(home, now))
