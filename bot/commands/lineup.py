@@ -44,7 +44,7 @@ def lineup(request: Request) -> Reply:
         title=f"{club}: likely XI",
         fields=[Field(name, lines) for name, lines in sections.items() if lines],
         footer=f"Team news as of {listed_at.day} {listed_at:%B %Y}",
-        picture=draw_team_sheet(side, occasion),
+        picture=draw_team_sheet(side, occasion, calls),
         data=_data(forecast, calls),
         buttons=[Choice(f"Scout {club}", f"scout {club}")],
     )

@@ -16,7 +16,15 @@ BAR = Box(LEFT, 132, RIGHT, 156)
 PITCH = Box(0, 212, theme.WIDTH, HEIGHT - FOOT)
 OPPONENT_HALF = Box(14, PITCH.top + 16, theme.WIDTH - 14, PITCH.centre[1] - 6)
 CLUB_HALF = Box(14, PITCH.centre[1] + 10, theme.WIDTH - 14, PITCH.bottom - 18)
-PLATE_WIDTH, PLATE_HEIGHT, PLATE_INSET = 264, 74, 22
+PLATE_WIDTH, PLATE_HEIGHT = 264, 72
+PLATED = PITCH.inset(22, 20)
+OPPONENT_PLATES, CLUB_PLATES = (
+    [
+        Box(left, top, left + PLATE_WIDTH, top + PLATE_HEIGHT)
+        for left in (PLATED.left, PLATED.right - PLATE_WIDTH)
+    ]
+    for top in (PLATED.top, PLATED.bottom - PLATE_HEIGHT)
+)
 
 
 def draw_forecast(forecast: Forecast) -> Picture:
@@ -24,8 +32,8 @@ def draw_forecast(forecast: Forecast) -> Picture:
     canvas = Canvas(HEIGHT)
     _draw_chances(canvas, forecast)
     draw_pitch(canvas, PITCH)
-    _draw_plates(canvas, forecast.opponent, PITCH.top + PLATE_INSET, theme.CORAL)
-    _draw_plates(canvas, forecast.club, PITCH.bottom - PLATE_INSET - PLATE_HEIGHT, theme.MINT)
+    _draw_plates(canvas, forecast.opponent, OPPONENT_PLATES, theme.CORAL)
+    _draw_plates(canvas, forecast.club, CLUB_PLATES, theme.MINT)
     draw_lineup(canvas, OPPONENT_HALF, forecast.opponent.lineup, upward=False)
     draw_lineup(canvas, CLUB_HALF, forecast.club.lineup)
     draw_foot(canvas)
@@ -51,14 +59,10 @@ def _draw_chances(canvas: Canvas, forecast: Forecast) -> None:
     canvas.text((RIGHT, DETAILS_ROW), goals, theme.SMALL, theme.MUTED, align="right")
 
 
-def _draw_plates(canvas: Canvas, side: SideForecast, top: float, colour: Colour) -> None:
+def _draw_plates(canvas: Canvas, side: SideForecast, plates: list[Box], colour: Colour) -> None:
     """Either side of the keeper: whose half it is, and how they should play."""
-    plates = (
-        (PLATE_INSET, side.club, side.lineup.formation.value),
-        (theme.WIDTH - PLATE_INSET - PLATE_WIDTH, _style(side), _possession(side)),
-    )
-    for left, title, detail in plates:
-        plate = Box(left, top, left + PLATE_WIDTH, top + PLATE_HEIGHT)
+    words = ((side.club, side.lineup.formation.value), (_style(side), _possession(side)))
+    for plate, (title, detail) in zip(plates, words, strict=True):
         canvas.rectangle(plate, theme.BACKGROUND, charts.RADIUS)
         room = PLATE_WIDTH - 2 * charts.PADDING
         canvas.text(plate.at(0.5, 0.28), title, colour=colour, align="centre", width=room)

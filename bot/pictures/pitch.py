@@ -34,6 +34,7 @@ MARKER = 48
 SPOT_SIZE = 20
 LINE_HEIGHT = 32
 NAME_GAP = 12
+WIDEST_NAME = 310  # What the forecast picture leaves free around the keeper.
 CENTRAL_SPACING = 240  # The widest that a row with no wide players spreads.
 MOST_STAGGER = 30
 WIDE = (Position.WB, Position.WING)
@@ -79,13 +80,13 @@ def draw_foot(canvas: Canvas) -> None:
     canvas.footer()
 
 
-def draw_half(canvas: Canvas, lineup: Lineup, notes: Sequence[str]) -> None:
+def draw_half(canvas: Canvas, lineup: Lineup, notes: Sequence[str]) -> list[Box]:
     """One XI in its own half, with the legend, at the foot of the picture."""
     width, height = canvas.image.size
     half = Box(0, height - HALF_HEIGHT, width, height - FOOT)
     draw_pitch(canvas, half, whole=False)
-    draw_lineup(canvas, half.inset(RUN_OFF + 2, 2 * RUN_OFF), lineup, notes=notes)
     draw_foot(canvas)
+    return draw_lineup(canvas, half.inset(RUN_OFF + 2, 2 * RUN_OFF), lineup, notes=notes)
 
 
 def describe_lineup(lineup: Lineup) -> str:
@@ -115,7 +116,8 @@ def _arrange(lineup: Lineup, area: Box, upward: bool, lines: int) -> list[Standi
             x = area.centre[0] + (rightward if upward else -rightward)
             y = area.top + MARKER / 2 + (depth - forward if upward else forward)
             to_touchline = min(x - area.left, area.right - x)
-            standings.append(Standing(pick, (x, y), min(room, 2 * to_touchline + NAME_GAP)))
+            room = min(room, 2 * to_touchline + NAME_GAP, WIDEST_NAME)
+            standings.append(Standing(pick, (x, y), room))
     return standings
 
 

@@ -12,7 +12,7 @@ from bot.pictures import forecast as picture
 from bot.pictures import theme
 from bot.pictures.canvas import Box, Canvas
 from bot.pictures.lettering import letter, stencil
-from bot.pictures.pitch import draw_lineup
+from bot.pictures.pitch import HALF_HEIGHT, draw_half, draw_lineup
 from inference.forecast import Venue
 from inference.formations import Formation, Spot
 from tests.support.forecasts import NAMES, invented_forecast, invented_lineup
@@ -25,8 +25,11 @@ def assert_nothing_touches(formation, names):
     canvas, lineup = Canvas(picture.HEIGHT), invented_lineup(formation, names)
     taken = draw_lineup(canvas, picture.CLUB_HALF, lineup)
     taken += draw_lineup(canvas, picture.OPPONENT_HALF, lineup, upward=False)
-    assert not any(first.overlaps(second) for first, second in combinations(taken, 2))
-    assert all(box.left >= 0 and box.right <= theme.WIDTH for box in taken)
+    taken += picture.CLUB_PLATES + picture.OPPONENT_PLATES
+    noted = draw_half(Canvas(HALF_HEIGHT), lineup, ["▲ comes in"] * 11)
+    for boxes in (taken, noted):
+        assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
+        assert all(box.left >= 0 and box.right <= theme.WIDTH for box in boxes)
 
 
 @pytest.mark.parametrize("formation", Formation)
