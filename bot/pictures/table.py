@@ -15,29 +15,32 @@ FOOT = 64
 FAINTEST = 0.005  # The least chance that is coloured.
 LEAST_HEAT = 0.12  # So that a small chance still shows.
 CLUB_COLUMNS = (Column("", 5, "right"), Column("", 21, "left"))
-STANDING_COLUMNS = (Column("P", 5), Column("GD", 6), Column("Pts", 6))
+STANDING_COLUMNS = (Column("P", 6), Column("GD", 7), Column("Pts", 7))
+POINTS_COLUMNS = (Column("End", 7), Column("Range", 12))
+BAR_COLUMNS = (Column("", 20),)
 CHANCE_COLUMNS = (Column("Title", 9), Column("Top 4", 9), Column("Down", 9))
 
 
 def draw_table(prospects: Sequence[Prospect], season: int, club: str) -> Picture:
-    """`club` is picked out. Before a ball is kicked, the empty standings are left off."""
+    """`club` is picked out. Before a ball is kicked, bars take the standings' place."""
     has_begun = any(prospect.standing.played for prospect in prospects)
     canvas = Canvas(theme.HEADING + (len(prospects) + 1) * ROW_HEIGHT + FOOT)
     title = f"Premier League {season_name(season)}"
     start = "the standings so far" if has_begun else "the opening day"
     canvas.heading(title, f"{SEASONS:,} simulated seasons, played from {start}")
-    columns = [*CLUB_COLUMNS, *(STANDING_COLUMNS if has_begun else ())]
-    columns += [Column("", 6), Column("Final points", 17 if has_begun else 30), *CHANCE_COLUMNS]
+    columns = [*CLUB_COLUMNS, *(STANDING_COLUMNS if has_begun else ()), *POINTS_COLUMNS]
+    columns += [*(() if has_begun else BAR_COLUMNS), *CHANCE_COLUMNS]
     rows = [
         [*_cells(place, prospect, club, has_begun), *_chances(prospect, is_over(prospects))]
         for place, prospect in enumerate(prospects, 1)
     ]
     boxes = charts.table(canvas, theme.HEADING, columns, rows)
-    _draw_ranges(canvas, [cells[-len(CHANCE_COLUMNS) - 1] for cells in boxes], prospects)
+    if not has_begun:
+        _draw_ranges(canvas, [cells[-len(CHANCE_COLUMNS) - 1] for cells in boxes], prospects)
     for place, colour in ((TOP_PLACES, theme.SKY), (len(prospects) - RELEGATED, theme.CORAL)):
         line = theme.HEADING + (place + 1) * ROW_HEIGHT
         canvas.rectangle(Box(theme.MARGIN, line - 1, theme.WIDTH - theme.MARGIN, line + 1), colour)
-    canvas.footer("Each bar spans the middle 80% of seasons")
+    canvas.footer("End: expected final points. Range: the middle 80%.")
     return canvas.finish("table", _describe(title, prospects))
 
 
@@ -57,7 +60,8 @@ def _cells(place: int, prospect: Prospect, club: str, has_begun: bool) -> list[C
     return [
         *cells,
         Cell(f"{prospect.expected_points:.0f}", theme.MINT),
-        "",
+        Cell("{}–{}".format(*prospect.likely_points), theme.MUTED),
+        *([] if has_begun else [""]),
     ]
 
 
