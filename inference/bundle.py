@@ -72,7 +72,10 @@ class Bundle:
         if hashlib.sha256(weights).hexdigest() != self._manifest.weights_sha256:
             raise BundleError(f"{path} is missing or damaged (its checksum is wrong).")
         networks = Networks()
-        networks.load_state_dict(safetensors.torch.load(weights))
+        try:
+            networks.load_state_dict(safetensors.torch.load(weights))
+        except RuntimeError as error:
+            raise BundleError(f"{path} was made by another version of Touchline.") from error
         segmenter = read_json(self.folder / SEGMENTER, PositionSegmenter, FORMAT_VERSION)
         return Model(segmenter, networks.eval())
 

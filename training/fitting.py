@@ -19,8 +19,7 @@ ANCHOR_RATE = 0.001  # The anchors start at their least-squares values.
 WEIGHT_DECAY = 0.1
 RIDGE = 1.0
 OUTCOME_WEIGHT = 10.0  # Its labels are far less noisy than the other heads'.
-RESIDUAL_PENALTY = torch.tensor([1.0, 3, 3, 3, 3, 3])
-FORMATION_PENALTY = 0.02
+RESTRAINT = 0.3, 5.0, 10.0  # On what the deep layers add to the formation, style and outcome.
 
 
 def fit_selector(selector: Selector, features: np.ndarray, started: np.ndarray) -> None:
@@ -59,8 +58,10 @@ def _loss(
     ball = (style + (error**2 + 0.25).sqrt()) * ~possession.isnan()
     result = -(outcome * outputs.outcome.log_softmax(-1)).sum(-1)
     scoring = (outputs.log_rates.exp() - goals * outputs.log_rates).mean(-1)
-    restraint = outputs.residual**2 @ RESIDUAL_PENALTY
-    restraint += FORMATION_PENALTY * (outputs.formation_residual**2).sum(-1)
+    restraint = sum(
+        weight * (residual**2).sum(-1)
+        for weight, residual in zip(RESTRAINT, outputs.residuals, strict=True)
+    )
     total: Tensor = formation + ball + OUTCOME_WEIGHT * (result + scoring) + restraint
     return total.mean()
 

@@ -4,7 +4,6 @@ This is all that there is for a new signing or a promoted club. Squad lists star
 late to fit on, so the rule is set by hand.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
@@ -13,6 +12,7 @@ import numpy as np
 from inference.league.career import Career
 from inference.league.placement import SPOTS
 from inference.records import Listing
+from inference.scores import Floats
 
 PLACES = {  # The starters that a typical side has in each department.
     "GK": 1.0,
@@ -24,39 +24,37 @@ PLACES = {  # The starters that a typical side has in each department.
     "ST": 1.1,
 }
 DEPARTMENTS = np.array([[spot in names.split() for spot in SPOTS] for names in PLACES])
-PRICE_WEIGHT = 9.0  # Per unit of log price.
+PRICE_WEIGHT = 7.0  # Per unit of log price.
 OWNERSHIP_WEIGHT = 0.3  # Per unit of log ownership.
 LEAST_OWNERSHIP = 0.1  # Per cent.
+COVER = 0.12  # How much of a rival a player from another department of the same line is.
 LOWEST, HIGHEST = 0.03, 0.92
 
 
 def billings(listings: Iterable[Listing], careers: Mapping[int, Career]) -> dict[int, float]:
     """Each priced player's chance of starting if fit, from his rank among his fit rivals."""
-    departments: dict[tuple[str, int], dict[int, float]] = defaultdict(dict)
+    clubs: dict[str, list[Listing]] = defaultdict(list)
     for listing in listings:
         if listing.price:
-            player = listing.player.code
-            ownership = math.log((listing.ownership or 0) + LEAST_OWNERSHIP)
-            hype = PRICE_WEIGHT * math.log(listing.price) + OWNERSHIP_WEIGHT * ownership
-            department = int(np.argmax(DEPARTMENTS @ careers[player].spot_starts))
-            departments[listing.club, department][player] = hype
-    places = list(PLACES.values())
-    return {
-        player: _billing(_ahead(player, rivals, careers), places[department])
-        for (_, department), rivals in departments.items()
-        for player in rivals
-    }
+            clubs[listing.club].append(listing)
+    found: dict[int, float] = {}
+    for squad in clubs.values():
+        codes = [listing.player.code for listing in squad]
+        chances = _squad_billings(squad, [careers[code] for code in codes])
+        found.update(zip(codes, chances.tolist(), strict=True))
+    return found
 
 
-def _ahead(player: int, hypes: Mapping[int, float], careers: Mapping[int, Career]) -> float:
-    """How many rivals would be picked before him."""
-    return sum(
-        careers[rival].fitness.chance / (1 + math.exp(2 * (hypes[player] - hype)))
-        for rival, hype in hypes.items()
-        if rival != player
-    )
-
-
-def _billing(ahead: float, places: float) -> float:
-    surplus = (ahead + 0.5 - places) * 4 / math.sqrt(places)
-    return LOWEST + (HIGHEST - LOWEST) * (1 - math.tanh(surplus / 2)) / 2
+def _squad_billings(squad: list[Listing], careers: list[Career]) -> Floats:
+    prices = np.log([listing.price or 1 for listing in squad])
+    ownerships = np.log([(listing.ownership or 0) + LEAST_OWNERSHIP for listing in squad])
+    hype = PRICE_WEIGHT * prices + OWNERSHIP_WEIGHT * ownerships
+    departments = (np.array([career.spot_starts for career in careers]) @ DEPARTMENTS.T).argmax(1)
+    lines = np.array([str(listing.player.line) for listing in squad])
+    fit = np.array([career.fitness.chance for career in careers])
+    outranked = fit / (1 + np.exp(2 * (hype[:, None] - hype))) * ~np.eye(len(squad), dtype=bool)
+    rivalry = np.where(departments[:, None] == departments, 1, COVER * (lines[:, None] == lines))
+    places = np.array(list(PLACES.values()))[departments]
+    surplus = ((outranked * rivalry).sum(axis=1) + 0.5 - places) * 4 / np.sqrt(places)
+    chances: Floats = LOWEST + (HIGHEST - LOWEST) / (1 + np.exp(surplus))
+    return chances

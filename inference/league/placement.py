@@ -24,9 +24,9 @@ NEIGHBOURS = {
 }
 STRANGE = 1e-3  # Any outfield player could, at a pinch, play anywhere else outfield.
 IMPOSSIBLE = 1e-30
-AT_HOME = 0.08  # Below this affinity a player is out of position.
-FIT_WEIGHT = 0.04  # Starting chance that one unit of log affinity is worth.
-MISFIT_WEIGHT = 0.5  # The same, once he is out of position.
+AT_HOME = 0.12  # Below this affinity a player is out of position.
+FIT_WEIGHT = 0.03  # Starting chance that one unit of log affinity is worth.
+MISFIT_WEIGHT = 0.4  # The same, once he is out of position.
 SIDE_WEIGHT = 0.05  # Settles which of two like slots is his.
 
 

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from inference.mos.layers import Linear, dense
-from inference.mos.network import MOS, Shape
+from inference.mos.network import MOS, Heads, Shape
 
 RESIDUAL_SCALE = 0.1
 POSSESSION_SCALE = 10.0  # Points.
@@ -20,8 +20,7 @@ class Outputs(NamedTuple):
     formation: Tensor  # Logits.
     style: Tensor  # The log odds of the offensive style.
     quantities: Tensor
-    residual: Tensor  # The part of `quantities` that came through the deep layers.
-    formation_residual: Tensor
+    residuals: Heads  # What the deep layers added to the skip connections.
 
     @property
     def possession(self) -> Tensor:
@@ -50,12 +49,10 @@ class AnchoredMOS(nn.Module):
     def forward(
         self, categorical: Tensor, binary: Tensor, continuous: Tensor, evidence: Tensor
     ) -> Outputs:
-        formation, style, outcome = (
-            RESIDUAL_SCALE * head for head in self.mos(categorical, binary, continuous)
-        )
-        residual = torch.cat([style[..., :1], outcome], dim=-1)
-        quantities = self.anchor(continuous) + residual
+        heads = self.mos(categorical, binary, continuous)
+        formation, style, outcome = residuals = Heads(*(RESIDUAL_SCALE * head for head in heads))
+        quantities = self.anchor(continuous) + torch.cat([style[..., :1], outcome], dim=-1)
         cases = evidence.flatten(1, 2)
         case = (self.evidence(cases) + self.evidence_anchor(cases)).view_as(formation)
         offensive = quantities[..., 0] * SHARPNESS * style[..., 1].exp()
-        return Outputs(case + formation, offensive, quantities, residual, formation)
+        return Outputs(case + formation, offensive, quantities, residuals)
