@@ -45,14 +45,14 @@ def draw_momentum(match: PlayedMatch, seed: int) -> Picture:
 
 
 def _draw_bands(canvas: Canvas, match: PlayedMatch) -> None:
-    """The home side's chance hangs from the top, and the away side's stands on the bottom."""
+    """The home side's chance stands on the bottom, and the away side's hangs from the top."""
     lefts = np.arange(PLOT.left, PLOT.right, COLUMN)
     steps = np.searchsorted(match.times, np.linspace(0, match.times[-1], len(lefts)))
     canvas.rectangle(PLOT, theme.SLATE)
     for left, (win, _, loss) in zip(lefts.tolist(), match.outcomes[steps].tolist(), strict=True):
         column = PLOT._replace(left=left, right=left + COLUMN)
-        canvas.rectangle(column._replace(bottom=PLOT.top + win * PLOT.height), theme.MINT)
-        canvas.rectangle(column._replace(top=PLOT.bottom - loss * PLOT.height), theme.CORAL)
+        canvas.rectangle(column._replace(bottom=PLOT.top + loss * PLOT.height), theme.CORAL)
+        canvas.rectangle(column._replace(top=PLOT.bottom - win * PLOT.height), theme.MINT)
 
 
 def _mark_incidents(canvas: Canvas, axes: Axes, match: PlayedMatch) -> None:
@@ -64,7 +64,7 @@ def _mark_incidents(canvas: Canvas, axes: Axes, match: PlayedMatch) -> None:
         if incident.action in GOALS or incident.action is Action.RED_CARD:
             canvas.rectangle(PLOT._replace(left=x - 1, right=x + 1), theme.BACKGROUND)
             shape = Shape.CIRCLE if incident.action in GOALS else Shape.SQUARE
-            at = (x, (PLOT.top, PLOT.bottom)[incident.side])
+            at = (x, (PLOT.bottom, PLOT.top)[incident.side])
             canvas.marker(at, MARKER + 8, theme.BACKGROUND, shape)
             canvas.marker(at, MARKER, theme.TEXT, shape)
         if incident.action in GOALS and x >= clear_from:

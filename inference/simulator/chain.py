@@ -109,11 +109,11 @@ class Chain:
         bins = self._round_to_bins(self._chances(lean))
         drawn = self._drawn(bins / BINS, conversion)
         by_state = np.argsort(self.origin, kind="stable")
-        effects = np.bincount(self.effect, drawn, len(Effect))
+        effects = _sums(self.effect, drawn, len(Effect))
         return Tilted(
             lookup=np.repeat(by_state.astype(np.int16), bins[by_state]),
             uses=self._converted(drawn, conversion),
-            shot_goals=np.bincount(self.side, drawn * self.conversion),
+            shot_goals=_sums(self.side, drawn * self.conversion, len(SIDES)),
             gifted_goals=effects[[Effect.HOME_GOAL, Effect.AWAY_GOAL]],
             red_cards=effects[[Effect.HOME_RED, Effect.AWAY_RED]],
         )
@@ -137,12 +137,13 @@ class Chain:
 
     def _chances(self, lean: Floats) -> Floats:
         weights = self._weights * np.exp(self._leanings @ lean)
-        return weights / self._by_state(weights)
+        chances: Floats = weights / self._by_state(weights)
+        return chances
 
     def _drawn(self, chances: Floats, conversion: Floats) -> Floats:
         """How often each edge is drawn in a match, taking each half to end at a random step."""
         cells = self.target * self.states + self.origin
-        flow = np.bincount(cells, self._converted(chances, conversion), self.states**2)
+        flow = _sums(cells, self._converted(chances, conversion), self.states**2)
         going_on = 1 - len(self.kick_offs) / self.steps
         starts = np.bincount(self.kick_offs, minlength=self.states)
         staying = np.eye(self.states) - going_on * flow.reshape(self.states, self.states)
@@ -151,11 +152,12 @@ class Chain:
 
     def _converted(self, drawn: Floats, conversion: Floats) -> Floats:
         scored = drawn * conversion
-        return drawn - scored + np.bincount(self.goal_edge, scored, len(drawn))
+        converted: Floats = drawn - scored + _sums(self.goal_edge, scored, len(drawn))
+        return converted
 
     def _by_state(self, values: Floats) -> Floats:
         """For each edge, the sum of the values of all the edges that leave its state."""
-        return np.bincount(self.origin, values, self.states)[self.origin]
+        return _sums(self.origin, values, self.states)[self.origin]
 
     def _round_to_bins(self, chances: Floats) -> Indices:
         """Rounding the running total keeps each state's sum exact."""
@@ -164,6 +166,10 @@ class Chain:
         bins = np.empty_like(ends)
         bins[by_state] = np.diff(ends, prepend=0)
         return bins
+
+
+def _sums(groups: Indices, values: Floats, size: int) -> Floats:
+    return np.asarray(np.bincount(groups, values, size), dtype=float)
 
 
 def _aims(possession: float, shots: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
-from math import exp
+from math import exp, sqrt
 from random import Random
 
 import numpy as np
@@ -36,6 +36,9 @@ class Job(Enum):
     GET_HURT = _by_position(0.5, 1, 1, 1, 1, 1, 1, 1)
     TIRE = _by_position(0, 0.1, 0.6, 1, 2, 4, 5, 5)
 
+    def weight(self, position: Position) -> float:
+        return float(self.value[position])
+
 
 class Opening(Enum):
     """The kinds of shot."""
@@ -53,10 +56,12 @@ SUITED = {
     Opening.SET_PIECE: _by_position(0, 12, 1, 2, 1, 0.3, 0.3, 1),
 }
 DELIVERS = _by_position(0, 0.01, 0.8, 0.8, 1, 1.2, 1, 0.1)
+CREATES = _by_position(0, 0.2, 1, 1, 1, 1, 1, 1)  # Centre-backs seldom assist in open play.
 DEPTH = _by_position(-9, 0, 0.7, 2, 2.4, 3.4, 3.7, 4.5)  # How far up the pitch each plays.
 MISMATCH = 5.0  # A substitute is e to this power less likely for each unit of depth out of place.
 TACTICAL_SHIFT = 1.3  # The depth that a side chasing the game adds, or one protecting it removes.
-TELLING_SHIFT = 0.9  # A change of more depth than this alters the side's shape.
+TELLING_SHIFT = 1.2  # A change of more depth than this alters the side's shape.
+IN_REACH = 2  # Goals; with more between the sides, neither changes shape.
 FULL_BACK_FLANKS = {Spot.RB: 1, Spot.RWB: 1, Spot.LB: -1, Spot.LWB: -1}
 WRONG_FLANK = 0.6  # As depth out of place.
 STARDOM = 6  # How strongly a share in the side's goals keeps a player on the pitch.
@@ -94,7 +99,7 @@ class Squad:
     def pick(self, job: Job, among: Sequence[Footballer] | None = None) -> Footballer:
         players = self.playing if among is None else among
         weights = [
-            job.value[Position.GK if player is self.keeper else player.spot.position]
+            job.weight(Position.GK if player is self.keeper else player.spot.position)
             * (BOOKED_CAUTION if player in self.booked else 1)
             for player in players
         ]
@@ -106,7 +111,8 @@ class Squad:
 
     def provider(self, shooter: Footballer) -> Footballer:
         others = [player for player in self.outfield if player is not shooter]
-        return self._draw(others, [player.assist_share for player in others])
+        weights = [each.assist_share * CREATES[each.spot.position] for each in others]
+        return self._draw(others, weights)
 
     def can_change(self, minute: int | None) -> bool:
         windows = {*self._changes, minute} - {None}
@@ -115,7 +121,7 @@ class Squad:
     def tactical_change(self, lead: int) -> tuple[Footballer, Footballer] | None:
         """Who should come off and on: like for like, or once bolder or safer to suit the score."""
         is_reshaped = any(abs(step) > TELLING_SHIFT for step in self._shifts)
-        shift = 0 if is_reshaped else -TACTICAL_SHIFT * float(np.sign(lead))
+        shift = 0 if is_reshaped or abs(lead) > IN_REACH else -TACTICAL_SHIFT * float(np.sign(lead))
         starters = [player for player in self.outfield if player in self.team.starters]
         pairs = [(off, on) for off in starters for on in self._reserves(keepers=False)]
         weights = [self._tiredness(off) * self._fit(off, on, shift) for off, on in pairs]
@@ -148,7 +154,8 @@ class Squad:
     def _tiredness(self, player: Footballer) -> float:
         caution = BOOKED_CAUTION if player in self.booked else 1
         importance = 1 + STARDOM * (player.goal_share + player.assist_share)
-        return Job.TIRE.value[player.spot.position] / caution / importance
+        importance *= 1 + self.scorers.count(player)
+        return Job.TIRE.weight(player.spot.position) / caution / importance
 
     def _fit(self, off: Footballer, on: Footballer, shift: float) -> float:
         """A shift makes bolder or safer changes as natural as a straight swap."""
@@ -156,7 +163,7 @@ class Squad:
         out_of_place = min(abs(step), abs(step - shift))
         if FULL_BACK_FLANKS.get(off.spot, 0) * FULL_BACK_FLANKS.get(on.spot, 0) < 0:
             out_of_place += WRONG_FLANK
-        return exp(-MISMATCH * out_of_place) / (1 + self.team.bench.index(on)) ** 0.5
+        return exp(-MISMATCH * out_of_place) / sqrt(1 + self.team.bench.index(on))
 
     def _balance_shooting(self) -> dict[Opening, list[float]]:
         """Gives each kind of shot to those it suits, while all goals keep to the real shares.

@@ -71,7 +71,8 @@ class _Slots:
     def __init__(self, contest: Contest, highlight: Highlight) -> None:
         incident = highlight.incident
         team, opponents = (contest.teams[side].name for side in (incident.side, 1 - incident.side))
-        ons, offs = zip(*highlight.changes or [(incident.player, incident.mate)], strict=True)
+        changes = highlight.changes
+        ons, offs = zip(*changes, strict=True) if changes else ([incident.player], [incident.mate])
         cast: Mapping[str, tuple[str, Sequence[Footballer | None]]] = {
             "player": (team, ons),
             "mate": (team, offs),
@@ -98,7 +99,7 @@ class _Slots:
     def fill(self, template: str) -> str:
         """A nameless player is “the Spain playmaker”, unless his side is clear without that."""
         opening = template if self._is_change else SENTENCE_END.split(template)[0]
-        is_side_clear = bool(Phrase.of(opening, ()).slots & self._teams.keys())
+        is_side_clear = bool(Phrase.of(opening, ()).slots & {"team", "bare_team"})
 
         def word(slot: re.Match[str]) -> str:
             nonlocal is_side_clear

@@ -57,7 +57,7 @@ def halves_of(run: Run, engine: Engine, stoppages: Stoppages, rng: Random) -> li
 
 
 def plan_pauses(stoppages: Stoppages, rng: Random) -> list[Pause]:
-    minutes = range(2, 2 * HALF_MINUTES)
+    minutes = [*range(2, HALF_MINUTES), *range(HALF_MINUTES + 2, 2 * HALF_MINUTES)]
     pauses = [
         Pause(_clock(minute), rng.randrange(2), Action.INJURY)
         for minute in minutes

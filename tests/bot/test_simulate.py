@@ -113,3 +113,9 @@ async def test_in_discord(guild):  # noqa: F811
     message = await guild.say("!simulate Spain vs Brazil seed 7 at once")
     assert message.embeds[0].title.startswith("Simulation: Spain")
     assert [file.filename for file in message.attachments] == ["simulation.png"]
+
+
+async def test_the_slash_form_takes_a_seed_and_a_pace(guild, talk):  # noqa: F811
+    options = {"club": "Spain", "opponent": "Brazil", "seed": 7, "pace": "at once"}
+    result = await guild.fan.slash(guild.channel, "simulate", **options)
+    assert result.response.embeds[0].description == talk("!simulate Spain vs Brazil seed 7").text

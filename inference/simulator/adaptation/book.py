@@ -18,6 +18,7 @@ from inference.simulator.adaptation.trimming import (
 from inference.simulator.incidents import Fact
 from inference.simulator.phrases import SENTENCE_END, SLOT, Book, Phrase
 
+MOST_READ = 10_000  # Distinct lines; a megabyte of real commentary has fewer.
 MOST_TRIED = 250  # Lines of each action, which is plenty for one match.
 LONGEST_LINE = 600  # Characters.
 LONGEST_PHRASE = 200
@@ -34,15 +35,20 @@ HEADLINE = re.compile(r"(?i)go+a+l+\W*")
 ADDED_MINUTES = re.compile(
     r"(?i)\b(?:\d\d?|one|two|three|four|five|six|seven|eight|nine) minutes?\b"
 )
+SHOOTING = re.compile(
+    r"(?i)\b(?:sho[ot]|effort|attempt|strik|head|volley|finish|fire|drive|drill|blaz|blast|curl|hit"
+    r"|miss|scor|convert|goal\b|net\b|home\b)"
+)
 # Stand-ins that let the classifier read a template as it would a real line.
 STAND_INS = {"minutes": "4 minutes"}
 
 
 def adapt(lines: Sequence[str], classifier: Classifier) -> Book:
     """Phrases by action, with slots where the names were and without the original's scores."""
-    tidied = dict.fromkeys(tidy(line) for line in lines if len(line) <= LONGEST_LINE)
+    distinct = [line for line in dict.fromkeys(lines) if len(line) <= LONGEST_LINE]
+    tidied = [tidy(line) for line in distinct[:MOST_READ]]
     by_action: dict[Action, list[str]] = defaultdict(list)
-    for line, action in zip(tidied, classifier.classify(list(tidied)), strict=True):
+    for line, action in zip(tidied, classifier.classify(tidied), strict=True):
         by_action[action].append(line)
     glossary = Glossary.of(tidied)
     book = {}
@@ -65,7 +71,8 @@ def _best_phrase(line: str, action: Action, glossary: Glossary) -> Phrase | None
 
 
 def _phrase(line: str, action: Action, glossary: Glossary) -> Phrase | None:
-    sentences, needs = [], set()
+    sentences: list[str] = []
+    needs: set[Fact] = set()
     for sentence, claims in _usable_sentences(line, action, glossary):
         if len(" ".join([*sentences, sentence])) > LONGEST_PHRASE:
             break
@@ -104,6 +111,8 @@ def _usable_sentences(
 def _says_enough(phrase: Phrase, action: Action) -> bool:
     """It must name who acted and, for a miss or a kick-off, say which kind."""
     if action in (Action.SHOT, Action.PENALTY_MISS) and len(phrase.needs & MISSES) != 1:
+        return False
+    if action in ATTEMPTS and not SHOOTING.search(phrase.template):
         return False
     if action in GOALS and phrase.needs & MISSES:
         return False

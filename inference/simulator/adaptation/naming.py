@@ -17,7 +17,7 @@ from inference.simulator.adaptation.claims import ATTEMPTS
 
 WORD = r"[^\W\d_]+(?:[-’](?!s\b)[^\W\d_]+)*"
 WORDS = re.compile(WORD)
-AFFILIATION = re.compile(rf"(?P<player>{WORD}) \((?P<team>[^()]{{2,40}})\)")
+AFFILIATION = re.compile(rf"(?<![\w’-])(?P<player>{WORD}) \((?P<team>[^()]{{2,40}})\)")
 PARTICLES = frozenset(
     WORDS.findall("al bin da das de del della den der di dos du el la le van von")
 )
@@ -57,8 +57,10 @@ _SHOT_CUES = (
     ("keeper", r"(?:(?:saved|held|parried|gathered) by|(?:save|stop) (?:from|by)|keeper) $", ""),
     ("keeper", r"\b(?:past|beyond|straight at|beats) $", r"(?:[.!,]| (?:and )?into\b| from\b)"),
     ("keeper", "", r"(?: \w+){0,3} (?:saves?|parries|parry|tips|palms|gathers|catches)\b"),
+    ("keeper", "", r" (?:makes|pulls off|produces|comes up with)(?: [\w-]+){0,4} (?:save|stop)\b"),
+    ("keeper", "", r" (?:denies|thwarts|stops|holds|smothers|pushes|keeps it out)\b"),
     ("rival", "blocked by $", ""),
-    ("rival", "", " blocks"),
+    ("rival", "", r"(?: [\w-]+){0,3} (?:blocks?|clears?)\b"),
     ("player", r"(?:shot|header|effort|strike|finish|goal|chance|volley) (?:from|by|for) $", ""),
 )
 _FOUL_CUES = (

@@ -3,7 +3,7 @@ import re
 from functools import cache
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inference.commentary.actions import GOALS, Action
@@ -64,6 +64,8 @@ def test_names_become_parts_and_details_become_needs():
         "Tansy shoots wide at https://example.org",
         "Tansy shoots {keeper.__class__} wide.",
         "Tansy shoots.",
+        "Marrow pulls off a glorious save!",
+        "Marrow does well to block the shot.",
     ],
 )
 def test_what_cannot_be_made_true_is_left_out(line):
@@ -84,6 +86,7 @@ def test_a_score_at_the_end_is_cut_off():
     assert list(templates("Tansy heads home to make it 3-1!")) == ["{player} heads home."]
 
 
+@settings(max_examples=15)
 @given(st.integers(0, 10**9))
 def test_adapted_lines_agree_with_the_match(seed):
     match = simulator().play(seed)

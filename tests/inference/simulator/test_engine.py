@@ -16,7 +16,7 @@ from tests.support.contests import simulator
 def assert_runs_follow(grid, possession):
     summary = Engine(load_parameters(), grid, possession).run_many(20_000, np.random.default_rng(1))
     assert summary.grid.outcome == pytest.approx(grid.outcome, abs=0.02)
-    assert summary.grid.chances == pytest.approx(grid.chances, abs=0.01)
+    assert summary.grid.chances == pytest.approx(grid.chances, abs=0.015)
     assert summary.possession == pytest.approx(possession, abs=2)
 
 

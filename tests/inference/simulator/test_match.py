@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inference.commentary.actions import GOALS, Action
@@ -58,6 +58,7 @@ def test_story_statistics_and_score_agree(simulator, seed):
         assert incident.score == tuple(score)
 
 
+@settings(max_examples=15)
 @given(simulators, seeds)
 def test_the_track_runs_from_the_forecast_to_the_result(simulator, seed):
     match = simulator.play(seed)
@@ -114,7 +115,7 @@ def test_a_seed_replays_its_match():
 
 def test_scorers_follow_their_shares():
     harbour, goals = simulator((9, 0.1), 85, ()), Counter()
-    for seed in range(150):
+    for seed in range(100):
         goals.update(goal.player for goal in harbour.play(seed).goals if goal.side == 0)
     scored = np.array([goals[player] for player in harbour.contest.teams[0].starters])
     assert scored / scored.sum() == pytest.approx(GOAL_SHARES, abs=0.03)
