@@ -157,7 +157,7 @@ class Chain:
 
     def _by_state(self, values: Floats) -> Floats:
         """For each edge, the sum of the values of all the edges that leave its state."""
-        return _sums(self.origin, values, self.states)[self.origin]
+        return _sums(self.origin, values, self.states).take(self.origin)
 
     def _round_to_bins(self, chances: Floats) -> Indices:
         """Rounding the running total keeps each state's sum exact."""
