@@ -1,6 +1,6 @@
 """Warehouses that are synced once for a whole test run. Copy one before writing to it.
 
-Each is a fixture: `pytest_plugins` in conftest.py makes them available everywhere.
+Each is a fixture, for any module that sets `pytest_plugins = ["tests.support.warehouse"]`.
 """
 
 import os

@@ -1,6 +1,6 @@
 """A season's finished matches, each figure from the best source that has it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TypeVar
 
 from inference.records import Appearance, Match, Side
@@ -8,6 +8,7 @@ from training.joining.fixtures import played_at
 from training.joining.lineups import Lineup, Lineups
 from training.joining.people import Identities
 from training.joining.season import Pairing, SeasonRows
+from training.warehouse.tables import Tally
 
 T = TypeVar("T")
 
@@ -32,30 +33,33 @@ def matches_of(rows: SeasonRows, identities: Identities) -> Iterator[Match]:
 
 def _side(rows: SeasonRows, pairing: Pairing, is_home: bool, lineup: Lineup) -> Side:
     index = 0 if is_home else 1
-    tallies = [both[index] for both in rows.tallies(pairing)]
+    goals = next(rows.tallies(pairing))[index].goals
+    result, figures = rows.results.get(pairing), rows.full_time_figures(pairing)
+    counted = result.tallies[index] if result else Tally(goals)
+    measured = figures[index] if figures else Tally(goals)
     log = rows.logs.get((*pairing, is_home))
     logged_formation = log.formation if log else None
     return Side(
         pairing[index],
-        tallies[0].goals,
-        _first([*(tally.xg for tally in tallies), _understat_xg(rows, pairing, is_home)]),
-        _first(tally.shots for tally in tallies),
-        _first(tally.shots_on_target for tally in tallies),
-        _first(tally.red_cards for tally in tallies),
-        _first([tallies[0].possession, _logged_possession(rows, pairing, is_home)]),
+        goals,
+        _first(measured.xg, _players_xg(lineup), counted.xg),
+        _first(counted.shots, measured.shots),
+        _first(counted.shots_on_target, measured.shots_on_target),
+        _first(counted.red_cards, measured.red_cards),
+        _first(measured.possession, _logged_possession(rows, pairing, is_home)),
         lineup.formation or logged_formation,
         lineup.formation is None and logged_formation is not None,
         tuple(sorted(lineup.appearances, key=_team_sheet_order)),
     )
 
 
-def _first(values: Iterable[T | None]) -> T | None:
+def _first(*values: T | None) -> T | None:
     return next((value for value in values if value is not None), None)
 
 
-def _understat_xg(rows: SeasonRows, pairing: Pairing, is_home: bool) -> float | None:
-    roster = rows.rosters.get((*pairing, is_home))
-    return round(sum(entry.statistics["xg"] for entry in roster.appearances), 2) if roster else None
+def _players_xg(lineup: Lineup) -> float | None:
+    shares = [entry.statistics["xg"] for entry in lineup.appearances if "xg" in entry.statistics]
+    return round(sum(shares), 2) if shares else None
 
 
 def _logged_possession(rows: SeasonRows, pairing: Pairing, is_home: bool) -> float | None:

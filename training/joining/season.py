@@ -9,6 +9,8 @@ from training.warehouse.store import Warehouse
 
 Pairing = tuple[str, str]  # Home and away.
 
+WHOLE_MATCH_SHARE = 0.8  # Of the shots that others counted.
+
 
 class SeasonRows:
     def __init__(self, warehouse: Warehouse, season: int) -> None:
@@ -21,7 +23,8 @@ class SeasonRows:
         self.all_games = rows(tables.Game, season)
         self.results = {(row.home, row.away): row for row in rows(tables.Result, season)}
         self.listed = {(row.home, row.away): row for row in rows(tables.FeedMatch, season)}
-        self.sheets = {(r.home, r.away, r.is_home): r for r in rows(tables.FeedSheet, season)}
+        sheets = (row for row in rows(tables.FeedSheet, season) if row.starters)
+        self.sheets = {(row.home, row.away, row.is_home): row for row in sheets}
         self.rosters = {(r.home, r.away, r.is_home): r for r in rows(tables.Roster, season)}
         self.logs = {(row.home, row.away, row.is_home): row for row in rows(tables.Log, season)}
         self.selections = {(r.match_id, r.is_home): r for r in rows(tables.Selection, season)}
@@ -47,7 +50,23 @@ class SeasonRows:
         return self.registrations.get(gameweek or tables.LATEST, latest)
 
     def tallies(self, pairing: Pairing) -> Iterator[tuple[tables.Tally, tables.Tally]]:
-        """Each source's figures for a finished match, the most trusted first."""
-        for source in (self.games, self.results, self.listed):
+        """Each source's figures for a finished match, the one with the surest score first.
+
+        FPL-Core comes last because it has left a few finished matches at an early score.
+        """
+        for source in (self.results, self.listed, self.games):
             if (row := source.get(pairing)) and row.tallies:
                 yield row.tallies
+
+    def full_time_figures(self, pairing: Pairing) -> tuple[tables.Tally, tables.Tally] | None:
+        """FPL-Core's figures, unless too few shots show that they were taken during the match."""
+        game = self.games.get(pairing)
+        if game is None or game.tallies is None:
+            return None
+        players = (row.statistics or {} for row in self.performances[game.match_id])
+        counts = [sum(statistics.get("shots", 0) for statistics in players)]
+        counts += [sum(tally.shots or 0 for tally in both) for both in self.tallies(pairing)]
+        home, away = game.tallies
+        if home.shots is None or away.shots is None:
+            return game.tallies
+        return game.tallies if home.shots + away.shots >= WHOLE_MATCH_SHARE * max(counts) else None

@@ -45,6 +45,7 @@ class Collector:
     def __post_init__(self) -> None:
         self.visits = {visit.url: visit for visit in self.warehouse.rows(Visit)}
         self.unsaved: list[Visit] = []
+        self.was_unreachable = False
 
     @property
     def season(self) -> int:
@@ -73,8 +74,12 @@ class Collector:
             return False
         try:
             return self._fetch(url, read, visit.tag if visit else None, max_bytes)
-        except UnreachableError:
-            raise
+        except UnreachableError as error:
+            if self.was_unreachable:  # Twice running: the host is down, not just one file.
+                raise
+            self.was_unreachable = True
+            self._complain(url, error)
+            return False
         except SourceError as error:
             if isinstance(error, NotFoundError) and optional and not self.holds(url):
                 self._remember(Visit(url, self.now, False, None))
@@ -103,6 +108,7 @@ class Collector:
 
     def _fetch(self, url: str, read: Reader, tag: str | None, max_bytes: int) -> bool:
         download = self.fetcher.download(url, tag, max_bytes)
+        self.was_unreachable = False
         if download is None:
             self._remember(Visit(url, self.now, True, tag))
             return False

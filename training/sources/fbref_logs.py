@@ -17,12 +17,7 @@ ADDRESSES = (
     "a312bc310fdcf6f03922e2abecd5f330ef388714/data/final_matches.csv",
 )
 REQUIRED = ("season", "comp", "team", "opponent", "venue", "poss", "formation")
-LABELS = FORMATIONS | {
-    "4-4-2◆": Formation.F41212,
-    "4-1-2-1-2◆": Formation.F41212,
-    "3-4-3◆": Formation.F3331,
-    "4-2-4-0": Formation.F4222,
-}
+LABELS = FORMATIONS | {"4-4-2◆": Formation.F41212, "4-1-2-1-2◆": Formation.F41212}
 
 
 def collect(collector: Collector) -> None:

@@ -10,13 +10,15 @@ from msgspec.structs import replace
 
 from training.sources import fpl_files as files
 from training.sources.collector import Collector, Reader, season_end
-from training.warehouse.tables import LATEST, Game
+from training.sources.reading import FormatError
+from training.warehouse.tables import LATEST, Bulletin, Game
 
 NAME = "FPL-Core-Insights"
 BASE = "https://raw.githubusercontent.com/olbauday/FPL-Core-Insights/main/data"
 FIRST_SEASON = 2024  # It has one file of each kind, and no gameweek folders.
 GAMEWEEKS = range(1, 39)
 FALSE_BULLETIN = (2025, 1)  # A copy of gameweek 15's.
+LEAST_SHARE_KEPT = 0.9  # The fantasy game adds players all season, and removes none.
 OPENS_BEFORE = timedelta(hours=2)  # A gameweek's deadline is 90 minutes before its first match.
 SETTLES_AFTER = timedelta(days=14)  # From its last match; statistics and cup ties come late.
 
@@ -69,7 +71,7 @@ def _collect_season(collector: Collector, season: int) -> Iterator[int]:
         _collect_gameweek(collector, season, gameweek, _of_gameweek(games, gameweek), is_new)
         yield gameweek
     if not any(_has_opened(game, collector.now) for game in games if game.is_league):
-        read_bulletin = partial(files.read_bulletin, season=season, gameweek=LATEST)
+        read_bulletin = partial(_read_bulletin, collector, season, LATEST)
         pull(address(season, "playerstats"), read_bulletin, optional=True)
 
 
@@ -85,6 +87,16 @@ def _read_schedule(file: IO[bytes], season: int, stored: Sequence[Game]) -> list
     return games + [replace(game, is_postponed=True) for game in gone if games]
 
 
+def _read_bulletin(
+    collector: Collector, season: int, gameweek: int, file: IO[bytes]
+) -> Iterator[Bulletin]:
+    for bulletin in files.read_bulletin(file, season, gameweek):
+        for stored in collector.warehouse.rows(Bulletin, season, gameweek):
+            if len(bulletin.players) < LEAST_SHARE_KEPT * len(stored.players):
+                raise FormatError(f"has shrunk from {len(stored.players)} players, as if cut short")
+        yield bulletin
+
+
 def _has_opened(game: Game, now: datetime) -> bool:
     return bool(game.tallies or (game.kickoff and game.kickoff - OPENS_BEFORE <= now))
 
@@ -98,7 +110,7 @@ def _collect_gameweek(
     pull = partial(collector.pull, settles=settles, optional=True)
     league = partial(league_address, season, gameweek)
     if (season, gameweek) != FALSE_BULLETIN:
-        pull(league("playerstats"), partial(files.read_bulletin, season=season, gameweek=gameweek))
+        pull(league("playerstats"), partial(_read_bulletin, collector, season, gameweek))
     pull(league("players"), partial(files.read_registration, season=season, gameweek=gameweek))
     if not any(game.tallies for game in games):
         return

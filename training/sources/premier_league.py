@@ -1,5 +1,6 @@
 """The Premier League's own feed: kick-off times, full-time scores and announced XIs."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -27,6 +28,7 @@ COMPETITION = 8
 PAGE_SIZE = 100
 MOST_PAGES = 50
 ANNOUNCED_BEFORE = timedelta(minutes=90)
+LONGEST_DELAY = timedelta(hours=12)  # Any longer, and the XIs are picked again.
 CALLED_OFF = {"postponed", "abandoned", "cancelled", "suspended"}
 
 
@@ -110,7 +112,8 @@ def collect_matches(collector: Collector, season: int) -> None:
     except FormatError as error:
         raise SourceError(f"{describe(url)} {error}.") from error
     if matches:
-        collector.save([*matches, Visit(url, collector.now, True, None)])
+        withdrawn = _withdrawn_sheets(collector.warehouse.rows(FeedMatch, season), matches)
+        collector.save([*matches, *withdrawn, Visit(url, collector.now, True, None)])
         collector.found = True
 
 
@@ -127,18 +130,34 @@ def _listed_matches(collector: Collector, season: int) -> Iterator[FeedMatch]:
     raise FormatError(f"runs to more than {MOST_PAGES} pages")
 
 
+def _withdrawn_sheets(stored: Iterable[FeedMatch], matches: Iterable[FeedMatch]) -> list[FeedSheet]:
+    """Empty XIs for matches that have been put off, to replace any that had been announced."""
+    kickoffs = {(match.home, match.away): match.kickoff for match in stored}
+    withdrawn = []
+    for match in matches:
+        before = kickoffs.get((match.home, match.away))
+        has_moved = before and match.kickoff and match.kickoff - before > LONGEST_DELAY
+        if not match.tallies and (match.is_postponed or has_moved):
+            withdrawn += [
+                FeedSheet(match.season, match.home, match.away, is_home, None, [])
+                for is_home in (True, False)
+            ]
+    return withdrawn
+
+
 def collect_sheets(collector: Collector, season: int, matches: Iterable[FeedMatch]) -> None:
-    """Asks for each XI that may be out, until it has been seen after the final whistle."""
-    held = {(sheet.home, sheet.away) for sheet in collector.warehouse.rows(FeedSheet, season)}
+    """Asks for each match's XIs once they may be out, until both are seen after kick-off."""
+    stored = collector.warehouse.rows(FeedSheet, season)
+    sides_held = Counter((sheet.home, sheet.away) for sheet in stored if sheet.starters)
     due = [match for match in matches if _may_be_announced(match, collector.now)]
     for done, match in enumerate(due, 1):
         url = f"{BASE}/v3/matches/{match.match_id}/lineups"
-        visit = collector.visits.get(url)
-        has_both = visit and match.kickoff and (match.home, match.away) in held
-        if has_both and visit and match.kickoff and visit.at > match.kickoff + ANNOUNCED_BEFORE:
-            continue
-        settles = match.kickoff and match.kickoff + timedelta(days=1)
-        collector.pull(url, partial(read_sheets, match=match), settles=settles, optional=True)
+        visit, kickoff = collector.visits.get(url), match.kickoff or collector.now
+        if visit and visit.at > kickoff and sides_held[match.home, match.away] == 2:
+            collector.found = True
+        else:
+            read = partial(read_sheets, match=match)
+            collector.pull(url, read, settles=kickoff + LONGEST_DELAY, optional=True)
         collector.on_progress(done / len(due))
 
 

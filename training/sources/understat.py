@@ -45,7 +45,6 @@ SHAPES = {
     "DR DC DC DL DMC MR MC MC ML FW": Formation.F4141,
     "DR DC DC DL MR MC MC MC ML FW": Formation.F451,
     "DR DC DC DL DMC DMC AMC AMC FW FW": Formation.F4222,
-    "DR DC DC DL DMC DMC AMR AML AMC AMC": Formation.F4222,  # 4-2-4-0, at its nearest.
     "DR DC DC DL MC MC MC AMC FW FW": Formation.F4312,
     "DR DC DC DL DMC MC MC AMC FW FW": Formation.F41212,
     "DR DC DC DL MC MC MC AMC AMC FW": Formation.F4321,
@@ -58,7 +57,6 @@ SHAPES = {
     "DC DC DC DMC MR MC MC ML FW FW": Formation.F3142,
     "DC DC DC DMC DMC AMR AMC AMC AML FW": Formation.F3241,
     "DC DC DC MC MC MC AMR AMC AML FW": Formation.F3331,
-    "DC DC DC MC DMC MC FWR AMC FWL FW": Formation.F3331,  # 3-4-3 with a diamond, at its nearest.
     "DR DC DC DC DL MC MC MC FW FW": Formation.F532,
     "DR DC DC DC DL MR MC MC ML FW": Formation.F541,
 }
@@ -68,6 +66,7 @@ _BY_POSITIONS = {
 }
 # Who holds in a midfield three is judged by xG and xA per minute so far, from this start.
 PRIOR_THREAT, PRIOR_MINUTES = 0.4, 180
+MEMORY = 0.93  # The weight that the past keeps with each new match.
 
 
 class Tie(NamedTuple):
@@ -100,13 +99,13 @@ def read_rosters(file: IO[bytes]) -> Iterator[Person | Roster]:
             yield from _people(text, int(member["season"]))
     if not ties:
         raise FormatError("holds no player's matches")
-    threat: dict[int, tuple[float, int]] = defaultdict(lambda: (PRIOR_THREAT, PRIOR_MINUTES))
+    threat: dict[int, tuple[float, float]] = defaultdict(lambda: (PRIOR_THREAT, PRIOR_MINUTES))
     for tie in sorted(ties):
         parts = sorted(ties.pop(tie).values())
         for part in parts:
             total, minutes = threat[part.player]
-            total += part.statistics["xg"] + part.statistics["xa"]
-            threat[part.player] = total, minutes + part.minutes
+            created = part.statistics["xg"] + part.statistics["xa"]
+            threat[part.player] = MEMORY * total + created, MEMORY * minutes + part.minutes
         if tie.season >= FIRST_SEASON:
             yield from _rosters(tie, parts, threat)
 
@@ -138,7 +137,7 @@ def _part(record: Record, player: int) -> Part:
 
 
 def _rosters(
-    tie: Tie, parts: Sequence[Part], threat: Mapping[int, tuple[float, int]]
+    tie: Tie, parts: Sequence[Part], threat: Mapping[int, tuple[float, float]]
 ) -> Iterator[Roster]:
     """Both sides of a match whose 22 starters we have: the home side's rows come first."""
     starts = [index for index, part in enumerate(parts) if part.position != "Sub"]
@@ -154,7 +153,7 @@ def _rosters(
 
 
 def _place(
-    starters: Sequence[Part], threat: Mapping[int, tuple[float, int]]
+    starters: Sequence[Part], threat: Mapping[int, tuple[float, float]]
 ) -> tuple[Formation | None, dict[int, int]]:
     """The formation and each starter's slot.
 

@@ -46,14 +46,15 @@ class Warehouse:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
 
-    def rows(self, kind: type[R], season: int | None = None) -> list[R]:
-        """A table's rows in the order of their key, or only those of one season."""
+    def rows(self, kind: type[R], *key: int) -> list[R]:
+        """A table's rows in the order of their key, or those whose key starts as given."""
         columns = _columns(kind)
         cells = ", ".join(f"json({name})" if sort is dict else name for name, sort in columns)
-        where, values = ("", ()) if season is None else ("WHERE season = ?", (season,))
-        query = f"SELECT json_array({cells}) FROM {kind.table} {where} ORDER BY {_key(kind)}"
+        matching = " AND ".join(f"{name} = ?" for name, _ in columns[: len(key)]) or "TRUE"
+        query = f"SELECT json_array({cells}) FROM {kind.table} WHERE {matching}"
+        found = self.connection.execute(f"{query} ORDER BY {_key(kind)}", key)
         decode = msgspec.json.Decoder(kind, strict=False).decode
-        return [decode(text) for (text,) in self.connection.execute(query, values)]
+        return [decode(text) for (text,) in found]
 
     def seasons(self, *kinds: type[Row]) -> list[int]:
         query = " UNION ".join(f"SELECT DISTINCT season FROM {kind.table}" for kind in kinds)
@@ -62,7 +63,7 @@ class Warehouse:
     def save(self, rows: Iterable[Row]) -> set[type[Row]]:
         """Stores all of the rows or none, and says which tables changed.
 
-        None means "not known", so it never replaces a stored value.
+        None, like a key that a mapping lacks, means "not known" and replaces no stored value.
         """
         changed = set()
         with self.connection:
@@ -77,8 +78,15 @@ class Warehouse:
         if verdict != "ok":
             raise sqlite3.DatabaseError(verdict)
         for kind in TABLES:
-            names = ", ".join(kind.__struct_fields__)
-            self.connection.execute(f"SELECT {names} FROM {kind.table} LIMIT 0")
+            tests = (
+                f"NOT json_valid(coalesce({name}, 0))"
+                if sort is dict
+                else f"typeof({name}) = 'blob'"
+                for name, sort in _columns(kind)
+            )
+            query = f"SELECT 1 FROM {kind.table} WHERE {' OR '.join(tests)}"
+            if self.connection.execute(query).fetchone():
+                raise sqlite3.DatabaseError(f"a row of {kind.table} is garbled")
 
 
 @contextmanager
@@ -137,12 +145,14 @@ def _explained(path: Path) -> Iterator[None]:
 @cache
 def _columns(kind: type[Row]) -> list[tuple[str, type]]:
     """Each field's column type; anything nested is `dict`, which is stored as JSON."""
-    columns = []
-    for field in msgspec.structs.fields(kind):
-        sort = inspect.type_info(field.type)
-        known = sort.types[0] if isinstance(sort, inspect.UnionType) else sort
-        columns.append((field.name, PLAIN_COLUMNS.get(type(known), dict)))
-    return columns
+    fields = msgspec.structs.fields(kind)
+    return [(field.name, PLAIN_COLUMNS.get(type(_type_of(field)), dict)) for field in fields]
+
+
+def _type_of(field: msgspec.structs.FieldInfo) -> inspect.Type:
+    """Its type when it is not None."""
+    sort = inspect.type_info(field.type)
+    return sort.types[0] if isinstance(sort, inspect.UnionType) else sort
 
 
 def _key(kind: type[Row]) -> str:
@@ -152,12 +162,19 @@ def _key(kind: type[Row]) -> str:
 def _upsert(kind: type[Row]) -> str:
     facts = kind.__struct_fields__[kind.key_length :]
     stored = ", ".join(facts)
-    merged = ", ".join(f"coalesce(excluded.{name}, {name})" for name in facts)
+    merged = ", ".join(map(_merged, msgspec.structs.fields(kind)[kind.key_length :]))
     marks = ", ".join("?" for _ in kind.__struct_fields__)
     return (
         f"INSERT INTO {kind.table} VALUES ({marks}) ON CONFLICT ({_key(kind)}) "
         f"DO UPDATE SET ({stored}) = ({merged}) WHERE ({stored}) IS NOT ({merged})"
     )
+
+
+def _merged(field: msgspec.structs.FieldInfo) -> str:
+    name = field.name
+    if isinstance(_type_of(field), inspect.DictType):
+        return f"coalesce(json_patch({name}, excluded.{name}), excluded.{name}, {name})"
+    return f"coalesce(excluded.{name}, {name})"
 
 
 def _cells(row: Row) -> list[object]:

@@ -1,0 +1,98 @@
+import json
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.support.league import League
+from tests.support.server import MirrorServer
+from tests.support.world import HOUR, World, fixture_for, match_for, xi_of
+from training.fetch import Fetcher
+from training.history import load_history
+from training.sources import premier_league
+from training.sync import poll_team_sheets, sync
+
+LEAGUE = League(seasons=[2026], size=4)
+FIRST, NEXT = LEAGUE.top_flight(2026)[0], LEAGUE.top_flight(2026)[2]
+MINUTE = timedelta(minutes=1)
+
+
+@pytest.fixture
+def world(tmp_path):
+    return World(tmp_path, LEAGUE, NEXT.kickoff - 70 * MINUTE, feed=True)
+
+
+def test_earlier_matches_get_their_formations_and_slots(world):
+    assert match_for(world.history(feed=False), FIRST).away.formation is None
+    side = match_for(world.history(), FIRST).away
+    assert (side.formation, side.starters) == (FIRST.away.formation, xi_of(FIRST.away))
+
+
+def test_an_unstarted_match_has_no_score_and_an_unannounced_one_no_xi(world):
+    fixture = fixture_for(world.history(), NEXT)
+    assert (fixture.score, fixture.home_sheet, fixture.kickoff) == (None, None, NEXT.kickoff)
+
+
+def test_a_poll_asks_once_for_each_fixture(world):
+    fixture = fixture_for(world.history(), NEXT)
+    world.move_to(NEXT.kickoff - 50 * MINUTE)
+    with MirrorServer(world.mirror) as server, Fetcher(server.url, False) as fetcher:
+        report = poll_team_sheets(world.warehouse, fetcher, world.now, [fixture])
+    sheet = fixture_for(load_history(world.warehouse), NEXT).home_sheet
+    assert (sheet.starters, sheet.formation) == (xi_of(NEXT.home), NEXT.home.formation)
+    assert (report.changed, len(server.requests)) == (True, 1)
+
+
+@pytest.mark.parametrize("change", [{"period": "Postponed"}, {"kickoff": "2027-02-02 20:00:00"}])
+def test_a_match_put_off_loses_its_time_and_its_xis(world, change):
+    world.move_to(NEXT.kickoff - 50 * MINUTE)
+    assert fixture_for(world.history(), NEXT).home_sheet
+    world.edit_feed(NEXT, **change)
+    fixture = fixture_for(world.history(), NEXT)
+    new_time = datetime(2027, 2, 2, 20, tzinfo=UTC) if "kickoff" in change else None
+    assert (fixture.kickoff, fixture.home_sheet) == (new_time, None)
+
+
+def test_a_feed_that_has_fallen_behind_no_longer_sets_the_time(world):
+    world.history()
+    world.now += HOUR
+    world.edit(2, "matches", lambda rows: rows[0].update(kickoff_time="2026-12-01T20:00:00"))
+    assert fixture_for(world.history(feed=False), NEXT).kickoff.month == 12
+
+
+def test_pages_are_followed(world):
+    def paged(handler, content):
+        start = int(handler.server.requests[-1].query.partition("_next=")[2] or 0)
+        matches = json.loads(content)["data"]
+        cursor = str(start + 5) if start + 5 < len(matches) else None
+        page = {"pagination": {"_next": cursor}, "data": matches[start : start + 5]}
+        handler.answer(200, json.dumps(page).encode())
+
+    last = LEAGUE.top_flight(2026)[-1]
+    world.edit_feed(last, period="Postponed")
+    with MirrorServer(world.mirror) as server:
+        server.fail("/v2/matches", paged)
+        with Fetcher(server.url, False, sleep=lambda seconds: None) as fetcher:
+            sync(world.warehouse, fetcher, world.now, live_since=2026)
+    assert fixture_for(load_history(world.warehouse), last).kickoff is None
+
+
+def test_switched_off_it_is_never_asked(world):
+    with MirrorServer(world.mirror) as server, Fetcher(server.url, False) as fetcher:
+        sync(world.warehouse, fetcher, world.now, live_since=2026, feed=False)
+    assert not [request for request in server.requests if "pulselive" in request.path]
+
+
+def test_recorded_answers_are_read(samples):
+    folder = samples / "premier-league-api"
+    with (folder / "matches.finished.json").open("rb") as file:
+        (match,), cursor = premier_league.read_page(file, 2025)
+    assert cursor and match.kickoff == datetime(2025, 8, 15, 19, tzinfo=UTC)
+    assert (match.home, match.tallies[0].goals) == ("Liverpool", 4)
+    with (folder / "matches-period.json").open("rb") as file:
+        assert [match.tallies for match in premier_league.read_page(file, 2026)[0]] == [None] * 3
+    with (folder / "lineups.2561895.json").open("rb") as file:
+        home, away = premier_league.read_sheets(file, match)
+    assert (home.formation, away.formation) == ("4-2-3-1", "4-1-4-1")
+    assert [home.starters[slot].name for slot in (1, 4)] == ["Frimpong", "Kerkez"]
+    with (folder / "lineups.pre.json").open("rb") as file:
+        assert list(premier_league.read_sheets(file, match)) == []
