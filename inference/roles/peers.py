@@ -16,11 +16,11 @@ FEWEST_PEERS = 3
 
 @dataclass(frozen=True, slots=True)
 class Trait:
-    """One of the statistics that Boruta kept, for one player."""
+    """One player's standing in one statistic."""
 
     statistic: str
     percentile: int | None  # None if it has never been recorded for him.
-    pull: float  # How far it moves him towards his role, from the position's average.
+    pull: float  # Towards his role, from his peers' average; 0 unless it is a feature.
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +50,7 @@ class Peers:
     def __init__(self, segment: Segment, profiles: Mapping[Player, Profile]) -> None:
         self.segment = segment
         self.profiles = {player: each for player, each in profiles.items() if is_well_known(each)}
+        self._columns = columns_of(segment.roles[0].position)
         self._prior = np.array(segment.prior)
         self._table = np.array([each.estimate(self._prior) for each in self.profiles.values()])
 
@@ -59,30 +60,26 @@ class Peers:
         return len(self.profiles) >= FEWEST_PEERS and bool(self.segment.features)
 
     def traits(self, profile: Profile) -> list[Trait]:
-        """His rank in each feature, in Boruta's order of importance."""
+        """His rank in each of the position's statistics."""
         segment = self.segment
         estimate = profile.estimate(self._prior)
         below = np.mean(np.sign(estimate - self._table), axis=0) / 2 + 0.5  # A tie counts half.
         percentiles = np.clip(np.rint(100 * below), 1, 99)
         towards = 1 if segment.role(profile).label == OFFENSIVE else -1
-        average = np.mean([segment.point(each) for each in self.profiles.values()], axis=0)
-        pulls = towards * segment.axis * (segment.point(profile) - average)
-        columns = map(COMMON.index, segment.features)
+        pulls = towards * segment.slopes * (estimate - self._table.mean(axis=0))
         return [
             Trait(
-                COMMON[column], int(percentiles[column]) if profile.minutes[column] else None, pull
+                COMMON[column],
+                int(percentiles[column]) if profile.minutes[column] else None,
+                float(pulls[column]),
             )
-            for column, pull in zip(columns, pulls.tolist(), strict=True)
+            for column in self._columns
         ]
 
     def most_like(self, player: Player, profile: Profile) -> list[Player]:
         """The others, nearest first, over all of the position's statistics that he has."""
         spread = self._table.std(axis=0)
-        columns = [
-            column
-            for column in columns_of(self.segment.roles[0].position)
-            if profile.minutes[column] and spread[column]
-        ]
+        columns = [column for column in self._columns if profile.minutes[column] and spread[column]]
         gaps = (self._table - profile.estimate(self._prior))[:, columns] / spread[columns]
         players = list(self.profiles)
         nearest = (players[row] for row in np.argsort(np.linalg.norm(gaps, axis=1)))

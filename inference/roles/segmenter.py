@@ -33,8 +33,7 @@ class Segment:
 
     def lean(self, profile: Profile) -> float:
         """Where he stands between the centres: 1 at the offensive one, -1 at the defensive."""
-        intercept, slopes = self._boundary
-        return intercept + float(profile.estimate(self._prior).dot(slopes))
+        return float(profile.estimate(self._prior).dot(self.slopes)) - self._threshold
 
     def role(self, profile: Profile) -> Role:
         """The role whose centre is nearer."""
@@ -52,12 +51,16 @@ class Segment:
         return 2 * gap / gap.dot(gap) if self.features else gap
 
     @cached_property
-    def _boundary(self) -> tuple[float, Table]:
-        """`lean` as a linear rule on unscaled features, since training asks for it so often."""
+    def slopes(self) -> Table:
+        """The same for each of `COMMON`, unscaled, which makes `lean` a single dot product."""
         slopes = np.zeros(len(COMMON))
         slopes[self._columns] = self.axis / self._spans
+        return slopes
+
+    @cached_property
+    def _threshold(self) -> float:
         midway = self.lowest + np.mean(self.centres, axis=0) * self._spans
-        return -float(midway.dot(slopes[self._columns])), slopes
+        return float(midway.dot(self.slopes[self._columns]))
 
     @cached_property
     def _prior(self) -> Table:

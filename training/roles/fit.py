@@ -14,7 +14,7 @@ from inference.roles.role import DEFENSIVE, OFFENSIVE, Role
 from inference.roles.segmenter import PositionSegmenter, Segment
 from inference.statistics import COMMON
 from training.roles.boruta import boruta
-from training.roles.samples import Sample, collect_samples
+from training.roles.samples import Sample, collect_samples, in_position
 
 MOST_CLUSTERS = 6  # The end of the elbow curve.
 RESTARTS = 3
@@ -25,7 +25,7 @@ def fit_segmenter(history: History, seed: int) -> PositionSegmenter:
     samples = collect_samples(history)
     rng = np.random.default_rng(seed)
     segments = {
-        position: fit_segment(position, [s for s in samples if s.position is position], rng)
+        position: fit_segment(position, in_position(samples, position), rng)
         for position in Position
     }
     return PositionSegmenter(segments)

@@ -47,6 +47,10 @@ def collect_samples(history: History) -> list[Sample]:
     return list(_regulars(matches, _profiles(matches, totals[max(totals)])))
 
 
+def in_position(samples: Sequence[Sample], position: Position) -> list[Sample]:
+    return [sample for sample in samples if sample.position is position]
+
+
 def _profiles(matches: Sequence[Match], totals: Sequence[PlayerSeason]) -> Profiles:
     profiles = Profiles()
     for match in matches:

@@ -1,0 +1,1 @@
+"""The replies of `!player` and `!roles`."""

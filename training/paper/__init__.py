@@ -1,0 +1,1 @@
+"""Lee & Jung's experiment, repeated on our seasons."""
