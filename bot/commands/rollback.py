@@ -12,10 +12,14 @@ from bot.upkeep.runner import Runner
 
 
 def rollback(request: Request) -> Reply:
+    from inference.library import Library
+    from training.retraining.rollback import earlier_models
+
     if request.text:
         raise UsageError("That command goes back one model, and takes nothing after its name.")
     if request.services.shared(Retraining).is_running:
         raise RefusalError("A retrain is running. Ask me again when it has finished.")
+    earlier_models(Library(request.services.settings.home))
     return Reply("Going back one model…", job=partial(_work, request))
 
 

@@ -8,6 +8,7 @@ import signal
 import sqlite3
 import sys
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -46,20 +47,31 @@ def in_process(work):
 
 def at_step(step, fault, folder, work):
     """Meets the fault just before that many changes to files or databases in the folder."""
-    return in_process(partial(_watched, step, fault, str(folder), work))
+    steps = itertools.count()
+    return in_process(
+        partial(_watched, lambda event: next(steps) == step and fault(event), str(folder), work)
+    )
 
 
-def _watched(step, fault, folder, work):
-    steps, connect = itertools.count(), sqlite3.connect
+def count_steps(folder, work):
+    steps = multiprocessing.get_context("fork").Value("i")
 
-    def take_step(event):
-        if next(steps) == step:
-            fault(event)
+    def take_step(_):
+        steps.value += 1
+
+    assert in_process(partial(_watched, take_step, str(folder), work)) == FINISHED
+    return steps.value
+
+
+def _watched(take_step, folder, work):
+    connect = sqlite3.connect
 
     def on_event(event, arguments):
         is_change = event in CHANGES or (event == "open" and "w" in (arguments[1] or ""))
         if is_change and str(arguments[0]).startswith(folder):
-            take_step(event)
+            exists = Path(arguments[0]).exists()
+            if event == "open" or exists != (event == "os.mkdir"):  # Else it changes nothing.
+                take_step(event)
 
     def traced(*arguments, **options):
         connection = connect(*arguments, **options)

@@ -1,6 +1,5 @@
 """A kill in the middle of an upgrade loses nothing that users stored."""
 
-import itertools
 import shutil
 from contextlib import closing
 from functools import partial
@@ -8,7 +7,7 @@ from functools import partial
 from bot.store import database
 from bot.store.database import Store
 from bot.store.preferences import Preferences
-from tests.support.faults import FINISHED, KILLED, at_step, kill, needs_fork
+from tests.support.faults import KILLED, at_step, count_steps, kill, needs_fork
 
 
 def schema(store):
@@ -25,13 +24,12 @@ def test_a_kill_at_any_step_of_migration(tmp_path, monkeypatch):
             Preferences(store).set_prefix(7, "?")
     with closing(Store(tmp_path / "new")) as store:
         whole = schema(store)
-    for step in itertools.count():
+    trial = shutil.copytree(tmp_path / "old", tmp_path / "trial")
+    steps = count_steps(trial, partial(Store, trial))
+    assert steps > 5
+    for step in range(steps):
         home = shutil.copytree(tmp_path / "old", tmp_path / str(step))
-        ending = at_step(step, kill, home, partial(Store, home))
+        assert at_step(step, kill, home, partial(Store, home)) == KILLED
         with closing(Store(home)) as store:
             assert Preferences(store).of_server(7).prefix == "?"
             assert schema(store) == whole
-        if ending != KILLED:
-            break
-    assert ending == FINISHED
-    assert step > 5

@@ -1,0 +1,123 @@
+"""The schedule, with real child processes and sources on a loopback server."""
+
+# ruff: noqa: F811
+
+from contextlib import closing
+from datetime import timedelta
+
+import pytest
+
+from bot.duties.upkeep import Upkeep
+from bot.services import Services
+from bot.settings import load_settings
+from bot.upkeep.errands import Done, Errand
+from bot.upkeep.health import Troubles, fixtures_age
+from bot.upkeep.runner import ErrandError, Runner
+from tests.support.folder import FEED, TODAY, folder, new_seasons  # noqa: F401
+from tests.support.server import MirrorServer
+from training.publishing import refresh, writer_lock
+from training.retraining.rollback import roll_back
+from training.retraining.verdict import Verdict
+
+MINUTE, DAY = timedelta(minutes=1), timedelta(days=1)
+
+
+@pytest.fixture
+def server(folder, monkeypatch):
+    with MirrorServer(folder.leave_the_starter().move_to(TODAY).mirror) as server:
+        monkeypatch.setenv("TOUCHLINE_MIRROR", server.url)
+        monkeypatch.delenv("TOUCHLINE_OFFLINE")
+        yield server
+
+
+@pytest.fixture
+async def duty(folder, server):
+    with closing(Services(load_settings(), lambda: folder.now)) as services:
+        upkeep = Upkeep(services, outlet=None)
+        await upkeep.start()
+        yield upkeep
+        await upkeep.stop()
+
+
+@pytest.fixture
+def errands(monkeypatch):
+    """Notes each errand in place of running it; `outcomes` says how one ends."""
+
+    class Errands(list):
+        outcomes = {Errand.RETRAIN: Done(verdict=Verdict(0, promoted="0002"))}  # noqa: RUF012
+
+    def run(_, errand, **options):
+        sent.append(errand)
+        if isinstance(outcome := sent.outcomes.get(errand, Done()), Exception):
+            raise outcome
+        return outcome
+
+    sent = Errands()
+    monkeypatch.setattr(Runner, "run", run)
+    return sent
+
+
+async def test_a_matchday_from_the_first_sync_to_the_final_score(folder, server, duty):
+    game = next(game for game in folder.league.top_flight(2026) if game.kickoff > TODAY)
+
+    async def requests_at(minutes):
+        folder.move_to(game.kickoff + minutes * MINUTE)
+        server.requests.clear()
+        await duty.tick()
+        return [request.path for request in server.requests]
+
+    def fixture():
+        fixtures = duty.services.predictor().fixtures
+        return next(each for each in fixtures if each.kickoff == game.kickoff)
+
+    assert fixtures_age(duty.services) is None
+    assert len(await requests_at(-100)) > 30
+    assert await requests_at(-90) == []
+    assert fixtures_age(duty.services) == 10 * MINUTE
+    assert await requests_at(-61) == [f"/{FEED}/api/v3/matches/{game.id}/lineups"]
+    assert fixture().home_sheet is None
+    assert await requests_at(-60) == []
+    assert len(await requests_at(-59)) == 1
+    assert fixture().home_sheet.formation is game.home.formation
+    assert await requests_at(-30) == []
+    assert len(await requests_at(100)) > 30
+    assert fixture().score is None
+    assert await requests_at(121) == [f"/{FEED}/api/v2/matches"]
+    assert fixture().score == (game.home.goals, game.away.goals)
+    assert duty.services.predictor().as_of == game.kickoff
+    assert await requests_at(125) == []
+    assert duty.services.shared(Troubles).latest() == []
+
+
+async def test_another_writer_only_delays_a_sync(folder, server, duty):
+    with writer_lock(folder.home):
+        await duty.tick()
+    assert (server.requests, duty.services.shared(Troubles).latest()) == ([], [])
+    assert duty._rhythms[Errand.SYNC].is_due(folder.now)
+
+
+async def test_a_failing_sync_backs_off_and_is_recorded(folder, duty, errands):
+    errands.outcomes[Errand.SYNC] = Done(problems=("FPL-Core-Insights: It timed out.",))
+    for _ in range(40):
+        await duty.tick()
+        folder.now += MINUTE
+    (trouble,) = duty.services.shared(Troubles).latest()
+    assert (len(errands), trouble.count, trouble.area) == (4, 4, "sync")
+
+
+async def test_the_weekly_retrain_is_retried_and_a_rollback_pauses_it(folder, duty, errands):
+    async def retrains_in(days):
+        errands.clear()
+        for _ in range(days):
+            folder.now += DAY
+            await duty.tick()
+            await duty.tick()
+        return errands.count(Errand.RETRAIN)
+
+    folder.update()
+    assert [await retrains_in(7), await retrains_in(1), await retrains_in(7)] == [0, 1, 1]
+    errands.outcomes[Errand.RETRAIN] = ErrandError("It crashed.")
+    assert await retrains_in(9) == 3
+    refresh(folder.home, folder.now, folder.add_bundle())
+    roll_back(folder.home, folder.now)
+    assert await retrains_in(9) == 0

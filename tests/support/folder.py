@@ -1,0 +1,78 @@
+"""A data folder that follows an invented league, and stand-ins for trained bundles."""
+
+import shutil
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cache
+
+import pytest
+
+from inference.bundle import STARTER, Bundle, Present
+from inference.league.state import LeagueState
+from inference.library import Library
+from inference.predictor import Predictor
+from tests.support.league import CLUBS, League
+from training import live
+from training.fetch import Fetcher
+
+TODAY = datetime(2027, 1, 2, 9, tzinfo=UTC)
+PROMOTED = "Harrowgate"
+FPL_CORE, FOOTBALL_DATA = "raw.githubusercontent.com", "www.football-data.co.uk"
+FEED = "sdp-prem-prod.premier-league-prod.pulselive.com"
+
+
+class Folder:
+    def __init__(self, league, root):
+        self.league, self.home, self.mirror = league, root / "home", root / "mirror"
+        self.library = Library(self.home)
+        self.now = TODAY
+
+    def move_to(self, now, without=()):
+        """The sources show all that was out by then, except for the hosts that are gone."""
+        self.now = now
+        self.league.write(self.mirror, until=now)
+        for host in without:
+            shutil.rmtree(self.mirror / host)
+        return self
+
+    def update(self, **options):
+        with Fetcher(str(self.mirror), offline=True) as fetcher:
+            return live.update(self.home, fetcher, self.now, **options)
+
+    def predictor(self):
+        return Predictor.load(self.home)
+
+    def copy(self, root):
+        twin = Folder(self.league, root)
+        twin.mirror, twin.now = self.mirror, self.now
+        shutil.copytree(self.home, twin.home)
+        return twin
+
+    def add_bundle(self, **provenance):
+        """The starter's model, as if it had been trained here."""
+        starter, checkpoint = _starter(), LeagueState()
+        checkpoint.enter(CLUBS[0], 2025)
+        provenance = replace(starter.provenance, **provenance)
+        return Bundle.write(self.library.next_folder(), starter.model, checkpoint, provenance)
+
+    def leave_the_starter(self, **provenance):
+        """For a bundle that knows no real player, and so is far quicker to load."""
+        bundle = self.add_bundle(**provenance)
+        self.library.publish(bundle, Present(bundle.checkpoint()))
+        return self
+
+
+@cache
+def _starter():
+    return Bundle(STARTER)
+
+
+@pytest.fixture(scope="session")
+def new_seasons():
+    """The starter's own season and the next, into which a club that nobody knows is promoted."""
+    return League(seasons=[2026, 2027], size=4, names=[*CLUBS[:4], PROMOTED, *CLUBS[4:]])
+
+
+@pytest.fixture
+def folder(new_seasons, tmp_path):
+    return Folder(new_seasons, tmp_path)

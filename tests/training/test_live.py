@@ -1,0 +1,202 @@
+"""News reaches what is served, and nothing that is known is ever lost."""
+
+# ruff: noqa: F811
+
+import itertools
+import shutil
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from inference.bundle import CHECKPOINT, MANIFEST, WEIGHTS
+from inference.library import NewerLibraryError
+from tests.support import faults
+from tests.support.folder import (  # noqa: F401
+    FEED,
+    FOOTBALL_DATA,
+    FPL_CORE,
+    PROMOTED,
+    TODAY,
+    folder,
+    new_seasons,
+)
+from tests.support.layouts import edit_csv, path_of
+from training.publishing import refresh, writer_lock
+from training.receipt import WAREHOUSE
+from training.retraining.rollback import NothingEarlierError, roll_back
+from training.sources import football_data
+
+AUGUST = datetime(2027, 8, 10, tzinfo=UTC)
+LATER = TODAY + timedelta(weeks=4)
+
+
+def last_kickoff(folder):
+    return max(game.kickoff for game in folder.league.top_flight(2026) if game.is_over(folder.now))
+
+
+def chances(folder):
+    return folder.predictor().predict("Tottenham", "Everton", "home", now=TODAY).outcome
+
+
+def test_the_starter_catches_up_from_the_live_sources_alone(folder):
+    update = folder.move_to(TODAY).update()
+    predictor = folder.predictor()
+    assert not update.problems
+    assert len(update.sources) == 3
+    assert (predictor.bundle.name, predictor.as_of) == ("starter", last_kickoff(folder))
+    assert len(predictor.fixtures) == 12
+    assert update.receipt.fixtures_confirmed_at == TODAY
+
+
+def test_next_august_needs_no_new_release(folder):
+    assert not folder.move_to(AUGUST).update().problems
+    predictor = folder.predictor()
+    forecast = predictor.predict("harrowgate", "Tottenham", now=AUGUST)
+    assert (predictor.season, forecast.fixture.season) == (2027, 2027)
+    assert "Manchester City" not in predictor.clubs
+    assert (forecast.club.club, len(forecast.club.lineup.picks)) == (PROMOTED, 11)
+    assert forecast.club.is_little_known
+    assert min(forecast.outcome) > 0.02
+
+
+def test_nothing_new_confirms_the_fixtures_and_a_correction_is_folded_in(folder):
+    folder.leave_the_starter().move_to(TODAY).update()
+    version, before = folder.predictor().version, chances(folder)
+    folder.now += timedelta(hours=2)
+    assert folder.update().receipt.fixtures_confirmed_at == folder.now
+    assert folder.predictor().version == version
+
+    def lengthen_home_odds(rows):
+        for row, column in itertools.product(rows, ["Avg", "AvgC"]):
+            row |= {f"{column}H": 9, f"{column}D": 5, f"{column}A": 1.35}
+
+    edit_csv(path_of(folder.mirror, football_data.address(2026, 1)), lengthen_home_odds)
+    folder.update()
+    assert chances(folder) != before
+
+
+def test_fixtures_are_not_confirmed_by_sources_that_have_gone(folder):
+    folder.leave_the_starter().move_to(TODAY).update()
+    update = folder.move_to(LATER, without=[FPL_CORE, FEED]).update()
+    assert update.problems
+    assert update.receipt.fixtures_confirmed_at == TODAY
+    assert folder.predictor().as_of == last_kickoff(folder)
+
+
+def test_without_squads_the_starters_state_stays_but_the_fixtures_come(folder):
+    starter = folder.predictor()
+    update = folder.move_to(TODAY, without=[FPL_CORE]).update()
+    predictor = folder.predictor()
+    assert "squads" in update.problems[-1]
+    assert (predictor.clubs, predictor.as_of) == (starter.clubs, starter.as_of)
+    assert predictor.squad("Everton") == starter.squad("Everton")
+    assert len(predictor.fixtures) == 12
+    assert not folder.move_to(TODAY).update().problems
+    assert folder.predictor().as_of == last_kickoff(folder)
+
+
+@pytest.mark.parametrize("gone", [[FPL_CORE], [FOOTBALL_DATA], [FPL_CORE, FOOTBALL_DATA, FEED]])
+def test_a_damaged_warehouse_that_is_only_partly_refilled_costs_nothing(folder, gone):
+    folder.leave_the_starter().move_to(TODAY).update()
+    before = chances(folder)
+    (folder.home / WAREHOUSE).write_bytes(b"rubbish" * 999)
+    assert folder.move_to(TODAY, without=gone).update().receipt.shortfall
+    assert (chances(folder), len(folder.predictor().fixtures)) == (before, 12)
+    assert not folder.move_to(TODAY).update().problems
+
+
+@pytest.mark.parametrize(
+    ("pattern", "survivor"),
+    [
+        ("current.json", "0002"),
+        ("presents/*", "0002"),
+        (f"bundles/0002/{WEIGHTS}", "0001"),
+        (f"bundles/0002/{MANIFEST}", "0001"),
+        (f"bundles/*/{CHECKPOINT}", "starter"),
+    ],
+)
+def test_damage_is_mended_by_the_next_sync(folder, pattern, survivor):
+    folder.leave_the_starter().leave_the_starter().move_to(TODAY).update()
+    for path in folder.home.glob(pattern):
+        path.write_bytes(path.read_bytes()[:20])
+    assert "damaged" in folder.update().receipt.repairs[0]
+    predictor = folder.predictor()
+    assert (predictor.bundle.name, predictor.as_of) == (survivor, last_kickoff(folder))
+    assert not folder.update().receipt.repairs
+
+
+def test_a_newer_folder_is_refused_and_left_alone(folder):
+    newer = '{"format_version": 99, "content": {}}'
+    folder.home.mkdir()
+    (folder.home / "current.json").write_text(newer)
+    with pytest.raises(NewerLibraryError, match="Upgrade"):
+        folder.move_to(TODAY).update()
+    assert (folder.home / "current.json").read_text() == newer
+
+
+def test_three_bundles_are_kept_and_a_withdrawn_one_never_returns(folder):
+    def promote():
+        refresh(folder.home, TODAY, folder.add_bundle())
+        assert not folder.library.is_rolled_back
+
+    def go_back():
+        roll_back(folder.home, TODAY)
+        assert folder.library.is_rolled_back
+        assert folder.predictor().as_of == last_kickoff(folder)
+        return folder.library.current().name
+
+    folder.leave_the_starter().move_to(TODAY).update()
+    for _ in range(3):
+        promote()
+    assert sorted(path.name for path in folder.home.glob("bundles/*")) == ["0002", "0003", "0004"]
+    assert go_back() == "0003"
+    promote()
+    assert [go_back(), go_back(), go_back()] == ["0003", "0002", "starter"]
+    with pytest.raises(NothingEarlierError):
+        go_back()
+
+
+@faults.needs_fork
+@pytest.mark.parametrize(
+    ("errand", "fault"),
+    [
+        *itertools.product(["sync", "promotion", "rollback"], [faults.kill]),
+        ("promotion", faults.fill_disk),
+    ],
+)
+def test_a_fault_at_any_step_leaves_the_old_or_the_new_serving(folder, tmp_path, errand, fault):
+    def serving(twin):
+        pointer = twin.library.pointer()
+        assert twin.library.bundle(pointer.bundle).model
+        return pointer.bundle, twin.library.present(pointer).state.as_of
+
+    def work(twin):
+        if errand == "sync":
+            twin.update()
+        elif errand == "promotion":
+            with writer_lock(twin.home):
+                refresh(twin.home, TODAY, twin.add_bundle())
+        else:
+            roll_back(twin.home, TODAY)
+
+    folder.leave_the_starter().move_to(TODAY).update()
+    for _ in range(2):
+        refresh(folder.home, TODAY, folder.add_bundle())
+    old = serving(folder)
+    if errand == "sync":
+        folder.move_to(LATER)
+    whole = folder.copy(tmp_path / "whole")
+    steps = faults.count_steps(whole.home, lambda: work(whole))
+    new = serving(whole)
+    assert new != old
+    seen = set()
+    for step in range(steps):
+        twin = folder.copy(tmp_path / str(step))
+        ending = faults.at_step(step, fault, twin.home, lambda twin=twin: work(twin))
+        assert ending in (faults.KILLED, faults.EXPLAINED, faults.FINISHED)
+        seen.add(serving(twin))
+        if errand == "sync":
+            twin.update()
+            assert serving(twin) == new
+        shutil.rmtree(twin.home)
+    assert seen == {old, new}
