@@ -16,7 +16,7 @@ from inference.errors import BundleError
 FORMAT = "1"
 SHIPPED = Path(__file__).with_name("classifier.safetensors")
 ACTIONS = tuple(Action)
-TEMPERATURE = 3.0  # Softens the sum of two opinions into chances that fit held-out matches.
+TEMPERATURE = 3.5  # Softens the sum of two opinions into chances that fit held-out matches.
 BATCH = 512  # Lines at a time, which bounds memory.
 
 # The weights have a column for each action within its group, then one for each group, and then
@@ -24,6 +24,13 @@ BATCH = 512  # Lines at a time, which bounds memory.
 ACTION_COLUMNS = {group: [ACTIONS.index(action) for action in GROUPS[group]] for group in Group}
 GROUP_COLUMNS = [len(ACTIONS) + place for place in range(len(Group))]
 MARGIN_COLUMNS = [GROUP_COLUMNS[-1] + 1 + place for place in range(len(ACTIONS))]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    action: Action
+    chance: float
+    runner_up: Action
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,15 +64,20 @@ class Classifier:
 
     def classify(self, lines: Sequence[str]) -> list[Action]:
         """Each line's likeliest action, judged on that line alone."""
+        return [verdict.action for verdict in self.verdicts(lines)]
+
+    def verdicts(self, lines: Sequence[str]) -> list[Verdict]:
         unique = list(dict.fromkeys(lines))
-        actions: dict[str, Action] = {}
+        verdicts: dict[str, Verdict] = {}
         for start in range(0, len(unique), BATCH):
             batch = unique[start : start + BATCH]
-            likeliest = self.chances(batch).argmax(axis=1)
-            actions.update(zip(batch, (ACTIONS[column] for column in likeliest), strict=True))
-        return [actions[line] for line in lines]
+            chances = self._chances(batch)
+            ranks = np.argsort(-chances, axis=1)[:, :2].tolist()
+            for line, chance, (first, second) in zip(batch, chances.max(1), ranks, strict=True):
+                verdicts[line] = Verdict(ACTIONS[first], float(chance), ACTIONS[second])
+        return [verdicts[line] for line in lines]
 
-    def chances(self, lines: Sequence[str]) -> NDArray[np.float64]:
+    def _chances(self, lines: Sequence[str]) -> NDArray[np.float64]:
         """A row for each line and a column for each of `ACTIONS`.
 
         P(group) × P(action | group), tilted by each action's own margin, which can rescue a line

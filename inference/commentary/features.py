@@ -85,6 +85,7 @@ def _views(words: list[str], senses: list[str]) -> Iterator[tuple[str, float, li
     yield f"headline{tone}", 0.5, marked[:headline]
     yield "shout", 0.5, _pairs(shout)
     yield "last sentence", 0.5, senses[ends[-1] :] if ends else []
+    yield "ending", 0.4, senses[-7:]
     yield "event", 0.7, events
     yield "event pair", 0.5, _pairs(events)
     yield f"headline event{tone}", 0.4, events[:headline_events]

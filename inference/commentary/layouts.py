@@ -1,10 +1,10 @@
 """Turns a saved commentary (plain text, a table, JSON or a web page) into rows of plain text."""
 
 import csv
+import html
 import io
 import re
 from collections.abc import Iterator, Sequence
-from html.parser import HTMLParser
 from itertools import zip_longest
 from statistics import mode
 
@@ -16,8 +16,14 @@ from inference.errors import TouchlineError
 SAMPLE_ROWS = 200
 MINUTE_HEADING = re.compile(r"min|clock|^(match.?)?time$|elapsed", re.IGNORECASE)
 TEXT_HEADING = re.compile(r"(text|comment(s|ary)?|description|line|event|message)$", re.IGNORECASE)
-HEADING_LENGTH = 30
+HEADING_CELL = re.compile(r"[\w#()/.:-]*(?: [\w#()/.-]+){0,2}")
+TITLE_ROWS = 10  # How far down a heading may be.
 WEB_PAGE = re.compile(r"<(!doctype html|html|body|div|p|li|tr|br)\b[^<>]*>", re.IGNORECASE)
+UNSEEN_ELEMENT = re.compile(r"<(script|style|title)\b.*?(</\1>|$)", re.IGNORECASE)
+INLINE_TAG = re.compile(r"</?(a|b|em|i|span|strong|u)\b[^<>]*>", re.IGNORECASE)
+TAG = re.compile(r"<[^<>]*>")
+# Code fences, comment lines, terminal colours and invisible marks.
+WRAPPING = re.compile(r"`{3}(?:\w+$)?|^//.*|\x1b\[[\d;]*m|[\u200b\ufeff]", re.MULTILINE)
 SUBTITLE_CUE = re.compile(r"^WEBVTT.*|^(\d+\n)?[\d:,.]+ --> .*", re.MULTILINE)
 
 
@@ -27,42 +33,18 @@ class CommentaryError(TouchlineError):
 
 def rows(text: str) -> list[str]:
     """One row for each line of `text`. A table's or record's minute leads its row."""
-    text = "\n".join(text.lstrip("\ufeff").splitlines())
+    text = WRAPPING.sub("", "\n".join(text.splitlines()))
     if text.startswith("{\\rtf"):
         raise CommentaryError("That is rich text (RTF). Save it as plain text and send it again.")
     if WEB_PAGE.search(text):
-        return _Page.rows(text)
+        return _page_rows(text)
     return _json_rows(text) or _table_rows(text) or SUBTITLE_CUE.sub("", text).split("\n")
 
 
-class _Page(HTMLParser):
-    INLINE = frozenset({"a", "b", "em", "i", "span", "strong", "u"})
-    UNSEEN = frozenset({"script", "style", "title"})
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-        self.is_seen = True
-
-    @classmethod
-    def rows(cls, html: str) -> list[str]:
-        page = cls()
-        page.feed(html)
-        page.close()
-        return [" ".join(row.split()) for row in " ".join(page.pieces).split("\n")]
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.handle_endtag(tag)
-        self.is_seen = tag not in self.UNSEEN
-
-    def handle_endtag(self, tag: str) -> None:
-        self.is_seen = True
-        if tag not in self.INLINE:
-            self.pieces.append("\n")
-
-    def handle_data(self, data: str) -> None:
-        if self.is_seen:
-            self.pieces.append(data.replace("\n", " "))
+def _page_rows(page: str) -> list[str]:
+    """By pattern, because html.parser takes quadratic time over tags that never close."""
+    seen = UNSEEN_ELEMENT.sub("", " ".join(page.split()))
+    return html.unescape(TAG.sub("\n", INLINE_TAG.sub(" ", seen))).split("\n")
 
 
 def _json_rows(text: str) -> list[str]:
@@ -102,18 +84,21 @@ def _table_rows(text: str) -> list[str]:
             table = [[cell.strip() for cell in row] for row in reader if "".join(row).strip(" -:")]
         except csv.Error:
             continue
-        top = next((place for place, row in enumerate(table[:10]) if _is_heading(row)), None)
-        if top is not None and (len(table[top]) > 1 or text.count('"\n') > 1):
-            return _read_table(table[top], table[top + 1 :], delimiter)
+        for place, row in enumerate(table[:TITLE_ROWS]):
+            body = table[place + 1 :]
+            # A table of one column differs from plain text only in its quotes.
+            if _is_heading(row, body) and (len(row) > 1 or '"\n' in text):
+                return _read_table(row, body, delimiter)
         width = mode([len(row) for row in table] or [0])
         if width > 1 and _minute_columns(table[:SAMPLE_ROWS]):
             return _read_table([], table, delimiter)
     return []
 
 
-def _is_heading(row: Sequence[str]) -> bool:
-    is_terse = all(len(cell) <= HEADING_LENGTH and not _is_minute(cell) for cell in row)
-    return is_terse and any(TEXT_HEADING.search(cell) and len(cell.split()) < 3 for cell in row)
+def _is_heading(row: Sequence[str], body: Sequence[list[str]]) -> bool:
+    if not all(map(HEADING_CELL.fullmatch, row)) or not any(map(TEXT_HEADING.search, row)):
+        return False
+    return any(map(MINUTE_HEADING.search, row)) or all(len(each) == len(row) for each in body)
 
 
 def _read_table(heading: Sequence[str], table: Sequence[list[str]], delimiter: str) -> list[str]:

@@ -34,7 +34,7 @@ EVENTS = {
     "annul": "disallow, chalk, overturn, cancelled, annul, rule/wipe out, rule it out, no goal, "
     "not given, wont/not/doesnt count/stand, call back, struck off",
     "offside": "offside, off side, flag, linesman flag",
-    "penalty": "penalty, penalties, pen, pk, spot kick, panenka, from/to the spot, twelve yards, "
+    "penalty": "penalty, penalties, pen, peno, penality, pk, spot kick, panenka, from/to the spot, twelve yards, "
     "from the penalty spot",
     "appeal": "appeal, shout, claim, wave play on, wave away",
     "own": "own goal/net/keeper/goalkeeper, og, owngoal",
@@ -46,7 +46,7 @@ EVENTS = {
     "hurt": "injury, injuries, injure, hurt, a knock, limp, hobble, wince, pain, painful, agony, "
     "discomfort, cramp, concussion, blood, bleed, strain, physio, medic, medical, doctor, "
     "trainer, stretcher, treatment, bandage",
-    "swap": "sub, substitution, replace, replacement, withdraw, withdrawn, introduce, change, "
+    "swap": "sub, substitution, subsitution, replace, replacement, withdraw, withdrawn, introduce, change, "
     "alteration, swap, make way, come/bring/brought on, take/taken off, in place of",
     "clear": "clear, clearance, intercept, interception, hoof, dispossess, snuff, cut out, "
     "cut it out, head/punch/hack/nod away, to safety",

@@ -18,6 +18,7 @@ class Style(Enum):
 
 
 _PATTERNS = (
+    (Style.TICKED, rf"{_OPEN}(?P<minute>\d{{1,3}})['’]\s?\+\s?(?P<added>\d{{1,2}})['’]?{_GAP}"),
     (Style.TICKED, rf"{_OPEN}(?:posted at )?{_MINUTE}\s?['’′`´][\])*]*[\s\-–—:|.,;]*"),
     (Style.TICKED, rf"{_OPEN}{_MINUTE}{_TICK}[\])*]*(?:\s*[-–—:|]\s*|$|\s+(?=(?-i:[A-Z])))"),
     (Style.TICKED, rf"{_OPEN}min(?:ute)?\.?\s?{_MINUTE}{_GAP}"),
@@ -25,6 +26,7 @@ _PATTERNS = (
     (Style.BARE, rf"{_OPEN}{_MINUTE}(?:\.0)?(?!\s?[-–:.,]\d){_GAP}"),
     (Style.TICKED, rf"(?:\s(?:at\s)?|\s?[\[(]){_MINUTE}['’′][\])]?\.?$"),
 )
+_DIGIT = re.compile(r"\d")
 _STAMPS = [(style, re.compile(pattern, re.IGNORECASE)) for style, pattern in _PATTERNS]
 
 
@@ -45,6 +47,8 @@ class Stamp:
 
 
 def find_stamp(text: str) -> Stamp | None:
+    if not _DIGIT.search(text):
+        return None
     for style, pattern in _STAMPS:
         found = pattern.search(text)
         if found and int(found["minute"]) <= LAST_MINUTE:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from inference.commentary import layouts
 from inference.commentary.minutes import Minute, Stamp, Style, find_stamp
 
-DECORATION = re.compile(r"^\s*(?:[-*•>#]+\s+)+|\*\*|`{3}\w*|[\u200b\ufeff]")
+DECORATION = re.compile(r"^\s*(?:[-*•>#]+\s+)+|\*\*")
 RUN_ON = re.compile(r"(?<![+\s])\s+(?=\d{1,3}(?:['’]?\+\d{1,2})?['’]\s)")
 WRAP_WIDTHS = range(40, 133)
 MATCH_HOURS = 4  # Times of day in one match's coverage span no more than this.

@@ -1,7 +1,6 @@
 """Reads goal.com's commentary: the Premier League to count goals in, the rest to learn from."""
 
 from dataclasses import dataclass
-from datetime import date
 from importlib.resources import files
 
 import msgspec
@@ -15,6 +14,7 @@ ADDRESS = (
     "4efff2ac66ffda6c9ff881baacc00c5b20ffafaf/data/goal.json"
 )
 PREMIER_LEAGUE = "Premier League"
+SEASON = 2016
 
 
 class _Contents(msgspec.Struct):
@@ -23,7 +23,6 @@ class _Contents(msgspec.Struct):
 
 class _Match(msgspec.Struct):
     id: int
-    date: date
     comp_title: str
     home: str
     guest: str
@@ -34,7 +33,6 @@ class _Match(msgspec.Struct):
 class Coverage:
     """One match's commentary, newest line first."""
 
-    day: date
     home: str
     away: str
     lines: tuple[str, ...]
@@ -43,7 +41,7 @@ class Coverage:
 def read_premier_league(fetcher: Fetcher) -> list[Coverage]:
     """The 58 matches that only ever test the classifier."""
     return [
-        Coverage(match.date, match.home, match.guest, tuple(_lines(match)))
+        Coverage(match.home, match.guest, tuple(_lines(match)))
         for match in _read(fetcher)
         if match.comp_title == PREMIER_LEAGUE
     ]

@@ -61,6 +61,7 @@ ESPN_UNTYPED: Wordings = (
     ("^(Delay|Lineups are announced)", Action.OTHER),
 )
 
+_BLOCKED_SHOT = r"\b(shot|shoots|strikes?|volley|effort)\b.*block|block the shot"
 _DISALLOWED = (("disallowed|goal ruled out", Action.DISALLOWED_GOAL),)
 
 UNISOCCER_LABELS: dict[str, Label] = {
@@ -68,7 +69,8 @@ UNISOCCER_LABELS: dict[str, Label] = {
         Action.PASS, (("goal kick", Action.GOAL_KICK), ("throw-in", Action.THROW_IN))
     ),
     "ball possession": Label(Action.PASS),
-    "clearance": Label(Action.CLEARANCE),
+    # UniSoccer calls a blocked shot now a clearance, now a shot. ESPN always calls it a shot.
+    "clearance": Label(Action.CLEARANCE, ((_BLOCKED_SHOT, Action.SHOT),)),
     "corner": Label(Action.CORNER_KICK),
     "end of half game": Label(Action.GAME_BREAK),
     "foul with no card": Label(Action.FOUL, _DISALLOWED),

@@ -1,11 +1,12 @@
 """Reads UniSoccer's labelled prose: its validation file trains us, and its test file tests us."""
 
 import re
+from collections.abc import Mapping
 
 import msgspec
 
 from training.commentary.examples import Example, Split, split
-from training.commentary.labels import UNISOCCER_LABELS
+from training.commentary.labels import UNISOCCER_LABELS, Label
 from training.fetch import Fetcher, SourceError
 
 ROOT = (
@@ -22,12 +23,12 @@ class _Clip(msgspec.Struct):
     comments_text_anonymized: str
 
 
-def read_split(fetcher: Fetcher) -> Split:
+def read_split(fetcher: Fetcher, labels: Mapping[str, Label] = UNISOCCER_LABELS) -> Split:
     """The two files hold 49 matches each, and share none."""
-    return split(_read(fetcher, "valid"), _read(fetcher, "test"))
+    return split(_read(fetcher, "valid", labels), _read(fetcher, "test", labels))
 
 
-def _read(fetcher: Fetcher, part: str) -> list[Example]:
+def _read(fetcher: Fetcher, part: str, labels: Mapping[str, Label]) -> list[Example]:
     name = f"classification_{part}.json"
     try:
         clips = msgspec.json.decode(fetcher.get(f"{ROOT}/{name}"), type=list[_Clip])
@@ -38,7 +39,7 @@ def _read(fetcher: Fetcher, part: str) -> list[Example]:
             match=clip.video.rpartition("/")[0],
             text=clip.comments_text,
             wording=NAMES_AND_NUMBERS.sub("", clip.comments_text_anonymized).lower(),
-            action=UNISOCCER_LABELS[clip.caption].action(clip.comments_text),
+            action=labels[clip.caption].action(clip.comments_text),
         )
         for clip in clips
     ]

@@ -1,0 +1,1 @@
+"""What the bot says about commentary that it has been given."""

@@ -1,0 +1,78 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from safetensors.numpy import save
+
+from inference.commentary.actions import GROUPS, Action
+from inference.commentary.classifier import BATCH, SHIPPED, Classifier
+from inference.errors import BundleError
+from tests.support.commentary import MATCH
+
+CLASSIFIER = Classifier.load()
+
+
+def test_each_of_the_23_actions_is_in_one_group():
+    grouped = [action for actions in GROUPS.values() for action in actions]
+    assert len(grouped) == len(set(grouped)) == len(Action) == 23
+
+
+@pytest.mark.parametrize(
+    ("text", "action"),
+    [
+        *((text, action) for _, text, action in MATCH),
+        ("goooooaaaalllll", Action.GOAL),
+        ("⚽", Action.GOAL),
+        ("okoro should have scored there", Action.SHOT),
+        ("Okoro taps in, but it is ruled out for offside", Action.DISALLOWED_GOAL),
+        ("never a penalty", Action.OTHER),
+        ("qwxzt vbnmk", Action.OTHER),
+    ],
+)
+def test_lines_get_their_actions(text, action):
+    assert CLASSIFIER.classify([text]) == [action]
+
+
+@given(st.sampled_from(MATCH), st.integers(0, 9), st.integers(0, 9))
+def test_case_names_and_scorelines_make_no_difference(line, home, away):
+    _, text, _ = line
+    changed = f"{text.replace('Okoro', 'Nuno de Zöllner').upper()} {home}-{away}"
+    original, other = CLASSIFIER.verdicts([text, changed])
+    assert (other.action, other.chance) == (original.action, pytest.approx(original.chance))
+
+
+@given(st.lists(st.text(), max_size=5))
+def test_a_line_is_judged_alone(lines):
+    assert CLASSIFIER.classify(lines) == [CLASSIFIER.classify([line])[0] for line in lines]
+
+
+def test_order_survives_batching():
+    lines = [f"{text} {'.' * number}" for number in range(BATCH // 4) for _, text, _ in MATCH[:5]]
+    assert CLASSIFIER.classify(lines) == [action for *_, action in MATCH[:5]] * (BATCH // 4)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (SHIPPED.read_bytes()[:5000], "damaged"),
+        (save({"bias": np.zeros(1)}, metadata={"format": "1"}), "damaged"),
+        (save({"bias": np.zeros(1)}, metadata={"format": "2"}), "another version"),
+    ],
+    ids=["cut short", "incomplete", "newer"],
+)
+def test_a_bad_file_is_refused(tmp_path, content, cause):
+    (tmp_path / "weights").write_bytes(content)
+    with pytest.raises(BundleError, match=cause):
+        Classifier.load(tmp_path / "weights")
+
+
+def test_classifying_needs_no_heavy_library():
+    program = (
+        "import sys; from inference.commentary.timeline import Classifier;"
+        "Classifier.load().classify(['goal']);"
+        "sys.exit(bool({'sklearn', 'scipy', 'torch', 'pandas'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
