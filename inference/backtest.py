@@ -16,6 +16,17 @@ class Comparison:
     interval: tuple[float, float]  # 95% paired bootstrap interval of ours less the baseline's.
     by_season: dict[int, tuple[float, float]]  # Ours, and the baseline's.
 
+    @property
+    def lead(self) -> int:
+        """1 if we are clearly ahead, -1 if clearly behind, and 0 if the interval holds zero."""
+        low, high = self.interval
+        return ((low > 0) - (high < 0)) * (1 if self.higher_is_better else -1)
+
+    def show(self, value: float, sign: str = "") -> str:
+        if self.is_share:
+            return f"{value:{sign}.1%}"
+        return f"{value:{sign}.{2 if self.ours > 2 else 4}f}"
+
 
 @dataclass(frozen=True, slots=True)
 class Bin:

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Self
-
-import safetensors.torch
+from typing import TYPE_CHECKING, Self
 
 from inference.backtest import Backtest
 from inference.errors import BundleError
 from inference.league.state import LeagueState
-from inference.model import Model, Networks
 from inference.records import Fixture
 from inference.roles.segmenter import PositionSegmenter
 from inference.storage import read_json, write_json, write_whole
+
+if TYPE_CHECKING:  # Rebuilding the present needs no torch, which is slow to load.
+    from inference.model import Model
 
 FORMAT_VERSION = 1
 STARTER = Path(__file__).parent / "starter"
@@ -46,8 +46,10 @@ class Bundle:
 
     @classmethod
     def write(
-        cls, folder: Path, model: Model, checkpoint: LeagueState, provenance: Provenance
+        cls, folder: Path, model: "Model", checkpoint: LeagueState, provenance: Provenance
     ) -> Self:
+        import safetensors.torch
+
         folder.mkdir(parents=True, exist_ok=True)
         weights = safetensors.torch.save(model.networks.state_dict())
         write_whole(folder / WEIGHTS, weights)
@@ -66,7 +68,11 @@ class Bundle:
         return self._manifest.provenance
 
     @cached_property
-    def model(self) -> Model:
+    def model(self) -> "Model":
+        import safetensors.torch
+
+        from inference.model import Model, Networks
+
         path = self.folder / WEIGHTS
         weights = path.read_bytes() if path.is_file() else b""
         if hashlib.sha256(weights).hexdigest() != self._manifest.weights_sha256:

@@ -60,7 +60,7 @@ def formation_evidence(
         back_three,
         1 - chances @ pool.features[:, 0] / 11,  # The share of the last XI that is left out.
     ]
-    return np.hstack([np.array(columns).T, np.tile(setting, (len(SHAPES), 1))])
+    return np.hstack([np.array(columns).T, np.tile(np.array(setting), (len(SHAPES), 1))])
 
 
 def _company(pool: Pool, chances: Floats) -> Floats:

@@ -134,7 +134,8 @@ def _categorical(state: LeagueState, own: Team, other: Team) -> list[int]:
 
 def _continuous(state: LeagueState, own: Team, other: Team, venue: int) -> Continuous:
     ratings = state.ratings
-    pairing = (own.pool.club, other.pool.club)[::venue]
+    home, away = (own.pool.club, other.pool.club)[::venue]
+    pairing = home, away
     edge = venue * ratings.strength.expect(*pairing)
     lineup_edge = own.worth.edge - other.worth.edge
     return Continuous(

@@ -143,7 +143,8 @@ class Predictor:
         grid = ScoreGrid(grids[0] if order == 1 else grids[0].T)
         teams = (home_team, away_team)[::order]
         drivers = report.drivers(hosts, teams, order == 1, grid.outcome)
-        return Forecast(*sides[::order], venue, fixture, grid, drivers, self.as_of)
+        own, other = sides[::order]
+        return Forecast(own, other, venue, fixture, grid, drivers, self.as_of)
 
     def contender(self, club: str, opponent: str, now: datetime, venue: Venue | None) -> Contender:
         """A club's candidates for its next such match: their chances, spots and worth."""
@@ -169,8 +170,9 @@ class Predictor:
         parts = []
         for lineup in lineups:
             picked = np.array([rows[pick.player.code] for pick in lineup.picks])
-            team = own.field(lineup.formation, picked, np.bincount(picked, minlength=len(rows)))
-            parts.append(match_inputs(self.state, *(team, other)[::order], [evidence, evidence]))
+            chances = np.bincount(picked, minlength=len(rows)).astype(float)
+            home, away = (own.field(lineup.formation, picked, chances), other)[::order]
+            parts.append(match_inputs(self.state, home, away, [evidence, evidence]))
         grids, outcomes, possession, offensive, _ = self.model.judge(Inputs.join(parts))
         if order == 1:
             return Options(grids, outcomes, possession, offensive)

@@ -1,6 +1,7 @@
 """Puts MOS's verdict on a side into football's terms: an XI, a bench, absentees and reasons."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -51,7 +52,7 @@ def lineup(contender: Contender, formation: Formation, rows: np.ndarray, chances
 
 
 def drivers(
-    own: Contender, teams: tuple[Team, Team], is_home: bool, outcome: Outcome
+    own: Contender, teams: Sequence[Team], is_home: bool, outcome: Outcome
 ) -> tuple[Driver, ...]:
     """Splits the club's edge into its causes, and gives what each does to its chance of winning."""
     ratings = own.state.ratings

@@ -95,10 +95,10 @@ class Pool:
         logits = logits + MIDWEEK_START * np.array([career.midweek for career in self.careers])
         chances = 1 / (1 + np.exp(-logits))
         for row, career in enumerate(self.careers):
-            if career.billing is not None:
-                chances[row] += self._billing_weight(career) * (career.billing - chances[row])
+            if (reputation := career.reputation) is not None:
+                chances[row] += self._billing_weight(career) * (reputation - chances[row])
         chances = np.clip(chances * self.available, 1e-4, 0.99)
-        return chances / (1 - chances)
+        return np.asarray(chances / (1 - chances))
 
     def chances(self, odds: Floats, plan: Plan) -> Floats:
         """Starting chances that sum to eleven: a missing player's goes to those in his spot."""
@@ -194,4 +194,4 @@ def _features(
 def _availability(careers: list[Career], age: timedelta) -> Floats:
     """Old news counts for less: most of August's injured are back by Christmas."""
     trust = 0.5 ** (max(age - NEWS_LASTS, timedelta()) / NEWS_HALF_LIFE)
-    return 1 - trust * (1 - np.array([career.fitness.chance for career in careers]))
+    return np.array([1 - trust * (1 - career.fitness.chance) for career in careers])

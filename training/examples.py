@@ -7,8 +7,7 @@ import numpy as np
 
 from inference.features import Inputs, match_inputs
 from inference.forecast import OFFENSIVE_POSSESSION, Plan
-from inference.league.habits import readings
-from inference.league.placement import SHAPES
+from inference.league.habits import possible_shapes
 from inference.league.ratings import chances_of, edge_of, goal_rates, total_of
 from inference.league.state import LeagueState
 from inference.model import Model
@@ -81,7 +80,7 @@ def _label_rows(match: Match) -> list[tuple[object, ...]]:
             goals += MARKET_WEIGHT * (goal_rates(edge_of(market.outcome), total) - goals)
     return [
         (
-            [shape in readings(side) for shape in SHAPES],
+            possible_shapes(side),
             np.nan if side.possession is None else side.possession,
             (side.possession or 0) >= OFFENSIVE_POSSESSION,
             outcome[::order],

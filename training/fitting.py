@@ -1,11 +1,15 @@
 """Gradient descent for the selector and for MOS."""
 
+import math
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.optim.adamw import adamw
 
 from inference.features import Inputs
 from inference.mos.anchored import POSSESSION_SCALE, AnchoredMOS, Outputs
@@ -17,6 +21,14 @@ MOS_STEPS, MOS_BATCH = 600, 128
 LEARNING_RATE = 0.01
 ANCHOR_RATE = 0.001  # The anchors start at their least-squares values.
 WEIGHT_DECAY = 0.1
+WARM_UP = 0.1
+ADAM: dict[str, Any] = {
+    "amsgrad": False,
+    "beta1": 0.9,
+    "beta2": 0.999,
+    "eps": 1e-8,
+    "maximize": False,
+}
 RIDGE = 1.0
 OUTCOME_WEIGHT = 10.0  # Its labels are far less noisy than the other heads'.
 RESTRAINT = 0.3, 5.0, 10.0  # On what the deep layers add to the formation, style and outcome.
@@ -80,17 +92,36 @@ def _set_anchor(mos: AnchoredMOS, continuous: np.ndarray, labels: Labels) -> Non
 
 
 def _descend(network: nn.Module, loss: Callable[[], Tensor], steps: int) -> None:
-    anchors = [each for name, each in network.named_parameters() if name.startswith("anchor")]
-    others = [each for name, each in network.named_parameters() if not name.startswith("anchor")]
-    groups = [{"params": others}, {"params": anchors, "weight_decay": 0.0}]
-    optimiser = torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, [LEARNING_RATE, ANCHOR_RATE], steps, pct_start=0.15
-    )
+    """AdamW, with a rate that warms up and then falls to nothing."""
+    named = list(network.named_parameters())
+    anchors = _Moments.of([each for name, each in named if name.startswith("anchor")])
+    others = _Moments.of([each for name, each in named if not name.startswith("anchor")])
     network.train()
-    for _ in range(steps):
-        optimiser.zero_grad()
+    for step in range(steps):
+        network.zero_grad()
         torch.autograd.backward(loss())
-        optimiser.step()
-        schedule.step()
+        pace = min((step + 1) / (WARM_UP * steps), 1) * (1 + math.cos(math.pi * step / steps)) / 2
+        anchors.step(pace * ANCHOR_RATE, 0.0)
+        others.step(pace * LEARNING_RATE, WEIGHT_DECAY)
     network.eval()
+
+
+@dataclass(frozen=True)
+class _Moments:
+    """Feeds torch's AdamW function; its optimiser classes load a compiler that takes 70 MB."""
+
+    weights: list[Tensor]
+    means: list[Tensor]
+    squares: list[Tensor]
+    steps: list[Tensor]
+
+    @classmethod
+    def of(cls, weights: list[Tensor]) -> "_Moments":
+        means, squares = ([torch.zeros_like(each) for each in weights] for _ in range(2))
+        return cls(weights, means, squares, [torch.zeros(()) for _ in weights])
+
+    @torch.no_grad()
+    def step(self, rate: float, decay: float) -> None:
+        gradients = [each.grad for each in self.weights if each.grad is not None]
+        state = self.weights, gradients, self.means, self.squares
+        adamw(*state, [], self.steps, fused=True, lr=rate, weight_decay=decay, **ADAM)

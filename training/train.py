@@ -75,7 +75,7 @@ def fit(history: History, seed: int = SEED, progress: Progress = lambda _: None)
 
 def write_bundle(folder: Path, fitted: Fit, history: History, backtest: Backtest | None) -> Bundle:
     """Its checkpoint is the state before the latest season, which is replayed when serving."""
-    season = max(news.season for news in (*history.matches[-1:], *history.squad_lists[-1:]))
+    season = max([history.matches[-1].season, *(squads.season for squads in history.squad_lists)])
     checkpoint = caught_up(LeagueState(), between(history, None, season_start(season)))
     _drop_news(checkpoint)
     provenance = Provenance(

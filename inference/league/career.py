@@ -64,8 +64,17 @@ class Career:
         return starts
 
     @property
+    def reputation(self) -> float | None:
+        """His billing, tempered by his standing as far as we have seen him play."""
+        if self.billing is None:
+            return None
+        seen = self.nineties / (self.nineties + OUTPUT_PRIOR)
+        return self.billing + seen / 2 * (self.standing - self.billing)
+
+    @property
     def is_keeper(self) -> bool:
-        return bool(self.spot_starts.argmax() == KEEPER)
+        line = self.player.line
+        return line is Line.KEEPER if line else bool(self.spots[KEEPER])
 
     @property
     def output(self) -> tuple[float, float]:
@@ -79,7 +88,8 @@ class Career:
     @property
     def threat(self) -> float:
         """How far his output is above that of an ordinary player in his line."""
-        return sum(self.output) - sum(ORDINARY[self.player.line])
+        ordinary = sum(ORDINARY[self.player.line]) * self.nineties
+        return (self.xg + self.xa - ordinary) / (self.nineties + OUTPUT_PRIOR)
 
     def join(self, club: str) -> None:
         self.club = club

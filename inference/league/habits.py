@@ -1,12 +1,15 @@
 """The formations that a club has been using, overall and against each kind of opponent."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 import numpy as np
 
 from inference.formations import Formation
-from inference.league.placement import SHAPES
+from inference.league.career import Career
+from inference.league.placement import SHAPES, fits
+from inference.league.squads import versatility
 from inference.records import Side
 from inference.scores import Floats
 
@@ -39,16 +42,19 @@ class Habits:
     def shares(self, traces: Floats) -> Floats:
         """Traces as chances, leaning on the league where they hold little."""
         padded: Floats = traces + PRIOR * self.league
-        return padded / padded.sum(axis=-1, keepdims=True)
+        return np.asarray(padded / padded.sum(axis=-1, keepdims=True))
 
     def usual(self, club: str) -> Floats:
         return self.shares(self[club].traces[USUAL])
 
-    def belief(self, side: Side, fits: Floats) -> Floats:
+    def belief(self, side: Side, starters: Sequence[Career]) -> Floats:
         """Each formation's chance of being the one that was played: certain, given a label."""
-        possible = np.array([shape in readings(side) for shape in SHAPES])
-        weights: Floats = possible * self.usual(side.club) * np.exp(fits - fits[possible].max())
-        return weights / weights.sum()
+        possible = possible_shapes(side)
+        weights: Floats = possible.astype(float)
+        if possible.sum() > 1:
+            fit = fits(versatility(starters)[0])
+            weights *= self.usual(side.club) * np.exp(fit - fit[possible].max())
+        return weights / float(weights.sum())
 
     def observe(self, side: Side, shape: Floats, opponent: "Opposition") -> None:
         habit = self.clubs.setdefault(side.club, Habit())
@@ -77,6 +83,12 @@ class Opposition:
 
 
 BACK_THREES = np.array([not shape.startswith("4") for shape in SHAPES], dtype=float)
+
+
+def possible_shapes(side: Side) -> np.ndarray:
+    """For each formation, whether the side's label could mean it."""
+    meanings = readings(side)
+    return np.array([shape in meanings for shape in SHAPES])
 
 
 def readings(side: Side) -> tuple[Formation, ...]:

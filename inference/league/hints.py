@@ -26,7 +26,7 @@ def _columns(*names: str) -> list[int]:
 
 
 def _spread(shares: Mapping[Spot, float]) -> Floats:
-    return WEIGHT * np.array([shares.get(spot, 0.0) for spot in SPOTS])
+    return np.array([WEIGHT * shares.get(spot, 0.0) for spot in SPOTS])
 
 
 CENTRE_BACK, FULL_BACK = _spread({Spot.CB: 1}), _spread({Spot.RB: 0.5, Spot.LB: 0.5})

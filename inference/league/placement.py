@@ -18,9 +18,9 @@ NEIGHBOURS = {
     0.7: "RB-RWB LB-LWB RM-RW LM-LW DM-CM",
     0.25: "AM-RW AM-LW RW-LW RM-LM",
     0.15: "AM-CM AM-RM AM-LM RW-LM LW-RM",
-    0.08: "ST-AM ST-RW ST-LW RWB-RM LWB-LM",
-    0.04: "CB-RB CB-LB RB-LB RWB-LWB AM-DM CM-RM CM-LM RWB-RW LWB-LW ST-RM ST-LM",
-    0.02: "CB-DM RB-LWB LB-RWB RB-RM LB-LM",
+    0.08: "ST-AM RWB-RM LWB-LM",
+    0.04: "CB-RB CB-LB RB-LB RWB-LWB AM-DM CM-RM CM-LM RWB-RW LWB-LW ST-RW ST-LW",
+    0.02: "CB-DM RB-LWB LB-RWB RB-RM LB-LM ST-RM ST-LM",
 }
 STRANGE = 1e-3  # Any outfield player could, at a pinch, play anywhere else outfield.
 IMPOSSIBLE = 1e-30
@@ -42,11 +42,10 @@ def _likeness() -> Floats:
 LIKENESS = _likeness()
 
 
-def affinities(starts: Floats) -> Floats:
+def affinities(starts: Floats, keepers: np.ndarray) -> Floats:
     """From players' starts by spot, how well each spot suits them: 1 for their best."""
-    spread = starts @ LIKENESS
+    spread: Floats = starts @ LIKENESS
     spread = np.maximum(spread / spread.max(axis=1, keepdims=True), STRANGE)
-    keepers = spread[:, KEEPER] == 1
     spread[keepers] = IMPOSSIBLE
     spread[:, KEEPER] = np.where(keepers, 1, IMPOSSIBLE)
     return spread

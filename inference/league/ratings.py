@@ -55,7 +55,7 @@ def total_of(market: Market) -> float | None:
 def goal_rates(edge: float, total: float) -> Floats:
     """The two sides' goal rates that give this edge and this total, very nearly."""
     margin = total * math.tanh(0.9 * edge / total**0.4)  # A fit to the Poisson grid.
-    return np.array([total + margin, total - margin]) / 2
+    return np.array([(total + margin) / 2, (total - margin) / 2])
 
 
 def chances_of(side: Side) -> float:

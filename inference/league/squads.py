@@ -111,7 +111,8 @@ class Squads:
 def versatility(careers: Sequence[Career]) -> tuple[Floats, Floats]:
     """How well each spot suits each player, and the side of the pitch that he prefers."""
     starts = np.array([career.spot_starts for career in careers])
-    return affinities(starts), np.array([career.side for career in careers])
+    keepers = np.array([career.is_keeper for career in careers])
+    return affinities(starts, keepers), np.array([career.side for career in careers])
 
 
 def _sent_off(side: Side) -> list[int]:

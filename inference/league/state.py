@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from inference.league.habits import Habits, Opposition
-from inference.league.placement import fits
 from inference.league.ratings import Ratings
 from inference.league.scouting import Scouting
-from inference.league.squads import Squads, versatility
+from inference.league.squads import Squads
 from inference.league.values import USUAL_RATE, Values, Worth
 from inference.records import Match, Player, Side, SquadList
 from inference.roles.profiles import Profiles
@@ -92,7 +91,6 @@ class LeagueState:
     def _observe_selection(self, side: Side, opposition: Opposition) -> None:
         if len(side.starters) != 11:
             return
-        affinity, _ = versatility([self.squads.careers[player] for player in side.starters])
-        shape = self.habits.belief(side, fits(affinity))
+        shape = self.habits.belief(side, [self.squads.careers[player] for player in side.starters])
         self.squads.observe(side, shape)
         self.habits.observe(side, shape, opposition)

@@ -35,6 +35,10 @@ class Trials:
     no_formations: list[Trial]
 
 
+def run_backtest(history: History, progress: Progress) -> Backtest:
+    return Scorecard(history, run_trials(history, REPORTED_SEASONS, progress)).backtest()
+
+
 def has_peer() -> bool:
     return find_spec("penaltyblog") is not None
 
@@ -116,9 +120,9 @@ class Scorecard:
 
     def _degraded_rows(self) -> dict[str, Comparison]:
         trials, rows = self._trials, {}
-        rival = ("Dixon-Coles", self._peer)
-        if self._peer is None:
-            rival = ("ours with all the odds", _outcomes(trials.blind))
+        rival = "ours with all the odds", _outcomes(trials.blind)
+        if self._peer is not None:
+            rival = "Dixon-Coles", self._peer
         rows["late_odds"] = self._outcome("rps", ", odds a week late", trials.late_odds, *rival)
         rows["no_odds"] = self._outcome("rps", ", no odds this season", trials.no_odds, *rival)
         cases = {

@@ -11,12 +11,12 @@ BINS = 10
 
 def ranked_probability(outcomes: Floats, results: np.ndarray) -> Floats:
     """Each forecast's RPS; a result is 0, 1 or 2, in the order of the outcomes."""
-    misses: Floats = np.cumsum(outcomes - np.eye(3)[results], axis=1)[:, :2] ** 2
-    return misses.sum(axis=1) / 2
+    misses = np.cumsum(outcomes - np.eye(3)[results], axis=1)[:, :2]
+    return np.asarray((misses**2).mean(axis=1))
 
 
 def log_loss(outcomes: Floats, results: np.ndarray) -> Floats:
-    return -np.log(outcomes[np.arange(len(results)), results])
+    return np.asarray(-np.log(outcomes[np.arange(len(results)), results]))
 
 
 def accuracy(outcomes: Floats, results: np.ndarray) -> Floats:
