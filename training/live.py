@@ -25,9 +25,7 @@ class Update:
     @property
     def problems(self) -> list[str]:
         problems = [f"{source.name}: {source.error}" for source in self.sources if source.error]
-        if lacking := self.receipt.shortfall:
-            problems.append(f"The warehouse lacks {lacking}, so the ratings stay as they were.")
-        return problems
+        return problems + self.receipt.warnings
 
 
 def update(

@@ -8,7 +8,7 @@ from inference.errors import BundleError
 from inference.league.state import LeagueState
 from inference.library import Library, NewerLibraryError, Pointer
 from inference.records import Fixture, History
-from inference.seasons import season_name
+from inference.seasons import season_name, season_of
 from training.receipt import Receipt, confirmed, digest, stored_history
 from training.replay import rebuild_present
 
@@ -39,6 +39,7 @@ def rebuild(home: Path, now: datetime, chosen: Bundle | None, last: Receipt | No
         fixtures_season=state.season if are_listed else None,
         fixtures_confirmed_at=last.fixtures_confirmed_at if last and kept else None,
         shortfall=shortfall,
+        unlisted_season=None if _has_squads(state) else state.season,
         repairs=tuple(repairs),
     )
     return confirmed(home, history, receipt)
@@ -88,6 +89,11 @@ def _shortfall(
     if _facts(history) < known:
         return "some of the results, line-ups or odds"
     return None
+
+
+def _has_squads(state: LeagueState) -> bool:
+    listed_at = state.squads.listed_at
+    return listed_at is not None and season_of(listed_at) >= state.season
 
 
 def _is_behind(new: datetime | None, old: datetime | None) -> bool:

@@ -10,6 +10,7 @@ import msgspec
 
 from inference.errors import BundleError
 from inference.records import History
+from inference.seasons import season_name
 from inference.storage import read_json, write_json
 from training.history import load_history
 from training.sources import fpl_core, premier_league
@@ -30,7 +31,17 @@ class Receipt:
     fixtures_season: int | None  # None unless the served fixtures are the warehouse's own.
     fixtures_confirmed_at: datetime | None
     shortfall: str | None = None  # What the warehouse lacks, if the old state had to be kept.
+    unlisted_season: int | None = None  # One that has results but no squads.
     repairs: tuple[str, ...] = ()  # The damage that this refresh found and mended.
+
+    @property
+    def warnings(self) -> list[str]:
+        if self.shortfall:
+            return [f"Syncing has not brought {self.shortfall}, so the ratings stay as they were."]
+        if self.unlisted_season:
+            season = season_name(self.unlisted_season)
+            return [f"{season} has begun, but no source has its clubs and squads yet."]
+        return []
 
 
 def read_receipt(home: Path) -> Receipt | None:

@@ -15,6 +15,7 @@ def status(request: Request) -> Reply:
     home, predictor = request.services.settings.home, request.predictor
     receipt, troubles = read_receipt(home), parts.recent_troubles(request)
     warnings = [staleness_warning(predictor, request.now)]
+    warnings += [f"⚠️ {warning}" for warning in (receipt.warnings if receipt else ())]
     try:
         statuses = source_statuses(home / WAREHOUSE)
     except WarehouseError:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -13,6 +14,7 @@ from bot.upkeep.logbook import Event, last_entry, write_entry
 from bot.upkeep.repair import note_repairs
 from bot.upkeep.retraining import Retraining
 from bot.upkeep.runner import ErrandError, OccupiedError, Runner
+from inference.errors import TouchlineError
 from inference.records import Fixture
 
 log = logging.getLogger(__name__)
@@ -21,16 +23,36 @@ AREAS = {Errand.SYNC: "sync", Errand.POLL: "team news"}
 
 
 class Upkeep(Duty):
+    """A job can last minutes, so it gets a thread of its own and not one of the shared few."""
+
+    _worker: threading.Thread | None = None
+
     async def start(self) -> None:
         self._runner = self.services.shared(Runner)
         self._rhythms = {Errand.SYNC: timetable.sync_rhythm(), Errand.POLL: timetable.poll_rhythm()}
 
     async def tick(self) -> None:
-        if not self.services.settings.offline:
-            await asyncio.to_thread(self._do_what_is_due)
+        if not self.services.settings.offline and not (self._worker and self._worker.is_alive()):
+            self._worker = threading.Thread(target=self._work, name="upkeep", daemon=True)
+            self._worker.start()
 
     async def stop(self) -> None:
         self._runner.stop()
+        await self.finished()
+
+    async def finished(self) -> None:
+        """Waits for the job in hand, if there is one."""
+        if self._worker:
+            await asyncio.to_thread(self._worker.join)
+
+    def _work(self) -> None:
+        try:
+            self._do_what_is_due()
+        except TouchlineError as error:
+            log.error("Upkeep could not go on: %s", error)
+            record_failure(self.services, "upkeep", str(error))
+        else:
+            record_success(self.services, "upkeep")
 
     def _do_what_is_due(self) -> None:
         now = self.services.clock()

@@ -13,7 +13,7 @@ from bot.upkeep.retraining import Retraining
 from inference.bundle import STARTER, Bundle
 from inference.library import Library
 from inference.predictor import Predictor
-from inference.seasons import season_name
+from inference.seasons import season_name, season_of
 from training.receipt import Receipt
 from training.sources import premier_league
 from training.sync import HISTORY, LIVE
@@ -65,7 +65,7 @@ def _retraining(request: Request) -> str:
 
 
 def data_field(request: Request, predictor: Predictor, receipt: Receipt | None) -> Field:
-    season = season_name(predictor.season)
+    season = season_name(season_of(predictor.state.squads.listed_at or predictor.as_of))
     lines = [f"Squads for {season}, and results up to {timestamp(predictor.as_of, 'D')}."]
     if predictor.fixtures and receipt and (confirmed := receipt.fixtures_confirmed_at):
         coming = len(predictor.upcoming(request.now))
@@ -74,8 +74,6 @@ def data_field(request: Request, predictor: Predictor, receipt: Receipt | None) 
         )
     else:
         lines.append("No fixture list until a sync succeeds.")
-    if receipt and receipt.shortfall:
-        lines.append(f"⚠️ Syncing has not brought {receipt.shortfall}, so I kept what I knew.")
     return Field("Data", "\n".join(lines))
 
 

@@ -24,7 +24,7 @@ from tests.support.layouts import edit_csv, path_of
 from training.publishing import refresh, writer_lock
 from training.receipt import WAREHOUSE
 from training.retraining.rollback import NothingEarlierError, roll_back
-from training.sources import football_data
+from training.sources import football_data, fpl_core
 
 AUGUST = datetime(2027, 8, 10, tzinfo=UTC)
 LATER = TODAY + timedelta(weeks=4)
@@ -57,6 +57,14 @@ def test_next_august_needs_no_new_release(folder):
     assert (forecast.club.club, len(forecast.club.lineup.picks)) == (PROMOTED, 11)
     assert forecast.club.is_little_known
     assert min(forecast.outcome) > 0.02
+
+
+def test_a_season_that_starts_without_squads_is_a_problem(folder):
+    folder.leave_the_starter().move_to(AUGUST + timedelta(weeks=3))
+    shutil.rmtree(path_of(folder.mirror, fpl_core.address(2027, "teams")).parent)
+    assert folder.update().problems == [
+        "2027-28 has begun, but no source has its clubs and squads yet."
+    ]
 
 
 def test_nothing_new_confirms_the_fixtures_and_a_correction_is_folded_in(folder):

@@ -25,7 +25,8 @@ def require_history(history: History, serving: Provenance) -> None:
     if gaps := history_gaps(history, serving):
         raise ThinHistoryError(
             f"There is too little history to train on, so nothing has changed. Missing: "
-            f"{'; '.join(gaps)}. Whoever hosts the bot can fetch it with `touchline sync`."
+            f"{'; '.join(gaps)}. Whoever hosts the bot can fetch it with `touchline sync`, "
+            "which names any source that fails."
         )
 
 

@@ -2,6 +2,7 @@
 
 # ruff: noqa: F811
 
+import asyncio
 from contextlib import closing
 from datetime import timedelta
 
@@ -14,7 +15,7 @@ from bot.upkeep.errands import Done, Errand
 from bot.upkeep.health import Troubles, fixtures_age
 from bot.upkeep.runner import ErrandError, Runner
 from tests.support.folder import FEED, TODAY, folder, new_seasons  # noqa: F401
-from tests.support.server import MirrorServer
+from tests.support.server import MirrorServer, hang
 from training.publishing import refresh, writer_lock
 from training.retraining.rollback import roll_back
 from training.retraining.verdict import Verdict
@@ -57,13 +58,18 @@ def errands(monkeypatch):
     return sent
 
 
+async def tick(duty):
+    await duty.tick()
+    await duty.finished()
+
+
 async def test_a_matchday_from_the_first_sync_to_the_final_score(folder, server, duty):
     game = next(game for game in folder.league.top_flight(2026) if game.kickoff > TODAY)
 
     async def requests_at(minutes):
         folder.move_to(game.kickoff + minutes * MINUTE)
         server.requests.clear()
-        await duty.tick()
+        await tick(duty)
         return [request.path for request in server.requests]
 
     def fixture():
@@ -91,15 +97,25 @@ async def test_a_matchday_from_the_first_sync_to_the_final_score(folder, server,
 
 async def test_another_writer_only_delays_a_sync(folder, server, duty):
     with writer_lock(folder.home):
-        await duty.tick()
+        await tick(duty)
     assert (server.requests, duty.services.shared(Troubles).latest()) == ([], [])
     assert duty._rhythms[Errand.SYNC].is_due(folder.now)
+
+
+async def test_stopping_ends_a_hung_sync_and_is_no_failure(folder, server, duty):
+    server.fail("", hang)
+    await duty.tick()
+    while not server.requests:
+        await asyncio.sleep(0.01)
+    await duty.stop()
+    with writer_lock(folder.home):
+        assert duty.services.shared(Troubles).latest() == []
 
 
 async def test_a_failing_sync_backs_off_and_is_recorded(folder, duty, errands):
     errands.outcomes[Errand.SYNC] = Done(problems=("FPL-Core-Insights: It timed out.",))
     for _ in range(40):
-        await duty.tick()
+        await tick(duty)
         folder.now += MINUTE
     (trouble,) = duty.services.shared(Troubles).latest()
     assert (len(errands), trouble.count, trouble.area) == (4, 4, "sync")
@@ -110,8 +126,8 @@ async def test_the_weekly_retrain_is_retried_and_a_rollback_pauses_it(folder, du
         errands.clear()
         for _ in range(days):
             folder.now += DAY
-            await duty.tick()
-            await duty.tick()
+            await tick(duty)
+            await tick(duty)
         return errands.count(Errand.RETRAIN)
 
     folder.update()
