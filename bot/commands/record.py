@@ -103,7 +103,7 @@ def _seasons(matches: Sequence[Settled]) -> str:
 def _line(match: Settled) -> str:
     fixture, tip = match.fixture, match.tip
     result = f"{fixture.home} {match.score[0]}–{match.score[1]} {fixture.away}"
-    pick = f"{outcome_names(fixture)[tip.pick]} {percent(max(tip.outcome))}"
+    pick = f"{outcome_names(fixture)[tip.pick]} {tip.shown[tip.pick]}"
     return f"{'✅' if match.is_right else '❌'} {result} (I said {pick})"
 
 

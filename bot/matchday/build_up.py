@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from bot.forecasts.reply import ASSUMPTIONS, forecast_reply
 from bot.matchday.frozen import Tip, TippedSide
-from bot.messages.markup import listed, percent, plain
+from bot.messages.markup import listed, percents, plain
 from bot.messages.reply import Field, Reply
 from inference.forecast import Forecast, SideForecast
 from inference.records import Fixture, Player, TeamSheet
+from inference.seasons import season_name
 
 if TYPE_CHECKING:
     from inference.predictor import Predictor
@@ -51,37 +52,31 @@ def team_news(
 
 
 def _form(club: str, predictor: "Predictor") -> str:
-    played = [each for each in predictor.fixtures if each.score and club in (each.home, each.away)][
-        -FORM_SHOWN:
-    ]
-    if not played:
-        return f"{club}: no league match yet this season"
-    results = [_result(each, club) for each in played]
-    last = played[-1]
-    opponent = f"vs {last.away}" if last.home == club else f"at {last.home}"
-    letters = " ".join(letter for letter, _ in results)
-    return f"{club}: **{letters}** (last time, {results[-1][1]} {opponent})"
-
-
-def _result(fixture: Fixture, club: str) -> tuple[str, str]:
-    """As in ("W", "2–0")."""
-    assert fixture.score
-    scored, conceded = fixture.score if fixture.home == club else fixture.score[::-1]
-    letter = "W" if scored > conceded else "D" if scored == conceded else "L"
-    return letter, f"{scored}–{conceded}"
+    dossier = predictor.state.scouting.dossiers.get(club)
+    if dossier is None or not dossier.form:
+        return f"{club}: no recent league match that I know of"
+    form = f"{club}: **{' '.join(dossier.form[-FORM_SHOWN:])}**"
+    campaign = dossier.campaigns[-1]
+    if campaign.season < predictor.season:
+        league = "" if campaign.division == 1 else ", in the Championship"
+        return f"{form} ({season_name(campaign.season)}{league})"
+    for last in reversed(predictor.fixtures):
+        if last.score and club in (last.home, last.away):
+            scored, conceded = last.score if last.home == club else last.score[::-1]
+            opponent = f"vs {last.away}" if last.home == club else f"at {last.home}"
+            return f"{form} (last time, {scored}–{conceded} {opponent})"
+    return form
 
 
 def _swing(forecast: Forecast, earlier: Tip | None) -> str:
     if earlier is None:
         return "The XIs are in, and this forecast uses them."
-    before, after = earlier.outcome, forecast.outcome
+    clubs = forecast.club.club, forecast.opponent.club
+    before, after = earlier.shown[::2], percents(forecast.outcome)[::2]  # Leaving out the draw.
     moves = [
-        f"{club} {percent(then)} → **{percent(now)}**"
-        for club, then, now in (
-            (forecast.club.club, before.win, after.win),
-            (forecast.opponent.club, before.loss, after.loss),
-        )
-        if percent(then) != percent(now)
+        f"{club} {then} → **{now}**"
+        for club, then, now in zip(clubs, before, after, strict=True)
+        if then != now
     ]
     if not moves:
         return "The XIs are in, and they leave the chances where they were."

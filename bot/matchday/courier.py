@@ -41,6 +41,7 @@ class Courier:
         self._agenda = Agenda(services)
         self._ledger = Ledger(services.store)
         self._pace = AsyncLimiter(BURST, BURST / REQUESTS_PER_SECOND)
+        self._counter = asyncio.Semaphore(BURST)
         self._rounds: dict[int, asyncio.Task[None]] = {}  # By channel, while they last.
         self._backoffs: dict[int, Backoff] = {}
         self._has_delivered = False
@@ -53,9 +54,10 @@ class Courier:
         started = []
         for channel, errands in due.items():
             if channel not in busy and not self._is_backing_off(channel):
-                await self._pace.acquire()  # For the round's first request.
                 self._rounds[channel] = asyncio.create_task(self._round(channel, errands))
                 started.append(self._rounds[channel])
+                async with self._counter:  # Thousands starting together would stall the loop.
+                    await asyncio.sleep(0)
         if started:
             await asyncio.wait(started, timeout=PATIENCE_SECONDS)
         await self._report()
@@ -68,9 +70,7 @@ class Courier:
 
     async def _round(self, channel: int, errands: list[Errand]) -> None:
         try:
-            for place, errand in enumerate(errands):
-                if place:
-                    await self._pace.acquire()
+            for errand in errands:
                 if not await self._attempt(errand):
                     return
         finally:
@@ -81,8 +81,7 @@ class Courier:
         try:
             for doubt in errand.doubts:
                 await self._resolve(doubt)
-                await self._pace.acquire()
-            if parcel := await asyncio.to_thread(self._agenda.begin, errand):
+            if parcel := await self._take_turn(errand):
                 await self._send(parcel)
         except TimeoutError:
             self._back_off(errand, "Discord did not answer in time.")
@@ -100,9 +99,19 @@ class Courier:
             return True
         return False
 
+    async def _take_turn(self, errand: Errand) -> Parcel | None:
+        """A post is readied only just before it can go, so a kill leaves few in doubt."""
+        async with self._counter:
+            parcel = await asyncio.to_thread(self._agenda.begin, errand)
+            if parcel:
+                await self._pace.acquire()
+            return parcel
+
     async def _resolve(self, doubt: Delivery) -> None:
         """Looks in the channel for a post that a kill or an error left unconfirmed."""
         address, since = Address(doubt.channel), doubt.begun_at - CLOCK_SKEW
+        async with self._counter:
+            await self._pace.acquire()
         async with asyncio.timeout(REQUEST_TIMEOUT.total_seconds()):
             has_arrived = await self._outlet.has_posted(address, doubt.title, since)
         await asyncio.to_thread(

@@ -8,6 +8,7 @@ from typing import Self
 import msgspec
 
 from bot.matchday.keys import match_key, to_seconds
+from bot.messages.markup import percents
 from bot.store.database import Store
 from inference.forecast import Forecast, SideForecast
 from inference.formations import Formation
@@ -57,6 +58,11 @@ class Tip:
     def pick(self) -> int:
         """The likeliest outcome's place in `outcome`."""
         return self.outcome.index(max(self.outcome))
+
+    @property
+    def shown(self) -> list[str]:
+        """The outcome's chances, rounded just as the post rounded them."""
+        return percents(self.outcome)
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,22 +35,22 @@ def outcome_names(fixture: Fixture) -> tuple[str, str, str]:
 
 
 def _verdict(match: Settled) -> str:
-    fixture, outcome = match.fixture, match.tip.outcome
+    fixture, tip = match.fixture, match.tip
     events = f"{fixture.home} to win", "a draw", f"{fixture.away} to win"
-    chance = outcome[match.result]
+    chance = tip.shown[match.result]
     if match.is_right:
-        return f"✅ **Called it.** My pick was {events[match.result]}, at {percent(chance)}."
-    is_upset = chance < UPSET and match.score[0] != match.score[1]
+        return f"✅ **Called it.** My pick was {events[match.result]}, at {chance}."
+    is_upset = tip.outcome[match.result] < UPSET and match.score[0] != match.score[1]
     return (
         f"❌ **{'An upset.' if is_upset else 'Not my pick.'}** I had {events[match.result]} "
-        f"at {percent(chance)}, and {events[match.tip.pick]} at {percent(max(outcome))}."
+        f"at {chance}, and {events[tip.pick]} at {tip.shown[tip.pick]}."
     )
 
 
 def _chances(match: Settled) -> str:
     """What happened is in bold."""
     names = outcome_names(match.fixture)
-    parts = [f"{name} {percent(each)}" for name, each in zip(names, match.tip.outcome, strict=True)]
+    parts = [f"{name} {each}" for name, each in zip(names, match.tip.shown, strict=True)]
     parts[match.result] = f"**{parts[match.result]}**"
     return " · ".join(parts)
 

@@ -21,7 +21,8 @@ UNITS = {
 }
 UNIT = r"w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?"
 SPAN = re.compile(
-    rf"(?P<number>(?<![\w.:])-?\d+(?:[.,]\d+)?|(?<=[dh])\d+)[\s-]*(?:(?P<unit>{UNIT})(?![a-z])|(?![\w:]))"
+    rf"(?P<number>(?<![\w.:])-?\d+(?:[.,]\d+)?|(?<=[dh])\d+)[\s-]*"
+    rf"(?:(?P<unit>{UNIT})(?![a-z])|(?![\w:]))"
     r"|\b(?P<article>half an?|an?|one|the) (?P<word>week|day|hour)\b",
     re.IGNORECASE,
 )
@@ -30,7 +31,9 @@ KIND_WORDS = {
     PostKind.TEAM_NEWS: r"team[ -]?news|line[ -]?ups?|news",
     PostKind.FULL_TIME: r"full[ -]?time|results?|scores?|ft",
 }
-EVERY_KIND = re.compile(r"\b(all|every) (three posts|three|posts?)\b|\beverything\b", re.IGNORECASE)
+ANY_KIND = re.compile(rf"\b({'|'.join(KIND_WORDS.values())})\b", re.IGNORECASE)
+EVERY_KIND = re.compile(r"\b(all|every) (three posts|three|posts?)\b|(?<=\w) everything\b", re.I)
+TIME_OF_DAY = re.compile(r"\d\s*[ap]m\b|\d:\d\d", re.IGNORECASE)
 NO_PING = re.compile(r"\b(no|without( an?)?)[ -]?(ping|role)s?\b", re.IGNORECASE)
 NEGATION = re.compile(r"\b(?:no|not|without|except)\b", re.IGNORECASE)
 PADDING = re.compile(
@@ -113,6 +116,8 @@ def _take_role(text: str, origin: Origin) -> tuple[str, NamedRole | None]:
 
 
 def _take_lead(text: str) -> tuple[str, timedelta | None]:
+    if TIME_OF_DAY.search(text):
+        raise UsageError("Say how long before kick-off, such as `3h`, not a time of day.")
     spans = list(SPAN.finditer(text))
     if not spans:
         return text, None
@@ -138,12 +143,14 @@ def _take_kinds(text: str) -> tuple[str, tuple[PostKind, ...] | None]:
     text, asks_for_all = EVERY_KIND.subn(" ", text)
     wanted, *unwanted = NEGATION.split(text, maxsplit=1)
     named, refused = _kinds_in(wanted), _kinds_in("".join(unwanted))
+    if re.search(r"\w", PADDING.sub("", SEPARATOR.sub(" ", ANY_KIND.sub("", "".join(unwanted))))):
+        raise UsageError("I can leave out a kind of post, but I cannot leave a club out.")
     if not (named or refused or asks_for_all):
         return text, None
     kinds = tuple(kind for kind in named or CHOOSABLE if kind not in refused)
     if not kinds:
         raise UsageError("That leaves nothing to post.")
-    return re.sub(rf"\b({'|'.join(KIND_WORDS.values())})\b", " ", text, flags=re.IGNORECASE), kinds
+    return ANY_KIND.sub(" ", text), kinds
 
 
 def _kinds_in(text: str) -> list[PostKind]:

@@ -1,0 +1,106 @@
+"""An invented fixture list, published as a sync would, for the real bot to post from."""
+
+import asyncio
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from bot.gateway.outlet import DiscordOutlet
+from bot.matchday import courier
+from bot.matchday.kinds import PostKind
+from bot.settings import load_settings
+from inference.bundle import Present
+from inference.library import Library
+from inference.predictor import Predictor
+from inference.records import Fixture, TeamSheet
+from training.receipt import Receipt, write_receipt
+
+KICKOFF = datetime(2026, 8, 29, 14, tzinfo=UTC)
+MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
+MATCH = Fixture(2026, "Tottenham", "Everton", KICKOFF, gameweek=2)
+HEADINGS = tuple(f"{kind.capitalize()}:" for kind in PostKind)
+
+
+def confirm_fixtures(now):
+    """Leaves word that a sync has just seen the fixture list."""
+    write_receipt(load_settings().home, Receipt(now, now.year, "", 0, now.year, now))
+
+
+def publish(*fixtures):
+    library, starter = Library(load_settings().home), Predictor.load()
+    library.publish(library.current(), Present(starter.state, fixtures))
+
+
+def announced(fixture):
+    """The XIs that we expect, but with a substitute in for one of the home side."""
+    forecast = Predictor.load().predict(fixture.home, fixture.away, "home", now=fixture.kickoff)
+    home, away = (
+        TeamSheet(tuple(pick.player.code for pick in side.lineup.picks), side.lineup.formation)
+        for side in (forecast.club, forecast.opponent)
+    )
+    home = replace(home, starters=(*home.starters[:-1], forecast.club.bench[0].player.code))
+    return replace(fixture, home_sheet=home, away_sheet=away)
+
+
+def posts_in(channel):
+    messages = (message for message in channel.history() if message.embeds)
+    return [each for each in messages if (each.embeds[0].title or "").startswith(HEADINGS)]
+
+
+def titles_in(channel):
+    return [message.embeds[0].title for message in posts_in(channel)]
+
+
+class Ground:
+    """The guild, with a clock that moves Discord's along with the bot's."""
+
+    def __init__(self, guild, monkeypatch):
+        self.guild = guild
+        self.kill = None  # "before" or "after" the next post is sent.
+        send = DiscordOutlet.send
+
+        async def mortal_send(*arguments, **options):
+            kill, self.kill = self.kill, None
+            if kill != "before":
+                await send(*arguments, **options)
+            if kill:
+                raise asyncio.CancelledError
+
+        monkeypatch.setattr(DiscordOutlet, "send", mortal_send)
+
+    def move_to(self, moment, is_synced=True):
+        self.guild.clock.now = moment
+        self.guild.env.backend.clock.advance((moment - self.guild.env.now()).total_seconds())
+        if is_synced:
+            confirm_fixtures(moment)
+
+    async def tick(self, moment, is_synced=True):
+        self.move_to(moment, is_synced)
+        await self.guild.bot.rota.tick()
+
+    async def subscribe(self, terms, channel=None):
+        return await self.guild.say(f"!subscribe {terms}", by=self.guild.manager, channel=channel)
+
+    def sends(self):
+        requests = self.guild.env.http_requests
+        return [each for each in requests if each.method == "POST" and "messages" in each.path]
+
+    @property
+    def titles(self):
+        return titles_in(self.guild.channel)
+
+
+@pytest.fixture
+def unhurried(monkeypatch):
+    """Posts are not paced. Ask for this before `guild`."""
+    monkeypatch.setattr(courier, "BURST", 10**6)
+    monkeypatch.setattr(courier, "REQUESTS_PER_SECOND", 10**6)
+
+
+@pytest.fixture
+def ground(unhurried, guild, monkeypatch):
+    place = Ground(guild, monkeypatch)
+    publish(MATCH)
+    place.move_to(guild.clock.now)
+    return place
