@@ -42,7 +42,7 @@ def replay(state: LeagueState, history: History) -> Iterator[Match]:
     all_news: list[News] = [*history.matches, *totals, *history.cup_ties, *history.squad_lists]
     timeline = [(known_at(news), False, news) for news in all_news]
     timeline += [(match.kickoff, True, match) for match in history.matches if match.division == 1]
-    for _, is_kickoff, news in sorted(timeline, key=lambda entry: entry[:2]):
+    for _, is_kickoff, news in sorted(timeline, key=lambda entry: (entry[0], not entry[1])):
         match news:
             case Match() if is_kickoff:
                 for side in (news.home, news.away):

@@ -41,11 +41,11 @@ def with_lineups(history: History) -> list[Match]:
     return [match for match in history.matches if match.home.starters and match.away.starters]
 
 
-def check_coverage(history: History, least: int = LEAST_MATCHES) -> None:
+def check_coverage(history: History) -> None:
     count = len(with_lineups(history))
-    if count < least:
+    if count < LEAST_MATCHES:
         raise CoverageError(
-            f"Training needs {least:,} Premier League matches with line-ups, and the warehouse has "
+            f"Training needs {LEAST_MATCHES} Premier League matches with line-ups, and the warehouse has "
             f"{count:,}. Run `touchline sync` to fetch the history."
         )
 

@@ -128,6 +128,11 @@ class Career:
             self.xg = memory * self.xg + totals["xg"]
             self.xa = memory * self.xa + totals.get("xa", 0.0)
 
+    def observe_billing(self, billing: float | None) -> None:
+        self.billing = billing
+        if billing is not None and not self.nineties and not self.traces.any():
+            self.standing = billing  # It is all that we know of him.
+
     def observe_place(self, spot: int, side: float) -> None:
         self.spots *= SPOT_MEMORY
         self.spots[spot] += 1

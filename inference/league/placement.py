@@ -44,11 +44,11 @@ LIKENESS = _likeness()
 
 def affinities(starts: Floats, keepers: np.ndarray) -> Floats:
     """From players' starts by spot, how well each spot suits them: 1 for their best."""
-    spread: Floats = starts @ LIKENESS
+    spread = starts @ LIKENESS
     spread = np.maximum(spread / spread.max(axis=1, keepdims=True), STRANGE)
     spread[keepers] = IMPOSSIBLE
     spread[:, KEEPER] = np.where(keepers, 1, IMPOSSIBLE)
-    return spread
+    return np.asarray(spread)
 
 
 def fits(affinity: Floats) -> Floats:

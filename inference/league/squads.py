@@ -65,7 +65,7 @@ class Squads:
                 career.hint = tuple(hint(listing, squads.season, profile).tolist())
         billing = billings(squads.listings, self.careers)
         for player in listed:
-            self.careers[player].billing = billing.get(player)
+            self.careers[player].observe_billing(billing.get(player))
         self.listed_at = squads.known_at
 
     def observe_cup(self, tie: CupTie) -> None:
