@@ -96,7 +96,13 @@ class Library:
         """Start serving this model and state, together."""
         self._presents.mkdir(parents=True, exist_ok=True)
         pointer = Pointer(bundle.name, f"{uuid.uuid4().hex}.json.gz")
-        present.write(self._presents / str(pointer.present))
+        path = self._presents / str(pointer.present)
+        present.write(path)
+        try:
+            Present.read(path)  # What could not be served must never be pointed to.
+        except BundleError:
+            path.unlink()
+            raise
         write_json(self._pointer, pointer, FORMAT_VERSION)
         self._prune(bundle, pointer)
 

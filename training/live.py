@@ -1,14 +1,16 @@
 """Brings news from the sources all the way to what is served."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from inference.library import Library
 from inference.records import Fixture
-from training.fetch import Fetcher
+from training.fetch import Fetcher, SourceError
 from training.publishing import refresh, writer_lock
-from training.receipt import WAREHOUSE, Receipt
+from training.rebuilding import salvage
+from training.receipt import WAREHOUSE, Receipt, read_receipt
 from training.sources import premier_league
 from training.sources.collector import Collector
 from training.sync import SourceReport, poll_team_sheets, sync
@@ -40,18 +42,28 @@ def update(
 ) -> Update:
     """Syncs and publishes. Serving needs only the live sources; training needs the history."""
     with writer_lock(home):
-        before = refresh(home, now)  # Mends any damage, even if no source can be reached.
-        report = sync(
-            home / WAREHOUSE,
-            fetcher,
-            now,
-            live_since=None if with_history else before.since,
-            feed=feed,
-            thorough=thorough,
-            on_progress=on_progress,
-        )
-        after = refresh(home, now)
-        return Update(report.sources, replace(after, repairs=before.repairs + after.repairs))
+        since = None if with_history else _first_replayed_season(home)
+        try:
+            report = sync(
+                home / WAREHOUSE,
+                fetcher,
+                now,
+                live_since=since,
+                feed=feed,
+                thorough=thorough,
+                on_progress=on_progress,
+            )
+        except SourceError:
+            refresh(home, now)  # Damage can be mended offline.
+            raise
+        return Update(report.sources, refresh(home, now))
+
+
+def _first_replayed_season(home: Path) -> int:
+    if receipt := read_receipt(home):
+        return receipt.since
+    serving, _, _ = salvage(Library(home))
+    return serving.provenance.checkpoint_season
 
 
 def poll(home: Path, fetcher: Fetcher, now: datetime, fixtures: Collection[Fixture]) -> Update:

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
+from inference.bundle import Bundle
 from inference.errors import TouchlineError
+from training.rebuilding import rebuild
 from training.receipt import Receipt, read_receipt, renewed, write_receipt
-
-if TYPE_CHECKING:
-    from inference.bundle import Bundle
 
 LOCK_FILE = "writer.lock"
 
@@ -40,7 +38,7 @@ def writer_lock(home: Path, wait: float = 0) -> Iterator[None]:
         raise FolderError(f"Could not write to {home}: {error.strerror or error}.") from error
 
 
-def refresh(home: Path, now: datetime, bundle: "Bundle | None" = None) -> Receipt:
+def refresh(home: Path, now: datetime, bundle: Bundle | None = None) -> Receipt:
     """Publishes the present that the warehouse implies, with `bundle` or else the serving one.
 
     It mends whatever is damaged, and never publishes less than is already known.
@@ -49,8 +47,6 @@ def refresh(home: Path, now: datetime, bundle: "Bundle | None" = None) -> Receip
         last = read_receipt(home)
         receipt = renewed(home, last) if last and bundle is None else None
         if receipt is None:
-            from training.rebuilding import rebuild  # It loads torch, which is dear.
-
             receipt = rebuild(home, now, bundle, last)
         write_receipt(home, receipt)
         return receipt

@@ -9,15 +9,16 @@ from inference.league.state import LeagueState
 from inference.library import Library, NewerLibraryError, Pointer
 from inference.records import Fixture, History
 from inference.seasons import season_name, season_of
-from training.receipt import Receipt, confirmed, digest, stored_history
+from training.receipt import Receipt, confirmed, files_digest, history_digest, stored_history
 from training.replay import rebuild_present
 
 CORRECTION = timedelta(days=1)  # A corrected kick-off can move the latest news back this far.
 
 
 def rebuild(home: Path, now: datetime, chosen: Bundle | None, last: Receipt | None) -> Receipt:
-    library = Library(home)
-    serving, old, repairs = salvage(library)
+    serving, old, repairs = _served(home, last)
+    if chosen and (fault := fault_of(chosen)):
+        raise BundleError(fault)
     bundle = chosen or serving
     since = bundle.provenance.checkpoint_season
     history = stored_history(home, since)
@@ -30,11 +31,12 @@ def rebuild(home: Path, now: datetime, chosen: Bundle | None, last: Receipt | No
     kept = tuple(fixture for fixture in old.fixtures if fixture.season == state.season)
     fixtures = listed if are_listed else kept
     if chosen or repairs or not shortfall or fixtures != old.fixtures:
-        library.publish(bundle, Present(state, fixtures))
+        Library(home).publish(bundle, Present(state, fixtures))
     receipt = Receipt(
         published_at=now,
         since=since,
-        digest=digest(home, history),
+        history_digest=history_digest(history),
+        files_digest=files_digest(home),
         facts=known if shortfall else _facts(history),
         fixtures_season=state.season if are_listed else None,
         fixtures_confirmed_at=last.fixtures_confirmed_at if last and kept else None,
@@ -43,6 +45,14 @@ def rebuild(home: Path, now: datetime, chosen: Bundle | None, last: Receipt | No
         repairs=tuple(repairs),
     )
     return confirmed(home, history, receipt)
+
+
+def _served(home: Path, last: Receipt | None) -> tuple[Bundle, Present, list[str]]:
+    """Trying a model out takes torch, which is dear; files that have not changed are spared."""
+    library = Library(home)
+    if last and last.files_digest == files_digest(home):
+        return library.current(), library.present(library.pointer()), []
+    return salvage(library)
 
 
 def salvage(library: Library) -> tuple[Bundle, Present, list[str]]:

@@ -3,11 +3,11 @@
 import hashlib
 from dataclasses import dataclass, replace
 from datetime import datetime
-from importlib.resources import files
 from pathlib import Path
 
 import msgspec
 
+from inference.bundle import STARTER
 from inference.errors import BundleError
 from inference.records import History
 from inference.seasons import season_name
@@ -26,7 +26,8 @@ SERVED = ("current.json", "presents/*.gz", "bundles/*/*")
 class Receipt:
     published_at: datetime
     since: int  # The first season that is replayed into the bundle's checkpoint.
-    digest: str  # Of the history from that season on, and of the files that are served.
+    history_digest: str  # From that season on.
+    files_digest: str
     facts: int  # How many results, line-ups and odds the served state has taken in.
     fixtures_season: int | None  # None unless the served fixtures are the warehouse's own.
     fixtures_confirmed_at: datetime | None
@@ -67,15 +68,21 @@ def stored_history(home: Path, since: int | None = None) -> History:
 def renewed(home: Path, last: Receipt) -> Receipt | None:
     """The receipt brought up to date, or None if anything that it covers has changed."""
     history = stored_history(home, last.since)
-    if digest(home, history) != last.digest:
+    if (history_digest(history), files_digest(home)) != (last.history_digest, last.files_digest):
         return None
     return confirmed(home, history, replace(last, repairs=()))
 
 
-def digest(home: Path, history: History) -> str:
-    starter = Path(str(files("inference"))).glob("starter/*")
-    checksum = hashlib.sha256(msgspec.json.encode(history))
-    for path in sorted([*starter, *(path for each in SERVED for path in home.glob(each))]):
+def history_digest(history: History) -> str:
+    return hashlib.sha256(msgspec.json.encode(history)).hexdigest()
+
+
+def files_digest(home: Path) -> str:
+    """It covers the starter too, which an upgrade may replace."""
+    checksum = hashlib.sha256()
+    for path in sorted(
+        [*STARTER.glob("*"), *(path for each in SERVED for path in home.glob(each))]
+    ):
         checksum.update(path.read_bytes())
     return checksum.hexdigest()
 

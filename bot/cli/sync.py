@@ -28,7 +28,6 @@ def sync(
 
     settings = load_settings()
     with Fetcher(settings.mirror, settings.offline) as fetcher, _Bars() as bars:
-        fetcher.check()
         done = update(
             settings.home,
             fetcher,
@@ -38,7 +37,8 @@ def sync(
             thorough=thorough,
             on_progress=bars.show,
         )
-    for line in (*done.receipt.repairs, *_outcomes(done.sources)):
+    mended = (f"Mended: {damage}" for damage in done.receipt.repairs)
+    for line in (*mended, *_outcomes(done.sources)):
         typer.echo(line)
     for problem in done.problems:
         typer.echo(problem, err=True)

@@ -15,6 +15,7 @@ from bot.upkeep.repair import note_repairs
 from bot.upkeep.retraining import Retraining
 from bot.upkeep.runner import ErrandError, OccupiedError, Runner
 from inference.errors import TouchlineError
+from inference.library import Library
 from inference.records import Fixture
 
 log = logging.getLogger(__name__)
@@ -89,8 +90,6 @@ class Upkeep(Duty):
         self.services.predictor()  # Loads the news now, so that no member waits for it.
 
     def _is_retrain_due(self) -> bool:
-        from inference.library import Library
-
         services, now = self.services, self.services.clock()
         entry = last_entry(services) or write_entry(services, Event.FIRST_START)
         if now < entry.next_weekly or Library(services.settings.home).is_rolled_back:

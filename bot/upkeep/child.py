@@ -1,7 +1,4 @@
-"""The child process: it runs one errand at low priority, and takes its memory with it.
-
-Torch and the training libraries are imported late, so that a sync with nothing new needs neither.
-"""
+"""The child process: it runs one errand at low priority, and takes its memory with it."""
 
 import os
 import sys
@@ -16,10 +13,13 @@ import psutil
 
 from bot.upkeep.errands import Done, Errand, Failed, Order, Step, Word
 from inference.errors import TouchlineError
+from inference.library import Library
 from training import live
 from training.fetch import Fetcher, SourceError
 from training.publishing import BusyError, refresh, writer_lock
 from training.receipt import stored_history
+from training.retraining.coverage import ThinHistoryError, require_history
+from training.retraining.rollback import roll_back
 
 NICENESS = 10
 WATCH_SECONDS = 0.5
@@ -40,8 +40,6 @@ def run(order: Order, say: Say) -> Done:
             case Errand.RETRAIN:
                 return _retrain(order, fetcher, say)
             case Errand.ROLLBACK:
-                from training.retraining.rollback import roll_back
-
                 roll_back(home, now)
                 return Done()
 
@@ -51,9 +49,6 @@ def _done(update: live.Update) -> Done:
 
 
 def _retrain(order: Order, fetcher: Fetcher, say: Say) -> Done:
-    from inference.library import Library
-    from training.retraining.coverage import ThinHistoryError, require_history
-
     home = Path(order.home)
     with _without_pandas():
         synced = _sync_everything(order, fetcher, say)
@@ -63,7 +58,7 @@ def _retrain(order: Order, fetcher: Fetcher, say: Say) -> Done:
     except ThinHistoryError as error:
         raise ThinHistoryError("\n".join([str(error), *synced.problems[:1]])) from None
     with _without_pandas():
-        from training.retraining.promotion import retrain
+        from training.retraining.promotion import retrain  # Only now is it worth loading.
     return Done(synced.problems, synced.repairs, retrain(home, history, order.now, say))
 
 

@@ -3,12 +3,15 @@
 # ruff: noqa: F811
 
 import itertools
+import math
 import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from inference.bundle import CHECKPOINT, MANIFEST, WEIGHTS
+from inference.bundle import CHECKPOINT, MANIFEST, WEIGHTS, Present
+from inference.errors import BundleError
+from inference.league.state import LeagueState
 from inference.library import NewerLibraryError
 from tests.support import faults
 from tests.support.folder import (  # noqa: F401
@@ -21,13 +24,15 @@ from tests.support.folder import (  # noqa: F401
     new_seasons,
 )
 from tests.support.layouts import edit_csv, path_of
+from training import live
+from training.fetch import Fetcher, SourceError
 from training.publishing import refresh, writer_lock
 from training.receipt import WAREHOUSE
 from training.retraining.rollback import NothingEarlierError, roll_back
 from training.sources import football_data, fpl_core
 
 AUGUST = datetime(2027, 8, 10, tzinfo=UTC)
-LATER = TODAY + timedelta(weeks=4)
+LATER = TODAY + timedelta(weeks=6)
 
 
 def last_kickoff(folder):
@@ -131,6 +136,21 @@ def test_damage_is_mended_by_the_next_sync(folder, pattern, survivor):
     predictor = folder.predictor()
     assert (predictor.bundle.name, predictor.as_of) == (survivor, last_kickoff(folder))
     assert not folder.update().receipt.repairs
+
+
+def test_damage_is_mended_even_offline(folder):
+    folder.leave_the_starter().move_to(TODAY).update()
+    (folder.home / "current.json").write_text("")
+    with pytest.raises(SourceError, match="offline"), Fetcher(None, offline=True) as fetcher:
+        live.update(folder.home, fetcher, TODAY)
+    assert folder.predictor().as_of == last_kickoff(folder)
+
+
+def test_a_state_that_could_not_be_read_back_is_not_published(folder):
+    pointer = folder.leave_the_starter().library.pointer()
+    with pytest.raises(BundleError):
+        folder.library.publish(folder.library.current(), Present(LeagueState(season=math.nan)))
+    assert folder.library.pointer() == pointer
 
 
 def test_a_newer_folder_is_refused_and_left_alone(folder):

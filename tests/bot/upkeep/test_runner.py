@@ -38,12 +38,12 @@ def synced(folder, monkeypatch):
     return folder
 
 
-def child_with(monkeypatch, before="", after=""):
-    code = f"import sys\n{before}\nfrom bot.upkeep.child import main\nmain()\n{after}"
+def child_with(monkeypatch, before):
+    code = f"import sys\n{before}\nfrom bot.upkeep.child import main\nmain()"
     monkeypatch.setattr(runner, "CHILD", (sys.executable, "-c", code))
 
 
-def test_a_sync_with_nothing_new_loads_no_heavy_library(synced, talk, monkeypatch):
+def test_a_sync_loads_no_heavy_library_and_publishes_only_news(synced, talk, monkeypatch):
     monkeypatch.setenv("DISCORD_TOKEN", "secret")
     check = "import os; assert 'DISCORD_TOKEN' not in os.environ"
     heavy = "sys.modules |= dict.fromkeys(['torch', 'pandas', 'sklearn'])"
@@ -51,6 +51,9 @@ def test_a_sync_with_nothing_new_loads_no_heavy_library(synced, talk, monkeypatc
     talk.clock.now, version = TODAY, synced.library.pointer()
     assert not talk.services.shared(Runner).run(Errand.SYNC).problems
     assert synced.library.pointer() == version
+    talk.clock.now = synced.move_to(TODAY + timedelta(weeks=6)).now
+    assert not talk.services.shared(Runner).run(Errand.SYNC).problems
+    assert synced.library.pointer() != version
 
 
 def test_serving_loads_neither_pandas_nor_scikit_learn(synced):
