@@ -31,9 +31,6 @@ class Duty:
     async def tick(self) -> None:
         """At start, then on every tick that finds this duty's last one finished."""
 
-    async def server_removed(self, server: int) -> None:
-        """The bot has left a server, whose row in the store is about to be erased."""
-
     async def stop(self) -> None:
         """Once, after any running tick has been cancelled."""
 
@@ -58,10 +55,6 @@ class Rota:
         """Ticks now, and waits for every duty to finish."""
         await self._launch()
         await asyncio.gather(*self._ticks.values())
-
-    async def server_removed(self, server: int) -> None:
-        for duty in self.duties:
-            await _logging_failure(duty, duty.server_removed(server))
 
     async def stop(self) -> None:
         if not self._scheduler.running:

@@ -6,6 +6,7 @@ import logging
 import discord
 from discord.ext import commands
 
+from bot.gateway.departures import Departures
 from bot.gateway.desk import Desk
 from bot.gateway.outlet import DiscordOutlet
 from bot.gateway.playback import Sleep
@@ -33,7 +34,9 @@ class TouchlineBot(commands.AutoShardedBot):
         self.sleep = sleep
         self.owners: list[int] = []
         self.desk = Desk(self)
-        self.rota = Rota(services, DiscordOutlet(self))
+        outlet = DiscordOutlet(self)
+        self.rota = Rota(services, outlet)
+        self.rota.duties.append(Departures(services, outlet, self))
         self._has_been_ready = False
 
     async def setup_hook(self) -> None:
@@ -60,7 +63,6 @@ class TouchlineBot(commands.AutoShardedBot):
             await self.desk.answer_choice(interaction)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.rota.server_removed(guild.id)
         await asyncio.to_thread(self.services.preferences.forget_server, guild.id)
 
     async def close(self) -> None:

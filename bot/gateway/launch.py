@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from bot.gateway.client import TouchlineBot
 from bot.services import Services
 from bot.settings import Settings, SettingsError
+from bot.upkeep.repair import repair_if_damaged
 from inference.errors import TouchlineError
 from inference.names import OutsideLeagueError, find_club
 
@@ -32,12 +33,18 @@ def launch(settings: Settings) -> None:
     with closing(Services(settings)) as services, _only_bot(settings.home):
         if settings.offline:
             raise LaunchError("TOUCHLINE_OFFLINE is set, so the bot may not connect to Discord.")
-        _check_default_club(services)
-        gc.freeze()  # Or each full collection walks all of torch, and stalls the event loop.
         discord.utils.setup_logging()
         logging.getLogger("apscheduler").setLevel(logging.WARNING)  # It would log every tick.
+        warm_up(services)
         with explaining_failure(), suppress(KeyboardInterrupt, asyncio.CancelledError):
             asyncio.run(_serve(services, settings.token.get_secret_value()))
+
+
+def warm_up(services: Services) -> None:
+    """Does what would otherwise keep the first askers waiting, or stall the event loop."""
+    repair_if_damaged(services)
+    _check_default_club(services)
+    gc.freeze()  # Or each full collection walks all of torch.
 
 
 @contextmanager
@@ -63,7 +70,7 @@ def _only_bot(home: Path) -> Iterator[None]:
 
 
 def _check_default_club(services: Services) -> None:
-    """Also loads the model before anyone waits for it. A relegated default stops nothing."""
+    """A relegated default stops nothing."""
     league = services.predictor().clubs
     try:
         with suppress(OutsideLeagueError):

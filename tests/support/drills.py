@@ -101,9 +101,6 @@ class Drills:
                 while due:
                     await self.outlet.send(*due.pop())
 
-            async def server_removed(self, server):
-                events.append(server)
-
             async def stop(self):
                 events.append("stop")
 

@@ -44,12 +44,12 @@ async def test_a_failure_says_whether_to_try_again(guild, status, is_permanent):
     assert failure.value.is_permanent is is_permanent
 
 
-async def test_duties_start_once_and_hear_of_removal_before_the_server_is_erased(drills, guild):
+async def test_duties_start_once_and_a_server_that_removes_the_bot_is_erased(drills, guild):
     await guild.say("!settings prefix ?", by=guild.manager)
     await guild.bot.on_ready()
     await guild.bot.on_guild_remove(guild.bot.get_guild(guild.server.id))
     await guild.bot.rota.stop()
     await guild.bot.rota.stop()
-    assert drills.events == ["start", "tick", guild.server.id, "stop"]
+    assert drills.events == ["start", "tick", "stop"]
     await guild.restart()
     assert guild.bot.services.preferences.of_server(guild.server.id).prefix == "!"
