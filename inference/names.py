@@ -23,6 +23,7 @@ LONG_NAME = 9  # Letters; from here two slips of the keyboard are forgiven, not 
 LIKENESS = 0.75  # The share of letters in common that makes a name worth asking about.
 MAX_CANDIDATES = 10
 MAX_NAME_LENGTH = 80
+DEFENDERS = {"three": "3", "four": "4", "five": "5"}
 CLUB_PADDING = re.compile(r"^the |\b(a?fc|a? ?f c|football club)\b")
 
 
@@ -186,8 +187,14 @@ def _outside(typed: str, found: Sequence[str]) -> str:
 
 
 def find_formation(typed: str) -> Formation:
-    """Reads “4-2-3-1”, “4231” or “4 2 3 1”, with or without the keeper's 1 in front."""
-    digits = re.sub(r"\D", "", typed).removeprefix("1")
+    """Reads “4-2-3-1”, “4231” or “4 2 3 1”, with or without the keeper's 1 in front.
+
+    For a back line alone, such as “a back three”, it asks which.
+    """
+    spelled = (digit for word, digit in DEFENDERS.items() if word in typed.lower())
+    digits = next(spelled, re.sub(r"\D", "", typed).removeprefix("1"))
+    if digits in DEFENDERS.values():
+        raise AmbiguousNameError(typed, [each.value for each in Formation if each[0] == digits])
     for formation in Formation:
         if formation.replace("-", "") == digits:
             return formation

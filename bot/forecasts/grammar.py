@@ -12,7 +12,12 @@ from inference.forecast import Venue
 MAX_LENGTH = 2000  # Characters; two XIs in full take a third of that.
 
 DASH = r"\-‐‑–—−"
-SHAPE = rf"\d(?:[{DASH}./]?\d){{2,5}}"
+DEFENDERS = "three|four|five|[345]"
+BACK_LINE = (
+    rf"(?:flat\s+)?back[ {DASH}]?(?:{DEFENDERS})"
+    rf"|(?:{DEFENDERS})(?:[ {DASH}](?:at|in)[ {DASH}]the[ {DASH}]back|[ {DASH}]man\s+defen[cs]e)"
+)
+SHAPE = rf"(?:\d(?:[{DASH}./]?\d){{2,5}}|{BACK_LINE})"
 DAY = "monday|tuesday|thursday|friday|saturday|sunday"
 KEYWORDS = re.compile(
     rf"""(?<![\w'’{DASH}])(?:

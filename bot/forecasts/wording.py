@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from bot.forecasts.wishes import Wishes
-from bot.messages.markup import listed, percent, plain, timestamp
+from bot.messages.markup import listed, percent, percents, plain, timestamp
 from inference.forecast import Cause, Driver, Forecast, SideForecast, Venue
 from inference.records import Player, Status
 
@@ -29,7 +29,7 @@ def verdict(forecast: Forecast) -> str:
 
 
 def chances(forecast: Forecast) -> str:
-    win, draw, loss = map(percent, forecast.outcome)
+    win, draw, loss = percents(forecast.outcome)
     club, opponent = forecast.club.club, forecast.opponent.club
     return f"{club} win **{win}** · Draw **{draw}** · {opponent} win **{loss}**"
 

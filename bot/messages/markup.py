@@ -48,9 +48,23 @@ def timestamp(moment: datetime, style: Literal["t", "D", "f", "F", "R"] = "F") -
 
 def percent(chance: float) -> str:
     """A chance that rounding never turns into a certainty."""
-    if 0 < chance < 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
+    return _points(round(100 * chance), chance)
+
+
+def percents(chances: Sequence[float]) -> list[str]:
+    """Chances of which exactly one must happen, rounded so that they total 100."""
+    exact = [100 * chance for chance in chances]
+    points = [int(each) for each in exact]
+    by_remainder = sorted(range(len(exact)), key=lambda place: points[place] - exact[place])
+    for place in by_remainder[: 100 - sum(points)]:
+        points[place] += 1
+    return [_points(*pair) for pair in zip(points, chances, strict=True)]
+
+
+def _points(points: int, chance: float) -> str:
+    if 0 < chance < 1 and points in (0, 100):
+        return ">99%" if points else "<1%"
+    return f"{points}%"
 
 
 def listed(words: Sequence[str], conjunction: str = "and") -> str:

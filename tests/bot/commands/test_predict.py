@@ -251,3 +251,21 @@ async def test_questions_and_menus_work_after_a_restart(guild):
     short = await guild.fan.select(forecast, [drop.options[-1].value], custom_id=drop.custom_id)
     assert "Manchester City without" in words_of(short.response)
     assert short.response.ephemeral
+
+
+@pytest.mark.parametrize(
+    ("words", "defenders", "key"),
+    [
+        ("in a back three", "3", "formation"),
+        ("with 3 at the back", "3", "formation"),
+        ("Back 5", "5", "formation"),
+        ("playing a flat back four", "4", "formation"),
+        ("against a five-man defence", "5", "opponent_formation"),
+    ],
+)
+def test_a_back_line_offers_its_formations(talk, words, defenders, key):
+    question = talk(f"predict Arsenal vs Chelsea {words}")
+    assert {button.label[0] for button in question.buttons} == {defenders}
+    chosen = question.buttons[-1]
+    side = talk(chosen.message).fields[key == "opponent_formation"]
+    assert f"**{chosen.label}**, as you asked" in side.value
