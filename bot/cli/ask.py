@@ -1,5 +1,8 @@
 """`touchline ask`."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +22,18 @@ def ask(
     ] = None,
 ) -> None:
     """Answer one message, as in Discord. Exits with 2 for a refusal or a question back."""
-    with open_conversation(as_json, folder, takes_choices=False) as conversation:
+    with _uncollected(), open_conversation(as_json, folder, takes_choices=False) as conversation:
         reply = conversation.say(" ".join(message), attach)
     if not reply.ok:
         raise typer.Exit(DECLINED)
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """One answer leaves little garbage, and hunting for it in torch takes a quarter of the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # Spares the hunt at exit too.
+        gc.enable()
