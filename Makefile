@@ -1,45 +1,48 @@
 # Each target sets up .venv for itself. The README gives the same steps as plain pip commands.
 PYTHON ?= python3
-BIN := .venv/bin
+VENV := .venv
+BIN := $(VENV)/bin
 TORCH := torch==2.13.0
 CPU_INDEX := https://download.pytorch.org/whl/cpu
 
 .PHONY: demo run test lint bench starter
 
-demo: .venv/.product
+demo: $(VENV)/.product
 	TOUCHLINE_OFFLINE=1 $(BIN)/touchline ask "!predict vs Everton" --out out
 
-run: .venv/.product
+run: $(VENV)/.product
 	$(BIN)/touchline run
 
 test: lint
 	$(BIN)/pytest -q -n 2 --dist loadfile
 
-lint: .venv/.dev
+lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.peers
-	$(BIN)/python -m benchmarks
+# For just some of it: make bench PARTS="forecasts load"
+bench: $(VENV)/.dev $(VENV)/.peers
+	$(BIN)/python -m benchmarks $(PARTS)
 
-starter: .venv/.peers
+starter: $(VENV)/.peers
 	$(BIN)/touchline sync
 	$(BIN)/touchline train --backtest --starter
 
 # On Linux plain torch brings gigabytes of CUDA, so ask for the CPU build by name.
-.venv/.torch:
-	$(PYTHON) -m venv .venv
+$(VENV)/.torch:
+	$(PYTHON) -m venv $(VENV)
 ifeq ($(shell uname -s),Linux)
-	$(BIN)/pip install -q "$(TORCH)+cpu" || $(BIN)/pip install -q "$(TORCH)" --index-url $(CPU_INDEX)
+	$(BIN)/pip install -q "$(TORCH)+cpu" 2>/dev/null || \
+		$(BIN)/pip install -q "$(TORCH)" --index-url $(CPU_INDEX)
 endif
 	touch $@
 
-.venv/.product: pyproject.toml .venv/.torch
+$(VENV)/.product: pyproject.toml $(VENV)/.torch
 	$(BIN)/pip install -q -e .
 	touch $@
 
-.venv/.dev .venv/.peers: .venv/.%: pyproject.toml .venv/.torch
+$(VENV)/.dev $(VENV)/.peers: $(VENV)/.%: pyproject.toml $(VENV)/.torch
 	$(BIN)/pip install -q -e ".[$*]"
-	touch $@ .venv/.product
+	touch $@ $(VENV)/.product
