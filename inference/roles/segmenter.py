@@ -47,8 +47,9 @@ class Segment:
     @cached_property
     def axis(self) -> Table:
         """What a unit of each scaled feature adds to `lean`."""
-        gap: Table = np.subtract(*self.centres)
-        return 2 * gap / gap.dot(gap) if self.features else gap
+        gap = np.subtract(*self.centres)
+        axis: Table = 2 * gap / gap.dot(gap) if self.features else gap
+        return axis
 
     @cached_property
     def slopes(self) -> Table:

@@ -193,7 +193,7 @@ def _scores(metric: Metric, results: Results, trials: Sequence[Trial]) -> NDArra
     scores = [
         list(map(metric, results.labels[trial.split.test].T, trial.predicted.T)) for trial in trials
     ]
-    return 100 * np.array(scores)
+    return np.array(scores, dtype=np.float64) * 100
 
 
 def _table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:

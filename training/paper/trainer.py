@@ -52,7 +52,7 @@ def train_and_predict(
     inputs = torch.tensor([[member.inputs] for member in members])
     last_steps = [ceil(epochs * len(member.split.train) / BATCH) for member in members]
     steps = max(last_steps)
-    predictions = {}
+    predictions: dict[int, NDArray[np.int64]] = {}
     for step, rows in enumerate(islice(_batches(members, seed), steps), start=1):
         optimiser.zero_grad()
         torch.autograd.backward(_loss(network(*dataset.batch(inputs, rows)), dataset.labels[rows]))
