@@ -69,7 +69,8 @@ class Segment:
 
     @cached_property
     def _spans(self) -> Table:
-        return np.array(self.highest) - self.lowest
+        spans: Table = np.subtract(self.highest, self.lowest)
+        return spans
 
     @cached_property
     def _columns(self) -> list[int]:
