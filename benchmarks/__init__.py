@@ -1,0 +1,1 @@
+"""Times Touchline beside its peers: `python -m benchmarks [PART]...`."""

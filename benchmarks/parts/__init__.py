@@ -1,0 +1,1 @@
+"""Each module here has a `measure(stage)` that returns its tables."""

@@ -1,0 +1,95 @@
+"""Fitting from the warehouse, beside BorutaPy and the paper's training schedule."""
+
+from collections.abc import Callable
+from unittest.mock import patch
+
+import numpy as np
+import torch
+from boruta import BorutaPy
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.preprocessing import minmax_scale
+from torch.nn import functional
+
+from benchmarks.measuring import timed
+from benchmarks.stage import SEED, Stage
+from benchmarks.tables import RATIO_COLUMNS, Table, faster
+from inference.features import Inputs
+from inference.formations import Position
+from inference.model import SHAPE
+from inference.mos.network import MOS, Shape
+from inference.records import History
+from training import train
+from training.examples import Labels
+from training.history import load_history
+from training.paper.trainer import BATCH, LEARNING_RATE
+from training.receipt import WAREHOUSE
+from training.roles.boruta import DEPTH
+from training.roles.fit import candidates, estimates
+from training.roles.samples import collect_samples, in_position
+
+ROUNDS = 100
+EPOCHS = 100
+TIMED_EPOCHS = 5  # Every epoch costs the same, so the rest are not run.
+PEER = "BorutaPy, then 100 epochs"
+
+
+class Stopwatch:
+    """Stands in for a function, and keeps its time and arguments."""
+
+    def __init__(self, function: Callable) -> None:
+        self._function = function
+
+    def __call__(self, *arguments):
+        results = []
+        self.arguments = arguments
+        self.seconds = timed(lambda: results.append(self._function(*arguments)))
+        return results[0]
+
+
+def measure(stage: Stage) -> list[Table]:
+    stage.sync()
+    segmenter, mos = Stopwatch(train.fit_segmenter), Stopwatch(train.fit_mos)
+    with patch.multiple(train, fit_segmenter=segmenter, fit_mos=mos):
+        whole = timed(lambda: train.fit(load_history(stage.home / WAREHOUSE)))
+    selecting = _boruta_seconds(segmenter.arguments[0], stage.repeats(ROUNDS))
+    descending = EPOCHS * _epoch_seconds(*mos.arguments[1:], stage.repeats(TIMED_EPOCHS))
+    rows = [
+        faster("Everything, from the warehouse", whole, PEER, selecting + descending, 3),
+        faster("The segmenter alone", segmenter.seconds, "BorutaPy", selecting),
+        faster("MOS alone", mos.seconds, "100 epochs at batch 24", descending),
+    ]
+    return [Table("Fitting", RATIO_COLUMNS, rows)]
+
+
+def _boruta_seconds(history: History, rounds: int) -> float:
+    """On our tables, with trees like ours; it stops early once every column is decided."""
+    everyone, total = collect_samples(history), 0.0
+    for position in Position:
+        samples = in_position(everyone, position)
+        scaled = minmax_scale(estimates(samples)[1])
+        possession = np.array([sample.possession for sample in samples])
+        forest = RandomForestRegressor(max_depth=DEPTH, max_features="sqrt")
+        selector = BorutaPy(forest, n_estimators="auto", max_iter=rounds, random_state=SEED)
+        total += timed(selector.fit, scaled[:, candidates(position, scaled)], possession)
+    return total
+
+
+def _epoch_seconds(inputs: Inputs, labels: Labels, epochs: int) -> float:
+    """One network where we fit four, on as many rows as there are sides; we have two for each."""
+    rows = len(inputs.binary) // 2
+    features = [torch.from_numpy(each) for each in inputs[:3]]
+    answers = labels.formations.argmax(1), labels.offensive, labels.outcome.argmax(1)
+    classes = [torch.from_numpy(each).long() for each in answers]
+    sizes = SHAPE.vocabularies, SHAPE.binary, SHAPE.continuous, SHAPE.formations
+    network = MOS(Shape(*sizes, embedding=SHAPE.embedding, width=SHAPE.width))
+    optimiser = torch.optim.Adam(network.parameters(), LEARNING_RATE, fused=True)
+
+    def epoch() -> None:
+        for batch in torch.randperm(rows).split(BATCH):
+            optimiser.zero_grad()
+            heads = network(*(each[None, batch] for each in features))
+            pairs = zip(heads, classes, strict=True)
+            sum(functional.cross_entropy(head[0], right[batch]) for head, right in pairs).backward()
+            optimiser.step()
+
+    return min(timed(epoch) for _ in range(epochs))

@@ -1,0 +1,143 @@
+"""What fans might ask: seeded random clubs, players and line-ups, for every command."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import cycle, permutations
+from random import Random
+
+from bot.forecasts.matchup import Matchup
+from bot.forecasts.wishes import Wishes
+from bot.messages.command import all_commands
+from bot.messages.request import Attachment
+from inference.formations import Formation
+from inference.nations.ratings import Nations
+from inference.predictor import Predictor
+from inference.records import Line
+
+LIKELY_OUTFIELD = 15  # Line-ups are drawn from a club's likeliest players.
+COMMENTARY_LINES = 200
+POSITIONS = ("goalkeeper", "centre-back", "winger", "striker")
+INCIDENTS = (
+    "{} curls it just past the far post.",
+    "Goal! {} heads in from the corner.",
+    "{} is booked for a late challenge.",
+    "The keeper gets down well to deny {}.",
+    "The flag goes up against {}.",
+)
+MODEL_CHANGES = {"retrain", "rollback"}  # Timed under load instead.
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    attachment: Attachment | None = None
+
+
+class Fan:
+    def __init__(self, predictor: Predictor, seed: int) -> None:
+        self._predictor = predictor
+        self._random = Random(seed)
+        self._pairs = self._shuffled(list(permutations(predictor.clubs, 2)))
+        self._subscribing = self._shuffled(list(predictor.clubs))
+        self._subscribed: list[str] = []
+
+    def match(self) -> Matchup:
+        """No match comes again until all 380 have."""
+        return Matchup(*next(self._pairs))
+
+    def what_if(self) -> Matchup:
+        """Both XIs and both formations."""
+        club, opponent = next(self._pairs)
+        return Matchup(club, opponent, None, self._eleven(club), self._eleven(opponent))
+
+    def commentary(self, lines: int) -> list[str]:
+        return [self._random.choice(INCIDENTS).format(self._player()) for _ in range(lines)]
+
+    def repertoire(self) -> dict[str, Callable[[], Question]]:
+        """Ways to ask, by label. A command with nothing to vary is asked its last example."""
+        own = self._own_questions()
+        named = {label.partition(",")[0] for label in own} | MODEL_CHANGES
+        examples = {
+            command.name: lambda text=command.examples[-1]: Question(text)
+            for command in all_commands()
+            if command.name not in named
+        }
+        return dict(sorted((own | examples).items()))
+
+    def _own_questions(self) -> dict[str, Callable[[], Question]]:
+        def asking(template: str, *parts: Callable[[], object]) -> Callable[[], Question]:
+            return lambda: Question(template.format(*(part() for part in parts)))
+
+        def small() -> str:
+            return self.match().words()
+
+        def large() -> str:
+            return self.what_if().words()
+
+        club, file = self._club, self._commentary_file
+        return {
+            "predict": asking("predict {}", small),
+            "predict, two XIs": asking("predict {}", large),
+            "tactics": asking("tactics {}", small),
+            "tactics, two XIs": asking("tactics {}", large),
+            "lineup": asking("lineup {}", club),
+            "lineup, an XI": asking("lineup {}", self._side),
+            "simulate": asking("simulate {} seed {} at once", small, self._seed),
+            "simulate, nations": asking("simulate {} seed {} at once", self._nations, self._seed),
+            "simulate, two XIs and a commentary": lambda: Question(
+                f"simulate {large()} seed {self._seed()} at once", file()
+            ),
+            "classify": asking("classify {}", lambda: self.commentary(1)[0]),
+            f"classify, {COMMENTARY_LINES} lines": lambda: Question("classify", file()),
+            "player": asking("player {}", self._player),
+            "roles": asking("roles {} {}", lambda: self._random.choice(POSITIONS), club),
+            "worldcup": asking("worldcup {}", self._world_cup),
+            "subscribe": asking("subscribe {}", self._follow),
+            "unsubscribe": asking("unsubscribe {}", self._subscribed.pop),
+            **{
+                name: asking(f"{name} {{}}", club)
+                for name in ("club", "fixtures", "preview", "record", "scout", "table")
+            },
+        }
+
+    def _shuffled(self, things: list) -> Iterator:
+        return cycle(self._random.sample(things, len(things)))
+
+    def _club(self) -> str:
+        return self._random.choice(self._predictor.clubs)
+
+    def _follow(self) -> str:
+        self._subscribed.append(next(self._subscribing))
+        return self._subscribed[-1]
+
+    def _player(self) -> str:
+        return self._random.choice(self._predictor.squad(self._club())[:LIKELY_OUTFIELD]).full_name
+
+    def _seed(self) -> int:
+        return self._random.randrange(10**6)
+
+    def _eleven(self, club: str) -> Wishes:
+        squad = self._predictor.squad(club)
+        keeper = next(player for player in squad if player.line is Line.KEEPER)
+        outfield = [player for player in squad if player.line is not Line.KEEPER]
+        starters = keeper, *self._random.sample(outfield[:LIKELY_OUTFIELD], 10)
+        return Wishes(starters, formation=self._random.choice(list(Formation)))
+
+    def _side(self) -> str:
+        club = self._club()
+        wishes = self._eleven(club)
+        names = ", ".join(player.full_name for player in wishes.starters)
+        return f"{club} with {names} in {wishes.formation}"
+
+    def _nations(self) -> str:
+        entrants = Nations.load().world_cups[2026]
+        return " vs ".join(entrant.team for entrant in self._random.sample(entrants, 2))
+
+    def _world_cup(self) -> str:
+        year, entrants = self._random.choice(list(Nations.load().world_cups.items()))
+        return f"{year} {self._random.choice(entrants).team}"
+
+    def _commentary_file(self) -> Attachment:
+        lines = enumerate(self.commentary(COMMENTARY_LINES))
+        text = "\n".join(f"{1 + 90 * place // COMMENTARY_LINES}' {line}" for place, line in lines)
+        return Attachment("commentary.txt", text.encode())
