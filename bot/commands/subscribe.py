@@ -60,11 +60,12 @@ def subscribe(request: Request) -> Reply:
 
 def _first_post(request: Request, chosen: Sequence[Subscription]) -> tuple[str, object]:
     posts = planned_posts(request.services, chosen, LOOK_AHEAD)
-    previews = [post for post in posts if post.kind is PostKind.PREVIEW]
     if not posts:
         return "No match has a date yet. I will start as soon as one does.", None
-    first = (previews or posts)[0]
-    return f"Look out for {wording.coming(first, request.now)}.", first.when
+    first = posts[0]
+    preview = next((post for post in posts if post.kind is PostKind.PREVIEW), first)
+    coming = [wording.coming(post, request.now) for post in dict.fromkeys([first, preview])]
+    return f"First up: {'. Then '.join(coming)}.", first.when
 
 
 def _warnings(request: Request, terms: Terms, chosen: Sequence[Subscription]) -> list[str]:

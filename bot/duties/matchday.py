@@ -29,21 +29,25 @@ class Matchday(Duty):
     async def tick(self) -> None:
         is_stale = await asyncio.to_thread(fixture_list_fault, self.services)
         if not is_stale:
-            await asyncio.to_thread(self._keep_the_record)
+            await asyncio.to_thread(self._freeze_coming)
             await self._courier.deliver()
+            await asyncio.to_thread(self._settle)
 
     async def stop(self) -> None:
         await self._courier.stop()
 
-    def _keep_the_record(self) -> None:
+    def _freeze_coming(self) -> None:
         """Every match is forecast, followed or not, so that the record picks none of them."""
         predictor, now = self.services.predictor(), self.services.clock()
         for fixture in predictor.upcoming(now):
             if fixture.kickoff and fixture.kickoff - now <= FROZEN_FROM:
                 self._freeze(Edition(predictor, fixture, fixture.kickoff, now))
+
+    def _settle(self) -> None:
+        predictor = self.services.predictor()
         if predictor.version != self._settled_version:
             FrozenForecasts(self.services.store).settle(predictor.fixtures)
-            Ledger(self.services.store).prune(now)
+            Ledger(self.services.store).prune(self.services.clock())
             self._settled_version = predictor.version
 
     def _freeze(self, edition: Edition) -> None:

@@ -37,8 +37,8 @@ TIME_OF_DAY = re.compile(r"\d\s*[ap]m\b|\d:\d\d", re.IGNORECASE)
 NO_PING = re.compile(r"\b(no|without( an?)?)[ -]?(ping|role)s?\b", re.IGNORECASE)
 NEGATION = re.compile(r"\b(?:no|not|without|except)\b", re.IGNORECASE)
 PADDING = re.compile(
-    r"\b(to|from|for|with|only|just|me|us|here|please|ping(ing)?|role|lead( time)?|posts?|but|no|not"
-    r"|without|except|or|before|ahead|early|in advance|(of )?kick[ -]?off|matches|games)\b",
+    r"\b(to|from|for|with|only|just|me|us|here|please|ping(ing)?|role|lead( time)?|posts?|but"
+    r"|no|not|without|except|or|before|ahead|early|in advance|(of )?kick[ -]?off|matches|games)\b",
     re.IGNORECASE,
 )
 SEPARATOR = re.compile(r"[,;+/&\n]|\band\b", re.IGNORECASE)

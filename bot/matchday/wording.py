@@ -34,10 +34,11 @@ def coming(post: PlannedPost, now: datetime) -> str:
     """As in “the preview of Arsenal vs Chelsea, on Friday…”."""
     match = f"{post.fixture.home} vs {post.fixture.away}"
     when = f"{timestamp(post.when)} ({timestamp(post.when, 'R')})"
+    is_due = post.when - now < MINUTE
     if post.kind is PostKind.PREVIEW:
-        return f"the preview of {match}, {'in a moment' if post.when <= now else f'on {when}'}"
+        return f"the preview of {match}, {'in a moment' if is_due else f'on {when}'}"
     subject = "team news for" if post.kind is PostKind.TEAM_NEWS else "the result of"
-    return f"{subject} {match}, {'as soon as I have it' if post.when <= now else f'around {when}'}"
+    return f"{subject} {match}, {'as soon as I have it' if is_due else f'around {when}'}"
 
 
 def as_data(subscription: Subscription) -> dict[str, object]:

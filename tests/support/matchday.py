@@ -24,7 +24,16 @@ HEADINGS = tuple(f"{kind.capitalize()}:" for kind in PostKind)
 
 def confirm_fixtures(now):
     """Leaves word that a sync has just seen the fixture list."""
-    write_receipt(load_settings().home, Receipt(now, now.year, "", 0, now.year, now))
+    receipt = Receipt(
+        published_at=now,
+        since=now.year,
+        history_digest="",
+        files_digest="",
+        facts=0,
+        fixtures_season=now.year,
+        fixtures_confirmed_at=now,
+    )
+    write_receipt(load_settings().home, receipt)
 
 
 def publish(*fixtures):
@@ -93,9 +102,8 @@ class Ground:
 
 @pytest.fixture
 def unhurried(monkeypatch):
-    """Posts are not paced. Ask for this before `guild`."""
-    monkeypatch.setattr(courier, "BURST", 10**6)
-    monkeypatch.setattr(courier, "REQUESTS_PER_SECOND", 10**6)
+    """Posts are not paced."""
+    monkeypatch.setattr(courier.AsyncLimiter, "acquire", lambda _: asyncio.sleep(0))
 
 
 @pytest.fixture

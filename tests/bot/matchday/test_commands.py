@@ -110,6 +110,12 @@ def test_subscribing_says_when_the_first_preview_is_due_even_after_a_break(talk)
     assert talk("fixtures Everton").data["fixtures"][0]["kickoff"] == KICKOFF + 14 * DAY
 
 
+def test_a_preview_that_is_already_due_is_promised_at_once(talk):
+    publish(MATCH)
+    confirm_fixtures(talk.clock.now)
+    assert "Tottenham vs Everton, in a moment" in talk("subscribe Everton 7 days").text
+
+
 def test_unsubscribing_asks_which_and_never_reaches_another_server(talk):
     ours, theirs = Origin(5, 10, 100, Rank.MANAGER), Origin(6, 20, 200, Rank.MANAGER)
     publish(MATCH)
