@@ -9,7 +9,10 @@ from bot.messages.reply import Choice
 from inference.nations.ratings import Nations
 
 YEAR = re.compile(r"['’]?(?<![0-9])([0-9]{4}|[0-9]{2})(?![0-9])")
-FILLERS = re.compile(r"\b(?:in|at|for|the|world\s*cup)\b|[,:?!\[\]()]", re.IGNORECASE)
+FILLERS = re.compile(
+    r"(?i)\b(?:in|at|for|the|world\s*cup|chances?|odds|favou?rites?|winners?|who\s+won|please)\b"
+    r"|['’]s\b|[,:?!\[\]()]"
+)
 CENTURY = 2000
 
 

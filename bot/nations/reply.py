@@ -5,8 +5,10 @@ from bot.nations.question import Question, year_choices
 from bot.pictures.worldcup import STAGE_NAMES, chance_of, draw_world_cup, draw_world_cup_team
 from inference.nations.formats import Stage
 from inference.nations.ratings import Nations
+from inference.nations.spellings import with_article
 from inference.nations.worldcup import Prospect, WorldCup, simulate_world_cup
 
+CONTENDERS = 10  # Nobody is called the 48th favourite.
 ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 FINISHES = {
     Stage.GROUP: "Out in the groups",
@@ -31,9 +33,9 @@ def world_cup_reply(question: Question, nations: Nations) -> Reply:
 def _about_field(cup: WorldCup, other_years: list[Choice]) -> Reply:
     favourite, champion = cup.prospects[0], cup.champion
     chance, fate = _title(favourite), _fate(favourite)
-    text = f"**{favourite.team}** were my favourites at **{chance}**, and {fate}."
+    text = f"**{_subject(favourite)}** were my favourites at **{chance}**, and {fate}."
     if champion is not favourite:
-        text += f" **{champion.team}** won it, having started {_standing(cup, champion)}."
+        text += f" **{_subject(champion)}** won it, having started {_standing(cup, champion)}."
     fields = [
         Field(FINISHES[stage], " · ".join(f"{each.team} {_title(each)}" for each in finishers))
         for stage in reversed(Stage)
@@ -52,7 +54,7 @@ def _about_field(cup: WorldCup, other_years: list[Choice]) -> Reply:
 
 def _about_team(cup: WorldCup, prospect: Prospect, other_years: list[Choice]) -> Reply:
     text = (
-        f"**{prospect.team}** started {_standing(cup, prospect)}, and **{_fate(prospect)}**. "
+        f"**{_subject(prospect)}** started {_standing(cup, prospect)}, and **{_fate(prospect)}**. "
         f"{_verdict(cup, prospect)}"
     )
     road = [
@@ -61,7 +63,7 @@ def _about_team(cup: WorldCup, prospect: Prospect, other_years: list[Choice]) ->
     ]
     return Reply(
         text.strip(),
-        title=f"{prospect.team} at the {cup.year} World Cup",
+        title=f"{_subject(prospect)} at the {cup.year} World Cup",
         fields=road,
         footer=f"Rated {prospect.rating:.0f}, in group {prospect.group}. {_method(cup)}",
         picture=draw_world_cup_team(cup, prospect.team),
@@ -70,14 +72,22 @@ def _about_team(cup: WorldCup, prospect: Prospect, other_years: list[Choice]) ->
     )
 
 
+def _subject(prospect: Prospect) -> str:
+    name = with_article(prospect.team)
+    return name[0].upper() + name[1:]
+
+
 def _title(prospect: Prospect) -> str:
     return chance_of(prospect, Stage.CHAMPION)
 
 
 def _standing(cup: WorldCup, prospect: Prospect) -> str:
     rank = cup.rank(prospect)
-    place = "favourites" if rank == 1 else f"{_ordinal(rank)} favourites"
-    return f"as my {place}, at {_title(prospect)} for the title"
+    if rank > CONTENDERS:
+        place = f"{_ordinal(rank)} of {len(cup.prospects)} on my list"
+    else:
+        place = "as my favourites" if rank == 1 else f"as my {_ordinal(rank)} favourites"
+    return f"{place}, at {_title(prospect)} for the title"
 
 
 def _ordinal(number: int) -> str:

@@ -11,6 +11,7 @@ from bot.pictures.charts import Cell, Column, Key
 from bot.pictures.picture import Picture
 from bot.pictures.shapes import Shape
 from inference.nations.formats import Stage
+from inference.nations.spellings import short_name
 from inference.nations.worldcup import Prospect, WorldCup
 
 FAVOURITES = 16
@@ -18,7 +19,6 @@ LEGEND_HEIGHT = 50
 FOOTER_HEIGHT = 66
 BAR_ROW = 56
 BAR_LEFT, BAR_RIGHT = 240, 770
-SHORT_NAMES = {"Bosnia and Herzegovina": "Bosnia"}
 KEYS = (
     Key("Really got there", theme.AMBER, Shape.SQUARE),
     Key("Did not", theme.SLATE, Shape.SQUARE),
@@ -109,7 +109,7 @@ def _table(
     columns = [Column(heading, 2.8, "left"), *stages, Column("Really", 1.2)]
     rows: list[list[Cell | str]] = [
         [
-            SHORT_NAMES.get(each.team, each.team),
+            short_name(each.team),
             *(_cell(each, stage) for stage in cup.stages),
             STAGE_NAMES[each.reached].short,
         ]

@@ -7,17 +7,17 @@ from datetime import date
 from functools import cache, cached_property
 from pathlib import Path
 
-import msgspec
 import numpy as np
 
-from inference.errors import BundleError, ImpossibleMatchError
+from inference.errors import ImpossibleMatchError
 from inference.names import NameIndex
 from inference.nations.formats import Stage
 from inference.nations.goals import GoalModel
 from inference.nations.spellings import SPELLINGS
 from inference.scores import ScoreGrid
+from inference.storage import read_json, write_json
 
-FORMAT_VERSION = 1
+FORMAT = 1
 SHIPPED = Path(__file__).with_name("nations.json")
 
 
@@ -28,32 +28,20 @@ class Entrant:
     reached: Stage
 
 
-@dataclass(frozen=True, slots=True)
-class _Header:
-    format_version: int
-
-
 @dataclass(frozen=True, eq=False)
 class Nations:
     as_of: date  # The day of the last result.
     goals: GoalModel
     ratings: Mapping[str, float]  # Best first.
     world_cups: Mapping[int, tuple[Entrant, ...]]  # Group by group, from A.
-    format_version: int = FORMAT_VERSION
 
     @staticmethod
     @cache
     def load(path: Path = SHIPPED) -> "Nations":
-        try:
-            stored = path.read_bytes()
-            if msgspec.json.decode(stored, type=_Header).format_version != FORMAT_VERSION:
-                raise BundleError(f"{path.name} was written by another version of Touchline.")
-            return msgspec.json.decode(stored, type=Nations)
-        except (OSError, msgspec.DecodeError) as error:
-            raise BundleError(f"{path.name} is missing or damaged: reinstall Touchline.") from error
+        return read_json(path, Nations, FORMAT)
 
     def save(self, path: Path = SHIPPED) -> None:
-        path.write_bytes(msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n")
+        write_json(path, self, FORMAT)
 
     @cached_property
     def names(self) -> NameIndex[str]:
@@ -72,9 +60,10 @@ class Nations:
             if team is None or any(entrant.team == team for entrant in entrants)
         ]
 
-    def grid(self, first: str, second: str) -> ScoreGrid:
-        """Scores after 90 minutes on neutral ground, from the first team's side."""
+    def grid(self, first: str, second: str, *, at_home: bool = False) -> ScoreGrid:
+        """Scores after 90 minutes from the first team's side, on neutral ground or its own."""
         first, second = self.find(first), self.find(second)
         if first == second:
             raise ImpossibleMatchError(f"{first} can’t play themselves.")
-        return ScoreGrid(self.goals.grids(np.array(self.ratings[first] - self.ratings[second])))
+        gap = self.ratings[first] - self.ratings[second] + at_home * self.goals.home_advantage
+        return ScoreGrid(self.goals.grids(np.array(gap)))

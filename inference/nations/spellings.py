@@ -1,5 +1,25 @@
 """What else national teams are called: nicknames, codes, and official or former names."""
 
+import re
+
+TAKES_ARTICLE = re.compile(
+    r"Bahamas|Gambia|Maldives|Netherlands|Philippines|Seychelles|UAE|USA|United .*"
+    r"|Republic of .*|.* (?:Islands|Republic)"
+)
+# For where the whole name would not fit, or would be said too often.
+SHORT_NAMES = {
+    "Antigua and Barbuda": "Antigua",
+    "Bosnia and Herzegovina": "Bosnia",
+    "Saint Kitts and Nevis": "St Kitts",
+    "Saint Vincent and the Grenadines": "St Vincent",
+    "São Tomé and Príncipe": "São Tomé",
+    "Trinidad and Tobago": "Trinidad",
+    "Turks and Caicos Islands": "Turks and Caicos",
+    "United Arab Emirates": "UAE",
+    "United States": "USA",
+    "United States Virgin Islands": "US Virgin Islands",
+}
+
 SPELLINGS = {
     "Algeria": ("ALG", "Les Fennecs", "Desert Foxes"),
     "Argentina": ("ARG", "La Albiceleste"),
@@ -73,3 +93,12 @@ SPELLINGS = {
     "Uruguay": ("URU", "La Celeste"),
     "Wales": ("WAL", "Cymru"),
 }
+
+
+def short_name(team: str) -> str:
+    return SHORT_NAMES.get(team, team)
+
+
+def with_article(team: str) -> str:
+    """As it stands in a sentence: “Spain”, but “the Netherlands”."""
+    return f"the {team}" if TAKES_ARTICLE.fullmatch(team) else team

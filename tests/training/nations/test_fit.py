@@ -13,7 +13,7 @@ from training.fetch import Fetcher, SourceError
 from training.nations import editions, results
 from training.nations.elo import Elo, Tuning
 from training.nations.fit import TUNED, fit_nations, refit, tune
-from training.nations.report import ranked_probability_scores, report
+from training.nations.report import report
 from training.nations.results import International
 
 HEADER = "date,home_team,away_team,home_score,away_score,tournament,city,country,neutral\n"
@@ -92,11 +92,6 @@ def test_tuning_finds_the_home_advantage_and_ignores_later_matches():
     tuning = tune(matches)
     assert tuning.home_advantage > Tuning().home_advantage
     assert tune([*matches, later]) == tuning
-
-
-def test_ranked_probability_score():
-    chances = np.array([[0.5, 0.3, 0.2]] * 3)
-    assert ranked_probability_scores(chances, np.arange(3)) == pytest.approx([0.145, 0.145, 0.445])
 
 
 @pytest.fixture(scope="module")

@@ -24,6 +24,9 @@ def test_the_field_lists_every_team_beside_its_real_finish(talk):
         ("holland in 2010", 2010, "Netherlands", "final"),
         ("USA, '22", 2022, "United States", "last_16"),
         ("Côte d’Ivoire 2014", 2014, "Ivory Coast", "group"),
+        ("22 holland", 2022, "Netherlands", "quarter_final"),
+        ("England's chances 2018", 2018, "England", "semi_final"),
+        ("who won 2014?", 2014, None, None),
         ("italy", 2014, "Italy", "group"),
         ("Spain", 2026, "Spain", "champion"),
         ("", 2026, None, None),
@@ -50,6 +53,16 @@ def test_what_we_do_not_have_is_explained_and_every_button_works(talk, text, mes
     assert not reply.ok
     assert message in talk.read(reply)
     assert all(talk(choice.message).ok for choice in reply.buttons)
+
+
+def test_a_team_is_spoken_of_as_a_fan_would(talk):
+    assert talk("wc 2022 holland").text.startswith("**The Netherlands** started as my 6th fav")
+    assert "48th of 48" in talk("wc 2026 curacao").text
+
+
+def test_a_year_that_a_team_missed_offers_those_that_it_played_in(talk):
+    years = [talk(choice.message).data["year"] for choice in talk("wc 2018 Italy").buttons]
+    assert years == [2010, 2014]
 
 
 async def test_the_slash_form_answers_with_a_picture(guild):
