@@ -43,7 +43,7 @@ COMMAND = Command(
     ],
     details=(
         "Clubs take the same words as `!predict`, and the match starts from that forecast. "
-        "Nations play on neutral ground, without named players.\n"
+        "Nations play without named players, on neutral ground unless you say `home` or `away`.\n"
         "The story unfolds over a minute, unless you say `at once`. A seed replays a match.\n"
         "Attach real commentary (up to 1 MB) and I retell the match in its words where they fit."
     ),

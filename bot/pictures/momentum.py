@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bot.messages.markup import percent
+from bot.messages.markup import percents
 from bot.pictures import charts, theme
 from bot.pictures.canvas import Box, Canvas
 from bot.pictures.charts import Axes, Key
@@ -25,7 +25,7 @@ TICK_LABELS = ("0'", "15'", "30'", "HT", "60'", "75'")
 def draw_momentum(match: PlayedMatch, seed: int) -> Picture:
     home, away = (team.name for team in match.contest.teams)
     result = "{} {}–{} {}".format(home, *match.score, away)
-    win, draw, loss = (percent(chance) for chance in match.outcomes[0])
+    win, draw, loss = percents(match.outcomes[0].tolist())
     canvas = Canvas(HEIGHT)
     canvas.heading(result, "Simulation: the chance of each result, minute by minute")
     keys = [Key(home, theme.MINT), Key("Draw", theme.SLATE), Key(away, theme.CORAL)]
@@ -56,9 +56,9 @@ def _draw_bands(canvas: Canvas, match: PlayedMatch) -> None:
 
 
 def _mark_incidents(canvas: Canvas, axes: Axes, match: PlayedMatch) -> None:
-    """Each goal has the new score above it, unless that would cover the one before."""
-    clear_from = 0.0
-    for incident in match.incidents:
+    """Each goal has the new score above it, unless that would cover a later one."""
+    clear_until = float(theme.WIDTH)
+    for incident in reversed(match.incidents):
         x, _ = axes.point(match.time_of(incident.clock), 0)
         colour = SIDE_COLOURS[incident.side]
         if incident.action in GOALS or incident.action is Action.RED_CARD:
@@ -67,7 +67,7 @@ def _mark_incidents(canvas: Canvas, axes: Axes, match: PlayedMatch) -> None:
             at = (x, (PLOT.bottom, PLOT.top)[incident.side])
             canvas.marker(at, MARKER + 8, theme.BACKGROUND, shape)
             canvas.marker(at, MARKER, theme.TEXT, shape)
-        if incident.action in GOALS and x >= clear_from:
+        if incident.action in GOALS and x <= clear_until:
             score = "{}–{}".format(*incident.score)
             label = canvas.text((x, PLOT.top - 32), score, theme.SMALL, colour, align="centre")
-            clear_from = label.right + label.width / 2 + charts.GAP
+            clear_until = label.left - label.width / 2 - charts.GAP

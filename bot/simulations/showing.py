@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.gateway.limits import DESCRIPTION
-from bot.messages.markup import percent, plain
+from bot.messages.markup import percents, plain
 from bot.messages.reply import Choice, Field, Frame, Reply
 from bot.pictures.momentum import draw_momentum
 from bot.simulations.staging import Staging
@@ -60,8 +60,8 @@ def match_reply(
 
 
 def _frames(match: PlayedMatch, story: Sequence[Line]) -> list[Frame]:
-    """The story in equal parts, each under the score and chances as they then stood."""
-    ends = sorted({1 + (len(story) - 1) * frame // FRAMES for frame in range(FRAMES)})
+    """All but the last whistle in equal parts, each under the score and chances of its time."""
+    ends = sorted({1 + (len(story) - 2) * frame // (FRAMES - 1) for frame in range(FRAMES)})
     frames = []
     for end in ends:
         latest = story[end - 1].incident
@@ -102,7 +102,7 @@ def _scoreline(match: PlayedMatch, score: tuple[int, int]) -> str:
 
 def _chances(match: PlayedMatch, outcome: Sequence[float]) -> str:
     home, away = match.contest.teams
-    win, draw, loss = map(percent, outcome)
+    win, draw, loss = percents(outcome)
     return f"{home.name} {win} · draw {draw} · {away.name} {loss}"
 
 

@@ -33,7 +33,8 @@ class Contest:
     teams: tuple[Team, Team]
     grid: ScoreGrid
     possession: float  # Per cent.
-    is_international: bool = False  # On neutral ground, with players known only by their jobs.
+    is_international: bool = False  # Players are known only by their jobs.
+    is_neutral: bool = False
 
 
 def club_contest(forecast: Forecast) -> Contest:
@@ -80,7 +81,9 @@ NAMELESS_BENCH = (
 )
 
 
-def international(first: str, second: str, grid: ScoreGrid, parameters: Parameters) -> Contest:
+def international(
+    first: str, second: str, grid: ScoreGrid, parameters: Parameters, *, is_neutral: bool = True
+) -> Contest:
     """Possession goes with the ratio of expected goals, as it does among clubs."""
 
     def team(name: str) -> Team:
@@ -91,4 +94,5 @@ def international(first: str, second: str, grid: ScoreGrid, parameters: Paramete
     odds = (scored / conceded) ** parameters.play.possession_slope
     least, most = POSSESSION_RANGE
     possession = min(max(100 * odds / (1 + odds), least), most)
-    return Contest((team(first), team(second)), grid, possession, is_international=True)
+    teams = team(first), team(second)
+    return Contest(teams, grid, possession, is_international=True, is_neutral=is_neutral)

@@ -60,6 +60,8 @@ class Fact(StrEnum):
     SECOND_YELLOW = auto()
     STRAIGHT = auto()
     TEN = auto()  # The first of his side to be sent off.
+    TEN_MEN = auto()  # Ten against eleven.
+    AGAINST_TEN = auto()
     SINGLE = auto()
     SEVERAL = auto()
     FORCED = auto()
@@ -83,6 +85,7 @@ class Fact(StrEnum):
     LEAD = auto()  # Puts a side ahead after both have scored.
     DOUBLED = auto()
     EXTENDS = auto()
+    RUNAWAY = auto()  # Makes it a rout.
     REPLY = auto()  # Leaves a side still behind.
     COMEBACK = auto()  # Ahead, having been behind.
     RESTORED = auto()  # Ahead again.

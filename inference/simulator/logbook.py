@@ -12,6 +12,7 @@ from inference.simulator.squad import TELLING_SHIFT, Job, Squad, shift_of
 from inference.simulator.timeline import Pause
 
 INTERVAL = Clock(1, 0)
+NUMBERS_ON_PITCH = {(10, 11): [Fact.TEN_MEN], (11, 10): [Fact.AGAINST_TEN]}
 
 
 class Logbook:
@@ -37,7 +38,8 @@ class Logbook:
         number: int = 0,
     ) -> None:
         ours, theirs = self.squads_from(side)
-        known = {*facts, *self._venues[side]}
+        numbers = NUMBERS_ON_PITCH.get((len(ours.playing), len(theirs.playing)), ())
+        known = {*facts, *numbers, *self._venues[side]}
         if action in GOALS:
             self.score = (self.score[0] + (side == 0), self.score[1] + (side == 1))
             known |= meaning_of_goal(side, self.score, self.clock, self.goals)

@@ -20,7 +20,7 @@ from inference.simulator.statistics import SCORING_SHOTS, Statistics, possession
 from inference.simulator.timeline import Half, Pause, Step, halves_of, plan_pauses
 
 UPSET_CHANCE = 0.22  # A winner given less than this beforehand has caused an upset.
-OUTSHOT_RATIO = 1.7
+OUTSHOT_BY = 8  # Shots.
 LULLS = frozenset({Action.KICK_OFF, Action.GOAL_KICK, Action.THROW_IN})
 
 
@@ -68,7 +68,7 @@ class Simulator:
         run = engine.run_once(np.random.default_rng(seed))
         halves = halves_of(run, engine, self._stoppages, rng)
         teams = zip(self.contest.teams, self._goal_mixes, strict=True)
-        log = Logbook([Squad(*team, rng) for team in teams], self.contest.is_international)
+        log = Logbook([Squad(*team, rng) for team in teams], self.contest.is_neutral)
         pauses = deque(plan_pauses(self._stoppages, rng))
         statistics = engine.chain.statistics(
             np.bincount(run.edges, minlength=len(engine.chain.edges)).astype(float)
@@ -97,8 +97,9 @@ class Simulator:
                 log.note(Action.ADDED_TIME, _leader(log), number=half.added)
             log.clock = step.clock
             transition = step.transition
-            while transition.action in LULLS and pauses and pauses[0].clock <= step.clock:
-                log.pause(pauses.popleft(), stoppages.forced_off, rng)
+            if transition.action in LULLS:
+                for pause in _take_due(pauses, step.clock):
+                    log.pause(pause, stoppages.forced_off, rng)
             casting.cast(step, spell)
             spell = [*spell, step] if transition.keeps_ball else []
         while pauses and pauses[0].clock < half.end:
@@ -116,10 +117,18 @@ class Simulator:
             facts |= holding(
                 {
                     Fact.UPSET: (forecast.win, forecast.loss)[side] < UPSET_CHANCE,
-                    Fact.OUTSHOT: theirs.shots > OUTSHOT_RATIO * ours.shots,
+                    Fact.OUTSHOT: theirs.shots >= ours.shots + OUTSHOT_BY,
                 }
             )
         log.note(Action.GAME_BREAK, side, facts)
+
+
+def _take_due(pauses: deque[Pause], clock: Clock) -> list[Pause]:
+    """Side by side, so that the changes which one makes at a stoppage are made together."""
+    due = []
+    while pauses and pauses[0].clock <= clock:
+        due.append(pauses.popleft())
+    return sorted(due, key=lambda pause: (pause.side, pause.action is Action.SUBSTITUTE))
 
 
 def _leader(log: Logbook) -> int:

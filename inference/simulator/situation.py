@@ -63,6 +63,7 @@ def meaning_of_goal(
             Fact.LEAD: lead == 1 and earlier,
             Fact.DOUBLED: lead == 2,
             Fact.EXTENDS: lead > 1,
+            Fact.RUNAWAY: lead == ROUT_MARGIN > max(leads, default=0),
             Fact.REPLY: lead < 0,
             Fact.COMEBACK: lead == 1 and earlier and not has_led,
             Fact.RESTORED: lead == 1 and has_led,

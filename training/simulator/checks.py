@@ -84,7 +84,6 @@ TRIALS = (
 class Agreement:
     """The largest gaps between a forecast and its runs, in percentage points."""
 
-    trial: Trial
     outcome: float
     score: float
     possession: float
@@ -112,7 +111,6 @@ def compare_with_forecast(
     summary = Engine(parameters, trial.grid, trial.possession).run_many(RUNS, rng)
     gaps = summary.grid.chances - trial.grid.chances
     return Agreement(
-        trial,
         outcome=100 * np.abs(outcomes_of(gaps)).max(),
         score=100 * np.abs(gaps).max(),
         possession=abs(summary.possession - trial.possession),

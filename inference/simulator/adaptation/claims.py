@@ -24,7 +24,7 @@ UNCHECKABLE = _words(
     again|another|already|earlier|previous|still|yet|finally|immediately|anyway|wait|next|but\ then
     |moments?|minutes?|seconds|hour|days|today|tonight|night|afternoon|evening|week|year|start
     |early|late(?!\ (?:challenge|tackle|lunge))|dying|closing|stages|break|interval|extra.time
-    |shoot.?out|half.time|full.time
+    |shoot.?out|half.time|full.time|too(?!\ \w)|as\ well|also|just\ the
     # Counts.
     |first(?![ -](?:time|touch|half))|second(?!\ (?:yellow|booking|half))|third|fifth|last|latest
     |fourth(?!\ official)|final(?!\ third)|twice|double[sd]?|brace|hat.trick|both
@@ -114,7 +114,7 @@ CLAIMS = {
     _words(r"second\ (?:yellow|booking)"): Fact.SECOND_YELLOW,
     _words(r"ten\ men"): Fact.TEN,
     _words(r"first.half"): Fact.FIRST_HALF,
-    _words(r"second.half"): Fact.SECOND_HALF,
+    _words(r"second.half|end\ of\ (?:the|this)\ match"): Fact.SECOND_HALF,
     _words(r"attacking\ half|dangerous\ (?:area|position)|final\ third"): Fact.DANGER,
 }
 STRAY_FIGURE = re.compile(r"\d(?!\d?[ -]yards?\b)")

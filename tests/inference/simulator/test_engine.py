@@ -3,10 +3,11 @@ import gzip
 import numpy as np
 import pytest
 
+from inference import Predictor
 from inference.errors import BundleError
 from inference.nations.ratings import Nations
 from inference.scores import ScoreGrid, scaled_grids
-from inference.simulator.contest import international
+from inference.simulator.contest import club_contest, international
 from inference.simulator.engine import Engine
 from inference.simulator.outlook import SHAPE
 from inference.simulator.parameters import SHIPPED, load_parameters
@@ -36,6 +37,12 @@ def test_so_do_those_of_the_best_nation_against_the_worst():
     nations = Nations.load()
     best, *_, worst = nations.ratings
     contest = international(worst, best, nations.grid(worst, best), load_parameters())
+    assert_runs_follow(contest.grid, contest.possession)
+
+
+def test_so_do_those_of_a_real_forecast():
+    predictor = Predictor.load()
+    contest = club_contest(predictor.predict(*predictor.clubs[:2]))
     assert_runs_follow(contest.grid, contest.possession)
 
 

@@ -108,6 +108,17 @@ def test_no_phrase_repeats_and_no_gap_is_left_unfilled(fixture, seed):
     assert not any("{" in shape or "None" in shape for shape in shapes)
 
 
+@given(usual, seeds)
+def test_changes_that_a_side_chooses_to_make_at_one_stoppage_are_one_line(fixture, seed):
+    told = (line.incident for line in tell(simulator(*fixture).play(seed), seed))
+    chosen = [
+        (each.side, each.clock)
+        for each in told
+        if each.action is Action.SUBSTITUTE and not each.facts & {Fact.FORCED, Fact.IN_GOAL}
+    ]
+    assert len(set(chosen)) == len(chosen)
+
+
 def test_a_seed_replays_its_match():
     first, again, other = (tell(simulator().play(seed), seed) for seed in (7, 7, 8))
     assert first == again != other
@@ -142,6 +153,22 @@ def test_without_a_reserve_an_outfield_player_goes_in_goal():
     assert squad.keeper in squad.playing
     assert squad.keeper.spot is not Spot.GK
     assert squad.keeper not in {squad.shooter(Opening.SET_PIECE) for _ in range(100)}
+
+
+def test_a_red_card_colours_what_follows():
+    log = logbook()
+    log.dismiss(0, log.squads[0].outfield[0])
+    for side in (0, 1):
+        log.note(Action.GOAL, side)
+    numbers = [goal.facts & {Fact.TEN_MEN, Fact.AGAINST_TEN} for goal in log.goals]
+    assert numbers == [{Fact.TEN_MEN}, {Fact.AGAINST_TEN}]
+
+
+def test_a_match_turns_into_a_rout_only_once():
+    log = logbook()
+    for side in (0, 0, 0, 0, 1, 0, 0):
+        log.note(Action.GOAL, side)
+    assert [goal.score for goal in log.goals if Fact.RUNAWAY in goal.facts] == [(4, 0)]
 
 
 def test_a_level_side_changes_like_for_like():
