@@ -107,9 +107,6 @@ class Canvas:
         """A smooth line. A level or upright one is quicker as a `rectangle`."""
         self._stamp(*shapes.path(points, stroke), colour)
 
-    def polygon(self, points: Sequence[Point], colour: Colour) -> None:
-        self._stamp(*shapes.path(points, 0), colour)
-
     def finish(self, name: str, alt: str) -> Picture:
         if len(alt) > ALT_LIMIT:
             alt = f"{alt[: ALT_LIMIT - 1]}…"

@@ -52,14 +52,11 @@ def rounded(width: int, height: int, radius: int) -> Image.Image:
 
 
 def path(points: Sequence[Point], stroke: float) -> tuple[Image.Image, int, int]:
-    """A line through the points, or with no stroke the area inside them, and its top left."""
+    """A line through the points, and the top left of its stencil."""
     across, down = zip(*points, strict=True)
     left, top = int(min(across) - stroke) - 1, int(min(down) - stroke) - 1
     width, height = int(max(across) + stroke) + 2 - left, int(max(down) + stroke) + 2 - top
     mask = Image.new("L", (width * PATH_SCALE, height * PATH_SCALE))
     scaled = [((x - left) * PATH_SCALE, (y - top) * PATH_SCALE) for x, y in points]
-    if stroke:
-        ImageDraw.Draw(mask).line(scaled, 255, round(stroke * PATH_SCALE), joint="curve")
-    else:
-        ImageDraw.Draw(mask).polygon(scaled, 255)
+    ImageDraw.Draw(mask).line(scaled, 255, round(stroke * PATH_SCALE), joint="curve")
     return mask.reduce(PATH_SCALE), left, top

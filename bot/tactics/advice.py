@@ -48,9 +48,14 @@ def describe(set_up: SetUp, advice: Advice) -> str:
         for pick in set_up.moved[:MOVES_NAMED]
     ]
     if set_up.incoming:
-        arrivals = [f"{plain(pick.player.name)} ({pick.slot.spot})" for pick in set_up.incoming]
+        arrivals = [_arrival(pick, advice) for pick in set_up.incoming]
         changes.insert(0, f"{listed(arrivals)} in for {_names(set_up.outgoing)}")
     return "\n".join(filter(None, [*lines, "; ".join(changes)]))
+
+
+def _arrival(pick: Pick, advice: Advice) -> str:
+    is_in_doubt = any(each.player == pick.player for each in advice.forecast.club.absentees)
+    return f"{plain(pick.player.name)} ({pick.slot.spot}{', if fit' if is_in_doubt else ''})"
 
 
 def _names(picks: Sequence[Pick]) -> str:
