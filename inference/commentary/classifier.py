@@ -54,7 +54,7 @@ class Classifier:
             raise BundleError(f"{path.name} is missing or damaged: reinstall Touchline.") from error
 
     def to_bytes(self) -> bytes:
-        tensors = {
+        tensors: dict[str, NDArray[np.generic]] = {
             "vocabulary": np.array(sorted(self.featuriser.vocabulary), dtype=np.uint32),
             "features": self.features,
             "weights": self.weights,

@@ -34,8 +34,8 @@ EVENTS = {
     "annul": "disallow, chalk, overturn, cancelled, annul, rule/wipe out, rule it out, no goal, "
     "not given, wont/not/doesnt count/stand, call back, struck off",
     "offside": "offside, off side, flag, linesman flag",
-    "penalty": "penalty, penalties, pen, peno, penality, pk, spot kick, panenka, from/to the spot, twelve yards, "
-    "from the penalty spot",
+    "penalty": "penalty, penalties, pen, peno, penality, pk, spot kick, panenka, "
+    "from/to the spot, twelve yards, from the penalty spot",
     "appeal": "appeal, shout, claim, wave play on, wave away",
     "own": "own goal/net/keeper/goalkeeper, og, owngoal",
     "yellow": "yellow, book, caution, notebook, yc, name taken, carded",
@@ -46,8 +46,9 @@ EVENTS = {
     "hurt": "injury, injuries, injure, hurt, a knock, limp, hobble, wince, pain, painful, agony, "
     "discomfort, cramp, concussion, blood, bleed, strain, physio, medic, medical, doctor, "
     "trainer, stretcher, treatment, bandage",
-    "swap": "sub, substitution, subsitution, replace, replacement, withdraw, withdrawn, introduce, change, "
-    "alteration, swap, make way, come/bring/brought on, take/taken off, in place of",
+    "swap": "sub, substitution, subsitution, replace, replacement, withdraw, withdrawn, "
+    "introduce, change, alteration, swap, make way, come/bring/brought on, take/taken off, "
+    "in place of",
     "clear": "clear, clearance, intercept, interception, hoof, dispossess, snuff, cut out, "
     "cut it out, head/punch/hack/nod away, to safety",
     "pass": "pass, throughball, through ball, feed, fed, thread, spray, ping, diagonal, backheel",

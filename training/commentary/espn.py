@@ -26,31 +26,19 @@ COMPETITIONS = (
     EURO,
     "UEFA.EUROPA.CONF",
 )
-SHOOT_OUT_PERIOD = 5  # The feed's own `shootout` flag is 0 for these kicks.
 STUB = re.compile(r" at \d+'$")
 
 Row = TypeVar("Row")
 
 
 class Play(
-    msgspec.Struct,
-    frozen=True,
-    rename={
-        "match": "eventId",
-        "number": "playId",
-        "kind": "typeId",
-        "seconds": "clockValue",
-        "clock": "clockDisplayValue",
-    },
+    msgspec.Struct, frozen=True, rename={"match": "eventId", "number": "playId", "kind": "typeId"}
 ):
     """One typed event. Matches with little coverage hold only stubs: goals, cards and changes."""
 
     match: int
     number: int
     kind: int
-    period: int  # 1 and 2 are the halves, 3 and 4 extra time.
-    seconds: float  # On the match clock, which stops at 45:00 and 90:00.
-    clock: str  # As shown, such as 90'+3'.
     text: str
 
     @property
@@ -62,10 +50,6 @@ class Play(
     def is_stub(self) -> bool:
         """Whether the text merely spells out the type."""
         return STUB.search(self.text) is not None
-
-    @property
-    def in_shoot_out(self) -> bool:
-        return self.period == SHOOT_OUT_PERIOD
 
 
 class Remark(
