@@ -175,3 +175,9 @@ async def test_the_slash_form_takes_a_seed_and_a_pace(guild, talk):
     options = {"club": "Spain", "opponent": "Brazil", "seed": 7, "pace": "at once"}
     result = await guild.fan.slash(guild.channel, "simulate", **options)
     assert result.response.embeds[0].description == talk("!simulate Spain vs Brazil seed 7").text
+
+
+async def test_commentary_can_be_attached_in_discord(guild):
+    files = [("match.txt", COMMENTARY.encode())]
+    message = await guild.say("!simulate vs Everton seed 7 at once", attachments=files)
+    assert "flies horribly wide" in words_of(message)
