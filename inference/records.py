@@ -6,11 +6,13 @@ None, or an absent key, always means "not known", never zero.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
 from inference.formations import Formation
+
+MATCH_LENGTH = timedelta(hours=2)  # From kick-off until what happened is known.
 
 
 class Line(StrEnum):
@@ -172,4 +174,4 @@ class History:
     squad_lists: tuple[SquadList, ...] = ()
     cup_ties: tuple[CupTie, ...] = ()
     player_seasons: tuple[PlayerSeason, ...] = ()
-    players: Mapping[int, Player] = field(default_factory=dict)
+    players: Mapping[int, Player] = field(default_factory=dict)  # Each in his first line.

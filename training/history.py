@@ -1,5 +1,6 @@
 """Reads the warehouse as one `History`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from inference.records import (
@@ -16,7 +17,7 @@ from training.joining.matches import matches_of
 from training.joining.people import Identities, player_of, player_seasons
 from training.joining.season import SeasonRows
 from training.joining.squads import cup_ties, squad_lists
-from training.sources import fpl_core, premier_league
+from training.sources import fpl_core, premier_league, understat
 from training.warehouse import tables
 from training.warehouse.store import Warehouse, open_warehouse
 
@@ -55,11 +56,20 @@ def load_history(path: Path | str, since: int | None = None) -> History:
 
 
 def _players(warehouse: Warehouse) -> dict[int, Player]:
-    """Everyone under his latest name; the feed names those whom the fantasy game has missed."""
+    """Everyone under his latest name; the feed names those whom the fantasy game has missed.
+
+    His line is the one from the first season that has line-ups: a later one would tell a replay
+    where he went on to play.
+    """
     sheets = warehouse.rows(tables.FeedSheet)
     announced = {player.code: player for sheet in sheets for player in sheet.starters}
-    latest = {person.code: person for person in warehouse.rows(tables.Person)}
-    return announced | {code: player_of(person) for code, person in latest.items()}
+    people = warehouse.rows(tables.Person)
+    latest = {person.code: person for person in people}
+    lines = {row.code: row.line for row in reversed(people) if row.season >= understat.FIRST_SEASON}
+    return announced | {
+        code: replace(player_of(person), line=lines.get(code, person.line))
+        for code, person in latest.items()
+    }
 
 
 def _feed_is_fresh(warehouse: Warehouse) -> bool:

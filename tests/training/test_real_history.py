@@ -101,3 +101,9 @@ def test_both_providers_share_the_vocabulary_without_false_zeros(real_history):
 def test_cup_ties_have_whole_sides(real_history):
     assert len(real_history.cup_ties) > 100
     assert all(11 <= len(tie.minutes) <= 17 for tie in real_history.cup_ties)
+
+
+def test_a_regular_whose_row_was_copied_stays_in_the_squad(real_history):
+    early = real_history.squad_lists[:8]
+    found = [entry for squads in early for entry in squads.listings if entry.player.name == "Muñoz"]
+    assert [(entry.club, entry.price) for entry in found] == 8 * [("Crystal Palace", None)]

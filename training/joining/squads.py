@@ -1,28 +1,33 @@
 """Squad lists, each dated no earlier than it could have been known, and cup ties."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime, timedelta
+from dataclasses import replace
+from datetime import datetime
 from statistics import median_low
 
-from inference.records import CupTie, Fixture, Listing, Player, SquadList
+from inference.records import MATCH_LENGTH, CupTie, Fixture, Listing, Player, SquadList, Status
 from inference.seasons import season_start
 from training.joining.season import SeasonRows
 from training.warehouse.tables import LATEST, Bulletin, Fitness
 
-MATCH_LENGTH = timedelta(hours=2)
+FIRST_GAMEWEEK = 1
 
 
 def squad_lists(
     rows: SeasonRows, fixtures: Sequence[Fixture], players: Mapping[int, Player]
 ) -> Iterator[SquadList]:
     is_over = all(fixture.score for fixture in fixtures)
+    as_listed = {
+        fantasy_id: replace(players[person.code], line=person.line)
+        for fantasy_id, person in rows.people.items()
+    }
     for bulletin in rows.bulletins:
         # The newest list follows transfers made since its gameweek.
         is_newest = bulletin is rows.bulletins[-1] and not is_over
-        teams = rows.teams_in(LATEST if is_newest else bulletin.gameweek)
+        teams = rows.teams_in(LATEST if is_newest else max(bulletin.gameweek, FIRST_GAMEWEEK))
         listings = tuple(
             Listing(
-                players[rows.people[entry.fantasy_id].code],
+                as_listed[entry.fantasy_id],
                 club,
                 entry.status,
                 entry.chance,
@@ -30,7 +35,7 @@ def squad_lists(
                 entry.price,
                 entry.ownership,
             )
-            for entry in _entries_of_the_day(bulletin, rows.bulletins)
+            for entry in _entries_of_the_day(bulletin, rows)
             if entry.status
             and entry.fantasy_id in rows.people
             and (club := rows.clubs.get(teams.get(entry.fantasy_id, -1)))
@@ -39,22 +44,28 @@ def squad_lists(
             yield SquadList(rows.season, _known_at(bulletin, fixtures), listings)
 
 
-def _entries_of_the_day(bulletin: Bulletin, bulletins: Sequence[Bulletin]) -> list[Fitness]:
+def _entries_of_the_day(bulletin: Bulletin, rows: SeasonRows) -> list[Fitness]:
     """Leaves out later signings, which a rebuilt bulletin copies from a later day.
 
-    They give themselves away by a running total of transfers that afterwards falls.
+    They give themselves away by a running total of transfers that afterwards falls. One who has
+    already played stays, with nothing that the copied row says of him.
     """
     if not bulletin.is_rebuilt:
         return bulletin.players
     totals = {entry.fantasy_id: entry.transfers_in for entry in bulletin.players}
     copied = {
         entry.fantasy_id
-        for later in bulletins
+        for later in rows.bulletins
         if later.gameweek > bulletin.gameweek
         for entry in later.players
         if entry.transfers_in < totals.get(entry.fantasy_id, 0)
     }
-    return [entry for entry in bulletin.players if entry.fantasy_id not in copied]
+    so_far = [game for game in rows.games.values() if (game.gameweek or 0) <= bulletin.gameweek]
+    seen = {row.fantasy_id for game in so_far for row in rows.performances[game.match_id]}
+    return [entry for entry in bulletin.players if entry.fantasy_id not in copied] + [
+        Fitness(player, Status.AVAILABLE, None, "", None, None, 0)
+        for player in sorted(copied & seen)
+    ]
 
 
 def _known_at(bulletin: Bulletin, fixtures: Sequence[Fixture]) -> datetime:
