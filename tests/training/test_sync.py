@@ -152,7 +152,30 @@ def test_a_renamed_statistic_keeps_what_was_stored(world):
     before = world.history()
     path = world.gameweek_file(1, "playermatchstats")
     path.write_bytes(path.read_bytes().replace(b",touches,", b",all_touches,"))
-    assert world.history() == before
+    (failure,) = world.sync().failures
+    assert "GW1/playermatchstats.csv has no column named touches" in failure.error
+    assert load_history(world.warehouse) == before
+
+
+def test_renamed_odds_are_named_at_every_sync_and_cost_no_result(world):
+    path = path_of(world.mirror, football_data.address(2026, 2))
+    path.write_bytes(path.read_bytes().replace(b"AvgC", b"MeanC"))
+    for _ in range(2):
+        (failure,) = world.sync().failures
+        assert "E1.csv has no column named AvgCH, AvgCD, AvgCA" in failure.error
+    matches = [match for match in load_history(world.warehouse).matches if match.division == 2]
+    assert matches and all(match.pre_match and not match.closing for match in matches)
+
+
+def test_a_column_renamed_in_every_gameweek_holds_back_no_other_file(tmp_path):
+    league = League(seasons=[2025], size=8)
+    world = World(tmp_path, league, datetime(2026, 6, 1, tzinfo=UTC))
+    for path in world.mirror.rglob("lineups.csv"):
+        path.write_bytes(path.read_bytes().replace(b"team_side", b"side"))
+    (failure,) = world.sync().failures
+    assert "no column named team_side" in failure.error
+    matches = [match for match in load_history(world.warehouse).matches if match.division == 1]
+    assert len(matches) == 56 and all(match.home.possession for match in matches)
 
 
 def test_the_status_tells_each_sources_story(world):

@@ -1,7 +1,7 @@
 """Brings one source's files into the warehouse, asking only for those that may have changed."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import IO
 from zoneinfo import ZoneInfo
@@ -15,7 +15,7 @@ from training.fetch import (
     UnreachableError,
     describe,
 )
-from training.sources.reading import FormatError
+from training.sources.reading import FormatError, LackingError
 from training.warehouse.store import Warehouse
 from training.warehouse.tables import Row, Visit
 
@@ -24,7 +24,8 @@ Reader = Callable[[IO[bytes]], Iterable[Row]]
 UK_TIME = ZoneInfo("Europe/London")
 SETTLED_RECHECK = timedelta(days=7)
 MISSING_RECHECK = timedelta(days=1)
-MOST_PROBLEMS = 8  # After this many bad files the source is left alone until the next sync.
+LEAST_SHARE_KEPT = 0.9  # A list of players or matches that shrinks below this was cut short.
+MOST_REFUSALS = 8  # After this many failed downloads the source is left until the next sync.
 
 
 @dataclass
@@ -46,6 +47,7 @@ class Collector:
         self.visits = {visit.url: visit for visit in self.warehouse.rows(Visit)}
         self.unsaved: list[Visit] = []
         self.was_unreachable = False
+        self.refusals = 0
 
     @property
     def season(self) -> int:
@@ -112,8 +114,13 @@ class Collector:
         if download is None:
             self._remember(Visit(url, self.now, True, tag))
             return False
+        rows: list[Row] = []
         with download.file:
-            rows = list(read(download.file))
+            try:
+                rows.extend(read(download.file))
+            except LackingError as error:
+                self._complain(url, error)
+                download = replace(download, tag=None)  # So that every sync says so.
         visit = Visit(url, self.now, True, download.tag)
         changed = self.save([*rows, visit])
         self._note(visit)
@@ -130,10 +137,14 @@ class Collector:
             self.missing.append(describe(visit.url))
 
     def _complain(self, url: str, error: SourceError) -> None:
-        if len(self.problems) >= MOST_PROBLEMS:
+        """Unreadable files never stop a sync: one renamed column spoils a file a gameweek."""
+        if isinstance(error, FormatError):
+            self.problems.append(f"{describe(url)} {error}.")
+            return
+        self.refusals += 1
+        if self.refusals > MOST_REFUSALS:
             raise SourceError("Its other files were not tried.")
-        is_format = isinstance(error, FormatError)
-        self.problems.append(f"{describe(url)} {error}." if is_format else str(error))
+        self.problems.append(str(error))
 
 
 def season_end(season: int) -> datetime:

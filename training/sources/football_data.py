@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, time
 from functools import lru_cache, partial
+from itertools import product
 from typing import IO
 
 from dateutil import parser
@@ -12,7 +13,7 @@ from inference.clubs import canonical
 from inference.records import Market, Outcome
 from inference.seasons import season_name, season_of
 from training.sources.collector import UK_TIME, Collector, season_end
-from training.sources.reading import Record, read_csv
+from training.sources.reading import LackingError, Record, lacking, read_csv
 from training.warehouse.tables import Result, Tally
 
 NAME = "football-data.co.uk"
@@ -24,6 +25,8 @@ MOST_GOALS = 30
 # Prefixes of the odds columns, best first: the market's average, Pinnacle, Bet365.
 PRE_MATCH = ("Avg", "BbAv", "PS", "P", "B365")
 CLOSING = ("AvgC", "PSC", "PC", "B365C")
+OUTCOMES, TOTALS = ("H", "D", "A"), (">2.5", "<2.5")
+EVERY_MARKET_FROM = 2019  # Earlier files have no closing odds on goals, and some none at all.
 PLAUSIBLE_BOOK = (0.95, 1.3)  # The sum of the inverse odds.
 
 
@@ -43,10 +46,14 @@ def collect(collector: Collector) -> None:
 
 
 def read_results(file: IO[bytes], season: int, division: int) -> Iterator[Result]:
-    for record in read_csv(file, REQUIRED):
-        # Asked for a file that it lacks, the site may send one with a similar name.
-        is_ours = record.text("Div").upper() == DIVISIONS[division]
-        if is_ours and (record.text("FTHG") or record.text("FTAG")):
+    # Asked for a file that it lacks, the site may send one with a similar name.
+    records = [
+        record
+        for record in read_csv(file, REQUIRED)
+        if record.text("Div").upper() == DIVISIONS[division]
+    ]
+    for record in records:
+        if record.text("FTHG") or record.text("FTAG"):
             yield Result(
                 season,
                 canonical(record.name("HomeTeam")),
@@ -58,6 +65,18 @@ def read_results(file: IO[bytes], season: int, division: int) -> Iterator[Result
                 _market(record, PRE_MATCH),
                 _market(record, CLOSING),
             )
+    if season >= EVERY_MARKET_FROM and (columns := _lacking_odds(records)):
+        raise LackingError(columns)
+
+
+def _lacking_odds(records: Sequence[Record]) -> list[str]:
+    """What the best book lacks, in each market for which no book is complete."""
+    columns = []
+    for books, bets in product((CLOSING, PRE_MATCH), (OUTCOMES, TOTALS)):
+        gaps = [lacking(records, [book + bet for bet in bets]) for book in books]
+        if all(gaps):
+            columns += gaps[0]
+    return columns
 
 
 def _kickoff(record: Record, season: int) -> datetime:
@@ -105,8 +124,8 @@ def _tally(record: Record, side: str) -> Tally:
 
 
 def _market(record: Record, books: Sequence[str]) -> Market | None:
-    outcome = _chances(record, books, ("H", "D", "A"))
-    goals = _chances(record, books, (">2.5", "<2.5"))
+    outcome = _chances(record, books, OUTCOMES)
+    goals = _chances(record, books, TOTALS)
     return Market(Outcome(*outcome), goals[0] if goals else None) if outcome else None
 
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from msgspec.structs import replace
 
 from training.sources import fpl_files as files
-from training.sources.collector import Collector, Reader, season_end
+from training.sources.collector import LEAST_SHARE_KEPT, Collector, Reader, season_end
 from training.sources.reading import FormatError
 from training.warehouse.tables import LATEST, Bulletin, Game
 
@@ -18,7 +18,6 @@ BASE = "https://raw.githubusercontent.com/olbauday/FPL-Core-Insights/main/data"
 FIRST_SEASON = 2024  # It has one file of each kind, and no gameweek folders.
 GAMEWEEKS = range(1, 39)
 FALSE_BULLETIN = (2025, 1)  # A copy of gameweek 15's.
-LEAST_SHARE_KEPT = 0.9  # The fantasy game adds players all season, and removes none.
 OPENS_BEFORE = timedelta(hours=2)  # A gameweek's deadline is 90 minutes before its first match.
 SETTLES_AFTER = timedelta(days=14)  # From its last match; statistics and cup ties come late.
 
@@ -70,7 +69,8 @@ def _collect_season(collector: Collector, season: int) -> Iterator[int]:
             games = collector.warehouse.rows(Game, season)
         _collect_gameweek(collector, season, gameweek, _of_gameweek(games, gameweek), is_new)
         yield gameweek
-    if not any(_has_opened(game, collector.now) for game in games if game.is_league):
+    # The folder is named from the date, so until it has fixtures it may hold last season's squads.
+    if games and not any(_has_opened(game, collector.now) for game in games if game.is_league):
         read_bulletin = partial(_read_bulletin, collector, season, LATEST)
         pull(address(season, "playerstats"), read_bulletin, optional=True)
 

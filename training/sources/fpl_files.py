@@ -9,7 +9,7 @@ from inference.clubs import canonical
 from inference.formations import FORMATIONS
 from inference.records import Line, Status
 from inference.seasons import season_name, season_of
-from training.sources.reading import Record, read_csv
+from training.sources.reading import LackingError, Record, lacking, read_csv
 from training.warehouse.tables import (
     Bulletin,
     Fitness,
@@ -73,6 +73,7 @@ RARE = {
     *("goals", "assists", "crosses", "blocks"),
     *("saves", "goals_conceded", "sweeper_actions", "high_claims"),
 }
+EVERY_STATISTIC_FROM = 2025
 NAME_COLUMNS = ("first_name", "second_name", "web_name")
 GAME_COLUMNS = ("match_id", "gameweek", "kickoff_time", "finished")
 SIDE_COLUMNS = ("team", "score", "possession", "expected_goals_xg")
@@ -217,6 +218,9 @@ def read_performances(file: IO[bytes], season: int, league: bool) -> Iterator[Pe
                 None if start is None else start == 0,
                 statistics or None,
             )
+    columns = lacking(records, STATISTICS.values())
+    if columns and league and season >= EVERY_STATISTIC_FROM:
+        raise LackingError(columns)
 
 
 def _recorded_totals(players: list[Record], columns: dict[str, str]) -> dict[str, list[float]]:
@@ -243,5 +247,8 @@ def read_selections(file: IO[bytes], season: int) -> Iterator[Selection]:
         starters = [record.whole("player_id") for record in records if record.flag("is_starting")]
         bench = [record.whole("player_id") for record in records if not record.flag("is_starting")]
         if len(starters) == len(set(starters)) == 11:
-            formation = FORMATIONS.get(records[0].text("formation"))
+            # The export asks for no order, and rows out of order would misplace every player.
+            first = next(record for record in records if record.flag("is_starting"))
+            is_in_order = first.text("position") in ("G", "")
+            formation = FORMATIONS.get(first.text("formation")) if is_in_order else None
             yield Selection(season, match_id, is_home, formation, starters, bench)

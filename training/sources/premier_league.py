@@ -1,19 +1,21 @@
 """The Premier League's own feed: kick-off times, full-time scores and announced XIs."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import IO, Annotated, TypeVar
 from urllib.parse import urlencode
 
 import msgspec
+from msgspec.structs import replace
 
 from inference.clubs import canonical
 from inference.formations import FORMATIONS
 from inference.records import Player
 from training.fetch import NotFoundError, SourceError, describe
-from training.sources.collector import UK_TIME, Collector, season_end
+from training.sources.collector import LEAST_SHARE_KEPT, UK_TIME, Collector, season_end
 from training.sources.fpl_files import LINES
 from training.sources.reading import FormatError
 from training.warehouse.tables import FeedMatch, FeedSheet, Tally, Visit
@@ -29,7 +31,7 @@ PAGE_SIZE = 100
 MOST_PAGES = 50
 ANNOUNCED_BEFORE = timedelta(minutes=90)
 LONGEST_DELAY = timedelta(hours=12)  # Any longer, and the XIs are picked again.
-CALLED_OFF = {"postponed", "abandoned", "cancelled", "suspended"}
+CALLED_OFF = re.compile("postponed|abandoned|cancelled|suspended", re.IGNORECASE)
 
 
 class _Message(msgspec.Struct, rename="camel"):
@@ -64,8 +66,8 @@ class _Page(_Message):
 
 class _Player(_Message):
     id: Id
-    first_name: str = ""
-    last_name: str = ""
+    first_name: str | None = None
+    last_name: str | None = None
     known_name: str | None = None
     position: str = ""
 
@@ -102,8 +104,9 @@ def collect_matches(collector: Collector, season: int) -> None:
     if collector.holds(url) and collector.visits[url].at >= season_end(season):
         collector.found = True
         return
+    stored = collector.warehouse.rows(FeedMatch, season)
     try:
-        matches = list(_listed_matches(collector, season))
+        matches = _with_unlisted(list(_listed_matches(collector, season)), stored)
     except NotFoundError:
         if collector.holds(url):
             raise
@@ -112,7 +115,7 @@ def collect_matches(collector: Collector, season: int) -> None:
     except FormatError as error:
         raise SourceError(f"{describe(url)} {error}.") from error
     if matches:
-        withdrawn = _withdrawn_sheets(collector.warehouse.rows(FeedMatch, season), matches)
+        withdrawn = _withdrawn_sheets(stored, matches)
         collector.save([*matches, *withdrawn, Visit(url, collector.now, True, None)])
         collector.found = True
 
@@ -128,6 +131,15 @@ def _listed_matches(collector: Collector, season: int) -> Iterator[FeedMatch]:
             return
         cursor = following
     raise FormatError(f"runs to more than {MOST_PAGES} pages")
+
+
+def _with_unlisted(matches: list[FeedMatch], stored: Sequence[FeedMatch]) -> list[FeedMatch]:
+    """A match that has left the list is postponed until it comes back."""
+    if len(matches) < LEAST_SHARE_KEPT * len(stored):
+        raise FormatError(f"has shrunk from {len(stored)} matches, as if cut short")
+    listed = {(match.home, match.away) for match in matches}
+    gone = [match for match in stored if (match.home, match.away) not in listed]
+    return matches + [replace(match, is_postponed=True) for match in gone if not match.tallies]
 
 
 def _withdrawn_sheets(stored: Iterable[FeedMatch], matches: Iterable[FeedMatch]) -> list[FeedSheet]:
@@ -177,7 +189,7 @@ def _match(match: _Match, season: int) -> FeedMatch:
     home, away, kickoff = match.home_team, match.away_team, match.kickoff
     if kickoff and kickoff.year not in (season, season + 1):
         raise FormatError(f"puts match {match.match_id} in {kickoff.year}")
-    is_off = bool(CALLED_OFF & {match.period.lower(), (match.result_type or "").lower()})
+    is_off = bool(CALLED_OFF.search(f"{match.period} {match.result_type}"))
     tallies = None
     # A match shows 0-0 before it starts, and the running score after.
     if match.period == "FullTime" and not is_off and None not in (home.score, away.score):
@@ -213,7 +225,7 @@ def read_sheets(file: IO[bytes], match: FeedMatch) -> Iterator[FeedSheet]:
 
 
 def _player(player: _Player) -> Player:
-    full_name = player.known_name or f"{player.first_name} {player.last_name}".strip()
+    full_name = player.known_name or " ".join(filter(None, (player.first_name, player.last_name)))
     name = player.known_name or player.last_name or f"Player {player.id}"
     return Player(player.id, name, full_name or name, LINES.get(player.position.lower()))
 

@@ -6,7 +6,7 @@ import io
 import re
 import tarfile
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import IO, TypeVar
 
@@ -28,6 +28,13 @@ MAX_UNPACKED_BYTES = 2000 * MEGABYTE
 
 class FormatError(SourceError):
     """A file that is not as its source writes it; the message follows the file's name."""
+
+
+class LackingError(FormatError):
+    """Raised after a file's last row, if it lacks columns that its rows can do without."""
+
+    def __init__(self, columns: Sequence[str]) -> None:
+        super().__init__(f"{_no_column(columns)}, so only its other columns were read")
 
 
 class Record:
@@ -130,7 +137,16 @@ def _find_header(text: str, required: Collection[str]) -> tuple[str, int, list[s
             fewest_missing = min(fewest_missing, missing, key=len)
     if not text.strip():
         raise FormatError("is empty")
-    raise FormatError(f"has no column named {', '.join(fewest_missing[:3])}")
+    raise FormatError(_no_column(fewest_missing))
+
+
+def _no_column(names: Sequence[str]) -> str:
+    return f"has no column named {', '.join(names[:3])}"
+
+
+def lacking(records: Sequence[Record], columns: Iterable[str]) -> list[str]:
+    """Those of the columns that the records' file does not have."""
+    return [name for name in columns if records and name.lower() not in records[0].columns]
 
 
 def read_archive(file: IO[bytes], wanted: re.Pattern[str]) -> Iterator[tuple[re.Match[str], str]]:

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from inference.records import Status
+from inference.records import Line, Status
 from tests.support.layouts import fantasy_id, match_id, path_of
 from tests.support.league import CLUBS, League
 from tests.support.world import HOUR, World, fixture_for, match_for, xi_of
@@ -143,6 +143,45 @@ def test_a_named_starter_who_never_played_gives_way(tmp_path):
     unused = next(p for p in game.home.club.squad if p not in [o.player for o in game.home.outings])
     world.edit(1, "lineups", set_row(4, player_id=fantasy_id(unused, 2025)))
     assert set(match_for(world.history(), game).home.starters) == set(xi_of(game.home))
+
+
+def test_line_ups_out_of_order_place_nobody(tmp_path):
+    league = League(seasons=[2025], size=4)
+    game = league.top_flight(2025)[0]
+    world = World(tmp_path, league, game.kickoff + 3 * HOUR)
+    world.edit(1, "lineups", set_all(position="M"))
+    side = match_for(world.history(), game).home
+    assert set(side.starters) == set(xi_of(game.home))
+    assert {entry.slot for entry in side.appearances} == {None}
+
+
+def test_a_later_seasons_line_stays_out_of_the_past(tmp_path):
+    world = World(tmp_path, League(seasons=[2025, 2026], size=4), IN_PLAY.kickoff + HOUR)
+    latest = path_of(world.mirror, fpl_core.address(2026, "players"))
+    latest.write_text(latest.read_text("utf-8").replace("Defender", "Forward"), "utf-8")
+    history = world.history()
+    first, last = (
+        {entry.player.code: entry.player.line for entry in history.squad_lists[at].listings}
+        for at in (0, -1)
+    )
+    code = next(code for code in last if first.get(code) is Line.DEFENCE)
+    assert (history.players[code].line, last[code]) == (Line.DEFENCE, Line.ATTACK)
+
+
+def test_a_later_transfer_stays_out_of_the_summers_list(tmp_path):
+    world = World(tmp_path, LEAGUE, datetime(2026, 8, 1, tzinfo=UTC))
+    (summer,) = world.history().squad_lists
+    world.move_to(IN_PLAY.kickoff + HOUR)
+    latest = path_of(world.mirror, fpl_core.address(2026, "players"))
+    latest.write_text(latest.read_text("utf-8").replace(",1,Goalkeeper", ",2,Goalkeeper"), "utf-8")
+    assert world.history().squad_lists[0] == summer
+
+
+def test_a_new_folder_without_fixtures_gives_no_squads(tmp_path):
+    world = World(tmp_path, LEAGUE, datetime(2026, 8, 1, tzinfo=UTC))
+    for path in list(world.mirror.rglob("matches.csv")):
+        path.unlink()
+    assert world.history().squad_lists == ()
 
 
 def test_next_august_brings_a_club_never_seen(tmp_path):

@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.support.layouts import lineups_address, path_of
 from tests.support.league import League
 from tests.support.server import MirrorServer
 from tests.support.world import HOUR, World, fixture_for, match_for, xi_of
@@ -42,7 +43,15 @@ def test_a_poll_asks_once_for_each_fixture(world):
     assert (report.changed, len(server.requests)) == (True, 1)
 
 
-@pytest.mark.parametrize("change", [{"period": "Postponed"}, {"kickoff": "2027-02-02 20:00:00"}])
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"period": "Postponed"},
+        {"period": "FullTime", "resultType": "AbandonedResult"},
+        {"season": "2000"},  # It is no longer in this season's list.
+        {"kickoff": "2027-02-02 20:00:00"},
+    ],
+)
 def test_a_match_put_off_loses_its_time_and_its_xis(world, change):
     world.move_to(NEXT.kickoff - 50 * MINUTE)
     assert fixture_for(world.history(), NEXT).home_sheet
@@ -50,6 +59,23 @@ def test_a_match_put_off_loses_its_time_and_its_xis(world, change):
     fixture = fixture_for(world.history(), NEXT)
     new_time = datetime(2027, 2, 2, 20, tzinfo=UTC) if "kickoff" in change else None
     assert (fixture.kickoff, fixture.home_sheet) == (new_time, None)
+
+
+def test_a_list_that_has_lost_many_matches_postpones_none(world):
+    before = world.history()
+    for game in LEAGUE.top_flight(2026)[-4:]:
+        world.edit_feed(game, season="2000")
+    (failure,) = world.sync().failures
+    assert "has shrunk" in failure.error
+    assert load_history(world.warehouse) == before
+
+
+def test_a_player_with_one_name_does_not_cost_the_xi(world):
+    path = path_of(world.mirror, lineups_address(FIRST))
+    sheets = json.loads(path.read_bytes())
+    sheets["home_team"]["players"][0]["firstName"] = None
+    path.write_text(json.dumps(sheets))
+    assert match_for(world.history(), FIRST).home.formation == FIRST.home.formation
 
 
 def test_a_feed_that_has_fallen_behind_no_longer_sets_the_time(world):

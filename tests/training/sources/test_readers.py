@@ -26,9 +26,10 @@ from training.warehouse.store import create_warehouse, open_warehouse
 from training.warehouse.tables import FeedMatch
 
 RESULTS = (
-    "Div,Date,Time,HomeTeam,AwayTeam,FTHG,FTAG,HS,AS,HST,AST,AvgH,AvgD,AvgA\n"
-    "E0,05/09/2026,17:30,Spurs,Nott’m Forest,2,1,12,9,5,3,1.9,3.8,3.8\n"
-    "E0,19/12/2026,15:00,Wolves,Man City,0,0,7,15,2,4,5.5,4.2,1.55\n"
+    "Div,Date,Time,HomeTeam,AwayTeam,FTHG,FTAG,HS,AS,HST,AST,AvgH,AvgD,AvgA,"
+    "Avg>2.5,Avg<2.5,AvgCH,AvgCD,AvgCA,AvgC>2.5,AvgC<2.5\n"
+    "E0,05/09/2026,17:30,Spurs,Nott’m Forest,2,1,12,9,5,3,1.9,3.8,3.8,,,,,,,\n"
+    "E0,19/12/2026,15:00,Wolves,Man City,0,0,7,15,2,4,5.5,4.2,1.55,,,,,,,\n"
 )
 LEAGUE = League(seasons=range(2022, 2026), size=4)
 FEED_MATCH = FeedMatch(2025, "Tottenham", "Everton", 1, 1, None, False, None)
@@ -74,7 +75,7 @@ def test_times_are_british_and_the_margin_is_removed():
         RESULTS.encode("cp1252"),
         RESULTS.replace(",", "\t").encode("utf-16"),
         RESULTS.replace("\n", "\r\n") + ",,,,\r\n\r\n",
-        RESULTS.replace(",", ";").replace(".", ","),
+        RESULTS.replace(",", ";").replace(".", ",").replace("2,5", "2.5"),
         RESULTS.replace("/2026", "/26"),
         RESULTS.replace("05/09/2026", "2026-09-05").replace("19/12/2026", "19-Dec-26"),
         RESULTS.replace("17:30", "5:30:00 PM"),
