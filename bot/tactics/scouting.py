@@ -30,13 +30,15 @@ def opening(report: Report) -> str:
         )
     else:
         summary = f"**Lately {side.club} {habits}.** {rank}.\n{_goals(lately)}"
+    if report.promotion.played:
+        summary += f"\nThey came up from the Championship with {_record(report.promotion)}."
     form = f"\nForm, latest last: **{' '.join(report.form)}**" if report.form else ""
     return summary + form
 
 
 def split_line(split: Split) -> str:
     tally = split.tally
-    parts = [f"W{tally.wins:.0f} D{tally.draws:.0f} L{tally.losses:.0f}"]
+    parts = [_record(tally)]
     if usual := next(iter(tally.formation_shares.items()), None):
         parts.append(f"{usual[0]} ({percent(usual[1])})")
     if tally.possession.value is not None:
@@ -53,6 +55,10 @@ def key_player_line(key: KeyPlayer) -> str:
     }
     merit = f"{key.merit.lower()}{details.get(key.merit, '')}"
     return f"**{plain(pick.player.name)}** ({pick.slot.spot}, {pick.role.name}): {merit}"
+
+
+def _record(tally: Tally) -> str:
+    return f"W{tally.wins:.0f} D{tally.draws:.0f} L{tally.losses:.0f}"
 
 
 def _shape(tally: Tally) -> str:

@@ -46,6 +46,7 @@ class Report:
     lately: Tally
     venues: tuple[Split, ...]
     levels: tuple[Split, ...]
+    promotion: Tally  # Last season, if it was spent in the Championship.
     key_players: tuple[KeyPlayer, ...]
 
     @property
@@ -56,11 +57,9 @@ class Report:
 def scouting_report(state: LeagueState, side: SideForecast) -> Report:
     """From this Premier League season and the last; anything older is another team."""
     dossier = state.scouting.dossiers.get(side.club, Dossier())
-    campaigns = [
-        campaign
-        for campaign in dossier.campaigns
-        if campaign.division == 1 and campaign.season >= state.season - 1
-    ]
+    recent = [campaign for campaign in dossier.campaigns if campaign.season >= state.season - 1]
+    campaigns = [campaign for campaign in recent if campaign.division == 1]
+    below = [campaign for campaign in recent if campaign.division != 1]
     if not campaigns:
         dossier = Dossier()
     strength = state.ratings.strength
@@ -75,6 +74,7 @@ def scouting_report(state: LeagueState, side: SideForecast) -> Report:
             Split("Away", combined(campaign.away for campaign in campaigns)),
         ),
         levels=_levels(campaigns),
+        promotion=combined(tally for each in below for tally in (each.home, each.away)),
         key_players=_key_players(state, side.lineup.picks),
     )
 

@@ -68,7 +68,9 @@ def test_tactics_says_when_there_is_nothing_to_choose(talk):
 
 
 def test_scout_owns_up_to_knowing_little_of_a_promoted_club(talk):
-    assert "I know little about Hull" in talk("scout Hull").text
+    promoted = talk("scout Hull").text
+    assert "I know little about Hull" in promoted
+    assert "came up from the Championship with W" in promoted
     known = talk("scout Everton")
     assert "know little" not in known.text
     splits = {name: tally["wins"] for name, tally in known.data["splits"].items()}
