@@ -4,14 +4,16 @@ import asyncio
 import time
 from dataclasses import dataclass, field
 from datetime import timedelta
+from itertools import cycle
 
 import discord
-from simcord import interactions
+from simcord import MemberActor, interactions
 
 from benchmarks.questions import Fan
 from benchmarks.simulated import simulated_guild
 from benchmarks.stage import SEED, Stage
 from benchmarks.tables import LIMIT_COLUMNS, Table, met, noted, seconds
+from bot.forecasts.matchup import Matchup
 from bot.upkeep.retraining import Retraining
 from inference.library import Library
 from tests.support.guild import Guild
@@ -70,43 +72,54 @@ async def _measure(stage: Stage) -> Table:
     return _table(crowds, heartbeat.worst, took)
 
 
-async def _ask_at_once(guild: Guild, members: list, fan: Fan) -> Crowd:
+async def _ask_at_once(guild: Guild, members: list[MemberActor], fan: Fan) -> Crowd:
     """simcord's members ask one at a time, so these events go straight to its gateway."""
     backend, crowd = guild.env.backend, Crowd()
-    events = [_slash(guild, member, place, fan) for place, member in enumerate(members)]
-    seen, started = len(backend.http_requests), time.perf_counter()
+    asking = list(zip(members, cycle(COMMANDS)))
+    started = time.perf_counter()
     while len(crowd.answered) < len(members) and time.perf_counter() < started + PATIENCE_SECONDS:
-        await asyncio.sleep(0 if events else BEAT_SECONDS)
-        if events:
-            backend.emit("INTERACTION_CREATE", events.pop()())
-        for request in backend.http_requests[seen:]:
-            seen += 1
+        await asyncio.sleep(0 if asking else BEAT_SECONDS)
+        if asking:
+            backend.emit("INTERACTION_CREATE", _slash(guild, *asking.pop(), fan.match()))
+        for request in backend.http_requests:
             if request.path.endswith("/callback"):
                 crowd.acknowledged.append(time.perf_counter() - started)
             elif request.path.startswith("/webhooks") and request.json.get("attachments"):
                 crowd.answered.append(time.perf_counter() - started)
+        _discard_records(guild)
     return crowd
 
 
-def _slash(guild: Guild, member, place: int, fan: Fan):
-    def event() -> dict:
-        name, match = COMMANDS[place % len(COMMANDS)], fan.match()
-        options = {"club": match.club, "opponent": match.opponent}
-        if name == "simulate":
-            options["pace"] = "at once"
-        text = discord.AppCommandOptionType.string.value
-        given = [{"name": key, "type": text, "value": value} for key, value in options.items()]
-        _, payload = interactions.base_payload(
-            guild.env.backend,
-            type=discord.InteractionType.application_command.value,
-            channel_id=guild.channel.id,
-            guild_id=guild.server.id,
-            user_id=member.id,
-            data={"id": "1", "name": name, "type": 1, "options": given},
-        )
-        return payload
+def _discard_records(guild: Guild) -> None:
+    """simcord keeps every message in our process, where the garbage collector would walk them."""
+    backend = guild.env.backend
+    backend.transcript.clear()
+    backend.http_requests.clear()
+    for message in list(backend.messages[guild.channel.id].values()):
+        if message.attachments:
+            del backend.messages[guild.channel.id][message.id]
 
-    return event
+
+def _slash(guild: Guild, member: MemberActor, name: str, match: Matchup) -> dict:
+    options = {"club": match.club, "opponent": match.opponent}
+    if name == "simulate":
+        options["pace"] = "at once"
+    text = discord.AppCommandOptionType.string.value
+    given = [{"name": key, "type": text, "value": value} for key, value in options.items()]
+    _, payload = interactions.base_payload(
+        guild.env.backend,
+        type=discord.InteractionType.application_command.value,
+        channel_id=guild.channel.id,
+        guild_id=guild.server.id,
+        user_id=member.id,
+        data={
+            "id": "1",
+            "name": name,
+            "type": discord.AppCommandType.chat_input.value,
+            "options": given,
+        },
+    )
+    return payload
 
 
 def _table(crowds: list[Crowd], stall: float, took: float) -> Table:

@@ -1,5 +1,6 @@
 """The `touchline` command line: each module here offers a function named after itself."""
 
+import os
 from collections.abc import Callable
 from functools import wraps
 
@@ -32,6 +33,7 @@ def _explaining_errors(subcommand: Callable[..., None]) -> Callable[..., None]:
 @app.callback()
 def _group() -> None:
     """Premier League forecasts, in Discord or here."""
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # Our arrays are too small to share out.
 
 
 for _module in modules_of(__name__):

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,9 @@ import discord
 from filelock import FileLock, Timeout
 
 from bot.gateway.client import TouchlineBot
+from bot.messages.command import commands_by_word
+from bot.messages.request import TERMINAL
+from bot.messages.router import Call, Router
 from bot.services import Services
 from bot.settings import Settings, SettingsError
 from bot.upkeep.repair import repair_if_damaged
@@ -20,6 +24,8 @@ from inference.errors import TouchlineError
 from inference.names import OutsideLeagueError, find_club
 
 LOCK_FILE = "bot.lock"
+REHEARSED = ("predict", "tactics", "simulate", "classify")  # Their first use loads the most.
+SWITCH_SECONDS = 0.001  # What the event loop may wait for a busy worker, after every system call.
 PORTAL = "your application’s Bot page at https://discord.com/developers/applications"
 
 
@@ -44,7 +50,11 @@ def warm_up(services: Services) -> None:
     """Does what would otherwise keep the first askers waiting, or stall the event loop."""
     repair_if_damaged(services)
     _check_default_club(services)
+    router, (club, opponent, *_) = Router(services), services.predictor().clubs
+    for name in REHEARSED:
+        router.answer(Call(commands_by_word()[name], f"{club} vs {opponent}"), TERMINAL)
     gc.freeze()  # Or each full collection walks all of torch.
+    sys.setswitchinterval(SWITCH_SECONDS)
 
 
 @contextmanager
