@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import cache
 
 import pytest
 
@@ -36,14 +37,19 @@ def confirm_fixtures(now):
     write_receipt(load_settings().home, receipt)
 
 
+@cache
+def starter():
+    return Predictor.load()
+
+
 def publish(*fixtures):
-    library, starter = Library(load_settings().home), Predictor.load()
-    library.publish(library.current(), Present(starter.state, fixtures))
+    library = Library(load_settings().home)
+    library.publish(starter().bundle, Present(starter().state, fixtures))
 
 
 def announced(fixture):
     """The XIs that we expect, but with a substitute in for one of the home side."""
-    forecast = Predictor.load().predict(fixture.home, fixture.away, "home", now=fixture.kickoff)
+    forecast = starter().predict(fixture.home, fixture.away, "home", now=fixture.kickoff)
     home, away = (
         TeamSheet(tuple(pick.player.code for pick in side.lineup.picks), side.lineup.formation)
         for side in (forecast.club, forecast.opponent)

@@ -5,14 +5,12 @@ import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime
 
-import discord
 import pytest
 
 from bot.gateway.outlet import DiscordOutlet
 from bot.matchday import courier
 from bot.matchday.schedule import count_paused, next_posts
 from bot.upkeep.health import Troubles
-from inference.predictor import Predictor
 from inference.records import Fixture
 from tests.support.guild import guild, words_of
 from tests.support.matchday import (

@@ -4,46 +4,58 @@
 import time
 from unittest.mock import patch
 
+from bot.duties.matchday import Matchday
 from bot.matchday.subscriptions import Subscription, Subscriptions
 from bot.messages.request import Origin, Rank
 from bot.pictures import forecast as pictures
 from inference.predictor import Predictor
-from tests.support.guild import guild
-from tests.support.matchday import DAY, KICKOFF, MATCH, Ground, ground, publish, unhurried
+from tests.support.matchday import HOUR, KICKOFF, MATCH, confirm_fixtures, publish, unhurried
+from tests.support.talk import talk
 
 DISCORD_LIMIT = 50  # Requests a second.
 
 
-def fill(ground, count):
-    guild = ground.guild
-    store = guild.bot.services.store
-    with store.writing():
-        for number in range(count):
-            channel = guild.env.backend.create_channel(guild.server.id, f"fans-{number}").id
-            subscription = Subscription(channel, ("Everton", "all")[number % 2], guild.clock.now)
-            origin = Origin(guild.manager.id, channel, guild.server.id, Rank.MANAGER)
-            Subscriptions(store).save(origin, [subscription])
+class CountingOutlet:
+    def __init__(self):
+        self.channels = []
+
+    def serves(self, address):
+        return True
+
+    async def send(self, address, reply, *, ping=None, nonce=None):
+        self.channels.append(address.id)
 
 
-async def test_two_thousand_subscriptions_cost_one_forecast_and_one_picture(ground):
-    fill(ground, 2000)
+def with_subscribers(talk, count):
+    """The duty, with a preview due in each of so many servers."""
+    talk.clock.now = KICKOFF - 3 * HOUR
+    publish(MATCH)
+    confirm_fixtures(talk.clock.now)
+    with talk.services.store.writing():
+        for place in range(100, 100 + count):
+            subscription = Subscription(place, ("Everton", "all")[place % 2], talk.clock.now)
+            origin = Origin(place, place, place, Rank.MANAGER)
+            Subscriptions(talk.services.store).save(origin, [subscription])
+    return Matchday(talk.services, CountingOutlet())
+
+
+async def test_two_thousand_subscriptions_cost_one_forecast_and_one_picture(talk, unhurried):
+    duty = with_subscribers(talk, 2000)
     with (
         patch.object(Predictor, "forecast", autospec=True, side_effect=Predictor.forecast) as model,
         patch.object(pictures, "draw_forecast", wraps=pictures.draw_forecast) as painter,
     ):
-        await ground.tick(KICKOFF - DAY)
-        await ground.guild.until(lambda: len(ground.sends()) >= 2000, seconds=300)
-        await ground.tick(KICKOFF - DAY)
+        await duty.tick()
+        await duty.tick()
     assert (model.call_count, painter.call_count) == (1, 1)
-    assert len(ground.sends()) == len({each.path for each in ground.sends()}) == 2000
+    assert len(duty.outlet.channels) == len(set(duty.outlet.channels)) == 2000
 
 
-async def test_posts_keep_within_the_rate_limit(guild, monkeypatch):
+async def test_posts_keep_within_the_rate_limit(talk):
     """A slow machine only makes this surer."""
-    ground = Ground(guild, monkeypatch)
-    publish(MATCH)
-    fill(ground, DISCORD_LIMIT + 1)
+    duty = with_subscribers(talk, DISCORD_LIMIT + 1)
+    talk("preview Everton")  # So that loading the model takes none of the time.
     started = time.monotonic()
-    await ground.tick(KICKOFF - DAY)
-    await guild.until(lambda: len(ground.sends()) > DISCORD_LIMIT)
+    await duty.tick()
+    assert len(duty.outlet.channels) > DISCORD_LIMIT
     assert time.monotonic() - started > 1
