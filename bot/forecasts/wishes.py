@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 from bot.forecasts.grammar import Clause, Phrase, Wish
@@ -53,6 +54,7 @@ def read_wishes(
     if len(clauses) > MAX_CLAUSES:
         raise ImpossibleMatchError("That is far too many players: a side starts with eleven.")
     wishes = {club: Wishes() for club in clubs}
+    squads_of = cache(lambda *clubs: squad_players(predictor, clubs))  # Not once for every name.
     has_early = any(clause.is_early for clause in clauses)
     named_side = None
     for clause in clauses:
@@ -64,7 +66,9 @@ def read_wishes(
         elif side := _side_named(clause.subject, clubs, predictor):
             named_side = side
         else:
-            for player in _players(clause.subject, named_side or implied, clubs, predictor):
+            side, squads = named_side or implied, squads_of(*clubs)
+            own = squads_of(side) if side else squads
+            for player in _players(clause.subject, own, squads, clubs, predictor):
                 club = str(predictor.club_of(player.code))
                 wishes[club] = _with_player(wishes[club], player, clause.wish)
     return list(wishes.values())
@@ -98,11 +102,13 @@ def _with_player(wishes: Wishes, player: Player, wish: Wish) -> Wishes:
 
 
 def _players(
-    typed: Phrase, side: str | None, clubs: Sequence[str], predictor: "Predictor"
+    typed: Phrase,
+    own: NameIndex[Player],
+    squads: NameIndex[Player],
+    clubs: Sequence[str],
+    predictor: "Predictor",
 ) -> list[Player]:
     """A right spelling from anywhere in the league comes before a near miss from these clubs."""
-    squads = squad_players(predictor, clubs)
-    own = squad_players(predictor, [side]) if side else squads
     found = own.spelled(typed) or squads.spelled(typed)
     if not found:
         league = squad_players(predictor, predictor.clubs)
