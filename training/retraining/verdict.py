@@ -15,7 +15,7 @@ class Contest:
     serving: float
     candidate: float
     interval: tuple[float, float]  # 95% paired interval of the candidate's less the other's.
-    margin: float  # A smaller loss is no more than another random seed can make.
+    margin: float  # A smaller loss may be no more than the luck of the random seed.
 
     @property
     def is_clearly_worse(self) -> bool:

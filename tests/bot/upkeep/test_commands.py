@@ -91,3 +91,10 @@ def test_status_says_when_formations_are_going_stale(folder, monkeypatch, feed, 
     assert ("All is well" in words) is not is_stale
     assert "FPL-Core-Insights: read 3 hours ago" in words
     assert "full time" in words
+
+
+async def test_the_owner_rolls_back_in_discord(folder, guild):
+    folder.leave_the_starter().leave_the_starter().move_to(TODAY).update()
+    await guild.say("!rollback", by=guild.owner)
+    await guild.until(lambda: "serving again" in words_of(guild.channel.last_message), 120)
+    assert "Model 0001" in words_of(await guild.say("!status"))
