@@ -38,6 +38,7 @@ class Continuous(NamedTuple):
     lineup_possession: float
     rest: float
     quality: float
+    stakes: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,4 +149,5 @@ def _continuous(state: LeagueState, own: Team, other: Team, venue: int) -> Conti
         lineup_possession=(own.worth.possession - other.worth.possession) / 10,
         rest=own.pool.rest - other.pool.rest,
         quality=sum(ratings.strength[club] for club in pairing),
+        stakes=ratings.stakes(own.pool.club) - ratings.stakes(other.pool.club),
     )

@@ -16,23 +16,25 @@ from inference.league.placement import KEEPER, SPOT_COUNTS, SPOTS, fill
 from inference.league.squads import versatility
 from inference.league.state import LeagueState
 from inference.mos.layers import dense
-from inference.records import Line, Player
+from inference.records import Line, Player, Status
 from inference.scores import Floats
-from inference.seasons import season_of
 
-FEATURES = SIGNALS * len(RATES) + 17
+FEATURES = SIGNALS * len(RATES) + 20
+SELECTORS = 3  # Members of the ensemble.
 SPECIALISTS = [SPOTS.index(spot) for spot in (Spot.GK, Spot.CB, Spot.ST)]
+SUMMER = timedelta(days=60)  # After so long, the last XI says as little as last season's does.
+NEXT_MATCH = timedelta(days=17)  # A ban or a tiring cup tie bears on no later match.
 FULL_REST = timedelta(days=8)
 CERTAIN = 1e4  # The odds on a player whom the asker named.
 BALANCING_ROUNDS = 12
 RIVALRY = 0.5  # The power of affinity in the contest for a spot.
 
-# Squad lists and cup ties start in 2025, too late to fit on, so these are set by hand.
+# Squad lists start in 2025, too late to fit on, so these are set by hand.
 NEWS_LASTS = timedelta(days=10)
 NEWS_HALF_LIFE = timedelta(days=40)
-SUMMER_BILLING = 0.5  # The weight of the squad list in a season's first match.
+SHORT_ABSENCES = {Status.DOUBTFUL: timedelta(days=5), Status.SUSPENDED: timedelta(days=5)}
+SUMMER_BILLING = 0.6  # The weight of the squad list in a season's first match.
 NEWCOMER_FADE = 0.6
-MIDWEEK_START = 0.1  # What a whole cup tie since the last match does to the log odds.
 
 
 class Selector(nn.Module):
@@ -40,10 +42,11 @@ class Selector(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.layers = dense(1, FEATURES, 32, 32, 1)
+        self.layers = dense(SELECTORS, FEATURES, 32, 32, 1)
 
     def forward(self, features: Tensor) -> Tensor:
-        odds: Tensor = self.layers(features[None])[0, :, 0]
+        """From (members, players, features) to (members, players)."""
+        odds: Tensor = self.layers(features)[..., 0]
         return odds
 
 
@@ -76,12 +79,12 @@ class Pool:
             careers += _stand_ins()
         affinity, sides = versatility(careers)
         habit = state.habits[club]
-        is_opener = not habit.last_played or season_of(habit.last_played) < season_of(kickoff)
-        rest = min((kickoff - habit.last_played) / FULL_REST, 1) if habit.last_played else 1.0
+        pause = abs(kickoff - habit.last_played) if habit.last_played else SUMMER
+        rest, is_opener = min(pause / FULL_REST, 1), pause >= SUMMER
         demand = state.habits.usual(club) @ SPOT_COUNTS
         strength = state.ratings.strength
         setting = [rest, is_opener, strength[club], strength[opponent], np.sign(habit.last_margin)]
-        features = _features(careers, affinity, demand, setting)
+        features = _features(careers, affinity, demand, setting, pause < NEXT_MATCH)
         available = _availability(careers, kickoff - (state.squads.listed_at or kickoff))
         return cls(club, careers, affinity, sides, available, demand, rest, is_opener, features)
 
@@ -91,8 +94,8 @@ class Pool:
     def odds(self, selector: Selector) -> Floats:
         """Each player's odds of starting, allowing for the squad list and his fitness."""
         with torch.inference_mode():
-            logits = selector(torch.from_numpy(self.features).float()).double().numpy()
-        logits = logits + MIDWEEK_START * np.array([career.midweek for career in self.careers])
+            features = torch.from_numpy(self.features).float().expand(SELECTORS, -1, -1)
+            logits = selector(features).mean(0).double().numpy()
         chances = 1 / (1 + np.exp(-logits))
         for row, career in enumerate(self.careers):
             if (reputation := career.reputation) is not None:
@@ -178,13 +181,23 @@ def _outsiders(state: LeagueState, club: str, plan: Plan) -> list[Career]:
 
 
 def _features(
-    careers: list[Career], affinity: Floats, demand: Floats, setting: list[float]
+    careers: list[Career], affinity: Floats, demand: Floats, setting: list[float], is_next: bool
 ) -> Floats:
     traces = np.array([career.traces for career in careers])
     shares = traces[:, STARTED] / np.maximum(traces[:, PRESENT], 1e-6)
     spots = affinity / affinity.sum(axis=1, keepdims=True)
     crowding = spots @ (spots.T @ traces[:, STARTED, [0, 2]] - demand[:, None])
-    own = [(career.standing, career.threat, 3 * career.is_banned) for career in careers]
+    own = [
+        (
+            career.standing,
+            career.threat,
+            3 * career.is_banned * is_next,
+            career.midweek * is_next,
+            career.billing or 0.0,
+            career.billing is not None,
+        )
+        for career in careers
+    ]
     churn = traces[:, SWITCHED, [0, 3]].sum(axis=0) / 5 - 1
     context = np.tile([*setting, *churn], (len(careers), 1))
     columns = [traces.reshape(len(careers), -1), shares[:, 3:], crowding, own, context]
@@ -193,5 +206,10 @@ def _features(
 
 def _availability(careers: list[Career], age: timedelta) -> Floats:
     """Old news counts for less: most of August's injured are back by Christmas."""
-    trust = 0.5 ** (max(age - NEWS_LASTS, timedelta()) / NEWS_HALF_LIFE)
-    return np.array([1 - trust * (1 - career.fitness.chance) for career in careers])
+    overdue = max(age - NEWS_LASTS, timedelta())
+    available = np.ones(len(careers))
+    for row, career in enumerate(careers):
+        if career.fitness.chance < 1:
+            half_life = SHORT_ABSENCES.get(career.fitness.status, NEWS_HALF_LIFE)
+            available[row] -= (1 - career.fitness.chance) * 0.5 ** (overdue / half_life)
+    return available

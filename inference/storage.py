@@ -49,7 +49,7 @@ def read_json(path: Path, kind: type[Content], version: int) -> Content:
         if envelope.format_version != version:
             raise BundleError(
                 f"{path} is in format {envelope.format_version}, and this Touchline reads format "
-                f"{version}. Upgrade Touchline."
+                f"{version}.{' Upgrade Touchline.' * (envelope.format_version > version)}"
             )
         return msgspec.json.decode(envelope.content, type=kind, dec_hook=_to_array)
     except (OSError, EOFError, zlib.error, msgspec.DecodeError, UnicodeError) as error:

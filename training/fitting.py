@@ -13,10 +13,10 @@ from torch.optim.adamw import adamw
 
 from inference.features import Inputs
 from inference.mos.anchored import POSSESSION_SCALE, AnchoredMOS, Outputs
-from inference.selection import Selector
+from inference.selection import SELECTORS, Selector
 from training.examples import Labels
 
-SELECTOR_STEPS, SELECTOR_BATCH = 900, 1024
+SELECTOR_STEPS, SELECTOR_BATCH = 1000, 512
 MOS_STEPS, MOS_BATCH = 600, 128
 LEARNING_RATE = 0.01
 ANCHOR_RATE = 0.001  # The anchors start at their least-squares values.
@@ -36,9 +36,11 @@ RESTRAINT = 0.3, 5.0, 10.0  # On what the deep layers add to the formation, styl
 
 def fit_selector(selector: Selector, features: np.ndarray, started: np.ndarray) -> None:
     inputs, labels = torch.from_numpy(features).float(), torch.from_numpy(started).float()
+    with torch.no_grad():  # An input that no example has, such as cup minutes, must do nothing.
+        next(selector.parameters())[:, ~inputs.any(dim=0)] = 0
 
     def loss() -> Tensor:
-        rows = torch.randint(len(labels), (SELECTOR_BATCH,))
+        rows = torch.randint(len(labels), (SELECTORS, SELECTOR_BATCH))
         return functional.binary_cross_entropy_with_logits(selector(inputs[rows]), labels[rows])
 
     _descend(selector, loss, SELECTOR_STEPS)

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from itertools import groupby
 
 from inference.bundle import Bundle, Present
 from inference.league.state import LeagueState
-from inference.records import CupTie, History, Match, PlayerSeason, SquadList
+from inference.records import MATCH_LENGTH, CupTie, History, Match, PlayerSeason, SquadList
 from inference.seasons import season_start
-
-MATCH_LENGTH = timedelta(hours=2)
 
 News = Match | SquadList | CupTie | tuple[PlayerSeason, ...]
 
@@ -71,6 +69,8 @@ def rebuild_present(bundle: Bundle, history: History) -> Present:
     state = caught_up(bundle.checkpoint(), between(history, since, None))
     fixtures = tuple(fixture for fixture in history.fixtures if fixture.season == state.season)
     for fixture in fixtures:
+        state.enter(fixture.home, fixture.season)
+        state.enter(fixture.away, fixture.season)
         for sheet in filter(None, (fixture.home_sheet, fixture.away_sheet)):
             state.squads.meet(sheet.starters, history.players, fixture.kickoff or since)
     return Present(state, fixtures)

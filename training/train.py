@@ -45,8 +45,8 @@ def check_coverage(history: History) -> None:
     count = len(with_lineups(history))
     if count < LEAST_MATCHES:
         raise CoverageError(
-            f"Training needs {LEAST_MATCHES} Premier League matches with line-ups, and the warehouse has "
-            f"{count:,}. Run `touchline sync` to fetch the history."
+            f"Training needs {LEAST_MATCHES} Premier League matches with line-ups, and the "
+            f"warehouse has {count:,}. Run `touchline sync` to fetch the history."
         )
 
 

@@ -12,7 +12,7 @@ from inference.scores import Floats
 
 # A trace is a moving average over the club's matches; each signal has one for each rate.
 RATES = np.array([1.0, 0.5, 0.25, 0.1, 0.04])
-SIGNALS = 8
+SIGNALS = 9
 STARTED, PRESENT, SWITCHED = range(3)
 HOOKED_BEFORE = 58  # Minutes; a starter taken off so early was hurt, or poor.
 RATES_WHILE_OUT = RATES * (RATES >= 0.5)  # A known injury says nothing of his standing.
@@ -20,6 +20,7 @@ SHAPE_MEMORY = np.array([[0.7], [0.93]])
 SPOT_MEMORY = 0.93
 SIDE_RATE = 0.3
 STANDING_RATE = 0.06
+UNPROVEN = 0.8  # The share of his billing that a player whom we have never seen is given.
 NEWCOMER_STANDING = 0.35
 OUTPUT_MEMORY = 0.98  # Per 90 minutes played.
 OUTPUT_PRIOR = 8.0  # Matches of an ordinary player that his own are added to.
@@ -69,7 +70,8 @@ class Career:
         if self.billing is None:
             return None
         seen = self.nineties / (self.nineties + OUTPUT_PRIOR)
-        return self.billing + seen / 2 * (self.standing - self.billing)
+        hope = self.billing * (UNPROVEN + (1 - UNPROVEN) * seen)
+        return hope + seen / 2 * (self.standing - hope)
 
     @property
     def is_keeper(self) -> bool:
@@ -101,17 +103,18 @@ class Career:
         started = bool(appearance and appearance.started)
         nineties = appearance.minutes / 90 if appearance else 0.0
         totals = appearance.statistics if appearance else {}
+        is_out = not nineties and self.fitness.chance < 1
         signals = (
             started,
             1.0,
             abs(started - self.traces[STARTED, 0]),
+            is_out,
             nineties,
             nineties > 0,
             started and nineties < HOOKED_BEFORE / 90,
             started and nineties < 0.5,
             totals.get("goals", 0) + totals.get("assists", 0) > 0,
         )
-        is_out = not nineties and self.fitness.chance < 0.5
         self.traces += (RATES_WHILE_OUT if is_out else RATES) * (
             np.array(signals)[:, None] - self.traces
         )

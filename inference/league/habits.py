@@ -52,7 +52,7 @@ class Habits:
         possible = possible_shapes(side)
         weights: Floats = possible.astype(float)
         if possible.sum() > 1:
-            fit = fits(versatility(starters)[0])
+            fit = fits(versatility(starters)[0]) if len(starters) == 11 else np.zeros(len(SHAPES))
             weights *= self.usual(side.club) * np.exp(fit - fit[possible].max())
         return weights / float(weights.sum())
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from inference.league.rating import Dynamics, Rating
+from inference.league.stakes import stakes
 from inference.league.values import Worth
 from inference.records import Market, Match, Outcome, Side
 from inference.scores import Floats
@@ -77,6 +78,7 @@ class Membership:
     season: int
     division: int
     played: int = 0
+    points: int = 0
 
 
 @dataclass
@@ -102,10 +104,21 @@ class Ratings:
         """The paper's opposition level, before the match: 0 top, 1 middle, 2 bottom."""
         return int(self.strength[club] < 0.25) + int(self.strength[club] < -0.25)
 
+    def stakes(self, club: str) -> float:
+        own = self.clubs[club]
+        table = [
+            member.points
+            for member in self.clubs.values()
+            if member.season == own.season and member.division == 1
+        ]
+        return stakes(own.points, own.played, table)
+
     def observe(self, match: Match, lineups: Worth) -> Worth:
         """Take in a match, given what its line-ups explain; return the home side's surprise."""
-        for side in (match.home, match.away):
-            self.clubs[side.club].played += 1
+        for side, other in ((match.home, match.away), (match.away, match.home)):
+            member = self.clubs[side.club]
+            member.played += 1
+            member.points += 3 * (side.goals > other.goals) + (side.goals == other.goals)
         edge, surprise = self._observe_strength(match, lineups.edge)
         self._observe_tempo(match, edge)
         return Worth(surprise, self._observe_possession(match, edge, lineups.possession))

@@ -131,5 +131,5 @@ def _sent_off(side: Side) -> list[int]:
 
 
 def _fitness(listing: Listing) -> Fitness:
-    chances = {Status.AVAILABLE: 1.0, Status.DOUBTFUL: DOUBTFUL_CHANCE}
+    chances = {Status.AVAILABLE: 1.0, Status.DOUBTFUL: listing.chance or DOUBTFUL_CHANCE}
     return Fitness(listing.status, chances.get(listing.status, 0.0), listing.news)

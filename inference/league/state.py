@@ -13,6 +13,8 @@ from inference.records import Match, Player, Side, SquadList
 from inference.roles.profiles import Profiles
 from inference.seasons import season_start
 
+ENOUGH_STARTERS = 10  # A source sometimes lacks one player's row.
+
 
 @dataclass
 class LeagueState:
@@ -23,7 +25,7 @@ class LeagueState:
     profiles: Profiles = field(default_factory=Profiles)
     scouting: Scouting = field(default_factory=Scouting)
     season: int = 0
-    clubs: tuple[str, ...] = ()  # Those of the latest squad list.
+    clubs: tuple[str, ...] = ()  # The Premier League, by the latest squad list and matches.
     as_of: datetime = datetime(1992, 8, 15, tzinfo=UTC)  # The last Premier League kick-off seen.
 
     def enter(self, club: str, season: int, division: int = 1) -> None:
@@ -33,6 +35,8 @@ class LeagueState:
             self.squads.forget(season_start(season))
             known = self.squads.careers.keys() & self.values.learned.keys()
             self.values.learned = {player: self.values.learned[player] for player in sorted(known)}
+        if (division == 1) != (club in self.clubs) and season >= self.season:
+            self.clubs = tuple(sorted(set(self.clubs) ^ {club}))
         if division != 1:
             self.habits.clubs.pop(club, None)
             self.values.usual.pop(club, None)
@@ -89,7 +93,7 @@ class LeagueState:
             self.ratings.possession.filter.move(club, USUAL_RATE * worth[sign].possession)
 
     def _observe_selection(self, side: Side, opposition: Opposition) -> None:
-        if len(side.starters) != 11:
+        if len(side.starters) < ENOUGH_STARTERS:
             return
         shape = self.habits.belief(side, [self.squads.careers[player] for player in side.starters])
         self.squads.observe(side, shape)

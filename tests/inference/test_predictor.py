@@ -15,7 +15,8 @@ from inference.bundle import STARTER
 from inference.errors import ImpossibleMatchError
 from inference.forecast import Plan, Venue
 from inference.formations import Formation, Spot
-from inference.records import Fixture, Line
+from inference.league.career import Fitness
+from inference.records import Fixture, Line, Status
 
 AUGUST = datetime(2026, 8, 23, tzinfo=UTC)
 
@@ -167,3 +168,15 @@ def test_a_forecast_imports_neither_pandas_nor_scikit_learn():
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert done.stdout.strip() == "['numpy']"
+
+
+def test_a_ban_ends_sooner_than_an_injury(tmp_path):
+    predictor = Predictor.load(tmp_path)
+    banned, injured = predictor.state.squads.of("Arsenal")[:2]
+    banned.fitness, injured.fitness = Fitness(Status.SUSPENDED, 0), Fitness(Status.INJURED, 0)
+    soon, later = (
+        predictor.contender("Arsenal", "Leeds", AUGUST + timedelta(days), None).pool.available[:2]
+        for days in (3, 30)
+    )
+    assert list(soon) == [0, 0]
+    assert later[0] > 0.9 > 0.4 > later[1]

@@ -10,6 +10,7 @@ from inference.backtest import Backtest, Calibration, Comparison
 from inference.league.state import LeagueState
 from inference.records import History, Market, Match
 from inference.scores import Floats
+from inference.seasons import season_start
 from training.evaluation import baselines, marks, measures, walk
 from training.evaluation.walk import Models, Trial
 from training.examples import outcome_index
@@ -54,8 +55,11 @@ def run_trials(history: History, seasons: Sequence[int], progress: Progress) -> 
         progress(f"Fitting on matches before {moment:%B %Y}")
         models[moment] = fit(between(history, None, moment)).model
 
+    # A New Year model has learned from the very odds and formations that are being withheld.
+    summers: Models = {moment: models[moment] for moment in map(season_start, seasons)}
+
     def tried(kickoffs: Iterable[tuple[LeagueState, Match]]) -> list[Trial]:
-        return [walk.trial(models, state, match) for state, match in kickoffs]
+        return [walk.trial(summers, state, match) for state, match in kickoffs]
 
     trials = Trials([], [], [], [], [])
     for season in seasons:
@@ -116,6 +120,9 @@ class Scorecard:
             "style": self._sides("Style", blind, marks.style, ten),
             "possession": self._sides("Possession, mean error", blind, marks.possession, ten),
             "starters": self._sides("Starters named, of 11", blind, marks.starters, last),
+            "later_starters": self._sides(
+                "Starters named, after each club's opener", blind, marks.later_starters, last
+            ),
         }
 
     def _degraded_rows(self) -> dict[str, Comparison]:
@@ -186,7 +193,10 @@ class Scorecard:
         self, title: str, trials: list[Trial], marker: marks.Marker, name: str
     ) -> Comparison:
         ours, theirs = marks.mark_sides(trials, self._latelies, marker)
-        kind = marker not in (marks.possession, marks.starters), marker is not marks.possession
+        kind = (
+            marker in (marks.formation, marks.stale_formation, marks.style),
+            marker is not marks.possession,
+        )
         return self._compare(title, kind, ours, name, theirs)
 
     def _compare(

@@ -31,11 +31,12 @@ def latelies(history: History) -> dict[Key, tuple[Lately, Lately]]:
     past: dict[str, list[tuple[int, Side]]] = defaultdict(list)
     found = {}
     for match in history.matches:
-        if match.home.possession is not None:
+        if match.division == 1:
             home, away = (_lately(past[side.club], match) for side in (match.home, match.away))
             found[key(match)] = home, away
             for side in (match.home, match.away):
-                past[side.club].append((match.season, side))
+                if side.appearances:
+                    past[side.club].append((match.season, side))
     return found
 
 

@@ -67,6 +67,15 @@ def starters(side: Side, forecast: SideForecast, lately: Lately) -> tuple[float,
     return len(named.intersection(side.starters)), len(last.intersection(side.starters))
 
 
+def later_starters(side: Side, forecast: SideForecast, lately: Lately) -> tuple[float, float]:
+    """Leaves out a club's first match of a season, whose squad is a guess without a list."""
+    return (
+        UNMARKED
+        if lately.last is lately.last_of_previous_season
+        else starters(side, forecast, lately)
+    )
+
+
 def formation_confidence(side: Side, forecast: SideForecast, _: Lately) -> tuple[float, float]:
     """How sure the top choice was, and whether it was right; coarse labels cannot say."""
     if side.formation is None or len(readings(side)) > 1:
@@ -82,5 +91,5 @@ def style_confidence(side: Side, forecast: SideForecast, lately: Lately) -> tupl
 def _formation(side: Side, forecast: SideForecast, last: Side | None) -> tuple[float, float]:
     if side.formation is None:
         return UNMARKED
-    habit = last.formation if last else Formation.F4231
-    return forecast.lineup.formation in readings(side), habit in readings(side)
+    habit = readings(last) if last and last.formation else (Formation.F4231,)
+    return forecast.lineup.formation in readings(side), not set(habit).isdisjoint(readings(side))

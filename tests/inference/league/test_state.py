@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from inference.formations import Spot
+from inference.league.stakes import stakes
 from inference.league.state import LeagueState
 from inference.records import (
     Appearance,
@@ -81,3 +82,26 @@ def test_a_starter_who_left_unreplaced_beside_a_red_card_is_banned():
     state = LeagueState()
     state.observe(played(0, side), {})
     assert [career.player.code for career in state.squads.of("A") if career.is_banned] == [3]
+
+
+def test_without_a_squad_list_the_league_follows_the_matches():
+    state = LeagueState()
+    state.observe(played(0), {})
+    state.observe(replace(played(52, Side("B", 0), Side("D", 0)), season=2022, division=2), {})
+    assert state.clubs == ("A",)
+    state.observe(replace(played(53, Side("A", 0), Side("C", 0)), season=2022), {})
+    assert state.clubs == ("A", "C")
+
+
+def test_a_side_with_one_starter_missing_from_the_source_still_counts():
+    appearances = tuple(Appearance(code, 90, True) for code in range(10))
+    state = LeagueState()
+    state.observe(played(0, Side("A", 0, appearances=appearances)), {})
+    assert state.habits["A"].last_played == START
+
+
+def test_stakes_are_high_only_on_a_border_late_in_the_season():
+    table = [90, 70, 68, 66, 58, 57, 56, 50, 49, 48, 47, 46, 45, 44, 43, 42, 33, 33, 20, 15]
+    assert stakes(33, 37, table) > 0.7
+    assert stakes(45, 37, table) < 0.01
+    assert stakes(33, 19, table) < 0.05
