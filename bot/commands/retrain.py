@@ -10,7 +10,7 @@ from bot.messages.request import Rank, Request
 from bot.services import Services
 from bot.upkeep.logbook import last_entry
 from bot.upkeep.retraining import RUNNING, Retraining
-from bot.upkeep.runner import ErrandError
+from bot.upkeep.runner import ErrandError, OccupiedError
 from bot.upkeep.verdicts import verdict_reply
 
 
@@ -46,10 +46,19 @@ def _check_allowed(request: Request) -> None:
 
 
 def _work(services: Services, progress: Progress) -> Reply:
+    from bot.upkeep.status import model_name
+
     def on_step(text: str) -> None:
         progress(Reply(f"**Retraining.** {plain(text)}…"))
 
-    done = services.shared(Retraining).run(on_step)
+    try:
+        done = services.shared(Retraining).run(on_step)
+    except OccupiedError:
+        raise
+    except ErrandError as error:
+        raise ErrandError(
+            f"{error}\n{model_name(services.predictor().bundle)} is still serving."
+        ) from error
     if done.verdict is None:
         raise ErrandError("The retrain gave no verdict.")
     services.predictor()

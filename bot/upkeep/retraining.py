@@ -14,7 +14,7 @@ from bot.upkeep.runner import ErrandError, OccupiedError, Runner
 log = logging.getLogger(__name__)
 
 AREA = "retraining"
-RUNNING = "A retrain is already running. `status` will show how it ends."
+RUNNING = "A retrain is already running. Its result will be in my status."
 
 
 class Retraining:

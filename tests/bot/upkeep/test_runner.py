@@ -103,7 +103,7 @@ def test_a_kill_during_training_leaves_the_old_model(
             assert "running now" in talk.read(talk("status"))
             child.kill()
 
-    with pytest.raises(ErrandError, match="was killed"):
+    with pytest.raises(ErrandError, match=r"was killed.*\nModel 0001 is still serving"):
         talk("retrain").job(kill_when_fitting)
     assert niceness[0] >= min(psutil.Process().nice() + 10, 19)
     assert folder.predictor().bundle.name == "0001"
