@@ -34,6 +34,7 @@ NEWS_LASTS = timedelta(days=10)
 NEWS_HALF_LIFE = timedelta(days=40)
 SHORT_ABSENCES = {Status.DOUBTFUL: timedelta(days=5), Status.SUSPENDED: timedelta(days=5)}
 SUMMER_BILLING = 0.6  # The weight of the squad list in a season's first match.
+SUMMER_MERIT = 0.3  # Chances are rough then, so playing in position counts for more.
 NEWCOMER_FADE = 0.6
 
 
@@ -128,7 +129,8 @@ class Pool:
         if plan.order and formation is plan.formation:
             codes = [career.player.code for career in self.careers]
             return np.array([codes.index(player) for player in plan.order])
-        merit = chances + 100 * (chances == 1) - 100 * self.mask(plan.absent)
+        merit = chances * (SUMMER_MERIT if self.is_opener else 1)
+        merit += 100 * (chances == 1) - 100 * self.mask(plan.absent)
         return fill(formation, self.affinity, self.sides, merit - (self.available < 0.25))
 
     def _billing_weight(self, career: Career) -> float:

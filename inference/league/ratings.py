@@ -25,6 +25,7 @@ RUN_IN_NOISE = 0.08  # Late in a season the odds also reflect who has something 
 RUN_IN = {1: 33, 2: 41}  # By division, the matches played when that starts.
 GOAL_GAIN = 0.01
 CHANCE_GAIN = 0.012
+UNPRICED_GAIN = 1.5  # A match with no odds must do the market's share of the learning too.
 GOALS_PER_EDGE = 1.5
 XG_PER_SHOT, XG_PER_SHOT_ON_TARGET = 0.06, 0.16
 BIG_WIN = 4.0  # Larger margins say no more.
@@ -133,7 +134,8 @@ class Ratings:
         margin = min(max(match.home.goals - match.away.goals, -BIG_WIN), BIG_WIN)
         deserved = chances_of(match.home) - chances_of(match.away)
         due = GOALS_PER_EDGE * edge
-        self.strength.advance(*pairing, GOAL_GAIN * (margin - due) + CHANCE_GAIN * (deserved - due))
+        nudge = GOAL_GAIN * (margin - due) + CHANCE_GAIN * (deserved - due)
+        self.strength.advance(*pairing, nudge if market else UNPRICED_GAIN * nudge)
         return edge, edge - expected
 
     def _observe_tempo(self, match: Match, edge: float) -> None:

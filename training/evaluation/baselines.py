@@ -12,10 +12,11 @@ import numpy as np
 from inference.records import History, Match, Side
 from inference.scores import Floats
 from training.evaluation.walk import Key, key
+from training.examples import outcome_index
 
 RECENT = 10
 DIXON_COLES_DECAY = 0.0018  # Per day, as in Dixon and Coles's paper.
-DIXON_COLES_WINDOW = timedelta(days=3 * 365)
+DIXON_COLES_WINDOW = timedelta(days=4 * 365)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +48,7 @@ def _lately(past: list[tuple[int, Side]], match: Match) -> Lately:
 
 
 def dixon_coles(history: History, matches: Sequence[Match]) -> Floats:
-    """penaltyblog's model of the top two divisions, refitted each week."""
+    """penaltyblog's model, refitted each week; it cannot rate a club that it has never seen."""
     from penaltyblog.models import DixonColesGoalModel
 
     outcomes = []
@@ -57,7 +58,7 @@ def dixon_coles(history: History, matches: Sequence[Match]) -> Floats:
         known = [
             match
             for match in history.matches
-            if timedelta() < start - match.kickoff < DIXON_COLES_WINDOW
+            if match.division == 1 and timedelta() < start - match.kickoff < DIXON_COLES_WINDOW
         ]
         model = DixonColesGoalModel(
             np.array([match.home.goals for match in known]),
@@ -67,5 +68,9 @@ def dixon_coles(history: History, matches: Sequence[Match]) -> Floats:
             np.exp([-DIXON_COLES_DECAY * (start - match.kickoff).days for match in known]),
         )
         model.fit()
-        outcomes += [model.predict(each.home.club, each.away.club).home_draw_away for each in week]
+        rated = {side.club for match in known for side in (match.home, match.away)}
+        usual = np.bincount([outcome_index(match) for match in known], minlength=3) / len(known)
+        for match in week:
+            clubs = match.home.club, match.away.club
+            outcomes.append(model.predict(*clubs).home_draw_away if rated >= {*clubs} else usual)
     return np.array(outcomes)
