@@ -37,13 +37,13 @@ def in_new_process(work: Callable[..., Result], *arguments: object) -> Result:
 
 
 def resident() -> int:
-    """Bytes in this process and its children; a library that they share counts for each."""
+    """Bytes in this process and its children; pages that they share count once."""
     this = psutil.Process()
     total = this.memory_info().rss
     for child in this.children():
         with suppress(psutil.NoSuchProcess):
             if child.cmdline() != this.cmdline():  # Until it starts, a child mirrors its parent.
-                total += child.memory_info().rss
+                total += child.memory_full_info().uss
     return total
 
 

@@ -51,7 +51,7 @@ def measure(stage: Stage) -> list[Table]:
     segmenter, mos = Stopwatch(train.fit_segmenter), Stopwatch(train.fit_mos)
     with patch.multiple(train, fit_segmenter=segmenter, fit_mos=mos):
         whole = timed(lambda: train.fit(load_history(stage.home / WAREHOUSE)))
-    selecting = _boruta_seconds(segmenter.arguments[0], stage.repeats(ROUNDS))
+    selecting = _boruta_seconds(segmenter.arguments[0])
     descending = EPOCHS * _epoch_seconds(*mos.arguments[1:], stage.repeats(TIMED_EPOCHS))
     rows = [
         faster("Everything, from the warehouse", whole, PEER, selecting + descending, 3),
@@ -61,7 +61,7 @@ def measure(stage: Stage) -> list[Table]:
     return [Table("Fitting", RATIO_COLUMNS, rows)]
 
 
-def _boruta_seconds(history: History, rounds: int) -> float:
+def _boruta_seconds(history: History) -> float:
     """On our tables, with trees like ours; it stops early once every column is decided."""
     everyone, total = collect_samples(history), 0.0
     for position in Position:
@@ -69,7 +69,7 @@ def _boruta_seconds(history: History, rounds: int) -> float:
         scaled = minmax_scale(estimates(samples)[1])
         possession = np.array([sample.possession for sample in samples])
         forest = RandomForestRegressor(max_depth=DEPTH, max_features="sqrt")
-        selector = BorutaPy(forest, n_estimators="auto", max_iter=rounds, random_state=SEED)
+        selector = BorutaPy(forest, n_estimators="auto", max_iter=ROUNDS, random_state=SEED)
         total += timed(selector.fit, scaled[:, candidates(position, scaled)], possession)
     return total
 

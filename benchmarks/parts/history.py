@@ -13,7 +13,7 @@ from tests.support.league import League
 from tests.support.warehouse import LEAGUE_NOW, sync_folder
 from training.history import load_history
 from training.replay import caught_up
-from training.train import fit
+from training.train import fit, with_lineups
 
 TIMES = 10
 ABOUT = 1.2  # How far over tenfold is still about tenfold.
@@ -23,7 +23,7 @@ YEAR = timedelta(days=365.25)
 PLAYER_CODES = 10**7  # More than any one era uses.
 COLUMNS = ("Work", "Matches", "Time", "Growth", "Extra memory", "Growth", "About tenfold at most")
 
-Cost = tuple[int, float, int]  # Matches, seconds and bytes.
+Cost = tuple[int, float, int]  # Matches with line-ups, seconds and bytes.
 
 
 def measure(stage: Stage) -> list[Table]:
@@ -44,14 +44,14 @@ def _sync(mirror: Path) -> Cost:
     warehouse = mirror.with_suffix(".db")
     with PeakMemory() as memory:
         took = timed(sync_folder, warehouse, mirror, LEAGUE_NOW) + timed(load_history, warehouse)
-    return len(load_history(warehouse).matches), took, memory.peak - memory.before
+    return len(with_lineups(load_history(warehouse))), took, memory.peak - memory.before
 
 
 def _learn(work, warehouse: Path, eras: int) -> Cost:
     with PeakMemory() as memory:
         history = _repeated(load_history(warehouse), eras)
         took = timed(work, history)
-    return len(history.matches), took, memory.peak - memory.before
+    return len(with_lineups(history)), took, memory.peak - memory.before
 
 
 def _replay(history: History) -> None:

@@ -1,0 +1,23 @@
+"""The benchmarks ask real questions, and call a miss a miss. Nothing here is timed."""
+
+# ruff: noqa: F401, F811
+from benchmarks.asking import ask
+from benchmarks.questions import MODEL_CHANGES, Fan
+from benchmarks.tables import as_long, faster
+from bot.messages.command import all_commands
+from tests.support.talk import talk
+
+
+def test_every_command_is_asked_something_that_it_answers(talk):
+    repertoire = Fan(talk.services.predictor(), seed=1).repertoire()
+    replies = {label: ask(talk.router, kind()) for label, kind in repertoire.items()}
+    assert {command.name for command in all_commands()} - set(replies) == MODEL_CHANGES
+    declined = {label for label, reply in replies.items() if not reply.ok}
+    assert declined == {"fixtures"}  # The starter has no fixture list.
+
+
+def test_a_ratio_is_judged_against_its_target():
+    assert faster("a", 1, "b", 3, target=3)[-3:] == ("3.0× faster", "3× faster", "yes")
+    assert faster("a", 1, "b", 2.9, target=3)[-1] == "**no**"
+    assert as_long("a", 3, "b", 2, target=1.5)[-3:] == ("1.50× as long", "at most 1.5×", "yes")
+    assert as_long("a", 3.1, "b", 2, target=1.5)[-1] == "**no**"
