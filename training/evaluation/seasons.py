@@ -72,7 +72,7 @@ def moments(history: History) -> Iterator[Moment]:
         matches = seasons[match.season]
         stages = [stage for stage in STAGES if int(stage * len(matches)) == begun[match.season]]
         begun[match.season] += 1
-        clubs = sorted({each.home.club for each in matches})
+        clubs = sorted({side.club for each in matches for side in (each.home, each.away)})
         if stages and len(matches) == len(clubs) * (len(clubs) - 1):
             for club in clubs:
                 state.enter(club, match.season)

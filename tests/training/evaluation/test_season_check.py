@@ -32,6 +32,10 @@ def test_each_stage_knows_only_its_past_and_unfinished_seasons_are_left_out():
     assert again[3].strength.filter.mean != pytest.approx(seen[3].strength.filter.mean)
 
 
+def test_a_season_two_matches_old_is_not_taken_for_a_finished_league_of_two():
+    assert not list(moments(history_of(invented_season(CLUBS, 2, 2020))))
+
+
 def test_forecasts_score_better_as_the_season_goes_on():
     seen = list(moments(history_of(invented_season(CLUBS, 56, 2020))))
     over = replace(seen[-1], known=seen[-1].results)
