@@ -26,7 +26,7 @@ FOOT = 70
 def draw_player(member: Member, segment: Segment, traits: Sequence[Trait], peers: int) -> Picture:
     role, noun = segment.role(member.profile), NOUNS[member.position]
     canvas = Canvas(BARS_TOP + ROW * len(traits) + FOOT)
-    canvas.heading(member.player.full_name, f"{role.name.capitalize()} · {member.club}")
+    canvas.heading(member.name, f"{role.name.capitalize()} · {member.club}")
     _draw_scale(canvas, member, segment)
     caption = f"Per 90 minutes: percentile among {peers} Premier League {noun}s"
     canvas.text((LEFT, BARS_TOP - 28), caption, theme.SMALL, theme.MUTED, width=RIGHT - LEFT)
@@ -34,7 +34,7 @@ def draw_player(member: Member, segment: Segment, traits: Sequence[Trait], peers
         _draw_trait(canvas, BARS_TOP + ROW * row, trait, ROLE_KEYS[role.label].colour)
     canvas.footer("50 is the middle. More is not always better.")
     ranks = ", ".join(f"{LABELS[t.statistic]} {t.percentile or 'unknown'}" for t in traits)
-    alt = f"{member.player.full_name}, {role.name}. Percentiles among {noun}s: {ranks}."
+    alt = f"{member.name}, {role.name}. Percentiles among {noun}s: {ranks}."
     return canvas.finish("player", alt)
 
 

@@ -44,12 +44,12 @@ def player_reply(member: Member, roster: Roster, as_of: datetime) -> Reply:
     sections = {
         "Why": [_rank(trait, member) for trait in reasons],
         "Also stands out for": [_rank(trait, member) for trait in _strengths(traits, reasons)],
-        "Plays most like": [f"{plain(each.player.name)} ({each.club})" for each in alike],
+        "Plays most like": [plain(_label(each)) for each in alike],
     }
-    choices = [Choice(each.player.full_name, f"player {each.player.full_name}") for each in alike]
+    choices = [Choice(_label(each), f"player {each.player.full_name}") for each in alike]
     return Reply(
         _verdict(member, segment, role),
-        title=f"{member.player.full_name} ({member.club})",
+        title=f"{member.name} ({member.club})",
         fields=[Field(name, "\n".join(lines)) for name, lines in sections.items() if lines],
         footer=f"League matches to {as_of.day} {as_of:%B %Y}; recent ones count most.",
         picture=draw_player(member, segment, features, len(peers.profiles)),
@@ -64,6 +64,10 @@ def player_reply(member: Member, roster: Roster, as_of: datetime) -> Reply:
         buttons=[_map_button(member)],
         menus=[Menu("Look at a similar player", choices)],
     )
+
+
+def _label(member: Member) -> str:
+    return f"{member.player.name} ({member.club})"
 
 
 def _verdict(member: Member, segment: Segment, role: Role) -> str:
@@ -86,14 +90,15 @@ def _verdict(member: Member, segment: Segment, role: Role) -> str:
 def _reasons(role: Role, segment: Segment, features: Sequence[Trait]) -> list[Trait]:
     """What pulls him towards his role, starting with the statistics that give it its name."""
     telling = {*segment.hallmarks(OFFENSIVE), *segment.hallmarks(DEFENSIVE)}
+    pulling = [trait for trait in features if trait.pull > 0 and trait.percentile]
     clear = [
         trait
-        for trait in features
-        if trait.statistic in telling and trait.pull > 0
-        if trait.percentile and abs(trait.percentile - MIDDLE) >= NOTICEABLE
+        for trait in pulling
+        if trait.statistic in telling and abs((trait.percentile or MIDDLE) - MIDDLE) >= NOTICEABLE
     ]
     marks = archetype_of(role).marks
-    return sorted(clear, key=lambda trait: (trait.statistic not in marks, -trait.pull))[:REASONS]
+    ranked = sorted(clear or pulling, key=lambda trait: (trait.statistic not in marks, -trait.pull))
+    return ranked[:REASONS]
 
 
 def _strengths(traits: Sequence[Trait], reasons: Sequence[Trait]) -> list[Trait]:
@@ -120,7 +125,7 @@ def _little_known(member: Member) -> Reply:
     return Reply(
         f"{opening} {_shortfall(member)}, so a role or a comparison would be a guess. "
         "In forecasts he leans on the typical player in his position.",
-        title=f"{member.player.full_name} ({member.club})",
+        title=f"{member.name} ({member.club})",
         data={
             **_identity(member),
             "position": member.position if member.is_placed else None,

@@ -30,7 +30,7 @@ def position_reply(position: Position, club: str, roster: Roster) -> Reply:
         for member in roster.playing(position)
         if member.club == club and member.player not in peers.profiles
     ]
-    players = [Choice(p.player.full_name, f"player {p.player.full_name}") for p in marked]
+    players = [Choice(p.player.name, f"player {p.player.full_name}") for p in marked]
     positions = [
         Choice(f"{noun.capitalize()}s", f"roles {other} {club}")
         for other, noun in NOUNS.items()

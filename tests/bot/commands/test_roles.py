@@ -35,6 +35,28 @@ def test_a_player_is_ranked_on_the_features_and_leads_to_his_look_alikes(talk):
     assert all(talk(choice.message).data["position"] == "FW" for choice in reply.choices)
 
 
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("palmer chelsea", "Cole Palmer"),
+        ("Chelsea’s Palmer", "Cole Palmer"),
+        ("Palmer (Ipswich)", "Alex Palmer"),
+        ("bruno at man utd", "Bruno Fernandes"),
+    ],
+)
+def test_a_club_tells_namesakes_apart(talk, words, name):
+    assert talk(f"player {words}").data["name"] == name
+
+
+def test_a_player_is_headed_with_the_name_that_fans_know(talk):
+    assert talk("player savinho").title == "Savinho (Manchester City)"
+    assert talk("player odegaard").title == "Martin Ødegaard (Arsenal)"
+
+
+def test_a_player_between_two_roles_is_still_told_why(talk):
+    assert talk("player isak").fields[0].name == "Why"
+
+
 def test_a_newcomer_gets_no_invented_role(talk):
     reply = talk("player haji wright")
     assert reply.ok
@@ -49,6 +71,7 @@ def test_a_newcomer_gets_no_invented_role(talk):
         ("player", "Which player?"),
         ("player romero", "is not in any Premier League squad"),
         ("player xyzzy", "don’t know any player"),
+        ("player saka hull", "don’t know any player"),
         ("player palmer", "do you mean"),
         ("roles xyzzy", "don’t know a position"),
         ("roles cb narnia", "don’t know a club"),
