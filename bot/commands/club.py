@@ -10,7 +10,7 @@ from bot.messages.request import Rank, Request
 from inference.names import find_club
 
 SERVER = re.compile(r"\b(for\s+)?((the|this)\s+)?server\b", re.IGNORECASE)
-PADDING = re.compile(r"^(set|me)\b(\s+to\b)?", re.IGNORECASE)
+PADDING = re.compile(r"^((set|change|me|my|club|team|to|is|i|support)\b\s*)+", re.IGNORECASE)
 CLEARING = {"none", "clear", "reset", "off", "remove"}
 
 

@@ -13,7 +13,7 @@ MENU_LENGTH = 25
 
 
 def show_help(request: Request) -> Reply:
-    if not request.text:
+    if request.text.lower() in ("", "me", "all"):
         return _overview(request)
     word = request.text.split()[0].removeprefix(request.prefix).lstrip("!/").lower()
     if word not in commands_by_word():

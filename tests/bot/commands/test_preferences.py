@@ -1,7 +1,10 @@
 """`!club`, `!settings` and `!help`, in a server."""
 
 # ruff: noqa: F401, F811
+import pytest
+
 from tests.support.guild import guild, words_of
+from tests.support.talk import talk
 
 
 async def test_a_members_club_comes_before_the_servers_and_the_default(guild):
@@ -40,3 +43,12 @@ async def test_allowed_channels_silence_the_rest_but_lock_no_manager_out(guild):
     assert (pointer.content, pointer.ephemeral) == (f"Ask me in {football.mention}.", True)
     await guild.say("!settings channels all", guild.manager)
     assert await guild.say("!help")
+
+
+@pytest.mark.parametrize("words", ["I support Villa", "set my club to villa", "my team is Villa"])
+def test_a_club_can_be_set_in_a_sentence(talk, words):
+    assert talk(f"club {words}").data["own"] == "Aston Villa"
+
+
+def test_help_me_is_help(talk):
+    assert talk("help me") == talk("help")
