@@ -1,10 +1,12 @@
 """`!scout`: how a club lines up and plays, who matters, and its form."""
 
+import re
 from typing import TYPE_CHECKING
 
 from bot.forecasts.freshness import staleness_warning
 from bot.messages.command import Command, Option, Section
 from bot.messages.completion import complete_club
+from bot.messages.errors import RefusalError
 from bot.messages.reply import Choice, Field, Reply
 from bot.messages.request import Request
 from inference.seasons import season_name
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
     from inference.league.scouting import Tally
     from inference.tactics.report import Report
 
+NEXT_OPPONENT = re.compile(r"((our|my|the) )?(next|(next )?opp(onents?|osition))", re.IGNORECASE)
+
 
 def scout(request: Request) -> Reply:
     from bot.pictures.scout import draw_report
@@ -20,7 +24,7 @@ def scout(request: Request) -> Reply:
     from inference.tactics.report import scouting_report
     from inference.tactics.team_news import next_match
 
-    predictor, club = request.predictor, request.club(request.text)
+    predictor, club = request.predictor, _club(request)
     report = scouting_report(predictor.state, next_match(predictor, club, request.now).club)
     sections = {
         "Home and away": [split_line(split) for split in report.venues],
@@ -40,6 +44,16 @@ def scout(request: Request) -> Reply:
     )
 
 
+def _club(request: Request) -> str:
+    if not NEXT_OPPONENT.fullmatch(request.text):
+        return request.club(request.text)
+    own = request.club()
+    fixture = request.predictor.next_fixture(request.now, own)
+    if fixture is None:
+        raise RefusalError(f"I have no coming fixture for {own}, so name the club to scout.")
+    return fixture.away if fixture.home == own else fixture.home
+
+
 def _data(report: "Report") -> dict[str, object]:
     splits = (*report.venues, *report.levels)
     return {
@@ -49,7 +63,7 @@ def _data(report: "Report") -> dict[str, object]:
         "lately": _tally_data(report.lately),
         "splits": {split.name: _tally_data(split.tally) for split in splits},
         "key_players": [
-            {"name": key.pick.player.name, "role": key.pick.role.name, "merit": key.merit}
+            {"name": key.pick.player.name, "role": key.role and key.role.name, "merit": key.merit}
             for key in report.key_players
         ],
     }
@@ -72,8 +86,8 @@ COMMAND = Command(
     scout,
     Section.TACTICS,
     "How a club lines up and plays, its key players and its form.",
-    usage="[club]",
-    examples=["scout Everton"],
+    usage="[club|next]",
+    examples=["scout Everton", "scout next"],
     details=(
         "I cover this Premier League season and the last: lately, home and away, and against "
         "opponents whom I rated top, middle or bottom when they met."

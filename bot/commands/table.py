@@ -1,5 +1,6 @@
 """`!table`: the standings, and where each club is heading."""
 
+import re
 from datetime import datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -17,13 +18,14 @@ if TYPE_CHECKING:
     from inference.tactics.season import Prospect
 
 SEED = 0  # The same data always gives the same table.
+LEAGUE = re.compile(r"\b(the\s+)?(premier|prem|e?pl|league|top\s*(4|four))\b", re.IGNORECASE)
 
 
 def table(request: Request) -> Reply:
     from bot.pictures.table import draw_table
     from bot.tactics.prospects import summary, text_table
 
-    predictor, club = request.predictor, request.club(request.text)
+    predictor, club = request.predictor, request.club(LEAGUE.sub("", request.text))
     prospects = _prospects(predictor)
     paragraphs = [
         staleness_warning(predictor, request.now),

@@ -9,7 +9,7 @@ from bot.forecasts.options import MATCH_OPTIONS
 from bot.forecasts.reply import with_notes
 from bot.forecasts.wishes import Wishes
 from bot.messages.command import Command, Cooldown, Section
-from bot.messages.markup import counted
+from bot.messages.markup import counted, percents
 from bot.messages.reply import Choice, Field, Reply
 from bot.messages.request import Request
 from bot.tactics.notes import little_known
@@ -43,7 +43,13 @@ def tactics(request: Request) -> Reply:
         "I learned from what managers chose, not from experiments, so I try only well-used "
         "formations and a few changes, with everyone in a position that he plays."
     )
-    return with_notes(reply, caveat, *little_known(forecast.club), *matchup.notes)
+    return with_notes(
+        reply,
+        caveat,
+        *_against_forecast(advice, request.prefix),
+        *little_known(forecast.club),
+        *matchup.notes,
+    )
 
 
 def _search(advice: "Advice") -> str:
@@ -53,8 +59,19 @@ def _search(advice: "Advice") -> str:
     return (
         f"I tried {counted(advice.lineups_tried, 'XI')} in "
         f"{counted(advice.formations_tried, 'formation')}, {where}{assumed} against "
-        f"{forecast.opponent.club}’s {forecast.opponent.lineup.formation}."
+        f"{forecast.opponent.club} in a {forecast.opponent.lineup.formation}."
     )
+
+
+def _against_forecast(advice: "Advice", prefix: str) -> list[str]:
+    """Explains why `!predict` gives another chance of winning, if it does."""
+    forecast = percents(advice.forecast.outcome)[0]
+    if forecast == percents(advice.expected.outcome)[0]:
+        return []
+    return [
+        f"Each figure is for that exact XI. `{prefix}predict` allows for others starting, "
+        f"and puts the chance of winning at {forecast}."
+    ]
 
 
 def _button(matchup: Matchup, set_up: "SetUp") -> Choice:

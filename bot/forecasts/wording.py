@@ -48,13 +48,14 @@ def set_up(side: SideForecast, wishes: Wishes) -> str:
     """Formation, style, XI and absentees, a line each."""
     rows = groupby(side.lineup.picks, key=lambda pick: pick.slot.row)
     eleven = "; ".join(", ".join(plain(pick.player.name) for pick in row) for _, row in rows)
-    lines = [_formation(side, wishes), _style(side), f"XI: {eleven}", _absentees(side)]
+    shape = formation_line(side, is_asked=bool(wishes.formation))
+    lines = [shape, _style(side), f"XI: {eleven}", _absentees(side)]
     return "\n".join(filter(None, lines))
 
 
-def _formation(side: SideForecast, wishes: Wishes) -> str:
+def formation_line(side: SideForecast, *, is_asked: bool) -> str:
     chosen = side.lineup.formation
-    if wishes.formation:
+    if is_asked:
         return f"Formation: **{chosen}**, as you asked"
     others = [
         f"{formation} ({percent(chance)})"
@@ -65,12 +66,16 @@ def _formation(side: SideForecast, wishes: Wishes) -> str:
     return f"Formation: **{chosen}** ({percent(side.formations[chosen])}){otherwise}"
 
 
+def style_name(offensive: float) -> str:
+    """From the chance of having at least half of the ball."""
+    style = "offensive" if offensive >= 0.5 else "defensive"
+    return f"leaning {style}" if max(offensive, 1 - offensive) < EVEN_STYLE else style
+
+
 def _style(side: SideForecast) -> str:
-    style = "offensive" if side.offensive >= 0.5 else "defensive"
     chance = max(side.offensive, 1 - side.offensive)
-    leaning = "leaning " if chance < EVEN_STYLE else ""
     ball = f"about {side.possession:.0f}% possession"
-    return f"Style: {leaning}**{style}** ({percent(chance)}), with {ball}"
+    return f"Style: **{style_name(side.offensive)}** ({percent(chance)}), with {ball}"
 
 
 def _absentees(side: SideForecast) -> str:

@@ -1,6 +1,7 @@
 """The picture of a forecast: the chances, above both XIs on a pitch."""
 
-from bot.messages.markup import percent
+from bot.forecasts.wording import style_name
+from bot.messages.markup import percents
 from bot.pictures import charts, theme
 from bot.pictures.canvas import Align, Box, Canvas
 from bot.pictures.charts import Segment
@@ -12,6 +13,7 @@ from inference.forecast import Forecast, SideForecast, Venue
 HEIGHT = 1344
 LEFT, CENTRE, RIGHT = theme.MARGIN, theme.WIDTH / 2, theme.WIDTH - theme.MARGIN
 CLUBS_ROW, CHANCES_ROW, DETAILS_ROW = 46, 104, 184
+CLUB_ROOM = CENTRE - LEFT - 48  # Leaves a gap either side of the "v" or "at".
 BAR = Box(LEFT, 132, RIGHT, 156)
 PITCH = Box(0, 212, theme.WIDTH, HEIGHT - FOOT)
 OPPONENT_HALF = Box(14, PITCH.top + 16, theme.WIDTH - 14, PITCH.centre[1] - 6)
@@ -41,15 +43,15 @@ def draw_forecast(forecast: Forecast) -> Picture:
 
 
 def _draw_chances(canvas: Canvas, forecast: Forecast) -> None:
-    win, draw, loss = map(percent, forecast.outcome)
+    win, draw, loss = percents(forecast.outcome)
     columns: tuple[tuple[float, Align, Colour, str, str], ...] = (
         (LEFT, "left", theme.MINT, forecast.club.club, f"{win} win"),
         (CENTRE, "centre", theme.MUTED, _versus(forecast), f"{draw} draw"),
         (RIGHT, "right", theme.CORAL, forecast.opponent.club, f"{loss} win"),
     )
-    room = CENTRE - 2 * theme.MARGIN
     for x, align, colour, name, chance in columns:
-        canvas.text((x, CLUBS_ROW), name, theme.TITLE, bold=True, align=align, width=room)
+        ink = colour if align == "centre" else theme.TEXT
+        canvas.text((x, CLUBS_ROW), name, theme.TITLE, ink, bold=True, align=align, width=CLUB_ROOM)
         canvas.text((x, CHANCES_ROW), chance, theme.LARGE, colour, bold=True, align=align)
     shares = zip(forecast.outcome, (theme.MINT, theme.SLATE, theme.CORAL), strict=True)
     charts.split_bar(canvas, BAR, [Segment(share, colour) for share, colour in shares])
@@ -61,7 +63,8 @@ def _draw_chances(canvas: Canvas, forecast: Forecast) -> None:
 
 def _draw_plates(canvas: Canvas, side: SideForecast, plates: list[Box], colour: Colour) -> None:
     """Either side of the keeper: whose half it is, and how they should play."""
-    words = ((side.club, side.lineup.formation.value), (_style(side), _possession(side)))
+    style = style_name(side.offensive).capitalize()
+    words = ((side.club, side.lineup.formation.value), (style, _possession(side)))
     for plate, (title, detail) in zip(plates, words, strict=True):
         canvas.rectangle(plate, theme.BACKGROUND, charts.RADIUS)
         room = PLATE_WIDTH - 2 * charts.PADDING
@@ -71,10 +74,6 @@ def _draw_plates(canvas: Canvas, side: SideForecast, plates: list[Box], colour: 
 
 def _versus(forecast: Forecast) -> str:
     return "v" if forecast.venue is Venue.HOME else "at"
-
-
-def _style(side: SideForecast) -> str:
-    return "Offensive" if side.offensive >= 0.5 else "Defensive"
 
 
 def _possession(side: SideForecast) -> str:
@@ -89,11 +88,11 @@ def _occasion(forecast: Forecast) -> str:
 
 
 def _describe(forecast: Forecast) -> str:
-    win, draw, loss = map(percent, forecast.outcome)
+    win, draw, loss = percents(forecast.outcome)
     club, opponent = forecast.club.club, forecast.opponent.club
     sides = (
-        f"{side.club}, {side.lineup.formation}, {_style(side).lower()}, {_possession(side)}: "
-        f"{describe_lineup(side.lineup)}."
+        f"{side.club}, {side.lineup.formation}, {style_name(side.offensive)}, "
+        f"{_possession(side)}: {describe_lineup(side.lineup)}."
         for side in (forecast.club, forecast.opponent)
     )
     return (

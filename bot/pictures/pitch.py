@@ -10,7 +10,7 @@ from PIL import Image
 from bot.pictures import theme
 from bot.pictures.canvas import Box, Canvas
 from bot.pictures.charts import Key, legend
-from bot.pictures.lettering import letter
+from bot.pictures.lettering import Lettering, letter
 from bot.pictures.shapes import Point, Shape
 from inference.forecast import Lineup, Pick
 from inference.formations import Position, Spot
@@ -68,10 +68,11 @@ def draw_lineup(
         canvas.text((x, y), pick.slot.spot, SPOT_SIZE, theme.BACKGROUND, bold=True, align="centre")
         taken.append(Box(x, y, x, y).inset(-MARKER / 2, -MARKER / 2))
         y += (MARKER + LINE_HEIGHT) / 2
-        taken.append(canvas.text((x, y), _name(pick, room), align="centre", width=room))
+        name = letter(_name(pick, room), theme.BODY).fitted(room)
+        taken.append(_write(canvas, (x, y), name, theme.TEXT))
         if notes and notes[number]:
-            below, note = (x, y + LINE_HEIGHT), notes[number]
-            taken.append(canvas.text(below, note, theme.SMALL, theme.MINT, align="centre"))
+            note = letter(notes[number], theme.SMALL)
+            taken.append(_write(canvas, (x, y + LINE_HEIGHT), note, theme.MINT))
     return taken
 
 
@@ -92,6 +93,17 @@ def draw_half(canvas: Canvas, lineup: Lineup, notes: Sequence[str]) -> list[Box]
 def describe_lineup(lineup: Lineup) -> str:
     """The XI in words, a row at a time from the keeper, each from right to left."""
     return "; ".join(", ".join(pick.player.name for pick in row) for row in _rows(lineup))
+
+
+def _write(canvas: Canvas, at: Point, words: Lettering, colour: theme.Colour) -> Box:
+    """On bare turf, taken from the pitch's edge, so that no chalk line strikes the words out."""
+    behind = Box(*at, *at).inset(-(words.width + NAME_GAP) / 2, -LINE_HEIGHT / 2)
+    left, top, right, bottom = map(round, behind)
+    turf = canvas.image.crop((0, top, 1, bottom))
+    canvas.image.paste(
+        turf.resize((right - left, bottom - top), Image.Resampling.NEAREST), (left, top)
+    )
+    return canvas.text(at, words.text, words.size, colour, align="centre")
 
 
 def _rows(lineup: Lineup) -> list[list[Pick]]:

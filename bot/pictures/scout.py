@@ -2,7 +2,7 @@
 
 from bot.pictures import charts, theme
 from bot.pictures.canvas import Box, Canvas
-from bot.pictures.charts import ROW_HEIGHT, Column, Segment
+from bot.pictures.charts import ROW_HEIGHT, Cell, Column, Segment
 from bot.pictures.picture import Picture
 from bot.pictures.pitch import ROLE_KEYS
 from inference.league.scouting import Tally
@@ -10,6 +10,7 @@ from inference.seasons import season_name
 from inference.tactics.report import Report, Split
 
 RESULT_COLOURS = {"W": theme.MINT, "D": theme.SLATE, "L": theme.CORAL}
+LATELY = "Lately"
 CHIP = 46
 SECTION_GAP = 24
 FOOT = 64
@@ -29,25 +30,38 @@ PLAYER_COLUMNS = (
 
 
 def draw_report(report: Report) -> Picture:
-    splits = [*report.venues, *report.levels]
+    splits = _splits(report)
     top = theme.HEADING + 12
-    players_top = top + (len(splits) + 2) * ROW_HEIGHT + SECTION_GAP
+    players_top = top + (max(len(splits), 1) + 1) * ROW_HEIGHT + SECTION_GAP
     players_height = (len(report.key_players) + 1) * ROW_HEIGHT if report.key_players else 0
     canvas = Canvas(players_top + players_height + FOOT)
     side = report.side
     canvas.heading(side.club, f"Number {report.rank} in the league by rated strength")
     _draw_form(canvas, report.form)
-    if report.since is None:
-        middle = (theme.WIDTH / 2, top + ROW_HEIGHT)
-        canvas.text(middle, "No recent Premier League matches to go on", align="centre")
-        canvas.footer()
+    if splits:
+        _draw_splits(canvas, top, splits)
     else:
-        _draw_splits(canvas, top, report.lately, splits)
-        matches = "1 match" if report.played == 1 else f"{report.played} matches"
-        canvas.footer(f"{matches} since the start of {season_name(report.since)}")
+        middle = (theme.WIDTH / 2, top + ROW_HEIGHT)
+        canvas.text(middle, "No recent league matches to go on", align="centre")
+    canvas.footer(_basis(report))
     if report.key_players:
         _draw_key_players(canvas, players_top, report)
     return canvas.finish("scout", _describe(report))
+
+
+def _splits(report: Report) -> list[Split]:
+    """With few matches, "lately" would only repeat them, so the promotion season stands in."""
+    first = (
+        Split("Championship", report.promotion) if report.is_thin else Split(LATELY, report.lately)
+    )
+    return [split for split in (first, *report.venues, *report.levels) if split.tally.played]
+
+
+def _basis(report: Report) -> str:
+    if report.since is None:
+        return "No recent Premier League matches"
+    matches = "1 Premier League match" if report.played == 1 else f"{report.played} matches"
+    return f"{matches} since the start of {season_name(report.since)}"
 
 
 def _draw_form(canvas: Canvas, form: str) -> None:
@@ -61,12 +75,11 @@ def _draw_form(canvas: Canvas, form: str) -> None:
     canvas.text((right, 92), "Form, latest last", theme.SMALL, theme.MUTED, align="right")
 
 
-def _draw_splits(canvas: Canvas, top: float, lately: Tally, splits: list[Split]) -> None:
-    rows = [Split("Lately", lately), *splits]
-    boxes = charts.table(canvas, top, SPLIT_COLUMNS, [_cells(split) for split in rows])
-    for split, cells in zip(rows, boxes, strict=True):
+def _draw_splits(canvas: Canvas, top: float, splits: list[Split]) -> None:
+    boxes = charts.table(canvas, top, SPLIT_COLUMNS, [_cells(split) for split in splits])
+    for split, cells in zip(splits, boxes, strict=True):
         # Older matches fade from "lately", so its results are shares rather than counts.
-        _draw_results(canvas, cells[-1].inset(8, 7), split.tally, counted=split.tally is not lately)
+        _draw_results(canvas, cells[-1].inset(8, 7), split.tally, counted=split.name != LATELY)
 
 
 def _cells(split: Split) -> list[str]:
@@ -93,13 +106,14 @@ def _draw_results(canvas: Canvas, box: Box, tally: Tally, *, counted: bool) -> N
 
 def _draw_key_players(canvas: Canvas, top: float, report: Report) -> None:
     rows = [
-        (key.pick.player.name, charts.Cell(key.merit, theme.MUTED), "", key.pick.role.name)
+        (key.pick.player.name, Cell(key.merit, theme.MUTED), "", key.role.name if key.role else "–")
         for key in report.key_players
     ]
     boxes = charts.table(canvas, top, PLAYER_COLUMNS, rows)
     for key, cells in zip(report.key_players, boxes, strict=True):
-        _, colour, shape = ROLE_KEYS[key.pick.role.label]
-        canvas.marker(cells[2].centre, charts.KEY_SIZE, colour, shape)
+        if key.role:
+            _, colour, shape = ROLE_KEYS[key.role.label]
+            canvas.marker(cells[2].centre, charts.KEY_SIZE, colour, shape)
 
 
 def _describe(report: Report) -> str:

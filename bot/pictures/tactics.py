@@ -49,7 +49,7 @@ def _cells(set_up: SetUp, advice: Advice) -> list[Cell | str]:
         Cell(set_up_name(set_up, advice), ink),
         f"{set_up.possession:.0f}%",
         Cell(f"{set_up.points:.2f}", ink),
-        Cell("" if set_up is advice.expected else points_gain(set_up), theme.MUTED),
+        Cell("" if set_up is advice.expected else points_gain(set_up, advice), theme.MUTED),
         "",
     ]
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.messages.markup import counted, listed, percent, plain
+from bot.forecasts.wording import style_name
+from bot.messages.markup import counted, listed, percents, plain
 from inference.forecast import Pick
 from inference.tactics.search import NEGLIGIBLE, Advice, SetUp
-
-MOVES_NAMED = 2
 
 
 def headline(advice: Advice) -> str:
@@ -29,24 +28,22 @@ def set_up_name(set_up: SetUp, advice: Advice) -> str:
     return f"{formation} with {counted(changes, 'change') if changes else 'the same XI'}"
 
 
-def points_gain(set_up: SetUp) -> str:
-    gain = round(set_up.gain, 2)
+def points_gain(set_up: SetUp, advice: Advice) -> str:
+    """Between the points as they are shown, so that a reader's subtraction comes out right."""
+    gain = round(round(set_up.points, 2) - round(advice.expected.points, 2), 2)
     return f"{gain:+.2f}".replace("-", "−") if gain else "0.00"
 
 
 def describe(set_up: SetUp, advice: Advice) -> str:
     """Its worth, its style, and how it differs from the expected set-up."""
-    is_expected = set_up is advice.expected
-    gain = "" if is_expected else f" ({points_gain(set_up)} ± {max(set_up.margin, 0.01):.2f})"
-    style = "Offensive" if set_up.offensive >= 0.5 else "Defensive"
+    margin = max(set_up.margin, 0.01)
+    gain = "" if set_up is advice.expected else f" ({points_gain(set_up, advice)} ± {margin:.2f})"
+    style = style_name(set_up.offensive).capitalize()
     lines = [
-        f"**{set_up.points:.2f} points**{gain}, winning {percent(set_up.outcome.win)}",
+        f"**{set_up.points:.2f} points**{gain}, winning {percents(set_up.outcome)[0]}",
         f"{style}, with about {set_up.possession:.0f}% possession",
     ]
-    changes = [
-        f"{plain(pick.player.name)} moves to {pick.slot.spot}"
-        for pick in set_up.moved[:MOVES_NAMED]
-    ]
+    changes = [f"{plain(pick.player.name)} moves to {pick.slot.spot}" for pick in set_up.moved]
     if set_up.incoming:
         arrivals = [_arrival(pick, advice) for pick in set_up.incoming]
         changes.insert(0, f"{listed(arrivals)} in for {_names(set_up.outgoing)}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.messages.markup import listed, percent
+from bot.messages.markup import percent
 from inference.clubs import club_named
 from inference.tactics.season import SEASONS, Prospect
 
@@ -64,16 +64,14 @@ def _race(prospects: Sequence[Prospect], chance: Callable[[Prospect], float]) ->
 def _outlook(prospect: Prospect) -> str:
     low, high = prospect.likely_points
     races = {
-        "the title": prospect.title,
-        "the top four": prospect.top_four,
+        "title": prospect.title,
+        "top four": prospect.top_four,
         "relegation": prospect.relegation,
     }
     live = [
-        f"{odds(chance, is_over=False)} for {race}"
-        for race, chance in races.items()
-        if chance >= 0.005
+        f"{race} {odds(chance, is_over=False)}" for race, chance in races.items() if chance >= 0.005
     ]
-    chances = f", and are {listed(live)}" if live else ""
+    chances = f" Their chances: {', '.join(live)}." if live else ""
     spread = f" (most likely {low} to {high})" if low < high else ""
     points = f"{prospect.expected_points:.0f} points{spread}"
-    return f"**{prospect.standing.club}** are heading for {points}{chances}."
+    return f"**{prospect.standing.club}** are heading for {points}.{chances}"

@@ -14,14 +14,13 @@ STYLES = (
 )
 SETTLED = 0.7  # The share of recent line-ups that makes one formation a habit.
 ALSO_USED = 0.15
-ENOUGH_MATCHES = 6
 
 
 def opening(report: Report) -> str:
     side, lately = report.side, report.lately
     rank = f"I rate them number {report.rank} in the league"
     habits = " and ".join(filter(None, [_shape(lately), _style(lately)]))
-    if report.played < ENOUGH_MATCHES or not habits:
+    if report.is_thin or not habits:
         seen = f"only {report.played}" if report.played else "none"
         summary = (
             f"**I know little about {side.club}:** I have seen {seen} of their Premier League "
@@ -51,10 +50,11 @@ def key_player_line(key: KeyPlayer) -> str:
     details = {
         Merit.GOALS: f", with {percent(pick.goal_share)} of the XI’s expected goals",
         Merit.CHANCES: f", with {percent(pick.assist_share)} of the XI’s expected assists",
-        Merit.NEWCOMER: ", but likely to start",
+        Merit.NEWCOMER: f", and {percent(pick.chance)} likely to start",
     }
     merit = f"{key.merit.lower()}{details.get(key.merit, '')}"
-    return f"**{plain(pick.player.name)}** ({pick.slot.spot}, {pick.role.name}): {merit}"
+    job = f"{pick.slot.spot}, {key.role.name}" if key.role else pick.slot.spot
+    return f"**{plain(pick.player.name)}** ({job}): {merit}"
 
 
 def _record(tally: Tally) -> str:

@@ -1,7 +1,7 @@
 """A scouting report on one club."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from inference.forecast import Pick, SideForecast
@@ -9,8 +9,10 @@ from inference.formations import Position
 from inference.league.career import STARTED
 from inference.league.scouting import Campaign, Dossier, Tally, combined
 from inference.league.state import LeagueState
+from inference.roles.role import Role
 
 LEVEL_NAMES = ("Against the top", "Against the middle", "Against the bottom")
+ENOUGH_MATCHES = 6  # With fewer, we say that we know little, and split them no further.
 KNOWN_NINETIES = 5.0  # With less football than this behind him, a player's output is a guess.
 REGULAR = 0.3  # The least long-run share of this club's starts that makes a mainstay.
 DEFENCE = (Position.CB, Position.WB)
@@ -29,6 +31,11 @@ class Merit(StrEnum):
 class KeyPlayer:
     pick: Pick
     merit: Merit
+
+    @property
+    def role(self) -> Role | None:
+        """A newcomer's is only his position's prior, so it is not told."""
+        return None if self.merit is Merit.NEWCOMER else self.pick.role
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +60,10 @@ class Report:
     def played(self) -> int:
         return round(sum(split.tally.played for split in self.venues))
 
+    @property
+    def is_thin(self) -> bool:
+        return self.played < ENOUGH_MATCHES
+
 
 def scouting_report(state: LeagueState, side: SideForecast) -> Report:
     """From this Premier League season and the last; anything older is another team."""
@@ -63,7 +74,7 @@ def scouting_report(state: LeagueState, side: SideForecast) -> Report:
     if not campaigns:
         dossier = Dossier()
     strength = state.ratings.strength
-    return Report(
+    report = Report(
         side,
         rank=1 + sum(strength[club] > strength[side.club] for club in state.clubs),
         form=dossier.form,
@@ -77,6 +88,7 @@ def scouting_report(state: LeagueState, side: SideForecast) -> Report:
         promotion=combined(tally for each in below for tally in (each.home, each.away)),
         key_players=_key_players(state, side.lineup.picks),
     )
+    return replace(report, levels=()) if report.is_thin else report
 
 
 def _levels(campaigns: Sequence[Campaign]) -> tuple[Split, ...]:
@@ -92,7 +104,10 @@ def _seen(*splits: Split) -> tuple[Split, ...]:
 
 
 def _key_players(state: LeagueState, picks: Sequence[Pick]) -> tuple[KeyPlayer, ...]:
-    """A different starter for each merit; one whose holder we have hardly seen is left out."""
+    """A different starter for each merit, allowing for his chance of starting.
+
+    A merit whose holder we have hardly seen is left out.
+    """
     careers = {pick: state.squads.career(pick.player.code) for pick in picks}
     unseen = [pick for pick in picks if careers[pick].nineties < KNOWN_NINETIES]
     starts = {pick: careers[pick].traces[STARTED, -1] for pick in picks}
@@ -106,12 +121,12 @@ def _key_players(state: LeagueState, picks: Sequence[Pick]) -> tuple[KeyPlayer, 
         Merit.CHANCES: {pick: pick.assist_share for pick in picks},
         Merit.MIDFIELD: mainstays(MIDFIELD),
         Merit.DEFENCE: mainstays(DEFENCE),
-        Merit.NEWCOMER: {pick: pick.chance * pick.goal_share for pick in unseen},
+        Merit.NEWCOMER: {pick: pick.goal_share for pick in unseen},
     }
     chosen: dict[Pick, Merit] = {}
     for merit, scores in claims.items():
-        free = (pick for pick in scores if pick not in chosen)
-        holder = max(free, key=scores.__getitem__, default=None)
+        free = {pick: pick.chance * scores[pick] for pick in scores if pick not in chosen}
+        holder = max(free, key=free.__getitem__, default=None)
         if holder and (holder not in unseen or merit is Merit.NEWCOMER):
             chosen[holder] = merit
     return tuple(KeyPlayer(pick, merit) for pick, merit in chosen.items())

@@ -1,9 +1,14 @@
 # ruff: noqa: F401, F811
+import re
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
+from bot.tactics.advice import describe
+from inference.records import Status
+from inference.tactics.report import Merit
+from inference.tactics.search import advise
 from tests.support.guild import guild
 from tests.support.seasons import invented_season
 from tests.support.talk import talk
@@ -48,6 +53,45 @@ def test_a_lineup_takes_wishes_and_says_what_it_assumed(talk):
     assert "no coming fixture" in talk.read(reply)
 
 
+def test_a_lineup_can_be_for_a_named_opponent(talk):
+    reply, forecast = talk("lineup Arsenal at Hull"), talk("predict Arsenal at Hull").data
+    assert reply.title == "Arsenal: likely XI away to Hull"
+    assert "no coming fixture" not in talk.read(reply)
+    assert [each["name"] for each in reply.data["lineup"]] == [
+        each["name"] for each in forecast["lineup"]
+    ]
+
+
+def test_a_lineup_heeds_the_venue(talk, monkeypatch):
+    play_until(talk, monkeypatch, 100)
+    assert "at home to" in talk("lineup home").title
+    assert "away to" in talk("lineup away").title
+
+
+def test_an_injured_player_who_is_asked_for_is_not_also_listed_as_out(talk):
+    out = next(
+        each
+        for each in talk("lineup Arsenal").data["absentees"]
+        if each["status"] != Status.DOUBTFUL
+    )
+    asked = talk(f"lineup Arsenal with {out['name']}").data
+    assert out["name"] in [each["name"] for each in asked["lineup"]]
+    assert out not in asked["absentees"]
+
+
+@pytest.mark.parametrize("club", ["Manchester United", "Chelsea", "Newcastle", "Tottenham"])
+def test_tactics_tells_every_change_and_its_sums_come_out(talk, club):
+    predictor, now = talk.services.predictor(), talk.clock.now
+    advice = advise(predictor, predictor.predict(club, "Ipswich", now=now), now)
+    assert advice.options
+    expected = float(describe(advice.expected, advice)[2:6])
+    for option in advice.options:
+        words = describe(option, advice).replace("−", "-")
+        points, gain = re.match(r"\*\*(\S+) points\*\* \((\S+)", words).groups()
+        assert float(points) - expected == pytest.approx(float(gain))
+        assert words.count("moves to") == len(option.moved)
+
+
 def test_each_tactical_option_can_be_forecast(talk):
     reply = talk("tactics Arsenal at Everton")
     assert reply.buttons
@@ -71,10 +115,29 @@ def test_scout_owns_up_to_knowing_little_of_a_promoted_club(talk):
     promoted = talk("scout Hull").text
     assert "I know little about Hull" in promoted
     assert "came up from the Championship with W" in promoted
+    assert not any(name.startswith("Against") for name in talk("scout Hull").data["splits"])
     known = talk("scout Everton")
     assert "know little" not in known.text
     splits = {name: tally["wins"] for name, tally in known.data["splits"].items()}
     assert splits.pop("At home") + splits.pop("Away") == sum(splits.values()) > 0
+
+
+def test_scout_gives_no_role_to_a_player_whom_it_has_hardly_seen(talk):
+    players = talk("scout Hull").data["key_players"]
+    assert [each["role"] for each in players if each["merit"] == Merit.NEWCOMER] == [None]
+
+
+def test_scout_finds_the_next_opponent(talk, monkeypatch):
+    assert "no coming fixture" in talk("scout next").text
+    play_until(talk, monkeypatch, 100)
+    for words in ("next", "our next opponent", "the opposition"):
+        assert talk(f"scout {words}").data["club"] == talk("predict").data["opponent"]
+
+
+@pytest.mark.parametrize("words", ["prem", "the Premier League", "EPL", "top 4"])
+def test_the_table_may_be_asked_for_by_the_leagues_name(talk, words):
+    assert "**Tottenham** are heading" in talk(f"table {words}").text
+    assert "**Everton** are heading" in talk(f"table {words} Everton").text
 
 
 def test_the_starters_table_is_not_passed_off_as_the_standings(talk):
@@ -117,7 +180,7 @@ async def test_the_tactics_room_in_discord(guild):
         message = await guild.say(text)
         assert len(message.attachments) == 1
     for name, options in {
-        "lineup": {},
+        "lineup": {"opponent": "Hull"},
         "scout": {},
         "table": {},
         "tactics": {"opponent": "Hull"},

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from io import BytesIO
 from itertools import combinations
 
@@ -15,6 +16,7 @@ from bot.pictures.lettering import letter, stencil
 from bot.pictures.pitch import HALF_HEIGHT, draw_half, draw_lineup
 from inference.forecast import Venue
 from inference.formations import Formation, Spot
+from inference.records import Outcome
 from tests.support.forecasts import NAMES, invented_forecast, invented_lineup
 
 FORECAST = invented_forecast(invented_lineup(Formation.F4231), invented_lineup(Formation.F352))
@@ -53,10 +55,32 @@ def test_the_right_back_is_on_his_teams_right(upward):
     assert (at[Spot.ST][1] < at[Spot.GK][1]) == upward
 
 
+@pytest.mark.parametrize("formation", [Formation.F4231, Formation.F352])
+def test_no_chalk_line_runs_through_a_name(formation):
+    canvas = Canvas(HALF_HEIGHT)
+    taken = draw_half(canvas, invented_lineup(formation, ["." + "_" * 8] * 11), [""] * 11)
+    for name in taken[1::2]:
+        above_the_ink = canvas.image.crop(name._replace(bottom=name.centre[1]))
+        assert {colour for _, colour in above_the_ink.getcolors()} <= {theme.TURF, theme.MOWN_TURF}
+
+
+def test_the_chances_total_a_hundred(monkeypatch):
+    monkeypatch.setattr(type(FORECAST), "outcome", Outcome(0.336, 0.336, 0.328))
+    assert "win 34%, draw 33%, Southam win 33%" in picture.draw_forecast(FORECAST).alt
+
+
+@pytest.mark.parametrize(
+    ("offensive", "style"), [(0.2, "defensive"), (0.48, "leaning defensive"), (0.8, "offensive")]
+)
+def test_a_near_even_share_of_the_ball_is_only_a_leaning(offensive, style):
+    forecast = replace(FORECAST, club=replace(FORECAST.club, offensive=offensive))
+    assert f"Northbridge, 4-2-3-1, {style}," in picture.draw_forecast(forecast).alt
+
+
 def test_the_alt_text_gives_the_chances_and_both_xis():
     alt = picture.draw_forecast(FORECAST).alt
     assert "Northbridge win 49%, draw 25%, Southam win 26%" in alt
-    assert "Southam, 3-5-2, defensive, 44% of the ball" in alt
+    assert "Southam, 3-5-2, leaning defensive, 44% of the ball" in alt
     assert all(alt.count(name) == 2 for name in NAMES)
 
 
