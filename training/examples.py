@@ -45,7 +45,7 @@ def selection_example(state: LeagueState, match: Match, side: Side) -> tuple[np.
     opponent = match.away if side is match.home else match.home
     pool = Pool.gather(state, side.club, opponent.club, match.kickoff, Plan())
     fit = pool.available > 0.9
-    return pool.features[fit], pool.mask(frozenset(side.starters))[fit]
+    return pool.features[fit].astype(np.float32), pool.mask(frozenset(side.starters))[fit]
 
 
 def example_inputs(model: Model, state: LeagueState, match: Match) -> Inputs:

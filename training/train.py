@@ -111,4 +111,5 @@ def _fit_selector(model: Model, state: LeagueState, history: History) -> None:
         for side in (match.home, match.away)
     ]
     features, started = (np.concatenate(column) for column in zip(*rows, strict=True))
+    del rows  # Memory peaks here.
     fit_selector(model.networks.selector, features, started)

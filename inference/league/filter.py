@@ -25,9 +25,9 @@ class Filter:
     def renew(self, name: str, kept: float, shift: float, spread: float) -> None:
         """Keep a share of a quantity (a new one starts at zero), then move and loosen it."""
         if name not in self.places:
-            self.places[name] = len(self.places)
+            size = self.places[name] = len(self.places)
             self.mean = np.append(self.mean, 0.0)
-            self.covariance = np.pad(self.covariance, (0, 1))
+            self.covariance = np.pad(self.covariance.reshape(size, size), (0, 1))
         place = self.places[name]
         self.mean[place] *= kept
         self.covariance[place] *= kept

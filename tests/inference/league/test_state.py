@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from inference.bundle import Present
 from inference.formations import Spot
 from inference.league.stakes import stakes
 from inference.league.state import LeagueState
@@ -105,3 +106,10 @@ def test_stakes_are_high_only_on_a_border_late_in_the_season():
     assert stakes(33, 37, table) > 0.7
     assert stakes(45, 37, table) < 0.01
     assert stakes(33, 19, table) < 0.05
+
+
+def test_an_empty_state_still_works_after_being_stored(tmp_path):
+    Present(LeagueState()).write(tmp_path / "present.json")
+    state = Present.read(tmp_path / "present.json").state
+    state.observe(played(0), {})
+    assert state.clubs == ("A", "B")
