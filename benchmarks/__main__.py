@@ -37,6 +37,7 @@ def main(
     if mirror and not Path(mirror).is_dir():
         raise typer.BadParameter("TOUCHLINE_MIRROR must be a folder: benchmarks stay offline.")
     os.environ["OMP_NUM_THREADS"] = "1"  # For us and for every peer.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     print(_machine(), flush=True)
     with TemporaryDirectory() as folder:
         stage = Stage(Path(folder), Path(mirror).resolve() if mirror else None, quick)
