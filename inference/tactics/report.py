@@ -15,6 +15,7 @@ LEVEL_NAMES = ("Against the top", "Against the middle", "Against the bottom")
 ENOUGH_MATCHES = 6  # With fewer, we say that we know little, and split them no further.
 KNOWN_NINETIES = 5.0  # With less football than this behind him, a player's output is a guess.
 REGULAR = 0.3  # The least long-run share of this club's starts that makes a mainstay.
+LIKELY = 0.5  # The least chance of starting that makes a newcomer a key player.
 DEFENCE = (Position.CB, Position.WB)
 MIDFIELD = (Position.DMF, Position.CMF)
 
@@ -121,7 +122,7 @@ def _key_players(state: LeagueState, picks: Sequence[Pick]) -> tuple[KeyPlayer, 
         Merit.CHANCES: {pick: pick.assist_share for pick in picks},
         Merit.MIDFIELD: mainstays(MIDFIELD),
         Merit.DEFENCE: mainstays(DEFENCE),
-        Merit.NEWCOMER: {pick: pick.goal_share for pick in unseen},
+        Merit.NEWCOMER: {pick: pick.goal_share for pick in unseen if pick.chance >= LIKELY},
     }
     chosen: dict[Pick, Merit] = {}
     for merit, scores in claims.items():

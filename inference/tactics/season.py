@@ -31,9 +31,9 @@ GOAL_WORTH = 1e-3  # In points: enough to break a tie, never enough to make up a
 class Doubt:
     """How far the ratings are trusted; `training.evaluation.seasons` chooses the defaults."""
 
-    slope: float = 0.95  # The margin that one unit of rated edge is worth.
-    spread: float = 0.1  # Of every club's true strength over the rest of the season, in margin.
-    rating_error: float = 1.5  # How many times the filter's own error is added to that.
+    slope: float = 1.0  # The margin that one unit of rated edge is worth.
+    spread: float = 0.15  # Of every club's true strength over the rest of the season, in margin.
+    rating_error: float = 1.0  # How many times the filter's own error is added to that.
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import pytest
 
 from bot.tactics.advice import describe
 from inference.records import Status
-from inference.tactics.report import Merit
+from inference.tactics.report import Merit, scouting_report
 from inference.tactics.search import advise
 from tests.support.guild import guild
 from tests.support.seasons import invented_season
@@ -125,6 +125,15 @@ def test_scout_owns_up_to_knowing_little_of_a_promoted_club(talk):
 def test_scout_gives_no_role_to_a_player_whom_it_has_hardly_seen(talk):
     players = talk("scout Hull").data["key_players"]
     assert [each["role"] for each in players if each["merit"] == Merit.NEWCOMER] == [None]
+
+
+def test_a_newcomer_is_a_key_player_only_if_he_is_likely_to_start(talk):
+    predictor = talk.services.predictor()
+    side = predictor.predict("Hull", "Everton").club
+    picks = tuple(replace(pick, chance=0.4) for pick in side.lineup.picks)
+    unsure = replace(side, lineup=replace(side.lineup, picks=picks))
+    merits = [key.merit for key in scouting_report(predictor.state, unsure).key_players]
+    assert Merit.NEWCOMER not in merits
 
 
 def test_scout_finds_the_next_opponent(talk, monkeypatch):
