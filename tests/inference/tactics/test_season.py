@@ -16,8 +16,8 @@ CLUBS = [f"Club {letter}" for letter in "ABCDEFGH"]
 def simulated(fixtures, doubt=None, step=0.15):
     strength = Rating(STRENGTH)
     for place, club in enumerate(CLUBS):
-        strength.start_season(club, 1, 1)
-        strength.filter.move(club, -step * place)
+        strength.start_season(club, 1, None)
+        strength.filter.renew(club, 0, -step * place, STRENGTH.summer_drift)
     return simulate_seasons(strength, CLUBS, fixtures, np.random.default_rng(1), doubt)
 
 
