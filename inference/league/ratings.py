@@ -2,7 +2,8 @@
 
 Strength is in edge: half the log of the odds of winning against losing. It follows the closing
 odds of past matches, and is nudged by what each match then showed. Tempo is the log of the goals
-in a match between equals. The constants were fitted on seasons up to 2022-23.
+in a match between equals. The constants of strength and possession were fitted on seasons up to
+2022-23; those of tempo were set by hand.
 """
 
 import math
@@ -16,10 +17,44 @@ from inference.league.values import Worth
 from inference.records import Market, Match, Outcome, Side
 from inference.scores import Floats
 
-STRENGTH = Dynamics(-1, 0.25, 0.0025, 0.033, 0.1, 0.98, 0.12, 0.75, -0.6, 0.5, -0.15)
-TEMPO = Dynamics(1, 0.95, 0.002, 0.006, 0.02, 0.85, 0.03, 0.5, -0.02, 0.0, 0.0)
-POSSESSION = Dynamics(-1, 1.0, 0.01, 0.6, 2.0, 0.9, 4.5, 0.0, -4.0, 0.0, 0.0)
+STRENGTH = Dynamics(
+    away_sign=-1,
+    base=0.25,
+    base_drift=0.0025,
+    drift=0.033,
+    summer_drift=0.1,
+    summer_memory=0.98,
+    move_drift=0.12,
+    move_memory=0.75,
+    promotion=-0.6,
+    relegation=0.5,
+    newcomer=-0.15,
+    reversion=0.6,
+)
+TEMPO = Dynamics(
+    away_sign=1,
+    base=0.95,
+    base_drift=0.002,
+    drift=0.006,
+    summer_drift=0.02,
+    summer_memory=0.85,
+    move_drift=0.03,
+    move_memory=0.5,
+    promotion=-0.02,
+)
+POSSESSION = Dynamics(
+    away_sign=-1,
+    base=1.0,
+    base_drift=0.01,
+    drift=0.6,
+    summer_drift=2.0,
+    summer_memory=0.9,
+    move_drift=4.5,
+    move_memory=0.0,
+    promotion=-4.0,
+)
 
+STAKES_EDGE = 0.17  # What it is worth to have everything to play for, against nothing.
 MARKET_NOISE = 0.07
 RUN_IN_NOISE = 0.08  # Late in a season the odds also reflect who has something to play for.
 RUN_IN = {1: 33, 2: 41}  # By division, the matches played when that starts.
@@ -116,21 +151,26 @@ class Ratings:
 
     def observe(self, match: Match, lineups: Worth) -> Worth:
         """Take in a match, given what its line-ups explain; return the home side's surprise."""
+        explained = lineups.edge
+        if match.division == 1:
+            explained += STAKES_EDGE * (self.stakes(match.home.club) - self.stakes(match.away.club))
         for side, other in ((match.home, match.away), (match.away, match.home)):
             member = self.clubs[side.club]
             member.played += 1
             member.points += 3 * (side.goals > other.goals) + (side.goals == other.goals)
-        edge, surprise = self._observe_strength(match, lineups.edge)
+        edge, surprise = self._observe_strength(match, explained)
         self._observe_tempo(match, edge)
         return Worth(surprise, self._observe_possession(match, edge, lineups.possession))
 
-    def _observe_strength(self, match: Match, lineups: float) -> tuple[float, float]:
+    def _observe_strength(self, match: Match, explained: float) -> tuple[float, float]:
         pairing = match.home.club, match.away.club, match.division
-        edge = expected = self.strength.expect(*pairing) + lineups
+        edge = expected = self.strength.expect(*pairing) + explained
         if market := match.closing or match.pre_match:
             edge = edge_of(market.outcome)
             late = self.clubs[match.home.club].played > RUN_IN[match.division]
-            self.strength.observe(*pairing, edge - lineups, RUN_IN_NOISE if late else MARKET_NOISE)
+            self.strength.observe(
+                *pairing, edge - explained, RUN_IN_NOISE if late else MARKET_NOISE
+            )
         margin = min(max(match.home.goals - match.away.goals, -BIG_WIN), BIG_WIN)
         deserved = chances_of(match.home) - chances_of(match.away)
         due = GOALS_PER_EDGE * edge

@@ -113,3 +113,14 @@ def test_an_empty_state_still_works_after_being_stored(tmp_path):
     state = Present.read(tmp_path / "present.json").state
     state.observe(played(0), {})
     assert state.clubs == ("A", "B")
+
+
+def test_a_summer_undoes_much_of_a_late_slump():
+    state = LeagueState()
+    for week in range(38):
+        odds = Outcome(0.7, 0.2, 0.1) if week < 30 else Outcome(0.3, 0.3, 0.4)
+        state.observe(played(week, closing=Market(odds)), {})
+    in_may = state.ratings.strength.expect("A", "B")
+    state.enter("A", 2022)
+    state.enter("B", 2022)
+    assert state.ratings.strength.expect("A", "B") > in_may + 0.2
