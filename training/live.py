@@ -1,7 +1,7 @@
 """Brings news from the sources all the way to what is served."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -70,9 +70,20 @@ def poll(home: Path, fetcher: Fetcher, now: datetime, fixtures: Collection[Fixtu
     """Asks the Premier League feed alone for these fixtures' XIs or scores, and publishes them."""
     with writer_lock(home):
         overdue = [each for each in fixtures if each.kickoff and each.kickoff - OVERDUE <= now]
-        with open_warehouse(home / WAREHOUSE) as warehouse:
-            for season in {fixture.season for fixture in overdue}:
-                premier_league.collect_matches(Collector(fetcher, warehouse, now), season)
+        failure = _read_lists(home, fetcher, now, {fixture.season for fixture in overdue})
         unannounced = [each for each in fixtures if not (each.home_sheet and each.away_sheet)]
         report = poll_team_sheets(home / WAREHOUSE, fetcher, now, unannounced)
-        return Update((report,), refresh(home, now))
+        return Update((replace(report, error=report.error or failure),), refresh(home, now))
+
+
+def _read_lists(
+    home: Path, fetcher: Fetcher, now: datetime, seasons: Collection[int]
+) -> str | None:
+    """Returns any failure, for the XIs are worth asking about even without the match list."""
+    try:
+        with open_warehouse(home / WAREHOUSE) as warehouse:
+            for season in seasons:
+                premier_league.collect_matches(Collector(fetcher, warehouse, now), season)
+    except SourceError as error:
+        return str(error)
+    return None

@@ -25,14 +25,15 @@ def rollback(request: Request) -> Reply:
 
 def _work(request: Request, _: Progress) -> Reply:
     from bot.upkeep.status import model_name
+    from inference.library import Library
 
     request.services.shared(Runner).run(Errand.ROLLBACK, queue=True)
-    bundle = request.predictor.bundle
+    bundle = Library(request.services.settings.home).current()
     return Reply(
         f"**{model_name(bundle)} is serving again**, with today’s results and squads. Weekly "
         f"retraining is paused until your next successful `{request.prefix}retrain`.",
         title="Rolled back",
-        data={"model": bundle and bundle.name},
+        data={"model": bundle.name},
     )
 
 

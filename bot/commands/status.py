@@ -7,6 +7,7 @@ from bot.messages.request import Request
 
 def status(request: Request) -> Reply:
     from bot.forecasts.freshness import staleness_warning
+    from bot.matchday.freshness import silence_warning
     from bot.upkeep import status as parts
     from training.receipt import WAREHOUSE, read_receipt
     from training.sync import source_statuses
@@ -14,7 +15,8 @@ def status(request: Request) -> Reply:
 
     home, predictor = request.services.settings.home, request.predictor
     receipt, troubles = read_receipt(home), parts.recent_troubles(request)
-    warnings = [staleness_warning(predictor, request.now)]
+    silence = silence_warning(request.services)
+    warnings = [staleness_warning(predictor, request.now), silence]
     warnings += [f"⚠️ {warning}" for warning in (receipt.warnings if receipt else ())]
     try:
         statuses = source_statuses(home / WAREHOUSE)
@@ -32,7 +34,7 @@ def status(request: Request) -> Reply:
             parts.model_field(request, predictor),
             parts.data_field(request, predictor, receipt),
             parts.sources_field(request, statuses),
-            parts.posts_field(request),
+            parts.posts_field(request, is_silenced=bool(silence)),
             parts.failures_field(request, troubles),
         ],
         data={

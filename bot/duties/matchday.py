@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
-from datetime import timedelta
+from datetime import date, timedelta
 
 from bot.matchday.courier import Courier
-from bot.matchday.freshness import fixture_list_fault
+from bot.matchday.freshness import awaits_sync, fixture_list_fault
 from bot.matchday.frozen import FrozenForecasts
 from bot.matchday.ledger import Ledger
 from bot.matchday.newsroom import Edition, Newsroom
@@ -25,16 +25,20 @@ class Matchday(Duty):
         super().__init__(services, outlet)
         self._courier = Courier(services, outlet)
         self._settled_version: str | None = None
+        self._pruned_on: date | None = None
 
     async def tick(self) -> None:
-        is_stale = await asyncio.to_thread(fixture_list_fault, self.services)
-        if not is_stale:
+        if await asyncio.to_thread(self._can_trust_fixtures):
             await asyncio.to_thread(self._freeze_coming)
             await self._courier.deliver()
             await asyncio.to_thread(self._settle)
+        await asyncio.to_thread(self._prune)
 
     async def stop(self) -> None:
         await self._courier.stop()
+
+    def _can_trust_fixtures(self) -> bool:
+        return not (awaits_sync(self.services) or fixture_list_fault(self.services))
 
     def _freeze_coming(self) -> None:
         """Every match is forecast, followed or not, so that the record picks none of them."""
@@ -47,8 +51,14 @@ class Matchday(Duty):
         predictor = self.services.predictor()
         if predictor.version != self._settled_version:
             FrozenForecasts(self.services.store).settle(predictor.fixtures)
-            Ledger(self.services.store).prune(self.services.clock())
             self._settled_version = predictor.version
+
+    def _prune(self) -> None:
+        """Daily, so that what is kept about people lapses even when there is no news."""
+        now = self.services.clock()
+        if now.date() != self._pruned_on:
+            Ledger(self.services.store).prune(now)
+            self._pruned_on = now.date()
 
     def _freeze(self, edition: Edition) -> None:
         try:

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
+from bot.matchday.freshness import fixture_list_fault
 from bot.rota import Duty
 from bot.upkeep import timetable
 from bot.upkeep.errands import Errand
@@ -14,6 +15,7 @@ from bot.upkeep.logbook import Event, last_entry, write_entry
 from bot.upkeep.repair import note_repairs
 from bot.upkeep.retraining import Retraining
 from bot.upkeep.runner import ErrandError, OccupiedError, Runner
+from bot.upkeep.timetable import Rhythm, Timetable
 from inference.errors import TouchlineError
 from inference.library import Library
 from inference.records import Fixture
@@ -30,10 +32,11 @@ class Upkeep(Duty):
 
     async def start(self) -> None:
         self._runner = self.services.shared(Runner)
-        self._rhythms = {Errand.SYNC: timetable.sync_rhythm(), Errand.POLL: timetable.poll_rhythm()}
+        self._timetable = self.services.shared(Timetable)
+        self._timetable.is_kept = not self.services.settings.offline
 
     async def tick(self) -> None:
-        if not self.services.settings.offline and not (self._worker and self._worker.is_alive()):
+        if self._timetable.is_kept and not (self._worker and self._worker.is_alive()):
             self._worker = threading.Thread(target=self._work, name="upkeep", daemon=True)
             self._worker.start()
 
@@ -51,24 +54,32 @@ class Upkeep(Duty):
             self._do_what_is_due()
         except TouchlineError as error:
             log.error("Upkeep could not go on: %s", error)
-            record_failure(self.services, "upkeep", str(error))
+            self._note_breakdown(str(error))
+        except Exception:  # Nobody watches this thread, so the owner must hear of it.
+            log.exception("Upkeep failed unexpectedly")
+            self._note_breakdown("It failed unexpectedly; see the log.")
         else:
             record_success(self.services, "upkeep")
 
+    def _note_breakdown(self, message: str) -> None:
+        """A sync that is still due counts as failed, or every tick would ask the sources again."""
+        now, sync = self.services.clock(), self._timetable.sync
+        if sync.is_due(now):
+            sync.note(now, failed=True)
+        record_failure(self.services, "upkeep", message)
+
     def _do_what_is_due(self) -> None:
-        now = self.services.clock()
-        if self._rhythms[Errand.SYNC].is_due(now):
-            self._send(Errand.SYNC)
+        now, sync, poll = self.services.clock(), self._timetable.sync, self._timetable.poll
+        if sync.is_due(now):
+            self._send(Errand.SYNC, sync)
         elif awaited := timetable.awaited(self.services.predictor().fixtures, now):
-            if self.services.settings.premier_league_feed and self._rhythms[Errand.POLL].is_due(
-                now
-            ):
-                self._send(Errand.POLL, awaited)
+            if self.services.settings.premier_league_feed and poll.is_due(now):
+                self._send(Errand.POLL, poll, awaited)
         elif self._is_retrain_due():
             with suppress(ErrandError):  # It has been recorded.
                 self.services.shared(Retraining).run()
 
-    def _send(self, errand: Errand, fixtures: Sequence[Fixture] = ()) -> None:
+    def _send(self, errand: Errand, rhythm: Rhythm, fixtures: Sequence[Fixture] = ()) -> None:
         started = self.services.clock()
         try:
             done = self._runner.run(errand, fixtures=fixtures)
@@ -81,13 +92,15 @@ class Upkeep(Duty):
             note_repairs(self.services, done.repairs)
         if self._runner.is_stopping:
             return
-        self._rhythms[errand].note(started, failed=bool(problems))
+        self.services.predictor()  # Loads the news before any post that was waiting for it.
+        rhythm.note(started, failed=bool(problems))
+        if errand is Errand.SYNC and not problems and (fault := fixture_list_fault(self.services)):
+            problems = [f"The sources answer, but {fault}, so nothing is being posted."]
         if problems:
             log.warning("The %s had trouble: %s", errand, " ".join(problems))
             record_failure(self.services, AREAS[errand], " ".join(problems))
         else:
             record_success(self.services, AREAS[errand])
-        self.services.predictor()  # Loads the news now, so that no member waits for it.
 
     def _is_retrain_due(self) -> bool:
         services, now = self.services, self.services.clock()

@@ -72,12 +72,16 @@ class Ledger:
             db.execute(query, delivery.identity)
 
     def prune(self, now: datetime) -> None:
-        """Drops old entries, and then the channels of which nothing is left."""
+        """Drops old entries, and then the channels and members of which nothing is left."""
         with self._store.writing() as db:
             db.execute("delete from deliveries where kickoff < ?", [to_seconds(now - KEPT)])
             db.execute(
                 "delete from destinations where channel not in (select channel from subscriptions) "
                 "and channel not in (select channel from deliveries)"
+            )
+            db.execute(
+                "delete from members where club is null "
+                "and not exists (select 1 from destinations where member = members.id)"
             )
 
     def _where(self, condition: str, *values: object) -> list[Delivery]:

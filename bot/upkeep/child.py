@@ -91,7 +91,7 @@ def _sync_everything(order: Order, fetcher: Fetcher, say: Say) -> Done:
 
 
 def _tell(word: Word) -> None:
-    sys.stdout.buffer.write(msgspec.json.encode(word) + b"\n")
+    sys.stdout.buffer.write(b"\n" + msgspec.json.encode(word) + b"\n")  # On a line of its own.
     sys.stdout.buffer.flush()
 
 

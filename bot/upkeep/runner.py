@@ -113,7 +113,7 @@ class Runner:
         deadline.start()
         try:
             for line in child.stdout or ():
-                match msgspec.json.decode(line, type=Word):
+                match _word(line):
                     case Step(text):
                         on_step(text)
                     case Failed(message, is_busy):
@@ -123,6 +123,15 @@ class Runner:
             raise ErrandError(_cause_of_death(errand, child.wait()))
         finally:
             deadline.cancel()
+
+
+def _word(line: bytes) -> Word | None:
+    """None for a line that a library printed, or that a kill cut short."""
+    try:
+        word: Word = msgspec.json.decode(line, type=Word)
+    except msgspec.DecodeError:
+        return None
+    return word
 
 
 def _cause_of_death(errand: Errand, code: int) -> str:

@@ -73,7 +73,7 @@ def data_field(request: Request, predictor: Predictor, receipt: Receipt | None) 
             f"{counted(coming, 'fixture')} to come, confirmed {_ago(confirmed, request.now)}."
         )
     else:
-        lines.append("No fixture list until a sync succeeds.")
+        lines.append("No fixture list yet.")
     return Field("Data", "\n".join(lines))
 
 
@@ -108,13 +108,14 @@ def formations_warning(request: Request, statuses: Sequence[SourceStatus]) -> st
     return f"⚠️ **Formations are going stale**, and there is no team news: the line-up feed {cause}."
 
 
-def posts_field(request: Request) -> Field:
+def posts_field(request: Request, *, is_silenced: bool) -> Field:
     services, origin = request.services, request.origin
+    posts = [] if is_silenced else next_posts(services, origin.server, origin.channel, POSTS_SHOWN)
     lines = [
         f"{timestamp(post.when, 'f')}: {post.kind.value}, "
-        f"{post.fixture.home} v {post.fixture.away}"
+        f"{post.fixture.home} vs {post.fixture.away}"
         + (f" in <#{post.channel}>" if post.channel != origin.channel else "")
-        for post in next_posts(services, origin.server, origin.channel, POSTS_SHOWN)
+        for post in posts
     ] or [f"None. See `{request.prefix}subscriptions`."]
     if paused := count_paused(services, origin.server, origin.channel):
         lines.append(f"⚠️ {counted(paused, 'subscription')} paused.")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from bot.services import Services
 from inference.records import Fixture
 
 SYNC_EVERY = timedelta(hours=2)
@@ -41,12 +42,16 @@ class Rhythm:
         return min(self.first_retry * factor, self.longest_retry)
 
 
-def sync_rhythm() -> Rhythm:
-    return Rhythm(SYNC_EVERY, SYNC_RETRY, SYNC_EVERY)
+class Timetable:
+    def __init__(self, services: Services) -> None:
+        self._clock = services.clock
+        self.is_kept = False  # Nothing syncs by itself offline, or in the terminal.
+        self.sync = Rhythm(SYNC_EVERY, SYNC_RETRY, SYNC_EVERY)
+        self.poll = Rhythm(POLL_EVERY, 2 * POLL_EVERY, SLOWEST_POLL)
 
-
-def poll_rhythm() -> Rhythm:
-    return Rhythm(POLL_EVERY, 2 * POLL_EVERY, SLOWEST_POLL)
+    def is_catching_up(self) -> bool:
+        """Whether a sync is due or under way, with no reason yet to think that it will fail."""
+        return self.is_kept and not self.sync.failures and self.sync.is_due(self._clock())
 
 
 def awaited(fixtures: Iterable[Fixture], now: datetime) -> list[Fixture]:

@@ -29,7 +29,7 @@ from training.fetch import Fetcher, SourceError
 from training.publishing import refresh, writer_lock
 from training.receipt import WAREHOUSE
 from training.retraining.rollback import NothingEarlierError, roll_back
-from training.sources import football_data, fpl_core
+from training.sources import football_data, fpl_core, premier_league
 
 AUGUST = datetime(2027, 8, 10, tzinfo=UTC)
 LATER = TODAY + timedelta(weeks=6)
@@ -64,12 +64,17 @@ def test_next_august_needs_no_new_release(folder):
     assert min(forecast.outcome) > 0.02
 
 
-def test_a_season_that_starts_without_squads_is_a_problem(folder):
+def test_a_season_that_starts_without_squads_is_a_problem_but_is_served(folder):
     folder.leave_the_starter().move_to(AUGUST + timedelta(weeks=3))
     shutil.rmtree(path_of(folder.mirror, fpl_core.address(2027, "teams")).parent)
     assert folder.update().problems == [
         "2027-28 has begun, but no source has its clubs and squads yet."
     ]
+    predictor = folder.predictor()
+    assert predictor.season == 2027 and len(predictor.clubs) == 4
+    assert len(predictor.squad("Tottenham")) >= 11
+    forecast = predictor.predict(PROMOTED, "Tottenham", now=folder.now)
+    assert forecast.fixture.season == 2027 and min(forecast.outcome) > 0.02
 
 
 def test_nothing_new_confirms_the_fixtures_and_a_correction_is_folded_in(folder):
@@ -86,6 +91,18 @@ def test_nothing_new_confirms_the_fixtures_and_a_correction_is_folded_in(folder)
     edit_csv(path_of(folder.mirror, football_data.address(2026, 1)), lengthen_home_odds)
     folder.update()
     assert chances(folder) != before
+
+
+def test_a_poll_reports_a_failing_match_list_and_still_reads_the_xis(folder):
+    kickoff = min(game.kickoff for game in folder.league.top_flight(2026) if game.kickoff > TODAY)
+    folder.leave_the_starter().move_to(kickoff - timedelta(hours=3)).update()
+    fixture = folder.predictor().upcoming(folder.now)[0]
+    folder.move_to(kickoff - timedelta(minutes=20))
+    path_of(folder.mirror, premier_league.list_address(2026)).write_text("[]")
+    with Fetcher(str(folder.mirror), offline=True) as fetcher:
+        (problem,) = live.poll(folder.home, fetcher, folder.now, [fixture]).problems
+    assert "v2/matches is not as expected" in problem
+    assert folder.predictor().upcoming(folder.now)[0].home_sheet
 
 
 def test_fixtures_are_not_confirmed_by_sources_that_have_gone(folder):

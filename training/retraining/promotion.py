@@ -43,13 +43,14 @@ def _audition(
     candidate = fit(earlier, progress=lambda step: progress(f"Fitting a candidate: {step}")).model
     if objections := sanity.broken_weights(candidate):
         return Verdict(len(unseen), objections=tuple(objections))
-    progress(f"Comparing both models on {len(unseen)} matches that neither has seen")
+    progress("Comparing both models on matches that neither has seen")
     old, new = gate.forecasts([serving.model, candidate], history, unseen)
     contests = gate.compare(old, new, history)
     losses = [
         f"it is clearly worse on “{each.measure}”" for each in contests if each.is_clearly_worse
     ]
-    return Verdict(len(unseen), contests, (*sanity.absurdities(new), *losses))
+    # A match with an incomplete XI on record is not forecast, and so does not count.
+    return Verdict(len(new), contests, (*sanity.absurdities(new), *losses))
 
 
 def _objections(fitted: Fit, history: History) -> list[str]:

@@ -7,10 +7,12 @@ from datetime import UTC, datetime
 
 import pytest
 
+from bot.duties.matchday import Matchday
 from bot.gateway.outlet import DiscordOutlet
 from bot.matchday import courier
 from bot.matchday.schedule import count_paused, next_posts
 from bot.upkeep.health import Troubles
+from bot.upkeep.timetable import Timetable
 from inference.records import Fixture
 from tests.support.guild import guild, words_of
 from tests.support.matchday import (
@@ -132,6 +134,24 @@ async def test_after_downtime_only_what_is_still_useful_is_sent(ground, back, fi
         assert "I made no forecast" in words_of(ground.guild.channel.last_message)
 
 
+@pytest.mark.parametrize(("failed", "titles"), [(False, []), (True, [PREVIEW])])
+async def test_after_downtime_posts_wait_for_the_sync_unless_it_fails(ground, failed, titles):
+    await ground.subscribe("Tottenham")
+    ground.move_to(KICKOFF - 30 * HOUR)
+    table, back = ground.guild.bot.services.shared(Timetable), KICKOFF - 10 * HOUR
+    table.is_kept = True
+    ground.move_to(back, is_synced=False)
+    (duty,) = (each for each in ground.guild.bot.rota.duties if isinstance(each, Matchday))
+    await duty.tick()
+    assert ground.titles == []
+    if not failed:
+        publish(replace(MATCH, kickoff=None))
+        ground.move_to(back)
+    table.sync.note(back, failed=failed)
+    await duty.tick()
+    assert ground.titles == titles
+
+
 async def test_a_new_subscriber_is_not_sent_an_old_result(ground):
     publish(replace(MATCH, score=(2, 1)))
     ground.move_to(KICKOFF + 5 * HOUR)
@@ -200,8 +220,17 @@ async def test_a_source_that_answers_but_has_stopped_updating_is_stale(ground):
     publish(*unplayed, replace(MATCH, kickoff=KICKOFF + 30 * DAY))
     await ground.tick(KICKOFF + 29 * DAY)
     assert "it lacks 4 results" in words_of(await ground.subscribe("Tottenham"))
+    status = words_of(await ground.guild.say("!status"))
+    assert "Nothing will be posted" in status and "Tottenham vs Everton" not in status
     await ground.tick(KICKOFF + 29 * DAY)
     assert ground.titles == []
+
+
+async def test_a_finished_list_is_not_stale_until_the_next_season_is_overdue(ground):
+    publish(replace(MATCH, score=(2, 1)))
+    for month, words in ((7, "No match has a date yet"), (9, "it is last season’s")):
+        ground.move_to(datetime(2027, month, 10, tzinfo=UTC), is_synced=False)
+        assert words in words_of(await ground.subscribe("Tottenham"))
 
 
 @pytest.mark.parametrize("status", [429, 500, 503])
@@ -306,6 +335,17 @@ async def test_anyone_can_subscribe_by_dm_and_then_erase_it(ground):
     assert_no_trace(ground, fan.id, fan.dm_channel.id)
     await play_out(ground)
     assert titles_in(fan.dm_channel) == [PREVIEW]
+
+
+async def test_a_member_who_unsubscribes_is_forgotten_even_if_no_sync_comes(ground):
+    fan, loyal = ground.guild.fan.user, ground.guild.manager.user
+    await loyal.send_dm("!club Everton")
+    await fan.send_dm("!subscribe Everton")
+    await ground.tick(KICKOFF - DAY)
+    await fan.send_dm("!unsubscribe")
+    await ground.tick(KICKOFF + 15 * DAY, is_synced=False)
+    assert_no_trace(ground, fan.id, fan.dm_channel.id)
+    assert ground.guild.bot.services.preferences.member_club(loyal.id) == "Everton"
 
 
 async def test_a_server_is_erased_when_the_bot_is_removed(ground):

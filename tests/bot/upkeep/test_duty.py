@@ -4,7 +4,7 @@
 
 import asyncio
 from contextlib import closing
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -14,6 +14,7 @@ from bot.settings import load_settings
 from bot.upkeep.errands import Done, Errand
 from bot.upkeep.health import Troubles, fixtures_age
 from bot.upkeep.runner import ErrandError, Runner
+from bot.upkeep.timetable import Timetable
 from tests.support.folder import FEED, TODAY, folder, new_seasons  # noqa: F401
 from tests.support.server import MirrorServer, hang
 from training.publishing import refresh, writer_lock
@@ -99,7 +100,7 @@ async def test_another_writer_only_delays_a_sync(folder, server, duty):
     with writer_lock(folder.home):
         await tick(duty)
     assert (server.requests, duty.services.shared(Troubles).latest()) == ([], [])
-    assert duty._rhythms[Errand.SYNC].is_due(folder.now)
+    assert duty.services.shared(Timetable).sync.is_due(folder.now)
 
 
 async def test_stopping_ends_a_hung_sync_and_is_no_failure(folder, server, duty):
@@ -119,6 +120,29 @@ async def test_a_failing_sync_backs_off_and_is_recorded(folder, duty, errands):
         folder.now += MINUTE
     (trouble,) = duty.services.shared(Troubles).latest()
     assert (len(errands), trouble.count, trouble.area) == (4, 4, "sync")
+
+
+async def test_an_unforeseen_error_is_recorded_and_backs_off_too(folder, duty, errands):
+    errands.outcomes[Errand.SYNC] = KeyError("a secret")
+    for _ in range(6):
+        await tick(duty)
+        folder.now += MINUTE
+    failures = [each.message for each in duty.services.shared(Troubles).latest()]
+    assert (len(errands), failures) == (2, ["It failed unexpectedly; see the log."])
+
+
+async def test_the_owner_is_owed_word_when_syncs_succeed_on_a_dead_source(folder, duty, errands):
+    folder.update()
+    await tick(duty)
+    assert duty.services.shared(Troubles).latest() == []
+    folder.now = datetime(2027, 6, 20, tzinfo=UTC)  # The sources' files stay as they were.
+    folder.update()
+    for _ in range(3):
+        await tick(duty)
+        folder.now += 120 * MINUTE
+    (trouble,) = duty.services.shared(Troubles).latest()
+    assert trouble.needs_telling
+    assert "The sources answer, but my fixture list is stale (it lacks" in trouble.message
 
 
 async def test_the_weekly_retrain_is_retried_and_a_rollback_pauses_it(folder, duty, errands):

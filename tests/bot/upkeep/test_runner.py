@@ -45,7 +45,7 @@ def child_with(monkeypatch, before):
 
 def test_a_sync_loads_no_heavy_library_and_publishes_only_news(synced, talk, monkeypatch):
     monkeypatch.setenv("DISCORD_TOKEN", "secret")
-    check = "import os; assert 'DISCORD_TOKEN' not in os.environ"
+    check = "import os; assert 'DISCORD_TOKEN' not in os.environ; os.write(1, b'Stray output')"
     heavy = "sys.modules |= dict.fromkeys(['torch', 'pandas', 'sklearn'])"
     child_with(monkeypatch, f"{check}\n{heavy}")
     talk.clock.now, version = TODAY, synced.library.pointer()

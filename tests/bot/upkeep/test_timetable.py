@@ -7,11 +7,17 @@ import pytest
 
 from bot.upkeep import timetable
 from inference.records import Fixture, TeamSheet
+from tests.support.talk import talk  # noqa: F401
 
 KICKOFF = datetime(2026, 10, 24, 14, tzinfo=UTC)
 MINUTE = timedelta(minutes=1)
 FIXTURE = Fixture(2026, "Everton", "Fulham", KICKOFF)
 SHEET = TeamSheet(tuple(range(11)), None)
+
+
+@pytest.fixture
+def table(talk):  # noqa: F811
+    return timetable.Timetable(talk.services)
 
 
 def pauses(rhythm, outcomes):
@@ -23,16 +29,15 @@ def pauses(rhythm, outcomes):
     return minutes
 
 
-def test_failures_back_off_to_a_limit_and_a_success_restores_the_interval():
+def test_failures_back_off_to_a_limit_and_a_success_restores_the_interval(table):
     outcomes = [False, *[True] * 7, False]
-    assert pauses(timetable.sync_rhythm(), outcomes) == [120, 5, 10, 20, 40, 80, 120, 120, 120]
-    assert pauses(timetable.poll_rhythm(), outcomes) == [2, 4, 8, 16, 16, 16, 16, 16, 2]
+    assert pauses(table.sync, outcomes) == [120, 5, 10, 20, 40, 80, 120, 120, 120]
+    assert pauses(table.poll, outcomes) == [2, 4, 8, 16, 16, 16, 16, 16, 2]
 
 
-def test_a_clock_that_is_put_back_does_not_stop_syncing():
-    rhythm = timetable.sync_rhythm()
-    rhythm.note(KICKOFF, failed=False)
-    assert rhythm.is_due(KICKOFF - timedelta(days=365))
+def test_a_clock_that_is_put_back_does_not_stop_syncing(table):
+    table.sync.note(KICKOFF, failed=False)
+    assert table.sync.is_due(KICKOFF - timedelta(days=365))
 
 
 @pytest.mark.parametrize(
