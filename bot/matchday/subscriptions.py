@@ -12,6 +12,7 @@ from inference.records import Fixture
 
 EVERY_CLUB = "all"
 DEFAULT_LEAD = timedelta(hours=24)
+GIVE_UP_AFTER = timedelta(days=120)  # Of nothing but refusals; longer than a summer break.
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,17 +79,23 @@ class Subscriptions:
             )
 
     def pause(self, channel: int, pause: Pause) -> None:
+        """In the end it is erased: a member who has left cannot reach us to ask for that."""
         with self._store.writing() as db:
             db.execute(
-                "update destinations set paused_at = ?, paused_because = ? where channel = ?",
+                "update destinations set paused_at = ?1, paused_because = ?2, "
+                "first_refused_at = coalesce(first_refused_at, ?1) where channel = ?3",
                 [to_seconds(pause.since), pause.reason, channel],
+            )
+            db.execute(
+                "delete from destinations where channel = ? and paused_at - first_refused_at >= ?",
+                [channel, GIVE_UP_AFTER.total_seconds()],
             )
 
     def resume(self, channel: int) -> None:
         with self._store.writing() as db:
             db.execute(
-                "update destinations set paused_at = null, paused_because = null "
-                "where channel = ? and paused_at is not null",
+                "update destinations set paused_at = null, paused_because = null, "
+                "first_refused_at = null where channel = ? and paused_at is not null",
                 [channel],
             )
 

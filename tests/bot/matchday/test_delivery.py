@@ -11,6 +11,7 @@ from bot.duties.matchday import Matchday
 from bot.gateway.outlet import DiscordOutlet
 from bot.matchday import courier
 from bot.matchday.schedule import count_paused, next_posts
+from bot.matchday.subscriptions import Subscriptions
 from bot.upkeep.health import Troubles
 from bot.upkeep.timetable import Timetable
 from inference.records import Fixture
@@ -285,6 +286,23 @@ async def test_a_lost_permission_pauses_a_channel_until_it_comes_back(ground):
     assert count_paused(ground.guild.bot.services, ground.guild.server.id, 0) == 0
 
 
+async def test_a_dm_that_refuses_every_post_for_four_months_is_erased(ground):
+    guild, fan = ground.guild, ground.guild.fan.user
+    await fan.send_dm("!subscribe Everton results")
+
+    async def is_kept_after(days, status=403):
+        publish(replace(MATCH, season=days, kickoff=KICKOFF + days * DAY, score=(0, 0)), MATCH)
+        if status:
+            guild.env.inject_error("POST", "/channels/*/messages", status=status)
+        await ground.tick(KICKOFF + days * DAY + 2 * HOUR)
+        return bool(Subscriptions(guild.bot.services.store).of_member(fan.id))
+
+    assert await is_kept_after(1) and await is_kept_after(100, status=None)
+    assert await is_kept_after(130) and await is_kept_after(249)
+    assert not await is_kept_after(251)
+    assert_no_trace(ground, fan.id, fan.dm_channel.id)
+
+
 async def test_a_hanging_channel_holds_up_neither_others_nor_the_next_tick(ground, monkeypatch):
     slow = ground.guild.channel
     quick = ground.guild.server.create_text_channel("quick")
@@ -302,8 +320,9 @@ async def test_a_hanging_channel_holds_up_neither_others_nor_the_next_tick(groun
     await ground.tick(KICKOFF - DAY)
     await ground.guild.until(lambda: titles_in(quick) == [PREVIEW])
     publish(announced(MATCH))
-    while titles_in(quick) != [PREVIEW, NEWS]:
-        await asyncio.wait_for(ground.tick(KICKOFF - HOUR), 30)
+    async with asyncio.timeout(60):
+        while titles_in(quick) != [PREVIEW, NEWS]:
+            await ground.tick(KICKOFF - HOUR)
     assert titles_in(slow) == []
     released.set()
     await ground.guild.until(lambda: titles_in(slow))
