@@ -67,12 +67,28 @@ def _starter():
     return Bundle(STARTER)
 
 
-@pytest.fixture(scope="session")
-def new_seasons():
+@cache
+def _new_seasons():
     """The starter's own season and the next, into which a club that nobody knows is promoted."""
     return League(seasons=[2026, 2027], size=4, names=[*CLUBS[:4], PROMOTED, *CLUBS[4:]])
 
 
 @pytest.fixture
-def folder(new_seasons, tmp_path):
-    return Folder(new_seasons, tmp_path)
+def folder(tmp_path):
+    return Folder(_new_seasons(), tmp_path)
+
+
+@cache
+def _first_synced(root):
+    original = Folder(_new_seasons(), root)
+    original.leave_the_starter().move_to(TODAY).update()
+    return original
+
+
+@pytest.fixture
+def synced(tmp_path, tmp_path_factory):
+    """A folder with one bundle of its own, after today's sync."""
+    original = _first_synced(tmp_path_factory.getbasetemp() / "synced")
+    twin = original.copy(tmp_path)
+    twin.mirror = shutil.copytree(original.mirror, tmp_path / "mirror")
+    return twin

@@ -21,7 +21,7 @@ from tests.support.folder import (  # noqa: F401
     PROMOTED,
     TODAY,
     folder,
-    new_seasons,
+    synced,
 )
 from tests.support.layouts import edit_csv, path_of
 from training import live
@@ -77,20 +77,19 @@ def test_a_season_that_starts_without_squads_is_a_problem_but_is_served(folder):
     assert forecast.fixture.season == 2027 and min(forecast.outcome) > 0.02
 
 
-def test_nothing_new_confirms_the_fixtures_and_a_correction_is_folded_in(folder):
-    folder.leave_the_starter().move_to(TODAY).update()
-    version, before = folder.predictor().version, chances(folder)
-    folder.now += timedelta(hours=2)
-    assert folder.update().receipt.fixtures_confirmed_at == folder.now
-    assert folder.predictor().version == version
+def test_nothing_new_confirms_the_fixtures_and_a_correction_is_folded_in(synced):
+    version, before = synced.predictor().version, chances(synced)
+    synced.now += timedelta(hours=2)
+    assert synced.update().receipt.fixtures_confirmed_at == synced.now
+    assert synced.predictor().version == version
 
     def lengthen_home_odds(rows):
         for row, column in itertools.product(rows, ["Avg", "AvgC"]):
             row |= {f"{column}H": 9, f"{column}D": 5, f"{column}A": 1.35}
 
-    edit_csv(path_of(folder.mirror, football_data.address(2026, 1)), lengthen_home_odds)
-    folder.update()
-    assert chances(folder) != before
+    edit_csv(path_of(synced.mirror, football_data.address(2026, 1)), lengthen_home_odds)
+    synced.update()
+    assert chances(synced) != before
 
 
 def test_a_poll_reports_a_failing_match_list_and_still_reads_the_xis(folder):
@@ -105,12 +104,11 @@ def test_a_poll_reports_a_failing_match_list_and_still_reads_the_xis(folder):
     assert folder.predictor().upcoming(folder.now)[0].home_sheet
 
 
-def test_fixtures_are_not_confirmed_by_sources_that_have_gone(folder):
-    folder.leave_the_starter().move_to(TODAY).update()
-    update = folder.move_to(LATER, without=[FPL_CORE, FEED]).update()
+def test_fixtures_are_not_confirmed_by_sources_that_have_gone(synced):
+    update = synced.move_to(LATER, without=[FPL_CORE, FEED]).update()
     assert update.problems
     assert update.receipt.fixtures_confirmed_at == TODAY
-    assert folder.predictor().as_of == last_kickoff(folder)
+    assert synced.predictor().as_of == last_kickoff(synced)
 
 
 def test_without_squads_the_starters_state_stays_but_the_fixtures_come(folder):
@@ -126,13 +124,12 @@ def test_without_squads_the_starters_state_stays_but_the_fixtures_come(folder):
 
 
 @pytest.mark.parametrize("gone", [[FPL_CORE], [FOOTBALL_DATA], [FPL_CORE, FOOTBALL_DATA, FEED]])
-def test_a_damaged_warehouse_that_is_only_partly_refilled_costs_nothing(folder, gone):
-    folder.leave_the_starter().move_to(TODAY).update()
-    before = chances(folder)
-    (folder.home / WAREHOUSE).write_bytes(b"rubbish" * 999)
-    assert folder.move_to(TODAY, without=gone).update().receipt.shortfall
-    assert (chances(folder), len(folder.predictor().fixtures)) == (before, 12)
-    assert not folder.move_to(TODAY).update().problems
+def test_a_damaged_warehouse_that_is_only_partly_refilled_costs_nothing(synced, gone):
+    before = chances(synced)
+    (synced.home / WAREHOUSE).write_bytes(b"rubbish" * 999)
+    assert synced.move_to(TODAY, without=gone).update().receipt.shortfall
+    assert (chances(synced), len(synced.predictor().fixtures)) == (before, 12)
+    assert not synced.move_to(TODAY).update().problems
 
 
 @pytest.mark.parametrize(
@@ -145,22 +142,21 @@ def test_a_damaged_warehouse_that_is_only_partly_refilled_costs_nothing(folder, 
         (f"bundles/*/{CHECKPOINT}", "starter"),
     ],
 )
-def test_damage_is_mended_by_the_next_sync(folder, pattern, survivor):
-    folder.leave_the_starter().leave_the_starter().move_to(TODAY).update()
-    for path in folder.home.glob(pattern):
+def test_damage_is_mended_by_the_next_sync(synced, pattern, survivor):
+    refresh(synced.home, TODAY, synced.add_bundle())
+    for path in synced.home.glob(pattern):
         path.write_bytes(path.read_bytes()[:20])
-    assert "damaged" in folder.update().receipt.repairs[0]
-    predictor = folder.predictor()
-    assert (predictor.bundle.name, predictor.as_of) == (survivor, last_kickoff(folder))
-    assert not folder.update().receipt.repairs
+    assert "damaged" in synced.update().receipt.repairs[0]
+    predictor = synced.predictor()
+    assert (predictor.bundle.name, predictor.as_of) == (survivor, last_kickoff(synced))
+    assert not synced.update().receipt.repairs
 
 
-def test_damage_is_mended_even_offline(folder):
-    folder.leave_the_starter().move_to(TODAY).update()
-    (folder.home / "current.json").write_text("")
+def test_damage_is_mended_even_offline(synced):
+    (synced.home / "current.json").write_text("")
     with pytest.raises(SourceError, match="offline"), Fetcher(None, offline=True) as fetcher:
-        live.update(folder.home, fetcher, TODAY)
-    assert folder.predictor().as_of == last_kickoff(folder)
+        live.update(synced.home, fetcher, TODAY)
+    assert synced.predictor().as_of == last_kickoff(synced)
 
 
 def test_a_state_that_could_not_be_read_back_is_not_published(folder):
@@ -179,21 +175,20 @@ def test_a_newer_folder_is_refused_and_left_alone(folder):
     assert (folder.home / "current.json").read_text() == newer
 
 
-def test_three_bundles_are_kept_and_a_withdrawn_one_never_returns(folder):
+def test_three_bundles_are_kept_and_a_withdrawn_one_never_returns(synced):
     def promote():
-        refresh(folder.home, TODAY, folder.add_bundle())
-        assert not folder.library.is_rolled_back
+        refresh(synced.home, TODAY, synced.add_bundle())
+        assert not synced.library.is_rolled_back
 
     def go_back():
-        roll_back(folder.home, TODAY)
-        assert folder.library.is_rolled_back
-        assert folder.predictor().as_of == last_kickoff(folder)
-        return folder.library.current().name
+        roll_back(synced.home, TODAY)
+        assert synced.library.is_rolled_back
+        assert synced.predictor().as_of == last_kickoff(synced)
+        return synced.library.current().name
 
-    folder.leave_the_starter().move_to(TODAY).update()
     for _ in range(3):
         promote()
-    assert sorted(path.name for path in folder.home.glob("bundles/*")) == ["0002", "0003", "0004"]
+    assert sorted(path.name for path in synced.home.glob("bundles/*")) == ["0002", "0003", "0004"]
     assert go_back() == "0003"
     promote()
     assert [go_back(), go_back(), go_back()] == ["0003", "0002", "starter"]
@@ -209,7 +204,7 @@ def test_three_bundles_are_kept_and_a_withdrawn_one_never_returns(folder):
         ("promotion", faults.fill_disk),
     ],
 )
-def test_a_fault_at_any_step_leaves_the_old_or_the_new_serving(folder, tmp_path, errand, fault):
+def test_a_fault_at_any_step_leaves_the_old_or_the_new_serving(synced, tmp_path, errand, fault):
     def serving(twin):
         pointer = twin.library.pointer()
         assert twin.library.bundle(pointer.bundle).model
@@ -224,19 +219,18 @@ def test_a_fault_at_any_step_leaves_the_old_or_the_new_serving(folder, tmp_path,
         else:
             roll_back(twin.home, TODAY)
 
-    folder.leave_the_starter().move_to(TODAY).update()
     for _ in range(2):
-        refresh(folder.home, TODAY, folder.add_bundle())
-    old = serving(folder)
+        refresh(synced.home, TODAY, synced.add_bundle())
+    old = serving(synced)
     if errand == "sync":
-        folder.move_to(LATER)
-    whole = folder.copy(tmp_path / "whole")
+        synced.move_to(LATER)
+    whole = synced.copy(tmp_path / "whole")
     steps = faults.count_steps(whole.home, lambda: work(whole))
     new = serving(whole)
     assert new != old
     seen = set()
     for step in range(steps):
-        twin = folder.copy(tmp_path / str(step))
+        twin = synced.copy(tmp_path / str(step))
         ending = faults.at_step(step, fault, twin.home, lambda twin=twin: work(twin))
         assert ending in (faults.KILLED, faults.EXPLAINED, faults.FINISHED)
         seen.add(serving(twin))

@@ -9,7 +9,7 @@ import pytest
 from bot.messages.request import Origin, Rank
 from bot.upkeep.errands import Done
 from bot.upkeep.runner import Runner
-from tests.support.folder import TODAY, folder, new_seasons  # noqa: F401
+from tests.support.folder import TODAY, folder  # noqa: F401
 from tests.support.guild import guild, words_of  # noqa: F401
 from tests.support.talk import Talk, talk  # noqa: F401
 from training.retraining.verdict import Contest, Verdict

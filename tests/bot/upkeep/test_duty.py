@@ -15,7 +15,7 @@ from bot.upkeep.errands import Done, Errand
 from bot.upkeep.health import Troubles, fixtures_age
 from bot.upkeep.runner import ErrandError, Runner
 from bot.upkeep.timetable import Timetable
-from tests.support.folder import FEED, TODAY, folder, new_seasons  # noqa: F401
+from tests.support.folder import FEED, TODAY, folder  # noqa: F401
 from tests.support.server import MirrorServer, hang
 from training.publishing import refresh, writer_lock
 from training.retraining.rollback import roll_back

@@ -16,7 +16,7 @@ from bot.upkeep.repair import repair_if_damaged
 from bot.upkeep.runner import ErrandError, Runner
 from inference.errors import BundleError
 from tests.support.faults import needs_fork
-from tests.support.folder import TODAY, Folder, folder, new_seasons  # noqa: F401
+from tests.support.folder import TODAY, Folder, synced  # noqa: F401
 from tests.support.server import MirrorServer, hang
 from tests.support.talk import talk  # noqa: F401
 from training.publishing import writer_lock
@@ -32,10 +32,9 @@ services = Services(load_settings())
 
 
 @pytest.fixture
-def synced(folder, monkeypatch):
-    folder.leave_the_starter().move_to(TODAY).update()
-    monkeypatch.setenv("TOUCHLINE_MIRROR", str(folder.mirror))
-    return folder
+def mirrored(synced, monkeypatch):
+    monkeypatch.setenv("TOUCHLINE_MIRROR", str(synced.mirror))
+    return synced
 
 
 def child_with(monkeypatch, before):
@@ -43,20 +42,20 @@ def child_with(monkeypatch, before):
     monkeypatch.setattr(runner, "CHILD", (sys.executable, "-c", code))
 
 
-def test_a_sync_loads_no_heavy_library_and_publishes_only_news(synced, talk, monkeypatch):
+def test_a_sync_loads_no_heavy_library_and_publishes_only_news(mirrored, talk, monkeypatch):
     monkeypatch.setenv("DISCORD_TOKEN", "secret")
     check = "import os; assert 'DISCORD_TOKEN' not in os.environ; os.write(1, b'Stray output')"
     heavy = "sys.modules |= dict.fromkeys(['torch', 'pandas', 'sklearn'])"
     child_with(monkeypatch, f"{check}\n{heavy}")
-    talk.clock.now, version = TODAY, synced.library.pointer()
+    talk.clock.now, version = TODAY, mirrored.library.pointer()
     assert not talk.services.shared(Runner).run(Errand.SYNC).problems
-    assert synced.library.pointer() == version
-    talk.clock.now = synced.move_to(TODAY + timedelta(weeks=6)).now
+    assert mirrored.library.pointer() == version
+    talk.clock.now = mirrored.move_to(TODAY + timedelta(weeks=6)).now
     assert not talk.services.shared(Runner).run(Errand.SYNC).problems
-    assert synced.library.pointer() != version
+    assert mirrored.library.pointer() != version
 
 
-def test_serving_loads_neither_pandas_nor_scikit_learn(synced):
+def test_serving_loads_neither_pandas_nor_scikit_learn(mirrored):
     code = f"""{BOT}
 import bot.duties.upkeep, bot.duties.alerts, bot.gateway.client
 from bot.messages.request import TERMINAL
@@ -69,18 +68,18 @@ for message in ("status", "retrain", "rollback", "predict vs Everton"):
 
 
 @needs_fork
-def test_a_full_disk_is_named_and_the_next_sync_recovers(synced, talk, monkeypatch):
-    before = synced.predictor().as_of
-    talk.clock.now = synced.move_to(TODAY + timedelta(weeks=6)).now
+def test_a_full_disk_is_named_and_the_next_sync_recovers(mirrored, talk, monkeypatch):
+    before = mirrored.predictor().as_of
+    talk.clock.now = mirrored.move_to(TODAY + timedelta(weeks=6)).now
     child_with(
         monkeypatch, "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))"
     )
     with pytest.raises(ErrandError, match=r"disk|too large") as caught:
         talk.services.shared(Runner).run(Errand.SYNC)
-    assert str(synced.home) not in str(caught.value)
-    assert synced.predictor().as_of == before
-    assert not synced.update().problems
-    assert synced.predictor().as_of > before
+    assert str(mirrored.home) not in str(caught.value)
+    assert mirrored.predictor().as_of == before
+    assert not mirrored.update().problems
+    assert mirrored.predictor().as_of > before
 
 
 @needs_fork
@@ -122,8 +121,8 @@ def test_a_hung_child_is_ended_and_a_crash_is_explained(talk, monkeypatch):
         talk.services.shared(Runner).run(Errand.SYNC)
 
 
-def test_the_child_of_a_killed_bot_gives_up_the_lock(synced, monkeypatch):
-    with MirrorServer(synced.mirror) as server:
+def test_the_child_of_a_killed_bot_gives_up_the_lock(mirrored, monkeypatch):
+    with MirrorServer(mirrored.mirror) as server:
         server.fail("", hang)
         monkeypatch.setenv("TOUCHLINE_MIRROR", server.url)
         monkeypatch.delenv("TOUCHLINE_OFFLINE")
@@ -133,13 +132,13 @@ def test_the_child_of_a_killed_bot_gives_up_the_lock(synced, monkeypatch):
                 time.sleep(0.01)
             bot.kill()
         assert server.requests
-        with writer_lock(synced.home, wait=15):
+        with writer_lock(mirrored.home, wait=15):
             pass
 
 
-def test_damage_is_mended_before_the_bot_starts(synced, talk):
-    as_of = synced.predictor().as_of
-    (synced.home / "current.json").write_text("{")
+def test_damage_is_mended_before_the_bot_starts(mirrored, talk):
+    as_of = mirrored.predictor().as_of
+    (mirrored.home / "current.json").write_text("{")
     with pytest.raises(BundleError):
         talk.services.predictor()
     repair_if_damaged(talk.services)

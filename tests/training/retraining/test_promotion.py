@@ -8,24 +8,33 @@ import pytest
 import torch
 
 from inference.bundle import STARTER, Bundle
+from inference.seasons import season_start
 from tests.support.folder import TODAY, Folder
 from training.receipt import WAREHOUSE
-from training.retraining import promotion
+from training.replay import between
+from training.retraining import gate, promotion
 from training.retraining.coverage import ThinHistoryError, require_history
 from training.retraining.verdict import Contest
 from training.train import Fit, with_lineups
 
 LAST_SUMMER = datetime(2025, 7, 1, tzinfo=UTC)
+HELD_OUT = 32  # Enough for a comparison, and quick.
 
 
 @pytest.fixture
-def retrain(invented_league, invented_warehouse, invented_history, tmp_path, monkeypatch):
+def history(invented_history):
+    return between(invented_history, season_start(2025), None)
+
+
+@pytest.fixture
+def retrain(invented_league, invented_warehouse, history, tmp_path, monkeypatch):
     """Each fit in turn gives the starter's model, after that change to its networks."""
     folder = Folder(invented_league, tmp_path)
+    monkeypatch.setattr(gate, "MOST_HELD_OUT", HELD_OUT)
     folder.home.mkdir()
     shutil.copy(invented_warehouse, folder.home / WAREHOUSE)
 
-    def run(trained_through, *changes):
+    def run(trained_through, *changes, history=history):
         folder.leave_the_starter(trained_through=trained_through)
         fitted_on = []
 
@@ -37,7 +46,7 @@ def retrain(invented_league, invented_warehouse, invented_history, tmp_path, mon
             return Fit(model, tuple(fitted_on[-1]))
 
         monkeypatch.setattr(promotion, "fit", fit)
-        verdict = promotion.retrain(folder.home, invented_history, TODAY, lambda _: None)
+        verdict = promotion.retrain(folder.home, history, TODAY, lambda _: None)
         return verdict, fitted_on, folder.library.current()
 
     return run
@@ -60,15 +69,35 @@ def always_a_draw(networks):
     networks.mos.anchor.bias[..., 2] += 3
 
 
-def test_a_sound_candidate_is_tried_on_unseen_matches_then_refitted(retrain, invented_history):
+def test_a_sound_candidate_is_tried_on_unseen_matches_then_refitted(retrain, history):
     verdict, (candidate, final), serving = retrain(LAST_SUMMER, sound, sound)
-    assert max(match.kickoff for match in candidate) < LAST_SUMMER
-    assert final == with_lineups(invented_history)
-    assert verdict.unseen == len(final) - len(candidate)
+    assert final == with_lineups(history)
+    assert candidate == final[:-HELD_OUT]
+    assert verdict.unseen == HELD_OUT
     assert [each.serving == each.candidate for each in verdict.contests] == [True] * 4
     assert (verdict.promoted, serving.name) == ("0002", "0002")
     assert serving.provenance.trained_through == final[-1].kickoff
     assert serving.provenance.backtest == Bundle(STARTER).provenance.backtest
+
+
+def test_no_match_that_the_serving_model_was_fitted_on_is_held_out(history):
+    matches = with_lineups(history)
+    serving = replace(Bundle(STARTER).provenance, trained_through=matches[-9].kickoff)
+    assert gate.unseen_by(serving, history) == matches[-8:]
+
+
+def test_a_match_that_cannot_be_forecast_is_not_counted_as_compared(retrain, history):
+    spoilt = with_lineups(history)[-3:]
+    matches = tuple(
+        replace(match, home=replace(match.home, appearances=match.home.appearances[:1]))
+        if match in spoilt
+        else match
+        for match in history.matches
+    )
+    verdict, _, _ = retrain(
+        LAST_SUMMER, sound, not_a_number, history=replace(history, matches=matches)
+    )
+    assert (verdict.unseen, verdict.contests) == (HELD_OUT - 3, ())
 
 
 @pytest.mark.parametrize(
