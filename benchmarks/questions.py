@@ -35,7 +35,8 @@ class Question:
 
 class Fan:
     def __init__(self, predictor: Predictor, seed: int) -> None:
-        self._predictor = predictor
+        # Not the predictor itself, which must be free to go when a new model is swapped in.
+        self._squads = {club: predictor.squad(club) for club in predictor.clubs}
         self._random = Random(seed)
         self._pairs = self._shuffled(list(permutations(predictor.clubs, 2)))
         self._subscribing = self._shuffled(list(predictor.clubs))
@@ -104,20 +105,20 @@ class Fan:
         return cycle(self._random.sample(things, len(things)))
 
     def _club(self) -> str:
-        return self._random.choice(self._predictor.clubs)
+        return self._random.choice(list(self._squads))
 
     def _follow(self) -> str:
         self._subscribed.append(next(self._subscribing))
         return self._subscribed[-1]
 
     def _player(self) -> str:
-        return self._random.choice(self._predictor.squad(self._club())[:LIKELY_OUTFIELD]).full_name
+        return self._random.choice(self._squads[self._club()][:LIKELY_OUTFIELD]).full_name
 
     def _seed(self) -> int:
         return self._random.randrange(10**6)
 
     def _eleven(self, club: str) -> Wishes:
-        squad = self._predictor.squad(club)
+        squad = self._squads[club]
         keeper = next(player for player in squad if player.line is Line.KEEPER)
         outfield = [player for player in squad if player.line is not Line.KEEPER]
         starters = keeper, *self._random.sample(outfield[:LIKELY_OUTFIELD], 10)

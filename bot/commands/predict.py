@@ -20,7 +20,7 @@ from inference.forecast import Forecast
 if TYPE_CHECKING:
     from inference.predictor import Predictor
 
-REMEMBERED = 128  # Replies, each with its picture.
+REMEMBERED = 32  # Replies, each with its picture: a gameweek from both sides, and some more.
 
 
 def _key(_: object, matchup: Matchup, predictor: "Predictor", now: datetime) -> object:
