@@ -6,8 +6,8 @@ from bot.messages.markup import clip, counted, listed, percent, plain
 from bot.messages.reply import Field, Reply
 from bot.services import Services
 from inference.commentary.actions import GOALS, Action
-from inference.commentary.classifier import Classifier, Verdict
-from inference.commentary.timeline import SURE, Event, Timeline
+from inference.commentary.classifier import SURE, Classifier, Verdict
+from inference.commentary.timeline import Event, Timeline
 from inference.commentary.transcript import Line
 
 MOST_SHOWN = 20

@@ -1,6 +1,6 @@
 """Names the action in a line of commentary: first its group, then the action within it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,21 +9,25 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from inference.commentary.actions import GROUPS, Action, Group
+from inference.commentary.actions import GOALS, GROUPS, Action, Group
 from inference.commentary.features import Featuriser
 from inference.errors import BundleError
 
-FORMAT = "1"
+FORMAT = "2"
 SHIPPED = Path(__file__).with_name("classifier.safetensors")
 ACTIONS = tuple(Action)
 TEMPERATURE = 3.5  # Softens the sum of two opinions into chances that fit held-out matches.
+SURE = 0.8  # A lower chance is a doubt.
 BATCH = 512  # Lines at a time, which bounds memory.
 
-# The weights have a column for each action within its group, then one for each group, and then
-# one for each action against all the rest.
+# The weights have a column for each action within its group, then one for each group, one for
+# each action against all the rest, and one for each kind of goal against the other kinds.
 ACTION_COLUMNS = {group: [ACTIONS.index(action) for action in GROUPS[group]] for group in Group}
 GROUP_COLUMNS = [len(ACTIONS) + place for place in range(len(Group))]
 MARGIN_COLUMNS = [GROUP_COLUMNS[-1] + 1 + place for place in range(len(ACTIONS))]
+GOAL_COLUMNS = [place for place, action in enumerate(ACTIONS) if action in GOALS]
+GOAL_KIND_COLUMNS = [MARGIN_COLUMNS[-1] + 1 + place for place in range(len(GOALS))]
+IS_GOAL = np.array([action in GOALS for action in ACTIONS])
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,16 +35,18 @@ class Verdict:
     action: Action
     chance: float
     runner_up: Action
+    goal_chance: float  # Of a goal of any kind.
 
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
-    """Softmax regressions in two levels. Immutable, and safe to share between threads."""
+    """Softmax regressions in a hierarchy. Immutable, and safe to share between threads."""
 
     featuriser: Featuriser
     features: NDArray[np.uint32]  # Sorted hashes, one for each row of the weights.
     weights: NDArray[np.float16]
     bias: NDArray[np.float32]
+    temperature: float = TEMPERATURE
 
     @classmethod
     def load(cls, path: Path = SHIPPED) -> "Classifier":
@@ -63,7 +69,7 @@ class Classifier:
         return save(tensors, metadata={"format": FORMAT})
 
     def classify(self, lines: Sequence[str]) -> list[Action]:
-        """Each line's likeliest action, judged on that line alone."""
+        """Each line's action, judged on that line alone."""
         return [verdict.action for verdict in self.verdicts(lines)]
 
     def verdicts(self, lines: Sequence[str]) -> list[Verdict]:
@@ -71,24 +77,24 @@ class Classifier:
         verdicts: dict[str, Verdict] = {}
         for start in range(0, len(unique), BATCH):
             batch = unique[start : start + BATCH]
-            chances = self._chances(batch)
-            ranks = np.argsort(-chances, axis=1)[:, :2].tolist()
-            for line, chance, (first, second) in zip(batch, chances.max(1), ranks, strict=True):
-                verdicts[line] = Verdict(ACTIONS[first], float(chance), ACTIONS[second])
+            verdicts.update(zip(batch, _decide(self._chances(batch)), strict=True))
         return [verdicts[line] for line in lines]
 
     def _chances(self, lines: Sequence[str]) -> NDArray[np.float64]:
         """A row for each line and a column for each of `ACTIONS`.
 
         P(group) × P(action | group), tilted by each action's own margin, which can rescue a line
-        that the top level sends down the wrong branch.
+        that the top level sends down the wrong branch. The goals' total is then shared out anew.
         """
         scores = self._scores(lines)
         groups = _log_softmax(scores[:, GROUP_COLUMNS])
         evidence = scores[:, MARGIN_COLUMNS]
         for place, columns in enumerate(ACTION_COLUMNS.values()):
             evidence[:, columns] += groups[:, [place]] + _log_softmax(scores[:, columns])
-        return np.exp(_log_softmax(evidence / TEMPERATURE))
+        chances = np.exp(_log_softmax(evidence / self.temperature))
+        kinds = np.exp(_log_softmax(scores[:, GOAL_KIND_COLUMNS]))
+        chances[:, GOAL_COLUMNS] = kinds * chances[:, GOAL_COLUMNS].sum(axis=1, keepdims=True)
+        return chances
 
     def _scores(self, lines: Sequence[str]) -> NDArray[np.float64]:
         found = self.featuriser(lines)
@@ -97,6 +103,18 @@ class Classifier:
         starts = found.counts.cumsum() - found.counts
         sums = np.add.reduceat(self.weights[rows] * values[:, None], starts)
         return np.asarray(sums + self.bias, dtype=np.float64)
+
+
+def _decide(chances: NDArray[np.float64]) -> Iterator[Verdict]:
+    """A line is a goal only when that is likelier than all else together."""
+    goal_chances = chances[:, GOAL_COLUMNS].sum(axis=1)
+    is_allowed = np.equal.outer(goal_chances > 1 / 2, IS_GOAL)
+    choices = (chances * is_allowed).argmax(axis=1).tolist()
+    likeliest = np.argsort(-chances, axis=1)[:, :2].tolist()
+    for row, (choice, (first, second)) in enumerate(zip(choices, likeliest, strict=True)):
+        runner_up = ACTIONS[second if choice == first else first]
+        chance, goal_chance = float(chances[row, choice]), float(goal_chances[row])
+        yield Verdict(ACTIONS[choice], chance, runner_up, goal_chance)
 
 
 def _log_softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:

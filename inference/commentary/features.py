@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import combinations, pairwise, takewhile
 from zlib import crc32
 
 import numpy as np
@@ -81,6 +81,10 @@ def _views(words: list[str], senses: list[str]) -> Iterator[tuple[str, float, li
     yield "word", 1.0, words
     yield "sense", 1.0, marked
     yield "pair", 1.2, _pairs(senses)
+    yield "word pair", 0.7, _pairs(words)
+    yield "next but one", 0.6, list(map(" ".join, zip(senses, senses[2:], strict=False)))
+    yield "first clause", 0.4, list(takewhile(lambda sense: sense not in CLAUSE_ENDS, senses))
+    yield f"length{tone}", 0.3, [str(len(senses).bit_length())]
     yield "opening", 0.3, senses[:3]
     yield f"headline{tone}", 0.5, marked[:headline]
     yield "shout", 0.5, _pairs(shout)
@@ -88,6 +92,7 @@ def _views(words: list[str], senses: list[str]) -> Iterator[tuple[str, float, li
     yield "ending", 0.4, senses[-7:]
     yield "event", 0.7, events
     yield "event pair", 0.5, _pairs(events)
+    yield "event order", 0.6, list(map(" ".join, combinations(dict.fromkeys(events), 2)))
     yield f"headline event{tone}", 0.4, events[:headline_events]
     yield f"last event{tone}", 0.3, events[-1:]
 

@@ -10,17 +10,20 @@ EVENTS = {
     "scores": "scores, nets, bags, notches, buries, buried, convert, dispatch, equalise, equalize, "
     "levels, has/have scored, on the scoresheet",
     "netted": "into/in/finds the/an net, back of the net, into/in the roof of the net, empty net, "
-    "it/ball/finish/header/shot/volley/effort home, nestle, in off/via the, and in, "
+    "home, nestle, in off/via the, and in, into bottom/top, ripple, bulge, "
     "slot/tap/tuck/poke/prod/stab/bundle/sweep/swept/steer/head/nod/fire/drill/smash/lash home, "
-    "rifle/slam/thump/curl/turn/blast/volley/slide/hammer/power/roll/guide/flick/side home, "
+    "it/ball/finish/header/shot/volley/effort home, "
     "slot/tap/tuck/poke/prod/stab/bundle/nod in, slot/tap/tuck/poke/bundle/nod/head/turn it in, "
     "slot/tuck it away, tuck away, into the bottom/top/far/left/right, inside the left/right/far, "
     "in at the far/near, over/cross the line, top bins, in just under, in under the, goes/went in",
-    "beaten": "no mistake, no chance, wrong way, helpless, past/beyond the keeper/goalkeeper, "
-    "beat the keeper/goalkeeper, unstoppable, beyond the reach, finish past/beyond/across",
+    "beaten": "no mistake, no chance, helpless, past/beyond the keeper/goalkeeper, "
+    "beat the keeper/goalkeeper, unstoppable, beyond the reach, "
+    "finish/slot/tuck/poke past/beyond/across",
+    "duel": "wrong way, right way, step up, guess right/correctly, run up",
     "tally": "take/taken/took/double/restore/regain/extend/retake the/their lead/advantage, "
     "make it, open the scoring, one back, hat trick, brace, the breakthrough, the deadlock, "
-    "are/is level/ahead, back in front/it, level terms, game on, restore parity, the score is",
+    "are/is level/ahead, back in front/it, level terms, game on, restore parity, the score is, "
+    "the deficit/arrears, all square, his second/third/double, a consolation, on the board",
     "stunner": "screamer, worldie, banger, stunner, belter, thunderbolt, piledriver",
     "attempt": "shot, effort, attempt, curler, shoot, strike, struck, volley, header, let fly, "
     "tries/try his luck, have/has a go/pop, pull the trigger",
@@ -33,11 +36,11 @@ EVENTS = {
     "woodwork": "crossbar, woodwork, off/hit/rattle/strike/against the post/bar/upright",
     "annul": "disallow, chalk, overturn, cancelled, annul, rule/wipe out, rule it out, no goal, "
     "not given, wont/not/doesnt count/stand, call back, struck off",
-    "offside": "offside, off side, flag, linesman flag",
+    "offside": "offside, ofside, off side, flag, linesman flag",
     "penalty": "penalty, penalties, pen, peno, penality, pk, spot kick, panenka, "
     "from/to the spot, twelve yards, from the penalty spot",
-    "appeal": "appeal, shout, claim, wave play on, wave away",
-    "own": "own goal/net/keeper/goalkeeper, og, owngoal",
+    "appeal": "appeal, shout, claim, penalty appeal/shout/claim, wave play on, wave away",
+    "own": "own goal/net/keeper/goalkeeper/line, og, owngoal, wrong end/net",
     "yellow": "yellow, book, caution, notebook, yc, name taken, carded",
     "dismiss": "red, dismissal, eject, marching orders, sent/send/sending off, early bath/shower, "
     "second/2nd yellow/booking, down/reduced to ten/nine",
@@ -67,6 +70,8 @@ OTHER_KINDS = {
     "advantage": "lead, ahead, opener, equaliser, equalizer, leveller, winner",
     "finish": "finish, slot, tap, tuck, poke, prod, stab, bundle, sweep, swept, steer, guide",
     "hit": "fire, drill, blast, smash, lash, rifle, hammer, thump, slam, crash, thunder, unleash",
+    "hosts": "host, at/from/back/go/come/him/them home, "
+    "home side/team/fans/crowd/support/supporters/faithful/defence/player/game/win/soil/keeper",
     "box": "box, area, penalty area/box, near/around the penalty spot",
     "target": "bottom/top/far/near/left/right/hand corner",
     "frame": "post, bar, upright",
@@ -75,7 +80,7 @@ OTHER_KINDS = {
     "trap": "offside trap",
     "almost": "almost, nearly, inches, narrowly, whisker, agonisingly, barely, so close",
     "not": "not, no, never, cant, cannot, couldnt, wont, doesnt, didnt, isnt, wasnt, hasnt, fail, "
-    "unable, without, escape, avoid",
+    "unable, without, escape, avoid, prevent",
     "but": "but, however, though, although, only to/for",
     "would": "would, should, could, might, must, shouldve, wouldve, need",
     "keeper": "keeper, goalkeeper, goalie, stopper",

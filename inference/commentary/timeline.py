@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from inference.commentary.actions import GOALS, Action
-from inference.commentary.classifier import Classifier
+from inference.commentary.classifier import SURE, Classifier, Verdict
+from inference.commentary.context import in_context
 from inference.commentary.minutes import Minute
 from inference.commentary.transcript import Line
 
@@ -19,7 +20,6 @@ KEY_ACTIONS = GOALS | {
     Action.YELLOW_CARD,
 }
 LATE_ACTIONS = frozenset({Action.ADDED_TIME, Action.GAME_BREAK, Action.SUBSTITUTE})
-SURE = 0.8
 STORY_LENGTH = 80  # Nobody words two goals alike at this length.
 STOPPED_CLOCKS = frozenset(map(Minute, (45, 90, 105, 120)))  # May stand for all of added time.
 HEADING = re.compile(
@@ -35,7 +35,7 @@ class Event:
     action: Action
     text: str
     minute: Minute | None
-    chance: float  # That the action is right.
+    chance: float  # That the action is right or, for a goal, that it is one.
 
 
 @dataclass(frozen=True)
@@ -58,22 +58,24 @@ class Timeline:
 
 def build_timeline(lines: Sequence[Line], classifier: Classifier) -> Timeline:
     verdicts = classifier.verdicts([line.text for line in lines])
-    events = [
-        Event(verdict.action, line.text, line.minute, verdict.chance)
-        for line, verdict in zip(lines, verdicts, strict=True)
-    ]
-    if _runs_backwards(events):
-        events.reverse()
+    if _runs_backwards(lines, verdicts):
+        lines, verdicts = lines[::-1], verdicts[::-1]
+    events = list(map(_event, lines, in_context(lines, verdicts)))
     play, kicks = _part_shoot_out(events)
     return Timeline(tuple(_told_once(list(_without_reposts(play)))), tuple(kicks))
 
 
-def _runs_backwards(events: Sequence[Event]) -> bool:
+def _event(line: Line, verdict: Verdict) -> Event:
+    chance = verdict.goal_chance if verdict.action in GOALS else verdict.chance
+    return Event(verdict.action, line.text, line.minute, chance)
+
+
+def _runs_backwards(lines: Sequence[Line], verdicts: Sequence[Verdict]) -> bool:
     """With no minutes to go by, whistles and changes before the kick-offs give the order away."""
-    if len({event.minute for event in events if event.minute}) > 1:
+    if len({line.minute for line in lines if line.minute}) > 1:
         return False
-    early = [place for place, event in enumerate(events) if event.action is Action.KICK_OFF]
-    late = [place for place, event in enumerate(events) if event.action in LATE_ACTIONS]
+    early = [place for place, verdict in enumerate(verdicts) if verdict.action is Action.KICK_OFF]
+    late = [place for place, verdict in enumerate(verdicts) if verdict.action in LATE_ACTIONS]
     return bool(early and late) and fmean(late) < fmean(early)
 
 

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import mode
@@ -42,6 +42,7 @@ class Example:
 class Split:
     training: tuple[Example, ...]
     test: tuple[Example, ...]
+    written: Counter[Action]  # Distinct test lines, with their names, before any were dropped.
 
 
 def distinct(examples: Iterable[Example]) -> tuple[Example, ...]:
@@ -57,10 +58,12 @@ def _typical(lines: Sequence[Example]) -> Example:
     return next(line for line in lines if line.action is action)
 
 
-def split(training: Sequence[Example], test: Iterable[Example]) -> Split:
+def split(training: Sequence[Example], test: Sequence[Example]) -> Split:
     """Drops repeats within each side, and test lines whose wording is seen in training."""
     seen = {example.wording for example in training}
-    return Split(distinct(training), distinct(line for line in test if line.wording not in seen))
+    unseen = distinct(line for line in test if line.wording not in seen)
+    written = Counter({line.text: line.action for line in test}.values())
+    return Split(distinct(training), unseen, written)
 
 
 def hold_out(examples: Sequence[Example], fold: int) -> Split:

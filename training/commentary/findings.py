@@ -9,7 +9,7 @@ from training.commentary import scoring, unisoccer
 from training.commentary.baseline import CurvePoint, fit_baseline, learning_curve
 from training.commentary.corpus import Corpus, read_corpus
 from training.commentary.euro import EuroMap, map_euro
-from training.commentary.examples import FOLDS, Example, hold_out
+from training.commentary.examples import FOLDS, Example, Split, hold_out
 from training.commentary.hierarchy import fit_classifier
 from training.commentary.labels import UNISOCCER_LABELS, Label
 from training.commentary.scoring import Classify, GoalCount, Scores
@@ -36,8 +36,8 @@ def measure(fetcher: Fetcher) -> Findings:
         fetcher, UNISOCCER_LABELS | {"clearance": Label(Action.CLEARANCE)}
     )
     scores = {
-        ESPN: _score_each(models, corpus.espn.test),
-        UNISOCCER: _score_each(models, corpus.unisoccer.test),
+        **_both_readings(ESPN, models, corpus.espn),
+        **_both_readings(UNISOCCER, models, corpus.unisoccer),
         UNSPLIT: _score_each(models, unsplit.test),
         REPORTERS: _cross_validate_reporters(corpus),
         FANS: _score_each(models, corpus.phrases.test),
@@ -57,13 +57,22 @@ def _models(training: Sequence[Example], classifier: Classifier) -> dict[str, Cl
     weights[:, MARGIN_COLUMNS] = bias[MARGIN_COLUMNS] = 0
     return {
         BASELINE: fit_baseline(training).classify,
-        HIERARCHY: replace(classifier, weights=weights, bias=bias).classify,
+        HIERARCHY: replace(classifier, weights=weights, bias=bias, temperature=1).classify,
         SHIPPED: classifier.classify,
     }
 
 
 def _score_each(models: Mapping[str, Classify], test: Sequence[Example]) -> dict[str, Scores]:
     return {name: scoring.score_classifier(model, test) for name, model in models.items()}
+
+
+def _both_readings(
+    source: str, models: Mapping[str, Classify], split: Split
+) -> dict[str, dict[str, Scores]]:
+    """An action may qualify for macro-F1 by the test lines it has left, or by those it had."""
+    left = _score_each(models, split.test)
+    had = {name: replace(scores, sizes=split.written) for name, scores in left.items()}
+    return {source: left, f"{source}, wider": had}
 
 
 def _cross_validate_reporters(corpus: Corpus) -> dict[str, Scores]:

@@ -7,11 +7,14 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
+from sklearn.utils.class_weight import compute_sample_weight
 
 from inference.commentary.actions import Group
 from inference.commentary.classifier import (
     ACTION_COLUMNS,
     ACTIONS,
+    GOAL_COLUMNS,
+    GOAL_KIND_COLUMNS,
     GROUP_COLUMNS,
     MARGIN_COLUMNS,
     Classifier,
@@ -20,9 +23,10 @@ from inference.commentary.features import Features, Featuriser
 from training.commentary.examples import Example
 
 MIN_LINES = 2  # A feature of one line alone would only memorise it.
-MAX_FEATURES = 13_500  # At 106 bytes each.
+MAX_FEATURES = 20_000  # At 112 bytes each.
 INVERSE_PENALTY = 100.0
 MARGIN_INVERSE_PENALTY = 0.3
+GOAL_KIND_INVERSE_PENALTY = 10.0
 MARGIN_WEIGHT = 8.0  # Margins are about an eighth the size of log-odds.
 BALANCE = 0.5  # 0 keeps the actions' sizes, and 1 makes them all equal.
 RESAMPLES = 20
@@ -38,7 +42,7 @@ def fit_classifier(examples: Sequence[Example], seed: int = 0) -> Classifier:
     groups = np.array([GROUP_COLUMNS[list(Group).index(line.action.group)] for line in examples])
     draws = bootstrap_draws(actions, np.random.default_rng(seed))
 
-    weights = np.zeros((len(features), MARGIN_COLUMNS[-1] + 1), dtype=np.float16)
+    weights = np.zeros((len(features), GOAL_KIND_COLUMNS[-1] + 1), dtype=np.float16)
     bias = np.full(weights.shape[1], NEVER, dtype=np.float32)
     nodes = [(np.arange(len(examples)), groups)]
     nodes += [(np.flatnonzero(np.isin(actions, own)), actions) for own in ACTION_COLUMNS.values()]
@@ -50,6 +54,14 @@ def fit_classifier(examples: Sequence[Example], seed: int = 0) -> Classifier:
     columns = np.take(MARGIN_COLUMNS, margins.classes_)
     weights[:, columns] = MARGIN_WEIGHT * margins.coef_.T
     bias[columns] = MARGIN_WEIGHT * margins.intercept_
+
+    rows = np.flatnonzero(np.isin(actions, GOAL_COLUMNS))
+    kinds = np.take(GOAL_KIND_COLUMNS, np.searchsorted(GOAL_COLUMNS, actions[rows]))
+    equal = compute_sample_weight("balanced", kinds)
+    columns = np.unique(kinds)
+    weights[:, columns], bias[columns] = _fit_node(
+        inputs[rows], kinds, equal, GOAL_KIND_INVERSE_PENALTY
+    )
     return Classifier(featuriser, features, weights, bias)
 
 
@@ -83,13 +95,16 @@ def _design(found: Features, features: NDArray[np.uint32]) -> csr_array:
 
 
 def _fit_node(
-    inputs: csr_array, targets: NDArray[np.int64], draws: NDArray[np.float64]
+    inputs: csr_array,
+    targets: NDArray[np.int64],
+    draws: NDArray[np.float64],
+    inverse_penalty: float = INVERSE_PENALTY,
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """One softmax regression's weights and bias, with a column for each class in `targets`."""
     classes = len(np.unique(targets))
     if classes < 2:
         return np.zeros((inputs.shape[1], classes)), np.zeros(classes)
-    model = LogisticRegression(C=INVERSE_PENALTY, solver="newton-cg", tol=1e-5)
+    model = LogisticRegression(C=inverse_penalty, solver="newton-cg", tol=1e-5)
     model.fit(inputs, targets, sample_weight=draws)
     if classes == 2:  # scikit-learn gives only the second class's log-odds.
         return model.coef_.T * [0, 1], model.intercept_ * [0, 1]

@@ -14,7 +14,7 @@ STAND_IN = "Zorro"  # Any word that is not English or football reads as a name.
 
 def read_split() -> Split:
     training = [*_read("phrases.txt"), *_read("report_phrases.txt")]
-    return split(training, _read("unseen_phrases.txt"))
+    return split(training, list(_read("unseen_phrases.txt")))
 
 
 def _read(name: str) -> Iterator[Example]:

@@ -26,6 +26,7 @@ def _sources(findings: Findings) -> Table:
         f"Commentary: macro-F1 over actions with {MIN_LINES} or more unseen lines",
         ["Test set", "Lines", "Actions", *MODELS, "Accuracy"],
         rows,
+        f"Wider: actions that had {MIN_LINES} lines before repeats were dropped. "
         "Accuracy is Touchline’s, on all lines. goal.com and Fans are model-labelled.",
     )
 

@@ -3,7 +3,7 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -39,6 +39,7 @@ class ActionScore:
 class Scores:
     actions: tuple[ActionScore, ...]
     accuracy: float
+    sizes: Mapping[Action, int]  # The numbers of lines by which actions qualify for macro-F1.
 
     @property
     def lines(self) -> int:
@@ -46,7 +47,7 @@ class Scores:
 
     @property
     def common(self) -> list[ActionScore]:
-        return [score for score in self.actions if score.lines >= MIN_LINES]
+        return [score for score in self.actions if self.sizes[score.action] >= MIN_LINES]
 
     @property
     def macro_f1(self) -> float | None:
@@ -76,7 +77,8 @@ def score(examples: Sequence[Example], predicted: Sequence[Action]) -> Scores:
         ActionScore(action, lines[action], float(precision), float(recall), float(f1))
         for action, precision, recall, f1, _ in zip(actions, *measures, strict=True)
     )
-    return Scores(tuple(scores), fmean(a is b for a, b in zip(actual, predicted, strict=True)))
+    accuracy = fmean(a is b for a, b in zip(actual, predicted, strict=True))
+    return Scores(tuple(scores), accuracy, lines)
 
 
 def score_classifier(classify: Classify, examples: Sequence[Example]) -> Scores:

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.numpy import save
 
-from inference.commentary.actions import GROUPS, Action
-from inference.commentary.classifier import BATCH, SHIPPED, Classifier
+from inference.commentary.actions import GOALS, GROUPS, Action
+from inference.commentary.classifier import BATCH, FORMAT, SHIPPED, Classifier
 from inference.errors import BundleError
 from tests.support.commentary import MATCH
 
@@ -28,6 +28,9 @@ def test_each_of_the_23_actions_is_in_one_group():
         ("⚽", Action.GOAL),
         ("okoro should have scored there", Action.SHOT),
         ("Okoro taps in, but it is ruled out for offside", Action.DISALLOWED_GOAL),
+        ("GOAL! Okoro steps up and sends the keeper the wrong way.", Action.PENALTY_GOAL),
+        ("GOAL! Okoro, stretching for a cross, diverts it past his own keeper.", Action.OWN_GOAL),
+        ("come on you harbour", Action.OTHER),
         ("never a penalty", Action.OTHER),
         ("qwxzt vbnmk", Action.OTHER),
     ],
@@ -49,6 +52,13 @@ def test_a_line_is_judged_alone(lines):
     assert CLASSIFIER.classify(lines) == [CLASSIFIER.classify([line])[0] for line in lines]
 
 
+@given(st.lists(st.sampled_from(["okoro", "scores", "penalty", "own goal", "wide", "not", "!"])))
+def test_a_goal_must_be_likelier_than_not(words):
+    [verdict] = CLASSIFIER.verdicts([" ".join(words)])
+    assert (verdict.action in GOALS) == (verdict.goal_chance > 0.5)
+    assert verdict.runner_up is not verdict.action
+
+
 def test_order_survives_batching():
     lines = [f"{text} {'.' * number}" for number in range(BATCH // 4) for _, text, _ in MATCH[:5]]
     assert CLASSIFIER.classify(lines) == [action for *_, action in MATCH[:5]] * (BATCH // 4)
@@ -58,8 +68,8 @@ def test_order_survives_batching():
     ("content", "cause"),
     [
         (SHIPPED.read_bytes()[:5000], "damaged"),
-        (save({"bias": np.zeros(1)}, metadata={"format": "1"}), "damaged"),
-        (save({"bias": np.zeros(1)}, metadata={"format": "2"}), "another version"),
+        (save({"bias": np.zeros(1)}, metadata={"format": FORMAT}), "damaged"),
+        (save({"bias": np.zeros(1)}, metadata={"format": "99"}), "another version"),
     ],
     ids=["cut short", "incomplete", "newer"],
 )

@@ -12,7 +12,7 @@ CURVE = [CurvePoint(1000, 0.01, 0.05, 0.4), CurvePoint(2000, 0.02, 0.04, 0.35)]
 
 
 def test_the_tables_show_every_finding():
-    scores = Scores((ActionScore(Action.SHOT, 40, 0.5, 0.75, 0.6),), accuracy=0.75)
+    scores = Scores((ActionScore(Action.SHOT, 40, 0.5, 0.75, 0.6),), 0.75, {Action.SHOT: 40})
     findings = Findings(
         scores={source: dict.fromkeys(MODELS, scores) for source in SOURCES},
         goals={"By eye": GoalCount(counted=17, scored=19, exact_matches=5, matches=6)},

@@ -62,7 +62,8 @@ def test_a_test_line_seen_under_other_names_is_dropped():
     seen = Example.of("a", "Attempt saved. Jan de Wit (Harbour 04) shoots low.", Action.SHOT)
     repeat = Example.of("b", "Attempt saved. Émile N'Dour (Fenwick) shoots low.", Action.SHOT)
     new = Example.of("b", "Attempt saved. Okoro (Fenwick) shoots high.", Action.SHOT)
-    assert split([seen], [repeat, new, new]).test == (new,)
+    parts = split([seen], [repeat, new, new])
+    assert (parts.test, parts.written) == ((new,), {Action.SHOT: 2})
 
 
 def test_macro_f1_leaves_out_rare_actions():
