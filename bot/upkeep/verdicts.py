@@ -47,4 +47,4 @@ def _line(contest: Contest) -> str:
     if contest.is_clearly_worse:
         reading = "**clearly worse**"
     figures = f"{contest.serving:.{digits}f} → {contest.candidate:.{digits}f}"
-    return f"{contest.measure}: {figures}, {reading} ({low:+.{digits}f} to {high:+.{digits}f})"
+    return f"{contest.measure}: {figures}, {reading} ({low:+z.{digits}f} to {high:+z.{digits}f})"
