@@ -13,7 +13,7 @@ from inference.commentary.actions import GOALS, GROUPS, Action, Group
 from inference.commentary.features import Featuriser
 from inference.errors import BundleError
 
-FORMAT = "2"
+FORMAT = "1"
 SHIPPED = Path(__file__).with_name("classifier.safetensors")
 ACTIONS = tuple(Action)
 TEMPERATURE = 3.5  # Softens the sum of two opinions into chances that fit held-out matches.
