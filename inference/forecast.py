@@ -73,6 +73,7 @@ class Cause(StrEnum):
     ATTACK = "attack"  # The two attacks, compared.
     DEFENCE = "defence"  # The two defences, compared.
     VENUE = "venue"
+    STAKES = "stakes"  # Late in a season, what each side has to play for.
     LINEUP = "lineup"  # The club's XI, against its usual strength.
     OPPONENT_LINEUP = "opponent lineup"
 

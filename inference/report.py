@@ -9,7 +9,7 @@ from inference.features import Contender, Team
 from inference.forecast import Absentee, Cause, Driver, Lineup, Pick, Plan, SideForecast
 from inference.formations import Formation, Slot
 from inference.league.placement import KEEPER, SHAPES, SLOT_SPOTS
-from inference.league.ratings import RATE_PER_EDGE
+from inference.league.ratings import RATE_PER_EDGE, STAKES_EDGE
 from inference.records import Outcome, Player
 from inference.scores import Floats
 
@@ -63,6 +63,7 @@ def drivers(
         (Cause.ATTACK, (strength + openness) / 2, ()),
         (Cause.DEFENCE, (strength - openness) / 2, ()),
         (Cause.VENUE, ratings.strength.base() * (1 if is_home else -1), ()),
+        (Cause.STAKES, STAKES_EDGE * (ratings.stakes(club) - ratings.stakes(opponent)), ()),
         (Cause.LINEUP, teams[0].worth.edge, _missed(own, teams[0])),
         (Cause.OPPONENT_LINEUP, -teams[1].worth.edge, _missed(own, teams[1])),
     ]

@@ -1,9 +1,9 @@
 """A backtest as tables to read, and its forecasts as a file to check."""
 
-import csv
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import pandas as pd
 from rich.box import MARKDOWN
 from rich.table import Table
 
@@ -28,22 +28,19 @@ def tables(backtest: Backtest) -> list[Table]:
 
 
 def write_predictions(path: Path, trials: Sequence[Trial]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(COLUMNS.split())
-        for trial in trials:
-            home, away = trial.forecast.club, trial.forecast.opponent
-            writer.writerow(
-                [
-                    trial.match.kickoff.date(),
-                    home.club,
-                    away.club,
-                    *(f"{chance:.6f}" for chance in trial.forecast.outcome),
-                    f"{home.possession:.2f}",
-                    home.lineup.formation,
-                    away.lineup.formation,
-                ]
-            )
+    rows = [
+        (
+            trial.match.kickoff.date(),
+            trial.forecast.club.club,
+            trial.forecast.opponent.club,
+            *trial.forecast.outcome,
+            trial.forecast.club.possession,
+            trial.forecast.club.lineup.formation,
+            trial.forecast.opponent.lineup.formation,
+        )
+        for trial in trials
+    ]
+    pd.DataFrame(rows, columns=COLUMNS.split()).to_csv(path, index=False, float_format="%.6f")
 
 
 def _comparisons(title: str, rows: Iterable[Comparison], seasons: list[str]) -> Table:
