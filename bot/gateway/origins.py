@@ -50,6 +50,7 @@ def missing_permissions(channel: object) -> tuple[str, ...]:
     else:
         needed[SEND_MESSAGES] = rights.send_messages
     needed |= {EMBED_LINKS: rights.embed_links, ATTACH_FILES: rights.attach_files}
+    needed["Read Message History"] = rights.read_message_history  # To avoid repeating a post.
     return tuple(name for name, is_granted in needed.items() if not is_granted)
 
 

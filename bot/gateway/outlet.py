@@ -1,7 +1,7 @@
 """Posts to Discord without being asked."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from hashlib import sha256
@@ -35,7 +35,7 @@ class DiscordOutlet:
         return address.id != TERMINAL_ID
 
     async def send(
-        self, address: Address, reply: Reply, *, ping: int | None = None, nonce: str | None = None
+        self, address: Address, reply: Reply, *, ping: Sequence[int] = (), nonce: str | None = None
     ) -> None:
         missing = missing_permissions(self._bot.get_channel(address.id))
         post = await asyncio.to_thread(prepare, reply, self._bot.services.store, missing)

@@ -1,7 +1,7 @@
 """Turns a reply into the arguments of a Discord message."""
 
 import io
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -26,9 +26,9 @@ class Post:
     tokens: Mapping[str, str]
     can_embed: bool
 
-    def for_sending(self, ping: int | None = None) -> dict[str, Any]:
-        arguments = self._arguments(f"<@&{ping}>" if ping else "")
-        roles = [discord.Object(ping)] if ping else []
+    def for_sending(self, ping: Sequence[int] = ()) -> dict[str, Any]:
+        arguments = self._arguments(" ".join(f"<@&{role}>" for role in ping))
+        roles = [discord.Object(role) for role in ping]
         arguments["allowed_mentions"] = discord.AllowedMentions(
             everyone=False, users=False, roles=roles or False, replied_user=False
         )

@@ -126,7 +126,7 @@ class Courier:
         nonce = repr(delivery.identity)
         async with asyncio.timeout(allowed.total_seconds()):
             address = Address(delivery.channel)
-            await self._outlet.send(address, parcel.reply, ping=due.role, nonce=nonce)
+            await self._outlet.send(address, parcel.reply, ping=due.roles, nonce=nonce)
         await asyncio.to_thread(self._agenda.complete, delivery)
         self._backoffs.pop(delivery.channel, None)
         self._has_delivered = True

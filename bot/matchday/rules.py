@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from bot.matchday.kinds import CHOOSABLE, PostKind
 from bot.matchday.ledger import Delivery
-from bot.matchday.subscriptions import EVERY_CLUB, Subscription
+from bot.matchday.subscriptions import Subscription
 from inference.records import Fixture
 
 SHEETS_EXPECTED = timedelta(minutes=75)  # Before kick-off, by the league's rules.
@@ -23,7 +23,7 @@ class Due:
     kind: PostKind
     kickoff: datetime
     expires: datetime
-    role: int | None = None
+    roles: Sequence[int] = ()
     follows: Sequence[Delivery] = ()  # The posts that this one follows up or corrects.
 
 
@@ -119,6 +119,5 @@ class Coverage:
     def _post(self, kind: PostKind, kickoff: datetime, expires: datetime) -> Due:
         if self._occasion:
             return Due(kind, kickoff, expires, follows=self._occasion)
-        roles = {each.club: each.role for each in self._following}
-        role = roles.get(self._fixture.home) or roles.get(self._fixture.away)
-        return Due(kind, kickoff, expires, role or roles.get(EVERY_CLUB))
+        roles = {each.role for each in self._following if each.role}
+        return Due(kind, kickoff, expires, sorted(roles))

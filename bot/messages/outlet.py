@@ -1,5 +1,6 @@
 """The way to post without being asked, to Discord or the terminal."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
@@ -31,9 +32,9 @@ class Outlet(Protocol):
         """Whether the address is ours: Discord and the terminal may share a data folder."""
 
     async def send(
-        self, address: Address, reply: Reply, *, ping: int | None = None, nonce: str | None = None
+        self, address: Address, reply: Reply, *, ping: Sequence[int] = (), nonce: str | None = None
     ) -> None:
-        """Posts a reply, pinging at most one role. Raises DeliveryError.
+        """Posts a reply, pinging these roles and nobody else. Raises DeliveryError.
 
         For a few minutes, Discord drops a second post with the same nonce.
         """

@@ -1,7 +1,7 @@
 """A chat: reads lines until the input ends, and prints the duties' posts in between."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 
@@ -27,7 +27,7 @@ class TerminalOutlet:
         return address.id == TERMINAL_ID
 
     async def send(
-        self, address: Address, reply: Reply, *, ping: int | None = None, nonce: str | None = None
+        self, address: Address, reply: Reply, *, ping: Sequence[int] = (), nonce: str | None = None
     ) -> None:
         self._conversation.display.show(reply)
         self._conversation.choices = reply.choices or self._conversation.choices

@@ -19,7 +19,7 @@ POST = Reply("@everyone look", title="Preview *1*")
 async def test_a_post_pings_only_its_role_and_carries_a_fixed_nonce(guild):
     outlet, role = DiscordOutlet(guild.bot), guild.server.create_role("Fans", mentionable=True)
     for _ in range(2):
-        await outlet.send(Address(guild.channel.id), POST, ping=role.id, nonce="preview " * 9)
+        await outlet.send(Address(guild.channel.id), POST, ping=[role.id], nonce="preview " * 9)
     first, second = (each.json for each in guild.env.http_requests[-2:])
     assert first["content"] == role.mention
     assert first["allowed_mentions"] == {"parse": [], "roles": [role.id]}

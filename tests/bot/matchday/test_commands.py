@@ -144,6 +144,16 @@ async def test_subscribing_names_the_missing_permissions(ground):
     assert bare.last_message.content.startswith("**Preview: Tottenham vs Everton**")
 
 
+async def test_subscribing_says_what_a_ping_and_the_check_for_repeats_need(ground):
+    server = ground.guild.server
+    server.create_role("Fans", mentionable=False)
+    denied = discord.PermissionOverwrite(read_message_history=False, mention_everyone=False)
+    bare = server.create_text_channel("bare", overwrites={server.default_role: denied})
+    answer = words_of(await ground.subscribe("spurs @Fans", bare))
+    assert "missing **Read Message History**" in answer
+    assert "My ping will not reach Fans" in answer
+
+
 async def test_the_slash_form_takes_every_option(ground):
     guild = ground.guild
     role = guild.server.create_role("Fans", mentionable=True)

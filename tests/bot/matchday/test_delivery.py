@@ -83,10 +83,19 @@ async def test_a_channel_gets_what_it_chose_and_one_ping(ground, terms, titles):
 
 
 async def test_a_channel_that_follows_both_clubs_gets_each_post_once(ground):
-    for terms in ("Tottenham 2h", "Everton", "all results"):
+    spurs, toffees, _ = (
+        ground.guild.server.create_role(name, mentionable=True)
+        for name in ("Lilywhites", "Toffees", "Gunners")
+    )
+    for terms in ("Tottenham 2h @Lilywhites", "Everton @Toffees", "all results @Toffees"):
         await ground.subscribe(terms)
+    await ground.subscribe("Arsenal @Gunners")
     await play_out(ground)
     assert ground.titles == [PREVIEW, NEWS, RESULT]
+    preview, *later = (each.json for each in ground.sends()[-3:])
+    assert preview["content"] == f"{spurs.mention} {toffees.mention}"
+    assert preview["allowed_mentions"] == {"parse": [], "roles": [spurs.id, toffees.id]}
+    assert [each["allowed_mentions"] for each in later] == [{"parse": []}] * 2
 
 
 async def test_ready_twice_a_restart_and_subscribing_again_repeat_nothing(ground):

@@ -22,7 +22,7 @@ class CountingOutlet:
     def serves(self, address):
         return True
 
-    async def send(self, address, reply, *, ping=None, nonce=None):
+    async def send(self, address, reply, *, ping=(), nonce=None):
         self.channels.append(address.id)
 
 
