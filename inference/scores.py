@@ -37,7 +37,7 @@ def outcomes_of(grids: Floats) -> Floats:
 def scaled_grids(rates: Floats, outcomes: Floats) -> Floats:
     """Poisson grids whose win, draw and loss regions are each scaled to the given chances."""
     grids = poisson_grids(rates)
-    return grids * np.tensordot(outcomes / outcomes_of(grids), REGIONS, axes=1)
+    return np.asarray(grids * np.tensordot(outcomes / outcomes_of(grids), REGIONS, axes=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ class ScoreGrid:
     def likeliest(self, count: int) -> list[Score]:
         cells = np.argsort(-self.chances, axis=None, kind="stable")[:count]
         scores = (divmod(cell, len(GOALS)) for cell in cells.tolist())
-        return [Score(*score, self.chance_of(*score)) for score in scores]
+        return [Score(own, other, self.chance_of(own, other)) for own, other in scores]
 
     def mirrored(self) -> Self:
         return type(self)(self.chances.T)
