@@ -1,9 +1,8 @@
-"""`touchline learn`."""
+"""`touchline learn`: refit the small models that ship in the package."""
 
 from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -46,17 +45,9 @@ def learn(
         for part in parts or Part:
             shipped, refit = refits[part]
             path = out / shipped.name if out else shipped
-            _replace(path, refit)
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                refit(path)
+            except OSError as error:
+                raise TouchlineError(f"Could not write {path}: {error.strerror}.") from error
             typer.echo(f"Refitted {part}: {path}")
-
-
-def _replace(path: Path, write: Callable[[Path], object]) -> None:
-    """Leaves the old file whole unless the new one is."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, path.name)
-            write(draft)
-            draft.replace(path)
-    except OSError as error:
-        raise TouchlineError(f"Could not write {path}: {error.strerror}.") from error

@@ -8,7 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from inference.scores import Floats
-from inference.simulator.parameters import SHIPPED, Observed, Parameters, Play, Transition
+from inference.simulator.parameters import Observed, Parameters, Play, Transition
 from inference.simulator.statistics import Statistics, counts_of
 from training.commentary.espn import read_remarks
 from training.fetch import Fetcher
@@ -19,13 +19,10 @@ from training.sources import football_data
 PREMIER_DIVISION = 1
 
 
-def refit_simulator(fetcher: Fetcher, path: Path = SHIPPED) -> Parameters:
-    """Fits the parameters and writes them, by default over those in the package."""
+def refit_simulator(fetcher: Fetcher, path: Path) -> None:
     fitted, _ = split(read_recordings(fetcher))
     stoppages = fit_stoppages(read_remarks(fetcher, PREMIER_LEAGUE))
-    parameters = Parameters(fit_play(fitted, usual_goals(fetcher)), stoppages)
-    parameters.save(path)
-    return parameters
+    Parameters(fit_play(fitted, usual_goals(fetcher)), stoppages).save(path)
 
 
 def split(recordings: Sequence[Recording]) -> tuple[Sequence[Recording], Sequence[Recording]]:
