@@ -6,13 +6,12 @@ from bot.pictures import charts, theme
 from bot.pictures.canvas import Box, Canvas
 from bot.pictures.charts import ROW_HEIGHT, Axes, Cell, Column
 from bot.pictures.picture import Picture
-from bot.tactics.prospects import goal_difference, is_over, odds
+from bot.tactics.prospects import FAINTEST, goal_difference, is_over, odds
 from inference.clubs import club_named
 from inference.seasons import season_name
 from inference.tactics.season import RELEGATED, SEASONS, TOP_PLACES, Prospect
 
 FOOT = 64
-FAINTEST = 0.005  # The least chance that is coloured.
 LEAST_HEAT = 0.12  # So that a small chance still shows.
 CLUB_COLUMNS = (Column("", 5, "right"), Column("", 21, "left"))
 STANDING_COLUMNS = (Column("P", 6), Column("GD", 7), Column("Pts", 7))

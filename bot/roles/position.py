@@ -30,7 +30,7 @@ def position_reply(position: Position, club: str, roster: Roster) -> Reply:
         for member in roster.playing(position)
         if member.club == club and member.player not in peers.profiles
     ]
-    players = [Choice(p.player.name, f"player {p.player.full_name}") for p in marked]
+    players = [Choice(place.player.name, f"player {place.player.full_name}") for place in marked]
     positions = [
         Choice(f"{noun.capitalize()}s", f"roles {other} {club}")
         for other, noun in NOUNS.items()
@@ -81,7 +81,8 @@ def _describe(role: Role, segment: Segment, chart: RoleMap, roster: Roster) -> F
     lines = [f"He {archetype.habit}."]
     if shown := [LABELS[name] for name in segment.hallmarks(role.label) if name in archetype.marks]:
         lines[0] += f" More {listed(shown[:MARKS])}."
-    places = sorted((p for p in chart.places if p.role == role), key=lambda p: -abs(p.lean))
-    if regulars := [plain(p.player.name) for p in places if roster.members[p.player].is_regular]:
+    places = [place for place in chart.places if place.role == role]
+    clearest = [place.player for place in sorted(places, key=lambda place: -abs(place.lean))]
+    if regulars := [plain(player.name) for player in clearest if roster.members[player].is_regular]:
         lines.append(f"Clearest cases: {listed(regulars[:EXAMPLES])}.")
     return Field(f"{role.name.capitalize()} ({counted(len(places), 'player')})", "\n".join(lines))

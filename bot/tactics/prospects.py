@@ -8,6 +8,7 @@ from inference.tactics.season import SEASONS, Prospect
 
 CONTENDERS = 3
 WORTH_NAMING = 0.03
+FAINTEST = 0.005  # The least chance that keeps a club in a race.
 NAME_WIDTH = 12
 
 
@@ -69,7 +70,9 @@ def _outlook(prospect: Prospect) -> str:
         "relegation": prospect.relegation,
     }
     live = [
-        f"{race} {odds(chance, is_over=False)}" for race, chance in races.items() if chance >= 0.005
+        f"{race} {odds(chance, is_over=False)}"
+        for race, chance in races.items()
+        if chance >= FAINTEST
     ]
     chances = f" Their chances: {', '.join(live)}." if live else ""
     spread = f" (most likely {low} to {high})" if low < high else ""

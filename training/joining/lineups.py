@@ -113,7 +113,9 @@ def _merge(named: Lineup, played: Sequence[Appearance]) -> Lineup:
     starters += [
         entry.player
         for entry in by_minutes
-        if entry.player not in slots and entry.started and (not slots or entry.minutes > 45)
+        if entry.player not in slots
+        and entry.started
+        and (not slots or entry.minutes > FULL_MATCH_MINUTES / 2)
     ]
     starters = starters[:11]
     unrecorded = [entry for entry in absent if entry.started][: 11 - len(starters)]

@@ -13,7 +13,7 @@ from inference.clubs import canonical
 from inference.records import Market, Outcome
 from inference.seasons import season_name, season_of
 from training.sources.collector import UK_TIME, Collector, season_end
-from training.sources.reading import LackingError, Record, lacking, read_csv
+from training.sources.reading import MOST_GOALS, LackingError, Record, lacking, read_csv
 from training.warehouse.tables import Result, Tally
 
 NAME = "football-data.co.uk"
@@ -21,7 +21,6 @@ FIRST_SEASON = 2010
 DIVISIONS = {1: "E0", 2: "E1"}
 REQUIRED = ("Div", "Date", "HomeTeam", "AwayTeam", "FTHG", "FTAG", "HS", "AS", "HST", "AST")
 USUAL_KICKOFF = time(15)  # Times are given only from 2019-20.
-MOST_GOALS = 30
 # Prefixes of the odds columns, best first: the market's average, Pinnacle, Bet365.
 PRE_MATCH = ("Avg", "BbAv", "PS", "P", "B365")
 CLOSING = ("AvgC", "PSC", "PC", "B365C")

@@ -9,7 +9,7 @@ from inference.clubs import canonical
 from inference.formations import FORMATIONS
 from inference.records import Line, Status
 from inference.seasons import season_name, season_of
-from training.sources.reading import LackingError, Record, lacking, read_csv
+from training.sources.reading import MOST_GOALS, LackingError, Record, lacking, read_csv
 from training.warehouse.tables import (
     Bulletin,
     Fitness,
@@ -80,7 +80,6 @@ SIDE_COLUMNS = ("team", "score", "possession", "expected_goals_xg")
 SIDES = ("home", "away")
 LEAGUE_MARK = "-prem-"  # In a match's id.
 LONGEST_MATCH_MINUTES = 150
-MOST_GOALS = 30
 
 
 def read_teams(file: IO[bytes], season: int) -> Iterator[Team]:

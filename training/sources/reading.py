@@ -22,6 +22,7 @@ HEADER_WITHIN_LINES = 10
 UNKNOWN = {"", "nan", "na", "n/a", "null", "none", "-"}
 FLAGS = {"true": True, "false": False, "1": True, "0": False}
 LARGEST_NUMBER = 1e12
+MOST_GOALS = 30  # For one side; any more is a fault in the file.
 MAX_MEMBER_BYTES = 16 * MEGABYTE
 MAX_UNPACKED_BYTES = 2000 * MEGABYTE
 
