@@ -10,7 +10,7 @@ from anyascii import anyascii
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from inference.clubs import CLUBS, club_named
+from inference.clubs import CLUBS, canonical, club_named
 from inference.errors import AmbiguousNameError, UnknownNameError
 from inference.formations import Formation
 from inference.records import Player
@@ -24,6 +24,7 @@ LIKENESS = 0.75  # The share of letters in common that makes a name worth asking
 MAX_CANDIDATES = 10
 MAX_NAME_LENGTH = 80
 DEFENDERS = {"three": "3", "four": "4", "five": "5"}
+DIAMOND = "41212"
 CLUB_PADDING = re.compile(r"^the |\b(a?fc|a? ?f c|football club)\b")
 
 
@@ -152,10 +153,18 @@ def club_index(league: tuple[str, ...], *, with_outsiders: bool = False) -> Name
     return NameIndex(names, "club")
 
 
+def clubs_called(typed: str, league: Iterable[str]) -> list[str]:
+    """The league's clubs that have just this name, with or without “FC”."""
+    return club_index(tuple(league)).named(CLUB_PADDING.sub("", fold(typed)))
+
+
 def clubs_matching(typed: str, league: Iterable[str]) -> list[str]:
     """The league's clubs that the text could mean, or else those outside it."""
-    clubs = tuple(league)
-    found = club_index(clubs, with_outsiders=True).matches(CLUB_PADDING.sub("", fold(typed)))
+    clubs, name = tuple(league), CLUB_PADDING.sub("", fold(typed))
+    stem = canonical(name)  # A club that is in no list of ours is stored without its “Rovers”.
+    shortened = club_index(clubs).matches(stem) if name.startswith(f"{stem} ") else []
+    found = [club for club in shortened if club not in CLUBS]
+    found = found or club_index(clubs, with_outsiders=True).matches(name)
     return [club for club in found if club in clubs] or found
 
 
@@ -187,12 +196,16 @@ def _outside(typed: str, found: Sequence[str]) -> str:
 
 
 def find_formation(typed: str) -> Formation:
-    """Reads “4-2-3-1”, “4231” or “4 2 3 1”, with or without the keeper's 1 in front.
+    """Reads “4-2-3-1”, “4231”, “4 2 3 1” or “4-4-2 diamond”, with or without the keeper's 1.
 
     For a back line alone, such as “a back three”, it asks which.
     """
     spelled = (digit for word, digit in DEFENDERS.items() if word in typed.lower())
     digits = next(spelled, re.sub(r"\D", "", typed).removeprefix("1"))
+    if "diamond" in typed.lower():
+        if digits not in ("", "442", DIAMOND):
+            raise UnknownNameError(f"I know no “{typed}”: my only diamond is the 4-1-2-1-2.")
+        digits = DIAMOND
     if digits in DEFENDERS.values():
         raise AmbiguousNameError(typed, [each.value for each in Formation if each[0] == digits])
     for formation in Formation:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bot.forecasts.freshness import staleness_warning
-from bot.forecasts.grammar import parse_match
 from bot.forecasts.matchup import read_matchup, read_side
 from bot.forecasts.options import MATCH_OPTIONS
 from bot.forecasts.reply import with_notes
@@ -60,11 +59,11 @@ def _read(request: Request, predictor: "Predictor") -> tuple[Forecast, Plan, str
     """The forecast, what was wished for the club, and its opponent unless that is a stand-in."""
     from inference.tactics.team_news import next_match
 
-    words = parse_match(request.text)
-    if words.has_versus or words.venue:
+    side = read_side(request, predictor)
+    if side is None:
         matchup = read_matchup(request, predictor)
         return matchup.forecast(predictor, request.now), matchup.plan, matchup.opponent
-    club, plan = read_side(request, predictor)
+    club, plan = side
     forecast = next_match(predictor, club, request.now, plan)
     return forecast, plan, forecast.opponent.club if forecast.fixture else None
 

@@ -77,7 +77,7 @@ COMMAND = Command(
         "`with` takes one to eleven starters and fills in the rest; paste a line-up if you like. "
         "`with` and `without` take players of either side. `in` sets the first club’s formation, "
         "and `against` the other’s. I show how much your changes move the forecast.\n"
-        "Put a score between the clubs for the chance of that score."
+        "Put a score between the clubs for the chance of that score; the first is at home."
     ),
     aliases=["forecast", "prediction"],
     options=[*MATCH_OPTIONS, Option("score", "A score to give the chance of, such as 2-1")],

@@ -10,13 +10,14 @@ from math import prod
 from typing import TYPE_CHECKING
 
 from bot.forecasts.grammar import MatchWords, Phrase, parse_match
-from bot.forecasts.wishes import PRONOUNS, Wishes, read_wishes
+from bot.forecasts.keywords import LIST_BREAK
+from bot.forecasts.wishes import PRONOUNS, Wishes, read_wishes, squad_players
 from bot.messages.errors import RefusalError, UsageError
 from bot.messages.reply import Choice
 from bot.messages.request import Request
 from inference.errors import AmbiguousNameError, ImpossibleMatchError
 from inference.forecast import Forecast, Plan, Venue
-from inference.names import club_index, clubs_matching, find_club
+from inference.names import clubs_called, clubs_matching, find_club
 
 if TYPE_CHECKING:
     from inference.predictor import Predictor
@@ -67,14 +68,14 @@ class Matchup:
     def words(self) -> str:
         """Text that reads back as this match, whoever asks it."""
         ours, theirs = self.wishes, self.opponent_wishes
-        versus = "{}-{}".format(*self.score) if self.score else "vs"
+        score = self.score and "{}-{}".format(*self.score)
         clauses = {
             "with": ", ".join(player.full_name for player in ours.starters + theirs.starters),
             "without": ", ".join(player.full_name for player in ours.absent + theirs.absent),
             "in": ours.formation,
             "against": theirs.formation,
         }
-        parts = [self.club, versus, self.opponent, self.venue]
+        parts = [self.club, "vs", self.opponent, score, self.venue]
         parts += [f"{word} {subject}" for word, subject in clauses.items() if subject]
         return " ".join(filter(None, parts))
 
@@ -83,8 +84,7 @@ def read_matchup(request: Request, predictor: "Predictor", text: str | None = No
     """The match in the request, or in `text` if the command has taken out words of its own."""
     text = request.text if text is None else text
     with _asking_which(request, text):
-        words = parse_match(text)
-        _find_unmarked_opponent(words, predictor)
+        words = _read_words(text, predictor)
         club = _club(words.club, request, predictor)
         opponent, venue = _opponent(words, club, request, predictor)
         if club == opponent:
@@ -95,12 +95,12 @@ def read_matchup(request: Request, predictor: "Predictor", text: str | None = No
     return Matchup(club, opponent, venue, wishes, opponent_wishes, words.score, notes)
 
 
-def read_side(request: Request, predictor: "Predictor") -> tuple[str, Plan]:
-    """One club, and what is wished for it."""
+def read_side(request: Request, predictor: "Predictor") -> tuple[str, Plan] | None:
+    """One club, and what is wished for it; or None, if the request is for a certain match."""
     with _asking_which(request, request.text):
-        words = parse_match(request.text)
-        if words.has_versus:
-            raise UsageError("Name just one club.")
+        words = _read_words(request.text, predictor)
+        if words.has_versus or words.opponent or words.venue:
+            return None
         club = _club(words.club, request, predictor)
         (wishes,) = read_wishes(words.clauses, [club], predictor)
     return club, wishes.plan
@@ -128,15 +128,45 @@ def _club(typed: Phrase, request: Request, predictor: "Predictor") -> str:
     return request.club() if is_own else find_club(typed, predictor.clubs)
 
 
+def _read_words(text: str, predictor: "Predictor") -> MatchWords:
+    """The parts of the text, with the breaks that only a knowledge of names can find."""
+    words = parse_match(text)
+    gaps = [_gap_after(typed, words, predictor) for typed in (words.club, words.opponent)]
+    for gap in filter(None, gaps):
+        text = f"{text[:gap]},{text[gap + 1 :]}"
+        words = parse_match(text)
+    _find_unmarked_opponent(words, predictor)
+    return words
+
+
+def _gap_after(typed: Phrase, words: MatchWords, predictor: "Predictor") -> int | None:
+    """Where a comma is lacking in “vs Chelsea Saka out” or “vs Chelsea Arsenal XI:”."""
+    league = predictor.clubs
+    if not typed or clubs_matching(typed, league):
+        return None
+    lacks_player = any(not clause.subject for clause in words.clauses)
+    for gap in reversed(list(islice(re.finditer(r"\s+", typed), MAX_PAIR_WORDS))):
+        following = next(typed.part(gap.end()).pieces(LIST_BREAK))
+        is_heading = typed is words.opponent and len(clubs_called(following, league)) == 1
+        if clubs_matching(typed[: gap.start()], league) and (
+            lacks_player or is_heading or squad_players(predictor, league).named(following)
+        ):
+            return typed.start + gap.start()
+    return None
+
+
 def _find_unmarked_opponent(words: MatchWords, predictor: "Predictor") -> None:
-    """Reads “Arsenal Chelsea” and “Arsenal, Chelsea” as two clubs."""
+    """Reads “Arsenal Chelsea”, “Arsenal, Chelsea” and two headed line-ups as two clubs."""
     typed, league = words.club, predictor.clubs
     if words.has_versus or not typed:
         return
     if clubs_matching(typed, league):
-        following = words.clauses[0].subject if words.clauses else Phrase()
-        if club_index(league).named(following) not in ([], clubs_matching(typed, league)):
-            words.opponent = words.clauses.pop(0).subject
+        for clause in [*words.clauses[:1], *(each for each in words.clauses if each.is_heading)]:
+            if clubs_called(clause.subject, league) not in ([], clubs_matching(typed, league)):
+                words.opponent = clause.subject
+                if not clause.is_heading:
+                    words.clauses.remove(clause)
+                break
     else:
         gaps = islice(PAIR_GAP.finditer(typed), MAX_PAIR_WORDS)
         splits = [(typed.part(0, gap.start()), typed.part(gap.end())) for gap in gaps]
@@ -153,7 +183,8 @@ def _opponent(
     words: MatchWords, club: str, request: Request, predictor: "Predictor"
 ) -> tuple[str, Venue | None]:
     if words.opponent:
-        return find_club(words.opponent, predictor.clubs), words.venue
+        implied = Venue.HOME if words.is_scoreline else None
+        return find_club(words.opponent, predictor.clubs), words.venue or implied
     if words.has_versus and words.score is None:
         raise UsageError("Against whom?")
     fixture = predictor.next_fixture(request.now, club, venue=words.venue)

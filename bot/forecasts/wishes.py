@@ -1,17 +1,26 @@
 """Turns `with`, `without` and `in` into what is wished for each side."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING
 
 from bot.forecasts.grammar import Clause, Phrase, Wish
+from bot.messages.errors import UsageError
 from bot.messages.markup import listed
 from inference.errors import ImpossibleMatchError, UnknownNameError
 from inference.forecast import Plan
 from inference.formations import Formation
-from inference.names import NameIndex, club_index, find_formation, fold, player_index
+from inference.names import (
+    NameIndex,
+    clubs_called,
+    clubs_matching,
+    find_club,
+    find_formation,
+    fold,
+    player_index,
+)
 from inference.records import Player
 
 if TYPE_CHECKING:
@@ -20,6 +29,7 @@ if TYPE_CHECKING:
 MAX_CLAUSES = 60
 MAX_WORDS = 30  # In a line-up that has only spaces between its names.
 PRONOUNS = ({"us", "we"}, {"them", "they", "opponent", "opponents", "the opponent"})
+POSSESSIVE = re.compile(r"(.+?)(?:['’]s|(?<=s)['’]) +(?=\w)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +67,7 @@ def read_wishes(
     squads_of = cache(lambda *clubs: squad_players(predictor, clubs))  # Not once for every name.
     has_early = any(clause.is_early for clause in clauses)
     named_side = None
-    for clause in clauses:
+    for clause in _without_benches(_parting_headings(clauses, clubs, predictor), clubs, predictor):
         implied = clubs[0 if clause.is_early else -1] if has_early else None
         if clause.wish in (Wish.IN, Wish.FACING):
             spare = next((club for club in clubs if not wishes[club].formation), clubs[0])
@@ -66,18 +76,64 @@ def read_wishes(
         elif side := _side_named(clause.subject, clubs, predictor):
             named_side = side
         else:
-            side, squads = named_side or implied, squads_of(*clubs)
-            own = squads_of(side) if side else squads
-            for player in _players(clause.subject, own, squads, clubs, predictor):
+            typed, owners = _owned(clause.subject, clubs, predictor)
+            side, squads = named_side or implied, squads_of(*owners)
+            own = squads_of(side) if side in owners else squads
+            for player in _players(typed, own, squads, owners, predictor):
                 club = str(predictor.club_of(player.code))
                 wishes[club] = _with_player(wishes[club], player, clause.wish)
     return list(wishes.values())
 
 
+def _parting_headings(
+    clauses: Sequence[Clause], clubs: Sequence[str], predictor: "Predictor"
+) -> Iterator[Clause]:
+    """Parts “Saka Chelsea XI:” in two: a slash option loses a pasted line-up's line breaks."""
+    for clause in clauses:
+        typed = clause.subject
+        if not typed:
+            raise UsageError("Who is out? Name the players after `without`.")
+        starts = [word.start() for word in re.finditer(r"\S+", typed)][:MAX_WORDS]
+        start = next((at for at in starts if _side_named(typed[at:], clubs, predictor)), None)
+        if start is None and clause.is_heading:
+            raise UsageError(f"Whose line-up is “{typed}”? Head it with {listed(clubs, 'or')}.")
+        if start and not squad_players(predictor, clubs).spelled(typed):
+            yield replace(clause, subject=typed.part(0, start).trimmed())
+            yield replace(clause, subject=typed.part(start))
+        else:
+            yield clause
+
+
+def _without_benches(
+    clauses: Iterable[Clause], clubs: Sequence[str], predictor: "Predictor"
+) -> Iterator[Clause]:
+    """Passes over the substitutes, whose list ends at the next club's heading."""
+    ended = 0
+    for clause in clauses:
+        if _side_named(clause.subject, clubs, predictor):
+            ended = clause.bench
+        if clause.bench in (0, ended) or clause.wish is not Wish.WITH:
+            yield clause
+
+
+def _owned(
+    typed: Phrase, clubs: Sequence[str], predictor: "Predictor"
+) -> tuple[Phrase, Sequence[str]]:
+    """A player's name, and the clubs that he may play for: one, for “Chelsea’s Palmer”."""
+    possessive = POSSESSIVE.match(typed)
+    if possessive is None:
+        return typed, clubs
+    owner = typed.part(*possessive.span(1))
+    owners = [club for club in clubs_matching(owner, predictor.clubs) if club in clubs]
+    if not owners:
+        raise ImpossibleMatchError(f"{find_club(owner, predictor.clubs)} are not in this match.")
+    return typed.part(possessive.end()), owners
+
+
 def _side_named(typed: str, clubs: Sequence[str], predictor: "Predictor") -> str | None:
-    words = re.sub(r" (xi|line ?up|team)$", "", fold(typed))
+    words, named = fold(typed), clubs_called(typed, predictor.clubs)
     for club, pronouns in zip(clubs, PRONOUNS, strict=False):
-        if words in pronouns or club_index(predictor.clubs).named(words) == [club]:
+        if words in pronouns or named == [club]:
             return club
     return None
 

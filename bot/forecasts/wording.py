@@ -125,6 +125,8 @@ def _reason(driver: Driver, forecast: Forecast) -> str:
             return f"{club if helps else opponent} give less away at the back"
         case Cause.VENUE:
             return f"{club if forecast.venue is Venue.HOME else opponent} have home advantage"
+        case Cause.STAKES:
+            return f"{club if helps else opponent} have more to play for"
     side = club if driver.cause is Cause.LINEUP else opponent
     if helps == (driver.cause is Cause.LINEUP):
         return f"{side} field a stronger XI than usual"

@@ -14,7 +14,7 @@ from bot.services import Services
 from inference.errors import TouchlineError
 from inference.names import NameIndex
 
-WORD_AND_TEXT = re.compile(r"\s*(\w+)[:,.?!]*(?:\s+(.*))?", re.DOTALL)
+WORD_AND_TEXT = re.compile(r"\s*(\w+(?:-\w+)?)[:,.?!]*(?:\s+(.*))?", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)

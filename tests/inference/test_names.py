@@ -120,3 +120,8 @@ def test_every_candidate_that_is_offered_settles_the_question(typed):
         assert all(find_club(each, LEAGUE) == each for each in question.candidates)
     except UnknownNameError:
         pass
+
+
+@pytest.mark.parametrize("typed", ["Harrowgate Rovers", "harowgate utd", "Harrowgate Town AFC"])
+def test_an_unlisted_club_answers_to_its_long_name(typed):
+    assert find_club(typed, (*LEAGUE, "Harrowgate")) == "Harrowgate"

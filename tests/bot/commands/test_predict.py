@@ -198,6 +198,11 @@ WORDS = [
     "city",
     "james",
     "them",
+    "out",
+    "subs:",
+    "city's",
+    "#coyg",
+    "to win",
     ",",
 ]
 

@@ -53,7 +53,7 @@ def test_scores(text):
 def test_line_ups_as_they_are_pasted(rest):
     words = parse_match(f"vs Hull{rest}")
     assert words.opponent == "Hull"
-    assert [(clause.wish, clause.subject) for clause in words.clauses] == [
+    assert [(clause.wish, clause.subject) for clause in words.clauses if not clause.bench] == [
         *((Wish.WITH, name) for name in ("Ash", "van der Berg", "Lock-Hart")),
         (Wish.WITHOUT, "O'Dara"),
         (Wish.IN, "4231"),
@@ -69,6 +69,11 @@ PIECES = [
     "4-3-3",
     "2-1",
     "home",
+    "out",
+    "Subs:",
+    "#COYG",
+    "to win",
+    "’s XI",
     "Hull",
     "Ø",
     ",",
