@@ -139,11 +139,8 @@ class Desk:
         await interaction.response.defer(ephemeral=is_private, thinking=True)
 
         async def send(post: Post) -> discord.Message:
-            arguments = post.for_sending()
-            message: discord.Message = await interaction.followup.send(
-                **arguments, ephemeral=is_private, wait=True
-            )
-            return message
+            # Discord has deprecated replacing “thinking…” by a follow-up message.
+            return await interaction.edit_original_response(**post.for_editing())
 
         return Screen(send, self._services.store)
 

@@ -159,7 +159,7 @@ async def test_a_job_edits_a_channel_message_while_others_are_answered(drills, g
     await guild.until(lambda: "halfway" not in said())
     assert (said().count("done"), said().count("It failed.")) == (2, 1)
     edits = [each.path for each in guild.env.http_requests if each.method == "PATCH"]
-    assert all(path.startswith("/channels/") for path in edits)
+    assert sum(not path.startswith("/channels/") for path in edits) == 1  # To say “Started”.
 
 
 async def test_a_crowd_is_acknowledged_while_every_worker_is_held(drills, guild):
