@@ -167,7 +167,10 @@ def spot_counts(formation: Formation) -> Floats:
 def _stand_ins() -> list[Career]:
     """A nameless XI, for a promoted club in a season that has no squad list."""
     lines = [Line.KEEPER] + 4 * [Line.DEFENCE] + 5 * [Line.MIDFIELD] + [Line.ATTACK]
-    return [Career(Player(-code, "?", "Unknown", line)) for code, line in enumerate(lines, 1)]
+    return [
+        Career(Player(-shirt, f"No. {shirt}", f"No. {shirt}", line))
+        for shirt, line in enumerate(lines, 1)
+    ]
 
 
 def _outsiders(state: LeagueState, club: str, plan: Plan) -> list[Career]:

@@ -54,9 +54,9 @@ def update(
                 on_progress=on_progress,
             )
         except SourceError:
-            refresh(home, now)  # Damage can be mended offline.
+            refresh(home)  # Damage can be mended offline.
             raise
-        return Update(report.sources, refresh(home, now))
+        return Update(report.sources, refresh(home))
 
 
 def _first_replayed_season(home: Path) -> int:
@@ -73,7 +73,7 @@ def poll(home: Path, fetcher: Fetcher, now: datetime, fixtures: Collection[Fixtu
         failure = _read_lists(home, fetcher, now, {fixture.season for fixture in overdue})
         unannounced = [each for each in fixtures if not (each.home_sheet and each.away_sheet)]
         report = poll_team_sheets(home / WAREHOUSE, fetcher, now, unannounced)
-        return Update((replace(report, error=report.error or failure),), refresh(home, now))
+        return Update((replace(report, error=report.error or failure),), refresh(home))
 
 
 def _read_lists(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -38,7 +37,7 @@ def writer_lock(home: Path, wait: float = 0) -> Iterator[None]:
         raise FolderError(f"Could not write to {home}: {error.strerror or error}.") from error
 
 
-def refresh(home: Path, now: datetime, bundle: Bundle | None = None) -> Receipt:
+def refresh(home: Path, bundle: Bundle | None = None) -> Receipt:
     """Publishes the present that the warehouse implies, with `bundle` or else the serving one.
 
     It mends whatever is damaged, and never publishes less than is already known.
@@ -47,6 +46,6 @@ def refresh(home: Path, now: datetime, bundle: Bundle | None = None) -> Receipt:
         last = read_receipt(home)
         receipt = renewed(home, last) if last and bundle is None else None
         if receipt is None:
-            receipt = rebuild(home, now, bundle, last)
+            receipt = rebuild(home, bundle, last)
         write_receipt(home, receipt)
         return receipt

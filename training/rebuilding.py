@@ -15,7 +15,7 @@ from training.replay import rebuild_present
 CORRECTION = timedelta(days=1)  # A corrected kick-off can move the latest news back this far.
 
 
-def rebuild(home: Path, now: datetime, chosen: Bundle | None, last: Receipt | None) -> Receipt:
+def rebuild(home: Path, chosen: Bundle | None, last: Receipt | None) -> Receipt:
     serving, old, repairs = _served(home, last)
     if chosen and (fault := fault_of(chosen)):
         raise BundleError(fault)
@@ -33,7 +33,6 @@ def rebuild(home: Path, now: datetime, chosen: Bundle | None, last: Receipt | No
     if chosen or repairs or not shortfall or fixtures != old.fixtures:
         Library(home).publish(bundle, Present(state, fixtures))
     receipt = Receipt(
-        published_at=now,
         since=since,
         history_digest=history_digest(history),
         files_digest=files_digest(home),

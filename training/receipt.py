@@ -24,7 +24,6 @@ SERVED = ("current.json", "presents/*.gz", "bundles/*/*")
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    published_at: datetime
     since: int  # The first season that is replayed into the bundle's checkpoint.
     history_digest: str  # From that season on.
     files_digest: str

@@ -192,11 +192,8 @@ def _status(report: SourceReport, collector: Collector) -> SourceStatus:
     failures = {status.name: status.failures for status in collector.warehouse.rows(SourceStatus)}
     return SourceStatus(
         report.name,
-        last_attempt=now,
         last_success=now if report.published and not report.error else None,
         last_change=now if report.changed else None,
         changed=report.changed,
         failures=failures.get(report.name, 0) + 1 if report.error else 0,
-        last_error=report.error,
-        last_error_at=now if report.error else None,
     )

@@ -37,7 +37,7 @@ def train(
             bundle = write_starter(fitted, history, record)
         else:
             bundle = write_bundle(Library(settings.home).next_folder(), fitted, history, record)
-        refresh(settings.home, settings.clock()(), bundle)
+        refresh(settings.home, bundle)
     first, *_, last = map(season_name, 2 * bundle.provenance.seasons)
     typer.echo(
         f"Serving {bundle.folder}, fitted on {len(fitted.matches):,} matches, {first} to {last}."

@@ -36,11 +36,11 @@ def run(order: Order, say: Say) -> Done:
             case Errand.POLL:
                 return _done(live.poll(home, fetcher, now, order.fixtures))
             case Errand.REPAIR:
-                return Done(repairs=refresh(home, now).repairs)
+                return Done(repairs=refresh(home).repairs)
             case Errand.RETRAIN:
                 return _retrain(order, fetcher, say)
             case Errand.ROLLBACK:
-                roll_back(home, now)
+                roll_back(home)
                 return Done()
 
 
@@ -59,7 +59,7 @@ def _retrain(order: Order, fetcher: Fetcher, say: Say) -> Done:
         raise ThinHistoryError("\n".join([str(error), *synced.problems[:1]])) from None
     with _without_pandas():
         from training.retraining.promotion import retrain  # Only now is it worth loading.
-    return Done(synced.problems, synced.repairs, retrain(home, history, order.now, say))
+    return Done(synced.problems, synced.repairs, retrain(home, history, say))
 
 
 @contextmanager

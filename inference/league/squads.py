@@ -1,6 +1,6 @@
 """Who plays for whom, from the squad lists and the team sheets."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -88,12 +88,13 @@ class Squads:
         for player in _sent_off(side):
             self.careers[player].is_banned = True
 
-    def forget(self, now: datetime) -> None:
+    def forget(self, now: datetime, league: Collection[str]) -> None:
+        """The league's listed squads stand, however old, until a new list replaces them."""
         for player, career in list(self.careers.items()):
             unseen = now - (career.last_seen or now)
-            if unseen > UNLISTED_FOR:
+            if unseen > UNLISTED_FOR and not (self.listed_at and career.club in league):
                 self._release(career)
-            if unseen > REMEMBERED_FOR:
+            if unseen > REMEMBERED_FOR and career.club is None:
                 del self.careers[player]
 
     def _observe_places(self, side: Side, shape: int) -> None:

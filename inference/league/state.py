@@ -32,7 +32,7 @@ class LeagueState:
         """Carry a club into a season; its coming matches can be forecast from then on."""
         if division == 1 and season > self.season:
             self.season = season
-            self.squads.forget(season_start(season))
+            self.squads.forget(season_start(season), self.clubs)
             known = self.squads.careers.keys() & self.values.learned.keys()
             self.values.learned = {player: self.values.learned[player] for player in sorted(known)}
         if (division == 1) != (club in self.clubs) and season >= self.season:

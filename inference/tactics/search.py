@@ -8,6 +8,7 @@ from datetime import datetime
 import numpy as np
 
 from inference import report
+from inference.errors import ImpossibleMatchError
 from inference.features import Contender
 from inference.forecast import Forecast, Lineup, Pick, Plan
 from inference.formations import Formation
@@ -80,6 +81,8 @@ def advise(
 ) -> Advice:
     """Alternatives to a forecast's line-up, all of which keep to the plans that it was made on."""
     club, opponent, venue = forecast.club.club, forecast.opponent.club, forecast.venue
+    if not Pool.can_field(predictor.state, club):
+        raise ImpossibleMatchError(f"I have no squad list for {club} yet, so I can’t pick tactics.")
     contender = predictor.contender(club, opponent, now, venue)
     lineups = [forecast.club.lineup, *_alternatives(contender, forecast, plan)]
     verdicts = predictor.compare(club, opponent, venue, lineups, now, opponent_plan)

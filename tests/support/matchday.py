@@ -26,7 +26,6 @@ HEADINGS = tuple(f"{kind.capitalize()}:" for kind in PostKind)
 def confirm_fixtures(now):
     """Leaves word that a sync has just seen the fixture list."""
     receipt = Receipt(
-        published_at=now,
         since=now.year,
         history_digest="",
         files_digest="",

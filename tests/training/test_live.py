@@ -143,7 +143,7 @@ def test_a_damaged_warehouse_that_is_only_partly_refilled_costs_nothing(synced, 
     ],
 )
 def test_damage_is_mended_by_the_next_sync(synced, pattern, survivor):
-    refresh(synced.home, TODAY, synced.add_bundle())
+    refresh(synced.home, synced.add_bundle())
     for path in synced.home.glob(pattern):
         path.write_bytes(path.read_bytes()[:20])
     assert "damaged" in synced.update().receipt.repairs[0]
@@ -177,11 +177,11 @@ def test_a_newer_folder_is_refused_and_left_alone(folder):
 
 def test_three_bundles_are_kept_and_a_withdrawn_one_never_returns(synced):
     def promote():
-        refresh(synced.home, TODAY, synced.add_bundle())
+        refresh(synced.home, synced.add_bundle())
         assert not synced.library.is_rolled_back
 
     def go_back():
-        roll_back(synced.home, TODAY)
+        roll_back(synced.home)
         assert synced.library.is_rolled_back
         assert synced.predictor().as_of == last_kickoff(synced)
         return synced.library.current().name
@@ -215,12 +215,12 @@ def test_a_fault_at_any_step_leaves_the_old_or_the_new_serving(synced, tmp_path,
             twin.update()
         elif errand == "promotion":
             with writer_lock(twin.home):
-                refresh(twin.home, TODAY, twin.add_bundle())
+                refresh(twin.home, twin.add_bundle())
         else:
-            roll_back(twin.home, TODAY)
+            roll_back(twin.home)
 
     for _ in range(2):
-        refresh(synced.home, TODAY, synced.add_bundle())
+        refresh(synced.home, synced.add_bundle())
     old = serving(synced)
     if errand == "sync":
         synced.move_to(LATER)

@@ -195,7 +195,7 @@ def test_the_status_tells_each_sources_story(world):
     assert (failing.failures, failing.last_success) == (2, NOW)
     mended = status_after(sound)
     assert (mended.failures, mended.last_success, mended.changed) == (0, world.now, False)
-    assert (mended.last_change, mended.last_error) == (NOW, failing.last_error)
+    assert mended.last_change == NOW
 
 
 @pytest.mark.parametrize("rows_before_the_kill", [0, 45])

@@ -47,7 +47,9 @@ def _fixture(rows: SeasonRows, pairing: Pairing, feed_is_fresh: bool) -> Fixture
 
 def _sheet(rows: SeasonRows, pairing: Pairing, is_home: bool) -> TeamSheet | None:
     sheet = rows.sheets.get((*pairing, is_home))
-    return sheet and TeamSheet(tuple(player.code for player in sheet.starters), sheet.formation)
+    if sheet is None:
+        return None
+    return TeamSheet(tuple(player.code for player in sheet.starters), sheet.formation)
 
 
 def _flag_placeholders(fixtures: Sequence[Fixture]) -> list[Fixture]:

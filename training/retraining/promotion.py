@@ -1,7 +1,6 @@
 """Fits a candidate, takes it through the gate and, if it passes, serves it."""
 
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 from inference.bundle import STARTER, Bundle
@@ -14,7 +13,7 @@ from training.retraining.verdict import LEAST_UNSEEN, Verdict
 from training.train import Fit, Progress, fit, write_bundle
 
 
-def retrain(home: Path, history: History, now: datetime, progress: Progress) -> Verdict:
+def retrain(home: Path, history: History, progress: Progress) -> Verdict:
     """Nothing that is served changes until the last step."""
     with writer_lock(home):
         library = Library(home)
@@ -32,7 +31,7 @@ def retrain(home: Path, history: History, now: datetime, progress: Progress) -> 
         progress("Putting it into service")
         backtest = Bundle(STARTER).provenance.backtest  # It measures the method, not one fit.
         bundle = write_bundle(library.next_folder(), fitted, history, backtest)
-        refresh(home, now, bundle)
+        refresh(home, bundle)
         return replace(verdict, promoted=bundle.name, matches=len(fitted.matches))
 
 

@@ -1,6 +1,5 @@
 """Goes back to the model before the serving one. Results are not rewound."""
 
-from datetime import datetime
 from pathlib import Path
 
 from inference.bundle import Bundle
@@ -20,12 +19,12 @@ def earlier_models(library: Library) -> list[Bundle]:
     raise NothingEarlierError("The starter model is serving, and there is none before it.")
 
 
-def roll_back(home: Path, now: datetime) -> None:
+def roll_back(home: Path) -> None:
     with writer_lock(home):
-        refresh(home, now)
+        refresh(home)
         library = Library(home)
         *trained, starter = earlier_models(library)
         earlier = next((bundle for bundle in trained if not fault_of(bundle)), starter)
         # First, so that a kill cannot leave the weekly run unpaused.
         library.withdraw(library.current())
-        refresh(home, now, earlier)
+        refresh(home, earlier)

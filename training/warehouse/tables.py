@@ -232,13 +232,10 @@ class SourceStatus(Row, frozen=True):
     table = "sources"
     key_length = 1
     name: str
-    last_attempt: datetime
     last_success: datetime | None  # None if it has never had anything for us.
     last_change: datetime | None
     changed: bool  # In the last attempt.
     failures: int  # Attempts in a row, up to the last, that have failed.
-    last_error: str | None  # It stays after a later success.
-    last_error_at: datetime | None
 
 
 TABLES = tuple(Row.__subclasses__())

@@ -158,6 +158,6 @@ async def test_the_weekly_retrain_is_retried_and_a_rollback_pauses_it(folder, du
     assert [await retrains_in(7), await retrains_in(1), await retrains_in(7)] == [0, 1, 1]
     errands.outcomes[Errand.RETRAIN] = ErrandError("It crashed.")
     assert await retrains_in(9) == 3
-    refresh(folder.home, folder.now, folder.add_bundle())
-    roll_back(folder.home, folder.now)
+    refresh(folder.home, folder.add_bundle())
+    roll_back(folder.home)
     assert await retrains_in(9) == 0

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from inference.errors import ImpossibleMatchError
 from inference.forecast import Plan
 from inference.formations import Formation, Position, Spot
 from inference.league.placement import SPOTS
@@ -96,3 +97,11 @@ def test_a_close_call_is_between_a_starter_and_one_rival_for_his_place(predictor
         assert len(set(players)) == len(players)
         for call in contests:
             assert (call.starter.slot.spot is Spot.GK) == (call.rival.slot.spot is Spot.GK)
+
+
+def test_a_season_without_a_squad_list_keeps_the_old_squads_and_guesses_no_new_one(tmp_path):
+    predictor = Predictor.load(tmp_path)
+    predictor.state.enter("Wrexham", 2027)
+    assert advice_for(predictor, "Arsenal", "Wrexham").options
+    with pytest.raises(ImpossibleMatchError, match="no squad list for Wrexham"):
+        advice_for(predictor, "Wrexham", "Arsenal")

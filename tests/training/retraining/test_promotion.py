@@ -46,7 +46,7 @@ def retrain(invented_league, invented_warehouse, history, tmp_path, monkeypatch)
             return Fit(model, tuple(fitted_on[-1]))
 
         monkeypatch.setattr(promotion, "fit", fit)
-        verdict = promotion.retrain(folder.home, history, TODAY, lambda _: None)
+        verdict = promotion.retrain(folder.home, history, lambda _: None)
         return verdict, fitted_on, folder.library.current()
 
     return run
