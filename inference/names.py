@@ -138,10 +138,6 @@ def _names_of(player: Player) -> list[str]:
     return [player.full_name, player.name, *full[-1:], *short[-1:], *initials]
 
 
-def find_player(typed: str, players: Iterable[Player]) -> Player:
-    return player_index(tuple(players)).find(typed)
-
-
 @lru_cache(maxsize=8)
 def club_index(league: tuple[str, ...], *, with_outsiders: bool = False) -> NameIndex[str]:
     names = {}

@@ -19,3 +19,8 @@ def season_of(moment: datetime) -> int:
 
 def season_name(season: int) -> str:
     return f"{season}-{(season + 1) % 100:02d}"
+
+
+def long_date(moment: datetime) -> str:
+    """Such as 2 January 2027; strftime has no portable way to drop the day's leading zero."""
+    return f"{moment.day} {moment:%B %Y}"

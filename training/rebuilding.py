@@ -8,7 +8,7 @@ from inference.errors import BundleError
 from inference.league.state import LeagueState
 from inference.library import Library, NewerLibraryError, Pointer
 from inference.records import Fixture, History
-from inference.seasons import season_name, season_of
+from inference.seasons import long_date, season_name, season_of
 from training.receipt import Receipt, confirmed, files_digest, history_digest, stored_history
 from training.replay import rebuild_present
 
@@ -92,7 +92,7 @@ def _shortfall(
     if _is_behind(new.squads.listed_at, old.squads.listed_at):
         return f"the latest {season_name(old.season)} squads"
     if _is_behind(new.as_of, old.as_of):
-        return f"the results up to {old.as_of.day} {old.as_of:%B %Y}"
+        return f"the results up to {long_date(old.as_of)}"
     if skipped := set(range(since, old.season)) - played:
         return f"the results of {season_name(min(skipped))}"
     if _facts(history) < known:

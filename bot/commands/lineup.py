@@ -17,6 +17,7 @@ from bot.messages.request import Request
 from bot.tactics.notes import little_known
 from inference.forecast import Absentee, Forecast, Pick, Plan, SideForecast, Venue
 from inference.records import Status
+from inference.seasons import long_date
 
 if TYPE_CHECKING:
     from inference.predictor import Predictor
@@ -46,7 +47,7 @@ def lineup(request: Request) -> Reply:
         f"{staleness_warning(predictor, request.now)}\n\n{shape}".strip(),
         title=f"{club}: likely XI {occasion}",
         fields=[Field(name, lines) for name, lines in sections.items() if lines],
-        footer=f"Team news as of {listed_at.day} {listed_at:%B %Y}",
+        footer=f"Team news as of {long_date(listed_at)}",
         picture=draw_team_sheet(side, occasion, calls),
         data=_data(side, opponent, calls),
         buttons=[Choice(f"Scout {each}", f"scout {each}") for each in (club, opponent) if each],

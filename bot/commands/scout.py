@@ -9,7 +9,7 @@ from bot.messages.completion import complete_club
 from bot.messages.errors import RefusalError
 from bot.messages.reply import Choice, Field, Reply
 from bot.messages.request import Request
-from inference.seasons import season_name
+from inference.seasons import long_date, season_name
 
 if TYPE_CHECKING:
     from inference.league.scouting import Tally
@@ -37,7 +37,7 @@ def scout(request: Request) -> Reply:
         f"{staleness_warning(predictor, request.now)}\n\n{opening(report)}".strip(),
         title=f"Scouting report: {club}",
         fields=[Field(name, "\n".join(lines)) for name, lines in sections.items() if lines],
-        footer=f"League results {since}up to {as_of.day} {as_of:%B %Y}",
+        footer=f"League results {since}up to {long_date(as_of)}",
         picture=draw_report(report),
         data=_data(report),
         buttons=[Choice("Likely XI", f"lineup {club}"), Choice("Table", f"table {club}")],

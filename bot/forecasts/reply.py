@@ -9,6 +9,7 @@ from bot.forecasts.matchup import Matchup
 from bot.messages.markup import duration
 from bot.messages.reply import Choice, Field, Menu, Reply
 from inference.forecast import Forecast, SideForecast, Venue
+from inference.seasons import long_date
 
 ASSUMPTIONS = "Bear in mind"
 FORMATIONS_OFFERED = 6
@@ -37,7 +38,7 @@ def forecast_reply(
         _opening(forecast, matchup, baseline),
         title=f"{club.club} {'vs' if forecast.venue is Venue.HOME else 'at'} {opponent.club}",
         fields=fields,
-        footer=f"Results up to {as_of.day} {as_of:%B %Y}{age}",
+        footer=f"Results up to {long_date(as_of)}{age}",
         picture=draw_forecast(forecast),
         data=_data(forecast, matchup, baseline),
         menus=_menus(forecast, replace(matchup, venue=forecast.venue)),

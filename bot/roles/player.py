@@ -13,7 +13,7 @@ from inference.roles.positions import NOUNS
 from inference.roles.role import DEFENSIVE, OFFENSIVE, Role
 from inference.roles.roster import Member, Roster
 from inference.roles.segmenter import Segment
-from inference.seasons import season_name
+from inference.seasons import long_date, season_name
 from inference.statistics import LABELS
 
 SIMILAR = 5
@@ -51,7 +51,7 @@ def player_reply(member: Member, roster: Roster, as_of: datetime) -> Reply:
         _verdict(member, segment, role),
         title=f"{member.name} ({member.club})",
         fields=[Field(name, "\n".join(lines)) for name, lines in sections.items() if lines],
-        footer=f"League matches to {as_of.day} {as_of:%B %Y}; recent ones count most.",
+        footer=f"League matches to {long_date(as_of)}; recent ones count most.",
         picture=draw_player(member, segment, features, len(peers.profiles)),
         data={
             **_identity(member),

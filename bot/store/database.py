@@ -61,6 +61,12 @@ class Store:
                 db.conn.execute("begin immediate")  # Waits for any other process, up front.
                 yield db
 
+    def scrub(self) -> None:
+        """Empties the write-ahead log, which holds copies of rows that have been erased."""
+        with self.reading() as db:
+            if not db.conn.in_transaction:
+                db.execute("pragma wal_checkpoint(truncate)")
+
     def close(self) -> None:
         with self._lock:
             self._db.close()
@@ -76,6 +82,7 @@ class Store:
             raise StoreError(f"{FILENAME} was written by a newer Touchline. Upgrade to use it.")
         self._db.enable_wal()
         self._db.execute("pragma foreign_keys = on")
+        self._db.execute("pragma secure_delete = on")  # Its default depends on SQLite's build.
         migrations.apply(self._db)
 
     @contextmanager

@@ -51,6 +51,7 @@ class Preferences:
         with self._store.writing() as db:
             db.execute("delete from servers where id = ?", [server])
         self._servers.pop(server, None)
+        self._store.scrub()
 
     def member_club(self, member: int) -> str | None:
         with self._store.reading() as db:
@@ -65,6 +66,7 @@ class Preferences:
         """Erases a member, and every row that refers to them."""
         with self._store.writing() as db:
             db.execute("delete from members where id = ?", [member])
+        self._store.scrub()
 
     def _save(self, server: int, chosen: ServerPreferences) -> None:
         with self._store.writing() as db:

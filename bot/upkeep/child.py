@@ -4,13 +4,13 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
 import psutil
 
+from bot.slimming import without_pandas
 from bot.upkeep.errands import Done, Errand, Failed, Order, Step, Word
 from inference.errors import TouchlineError
 from inference.library import Library
@@ -50,26 +50,16 @@ def _done(update: live.Update) -> Done:
 
 def _retrain(order: Order, fetcher: Fetcher, say: Say) -> Done:
     home = Path(order.home)
-    with _without_pandas():
+    with without_pandas():
         synced = _sync_everything(order, fetcher, say)
     history = stored_history(home)
     try:
         require_history(history, Library(home).current().provenance)
     except ThinHistoryError as error:
         raise ThinHistoryError("\n".join([str(error), *synced.problems[:1]])) from None
-    with _without_pandas():
+    with without_pandas():
         from training.retraining.promotion import retrain  # Only now is it worth loading.
     return Done(synced.problems, synced.repairs, retrain(home, history, say))
-
-
-@contextmanager
-def _without_pandas() -> Iterator[None]:
-    """scikit-learn and sqlite-utils load it if they can, and it would cost a retrain 30 MB."""
-    sys.modules["pandas"] = None  # type: ignore[assignment]
-    try:
-        yield
-    finally:
-        del sys.modules["pandas"]
 
 
 def _sync_everything(order: Order, fetcher: Fetcher, say: Say) -> Done:

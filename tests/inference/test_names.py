@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from inference.clubs import CLUBS
 from inference.errors import AmbiguousNameError, UnknownNameError
 from inference.formations import Formation
-from inference.names import OutsideLeagueError, club_index, find_club, find_formation, find_player
+from inference.names import OutsideLeagueError, club_index, find_club, find_formation, player_index
 from inference.records import Player
 
 LEAGUE = (
@@ -93,12 +93,12 @@ def test_nonsense_is_not_called_another_leagues_club(typed):
     ],
 )
 def test_players(typed, code):
-    assert find_player(typed, SQUAD).code == code
+    assert player_index(tuple(SQUAD)).find(typed).code == code
 
 
 def test_two_players_of_one_surname_are_a_question():
     with pytest.raises(AmbiguousNameError, match="Rui Tavo or Beto Tavo"):
-        find_player("tavo", SQUAD)
+        player_index(tuple(SQUAD)).find("tavo")
 
 
 def test_suggestions_follow_half_typed_text():

@@ -100,3 +100,19 @@ def test_only_the_latest_long_messages_are_kept(store, monkeypatch):
     monkeypatch.setattr(long_messages, "KEPT", 2)
     keys = long_messages.remember(store, "abc")
     assert [long_messages.recall(store, keys[each]) for each in "abc"] == [None, "b", "c"]
+
+
+def test_what_is_forgotten_is_in_no_file(store, tmp_path):
+    def files_with(words):
+        files = tmp_path.glob("users.db*")
+        return [path for path in files if words.encode() in path.read_bytes()]
+
+    preferences = Preferences(store)
+    for choose, forget in (
+        (preferences.set_member_club, preferences.forget_member),
+        (preferences.set_server_club, preferences.forget_server),
+    ):
+        choose(7, "Atlantis")
+        assert files_with("Atlantis")
+        forget(7)
+        assert not files_with("Atlantis")
