@@ -38,6 +38,7 @@ KEYWORDS = re.compile(
     | (?P<out>(?:(?:is|are)\s+)?(?:{OUT}|on\s+the\s+bench))
     | (?P<filler>please|pls|thanks|but|formation|today|tonight|tomorrow|(?:on\s+)?(?:{DAY})
         |on\s+wednesday|(?:this|next|at\s+the)\s+week(?:end)?|(?:the\s+)?(?:next\s+)?(?:match|game)
+        |\Awill(?=.*\b(?:beat|win|lose|draw)\b)
         |who\s+(?:wins|will\s+win)|next|(?:the\s+)?(?:score|result)(?:\s+(?:of|for))?)
     )(?![\w'’]|[{DASH}]\w)
     | (?P<at>@(?!everyone|here)(?<!<@)) | (?P<dotted>\bvs?\.(?=\w\w))

@@ -1,6 +1,7 @@
 """Turns `with`, `without` and `in` into what is wished for each side."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -109,11 +110,19 @@ def _without_benches(
 ) -> Iterator[Clause]:
     """Passes over the substitutes, whose list ends at the next club's heading."""
     ended = 0
+    owners: dict[int, set[str | None]] = defaultdict(set)
     for clause in clauses:
         if _side_named(clause.subject, clubs, predictor):
             ended = clause.bench
         if clause.bench in (0, ended) or clause.wish is not Wish.WITH:
             yield clause
+            continue
+        found = squad_players(predictor, clubs).spelled(clause.subject)
+        owners[clause.bench].update(predictor.club_of(each.code) for each in found if not found[1:])
+        if len(owners[clause.bench]) > 1:
+            raise UsageError(
+                f"Where do the substitutes end? Head each line-up with {listed(clubs, 'or')}."
+            )
 
 
 def _owned(

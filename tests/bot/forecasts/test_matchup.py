@@ -111,6 +111,7 @@ def test_a_result_and_whose_ground_it_implies(read, typed, score, venue):
         (MATCH + " without Everton's {a[0]}", "Everton are not in this match"),
         (MATCH + " in 3-4-3 diamond", "only diamond"),
         (MATCH + "\n{a[0]}\nSubs: {a[1]}\nTheir XI: {c[0]}", "Whose line-up"),
+        (MATCH + "\n{a[0]}\nSubs: {a[1]}\nChelsae: {c[0]}", "Where do the substitutes end"),
         (MATCH + " out", "Who is out"),
         (MATCH + "\n{a[0]}, {a[1]}\n{a[2]} out", "the rest after `without`"),
         (MATCH + ", Chelsea to win 2-1", "between the clubs"),
@@ -121,6 +122,10 @@ def test_a_result_and_whose_ground_it_implies(read, typed, score, venue):
 def test_what_would_be_a_guess_is_refused(read, typed, cause):
     with pytest.raises(TouchlineError, match=cause):
         read(typed)
+
+
+def test_a_question_is_read_as_a_match(read):
+    assert read("Will Arsenal beat Chelsea?") == read(MATCH)
 
 
 def test_each_side_may_be_followed_by_its_own_players(read):
