@@ -58,7 +58,7 @@ def formation_evidence(
         pool.is_opener,
         strength[pool.club] - strength[opponent],
         back_three,
-        1 - chances @ pool.features[:, 0] / 11,  # The share of the last XI that is left out.
+        1 - chances @ pool.started_last / 11,  # The share of the last XI that is left out.
     ]
     return np.hstack([np.array(columns).T, np.tile(np.array(setting), (len(SHAPES), 1))])
 

@@ -16,7 +16,8 @@ from inference.mos.anchored import QUANTITIES, AnchoredMOS
 from inference.mos.network import Shape
 from inference.roles.segmenter import PositionSegmenter
 from inference.scores import Floats, scaled_grids
-from inference.selection import Pool, Selector
+from inference.selection import Pool
+from inference.selector import Selector
 
 SHAPE = Shape(
     vocabularies=VOCABULARIES,

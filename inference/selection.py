@@ -5,23 +5,18 @@ from datetime import datetime, timedelta
 from typing import Self
 
 import numpy as np
-import torch
-from torch import Tensor, nn
 
 from inference.errors import ImpossibleMatchError
 from inference.forecast import Plan
-from inference.formations import Formation, Spot
-from inference.league.career import PRESENT, RATES, SIGNALS, STARTED, SWITCHED, Career
-from inference.league.placement import KEEPER, SPOT_COUNTS, SPOTS, fill
+from inference.formations import Formation
+from inference.league.career import PRESENT, STARTED, Career
+from inference.league.placement import KEEPER, SPOT_COUNTS, fill
 from inference.league.squads import versatility
 from inference.league.state import LeagueState
-from inference.mos.layers import dense
 from inference.records import Line, Player, Status
 from inference.scores import Floats
+from inference.selector import Selector, selector_features
 
-FEATURES = SIGNALS * len(RATES) + 20
-SELECTORS = 3  # Members of the ensemble.
-SPECIALISTS = [SPOTS.index(spot) for spot in (Spot.GK, Spot.CB, Spot.ST)]
 SUMMER = timedelta(days=60)  # After so long, the last XI says as little as last season's does.
 NEXT_MATCH = timedelta(days=17)  # A ban or a tiring cup tie bears on no later match.
 FULL_REST = timedelta(days=8)
@@ -36,19 +31,6 @@ SHORT_ABSENCES = {Status.DOUBTFUL: timedelta(days=5), Status.SUSPENDED: timedelt
 SUMMER_BILLING = 0.6  # The weight of the squad list in a season's first match.
 SUMMER_MERIT = 0.3  # Chances are rough then, so playing in position counts for more.
 NEWCOMER_FADE = 0.6
-
-
-class Selector(nn.Module):
-    """Gives the log odds that an available player starts, before his rivals are counted."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.layers = dense(SELECTORS, FEATURES, 32, 32, 1)
-
-    def forward(self, features: Tensor) -> Tensor:
-        """From (members, players, features) to (members, players)."""
-        odds: Tensor = self.layers(features)[..., 0]
-        return odds
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,19 +67,20 @@ class Pool:
         demand = state.habits.usual(club) @ SPOT_COUNTS
         strength = state.ratings.strength
         setting = [rest, is_opener, strength[club], strength[opponent], np.sign(habit.last_margin)]
-        features = _features(careers, affinity, demand, setting, pause < NEXT_MATCH)
+        features = selector_features(careers, affinity, demand, setting, pause < NEXT_MATCH)
         available = _availability(careers, kickoff - (state.squads.listed_at or kickoff))
         return cls(club, careers, affinity, sides, available, demand, rest, is_opener, features)
+
+    @property
+    def started_last(self) -> Floats:
+        return np.array([career.traces[STARTED, 0] for career in self.careers])
 
     def mask(self, players: frozenset[int]) -> np.ndarray:
         return np.array([career.player.code in players for career in self.careers])
 
     def odds(self, selector: Selector) -> Floats:
         """Each player's odds of starting, allowing for the squad list and his fitness."""
-        with torch.inference_mode():
-            features = torch.from_numpy(self.features).float().expand(SELECTORS, -1, -1)
-            logits = selector(features).mean(0).double().numpy()
-        chances = 1 / (1 + np.exp(-logits))
+        chances = selector.chances(self.features)
         for row, career in enumerate(self.careers):
             if (reputation := career.reputation) is not None:
                 chances[row] += self._billing_weight(career) * (reputation - chances[row])
@@ -183,30 +166,6 @@ def _outsiders(state: LeagueState, club: str, plan: Plan) -> list[Career]:
         keeper = Career(replace(stranger.player, line=Line.KEEPER))
         careers = [keeper if career is stranger else career for career in careers]
     return careers
-
-
-def _features(
-    careers: list[Career], affinity: Floats, demand: Floats, setting: list[float], is_next: bool
-) -> Floats:
-    traces = np.array([career.traces for career in careers])
-    shares = traces[:, STARTED] / np.maximum(traces[:, PRESENT], 1e-6)
-    spots = affinity / affinity.sum(axis=1, keepdims=True)
-    crowding = spots @ (spots.T @ traces[:, STARTED, [0, 2]] - demand[:, None])
-    own = [
-        (
-            career.standing,
-            career.threat,
-            3 * career.is_banned * is_next,
-            career.midweek * is_next,
-            career.billing or 0.0,
-            career.billing is not None,
-        )
-        for career in careers
-    ]
-    churn = traces[:, SWITCHED, [0, 3]].sum(axis=0) / 5 - 1
-    context = np.tile([*setting, *churn], (len(careers), 1))
-    columns = [traces.reshape(len(careers), -1), shares[:, 3:], crowding, own, context]
-    return np.hstack([*columns, spots[:, SPECIALISTS]])
 
 
 def _availability(careers: list[Career], age: timedelta) -> Floats:

@@ -13,7 +13,7 @@ from torch.optim.adamw import adamw
 
 from inference.features import Inputs
 from inference.mos.anchored import POSSESSION_SCALE, AnchoredMOS, Outputs
-from inference.selection import SELECTORS, Selector
+from inference.selector import SELECTORS, Selector
 from training.examples import Labels
 
 SELECTOR_STEPS, SELECTOR_BATCH = 1000, 512
