@@ -69,7 +69,11 @@ async def _measure(stage: Stage) -> Table:
         listening.cancel()
         if library.current().name == serving:
             raise RuntimeError("The retrain put no new model into service.")
-    return _table(crowds, heartbeat.worst, took)
+        started = time.perf_counter()
+        await guild.say("!rollback", by=guild.owner)
+        await guild.until(lambda: library.current().name == serving)
+        rollback = time.perf_counter() - started
+    return _table(crowds, heartbeat.worst, took, rollback)
 
 
 async def _ask_at_once(guild: Guild, members: list[MemberActor], fan: Fan) -> Crowd:
@@ -122,7 +126,7 @@ def _slash(guild: Guild, member: MemberActor, name: str, match: Matchup) -> dict
     return payload
 
 
-def _table(crowds: list[Crowd], stall: float, took: float) -> Table:
+def _table(crowds: list[Crowd], stall: float, took: float, rollback: float) -> Table:
     asked = MEMBERS * len(crowds)
     acknowledged = [wait for crowd in crowds for wait in crowd.acknowledged]
     answered = [wait for crowd in crowds for wait in crowd.answered]
@@ -143,5 +147,6 @@ def _table(crowds: list[Crowd], stall: float, took: float) -> Table:
             "under 100 ms",
             met(stall < STALL_SECONDS),
         ),
+        noted("`!rollback`, afterwards", seconds(rollback)),
     ]
     return Table("Load", LIMIT_COLUMNS, rows)
