@@ -4,7 +4,7 @@ import numpy as np
 
 from inference.league.career import SHAPE_MEMORY
 from inference.league.habits import BACK_THREES, USUAL
-from inference.league.placement import KEEPER, SHAPES, SPOT_COUNTS, fits
+from inference.league.placement import SHAPES, SPOT_COUNTS, fits
 from inference.league.state import LeagueState
 from inference.scores import Floats
 from inference.selection import Pool
@@ -18,7 +18,7 @@ DISTANCES = np.abs(SPOT_COUNTS[:, None] - SPOT_COUNTS).sum(axis=2) / 10
 
 def likeliest_fits(pool: Pool, chances: Floats) -> Floats:
     """How well the likeliest keeper and ten outfield players fill each formation; 0 is best."""
-    keepers = pool.affinity[:, KEEPER] == 1
+    keepers = pool.keepers
     outfield = np.argsort(np.where(keepers, 1, -chances), kind="stable")[:10]
     fit = fits(pool.affinity[[np.argmax(chances * keepers), *outfield]])
     relative: Floats = np.maximum(fit - fit.max(), WORST_FIT)

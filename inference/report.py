@@ -8,7 +8,7 @@ import numpy as np
 from inference.features import Contender, Team
 from inference.forecast import Absentee, Cause, Driver, Lineup, Pick, Plan, SideForecast
 from inference.formations import Formation, Slot
-from inference.league.placement import KEEPER, SHAPES, SLOT_SPOTS
+from inference.league.placement import SHAPES, SLOT_SPOTS
 from inference.league.ratings import RATE_PER_EDGE, STAKES_EDGE
 from inference.records import Outcome, Player
 from inference.scores import Floats
@@ -109,8 +109,9 @@ def _bench(
     pool = contender.pool
     spare = (pool.available >= 0.5) & ~pool.mask(plan.absent)
     spare[rows] = False
+    is_keeper = pool.keepers
     ranked = [row for row in np.argsort(-contender.plain_chances, kind="stable") if spare[row]]
-    keepers = [row for row in ranked if pool.affinity[row, KEEPER] == 1]
+    keepers = [row for row in ranked if is_keeper[row]]
     chosen = [row for row in ranked if row not in keepers][: BENCH - 1] + keepers[:1]
     slots = pool.affinity[:, SLOT_SPOTS[SHAPES.index(formation)]].argmax(axis=1)
     totals = _totals(contender, rows)

@@ -10,7 +10,7 @@ from inference.errors import ImpossibleMatchError
 from inference.forecast import Plan
 from inference.formations import Formation
 from inference.league.career import PRESENT, STARTED, Career
-from inference.league.placement import KEEPER, SPOT_COUNTS, fill
+from inference.league.placement import KEEPER, SHAPES, SPOT_COUNTS, fill
 from inference.league.squads import versatility
 from inference.league.state import LeagueState
 from inference.records import Line, Player, Status
@@ -72,6 +72,10 @@ class Pool:
         return cls(club, careers, affinity, sides, available, demand, rest, is_opener, features)
 
     @property
+    def keepers(self) -> np.ndarray:
+        return np.asarray(self.affinity[:, KEEPER] == 1)
+
+    @property
     def started_last(self) -> Floats:
         return np.array([career.traces[STARTED, 0] for career in self.careers])
 
@@ -93,7 +97,7 @@ class Pool:
         self._check(named, absent)
         if named.sum() == 11:
             return named.astype(float)
-        demand = self.demand if plan.formation is None else spot_counts(plan.formation)
+        demand = SPOT_COUNTS[SHAPES.index(plan.formation)] if plan.formation else self.demand
         suits = self.affinity**RIVALRY
         suits /= np.maximum(suits @ np.minimum(demand, 1), 0.5)[:, None]
         claims = np.where(named, CERTAIN, odds * ~absent)[:, None] * suits
@@ -101,7 +105,7 @@ class Pool:
         for _ in range(BALANCING_ROUNDS):
             prices = demand / (claims.T @ (1 / (1 + claims @ prices)) + 1e-9)
         chances: Floats = 1 - 1 / (1 + claims @ prices)
-        keepers = self.affinity[:, KEEPER] == 1
+        keepers = self.keepers
         for group, places in ((keepers, 1), (~keepers, 10)):
             free = group & ~named
             chances[free] *= (places - (group & named).sum()) / max(chances[free].sum(), 1e-9)
@@ -122,7 +126,7 @@ class Pool:
         return max(newcomer, SUMMER_BILLING * self.is_opener)
 
     def _check(self, named: np.ndarray, absent: np.ndarray) -> None:
-        keepers = self.affinity[:, KEEPER] == 1
+        keepers = self.keepers
         problems = {
             f"that is {named.sum()} players, and a team has 11": named.sum() > 11,
             f"{self._names(named & absent)} cannot be both in and out": (named & absent).any(),
@@ -140,11 +144,6 @@ class Pool:
 
     def _names(self, mask: np.ndarray) -> str:
         return " and ".join(self.careers[row].player.name for row in np.flatnonzero(mask))
-
-
-def spot_counts(formation: Formation) -> Floats:
-    counts: Floats = SPOT_COUNTS[list(Formation).index(formation)].astype(float)
-    return counts
 
 
 def _stand_ins() -> list[Career]:

@@ -35,8 +35,9 @@ class LeagueState:
             self.squads.forget(season_start(season), self.clubs)
             known = self.squads.careers.keys() & self.values.learned.keys()
             self.values.learned = {player: self.values.learned[player] for player in sorted(known)}
-        if (division == 1) != (club in self.clubs) and season >= self.season:
-            self.clubs = tuple(sorted(set(self.clubs) ^ {club}))
+        if season >= self.season:
+            others = [other for other in self.clubs if other != club]
+            self.clubs = tuple(sorted([*others, club] if division == 1 else others))
         if division != 1:
             self.habits.clubs.pop(club, None)
             self.values.usual.pop(club, None)

@@ -12,7 +12,7 @@ from inference.errors import ImpossibleMatchError
 from inference.features import Contender
 from inference.forecast import Forecast, Lineup, Pick, Plan
 from inference.formations import Formation
-from inference.league.placement import IMPOSSIBLE, KEEPER, LIKENESS, SHAPES, SLOT_SPOTS, SPOTS, fill
+from inference.league.placement import IMPOSSIBLE, LIKENESS, SHAPES, SLOT_SPOTS, SPOTS, fill
 from inference.league.state import LeagueState
 from inference.predictor import NO_PLAN, Options, Predictor
 from inference.records import Outcome
@@ -134,7 +134,7 @@ def _alternatives(contender: Contender, forecast: Forecast, plan: Plan) -> Itera
     is_expected = pool.mask(_players(expected))
     is_named = pool.mask(plan.starters)
     is_ready = (pool.available >= FIT_ENOUGH) & (chances >= FIRST_TEAM)
-    is_ready &= pool.affinity[:, KEEPER] < 1  # The choice of keeper is not a tactic.
+    is_ready &= ~pool.keepers  # The choice of keeper is not a tactic.
     can_play = _spots_played(pool, expected) & (is_named | is_expected | is_ready)[:, None]
     affinity = np.where(can_play, pool.affinity, IMPOSSIBLE)
     keenness = chances + NAMED * is_named
