@@ -20,7 +20,8 @@ if TYPE_CHECKING:  # Rebuilding the present needs no torch, which is slow to loa
 FORMAT_VERSION = 1
 STARTER = Path(__file__).parent / "starter"
 MANIFEST, WEIGHTS = "manifest.json", "weights.safetensors"
-SEGMENTER, CHECKPOINT, PRESENT = "segmenter.json.gz", "checkpoint.json.gz", "present.json.gz"
+SEGMENTER, CHECKPOINT = "segmenter.json.gz", "checkpoint.json.gz"
+PRESENT = "present.json.gz"
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,7 +26,7 @@ class Club:
 
 def _read_clubs() -> Iterator[Club]:
     country = ""
-    for line in files("inference").joinpath("clubs.txt").read_text("utf-8").splitlines():
+    for line in files(__package__).joinpath("clubs.txt").read_text("utf-8").splitlines():
         if line.startswith("["):
             country = line.strip("[]")
         elif not line.startswith("#"):

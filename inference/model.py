@@ -7,7 +7,7 @@ from typing import NamedTuple
 import torch
 from torch import nn
 
-from inference import evidence
+from inference.evidence import WIDTH
 from inference.features import BINARY, VOCABULARIES, Contender, Continuous, Inputs
 from inference.forecast import Plan
 from inference.league.placement import SHAPES
@@ -36,7 +36,7 @@ class Networks(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.selector = Selector()
-        self.mos = AnchoredMOS(SHAPE, evidence.WIDTH)
+        self.mos = AnchoredMOS(SHAPE, WIDTH)
 
 
 class Verdicts(NamedTuple):

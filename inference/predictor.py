@@ -8,7 +8,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from inference import report
 from inference.bundle import Bundle
 from inference.errors import ImpossibleMatchError
 from inference.features import Contender, Inputs, match_inputs
@@ -18,6 +17,7 @@ from inference.library import Library, default_home
 from inference.model import Model
 from inference.names import find_club
 from inference.records import Fixture, Player
+from inference.report import explain_drivers, side_forecast
 from inference.roles.segmenter import PositionSegmenter
 from inference.scores import Floats, ScoreGrid
 
@@ -135,14 +135,14 @@ class Predictor:
         grids, _, possession, offensive, formations = self.model.judge(inputs)
         style = float(offensive[0]), float(possession[0])
         sides = (
-            report.side_forecast(hosts, home_team, home_plan, formations[0, 0], style),
-            report.side_forecast(
+            side_forecast(hosts, home_team, home_plan, formations[0, 0], style),
+            side_forecast(
                 guests, away_team, away_plan, formations[0, 1], (1 - style[0], 100 - style[1])
             ),
         )
         grid = ScoreGrid(grids[0] if order == 1 else grids[0].T)
         teams = (home_team, away_team)[::order]
-        drivers = report.drivers(hosts, teams, order == 1, grid.outcome)
+        drivers = explain_drivers(hosts, teams, order == 1, grid.outcome)
         own, other = sides[::order]
         return Forecast(own, other, venue, fixture, grid, drivers, self.as_of)
 

@@ -33,7 +33,7 @@ def side_forecast(
     rows = team.rows if formation is team.formation else pool.pick(formation, team.chances, plan)
     return SideForecast(
         pool.club,
-        lineup(contender, formation, rows, team.chances),
+        describe_lineup(contender, formation, rows, team.chances),
         ranked,
         *style,
         bench=_bench(contender, formation, rows, team.chances, plan),
@@ -42,7 +42,9 @@ def side_forecast(
     )
 
 
-def lineup(contender: Contender, formation: Formation, rows: np.ndarray, chances: Floats) -> Lineup:
+def describe_lineup(
+    contender: Contender, formation: Formation, rows: np.ndarray, chances: Floats
+) -> Lineup:
     totals = _totals(contender, rows)
     picks = (
         _pick(contender, row, slot, chances, totals)
@@ -51,7 +53,7 @@ def lineup(contender: Contender, formation: Formation, rows: np.ndarray, chances
     return Lineup(formation, tuple(picks))
 
 
-def drivers(
+def explain_drivers(
     own: Contender, teams: Sequence[Team], is_home: bool, outcome: Outcome
 ) -> tuple[Driver, ...]:
     """Splits the club's edge into its causes, and gives what each does to its chance of winning."""

@@ -31,7 +31,7 @@ class CommentaryError(TouchlineError):
     """Text that cannot be read as commentary."""
 
 
-def rows(text: str) -> list[str]:
+def plain_rows(text: str) -> list[str]:
     """One row for each line of `text`. A table's or record's minute leads its row."""
     text = WRAPPING.sub("", "\n".join(text.splitlines()))
     if text.startswith("{\\rtf"):

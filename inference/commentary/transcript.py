@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from inference.commentary import layouts
+from inference.commentary.layouts import plain_rows
 from inference.commentary.minutes import Minute, Stamp, Style, find_stamp
 
 DECORATION = re.compile(r"^\s*(?:[-*•>#]+\s+)+|\*\*")
@@ -23,7 +23,7 @@ class Line:
 
 def read_transcript(text: str) -> list[Line]:
     """The lines of a commentary, put oldest first if their minutes show the order."""
-    rows = [DECORATION.sub("", row).rstrip() for row in layouts.rows(text)]
+    rows = [DECORATION.sub("", row).rstrip() for row in plain_rows(text)]
     written = [row for row in rows if row]
     if len(written) == 1 and re.match(r"\s*\d", written[0]):
         rows = RUN_ON.split(written[0])  # A slash command's text loses its line breaks.

@@ -6,7 +6,9 @@ import numpy as np
 
 from inference.scores import REGIONS, Floats, outcomes_of, poisson_grids
 
-WIN, DRAW, LOSS = range(3)
+WIN = 0
+DRAW = 1
+LOSS = 2
 EXTRA_TIME = 30 / 90  # As a share of normal time.
 SHOOT_OUT = 0.5  # Either side's chance on penalties.
 

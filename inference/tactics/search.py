@@ -7,7 +7,6 @@ from datetime import datetime
 
 import numpy as np
 
-from inference import report
 from inference.errors import ImpossibleMatchError
 from inference.features import Contender
 from inference.forecast import Forecast, Lineup, Pick, Plan
@@ -16,6 +15,7 @@ from inference.league.placement import IMPOSSIBLE, LIKENESS, SHAPES, SLOT_SPOTS,
 from inference.league.state import LeagueState
 from inference.predictor import NO_PLAN, Options, Predictor
 from inference.records import Outcome
+from inference.report import describe_lineup
 from inference.scores import Floats, ScoreGrid
 from inference.selection import Pool
 
@@ -149,7 +149,7 @@ def _alternatives(contender: Contender, forecast: Forecast, plan: Plan) -> Itera
             is_near = (is_picked & ~is_expected).sum() <= MOST_CHANGES
             if is_legal and is_near and (formation, is_picked.tobytes()) not in seen:
                 seen.add((formation, is_picked.tobytes()))
-                yield report.lineup(contender, formation, rows, chances)
+                yield describe_lineup(contender, formation, rows, chances)
 
 
 def _spots_played(pool: Pool, expected: Lineup) -> np.ndarray:
