@@ -1,10 +1,10 @@
 """Asks the command layer directly, as far as the message that Discord would be sent."""
 
 from benchmarks.questions import Question
-from bot.gateway.posts import prepare
-from bot.messages.reply import Reply
-from bot.messages.request import TERMINAL, Origin
-from bot.messages.router import Router, read_call
+from bot.core.reply import Reply
+from bot.core.request import TERMINAL, Origin
+from bot.core.router import Router, read_call
+from bot.discord.messages import prepare
 
 
 def ask(router: Router, question: Question, origin: Origin = TERMINAL) -> Reply:

@@ -8,18 +8,16 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.preprocessing import minmax_scale
 
 from bot.settings import load_settings
-from inference.formations import Position
-from training.receipt import stored_history
-from training.roles.boruta import DEPTH, boruta
-from training.roles.fit import candidates, estimates
-from training.roles.samples import collect_samples, in_position
+from inference.football.formations import Position
+from training.history import stored_history
+from training.roles import BORUTA_DEPTH, boruta, candidates, collect_samples, estimates, in_position
 
 ROUNDS = TREES = 100
 
 
 def peer_selection(features, target):
     """What BorutaPy confirms or leaves tentative."""
-    forest = RandomForestRegressor(max_depth=DEPTH, max_features="sqrt")
+    forest = RandomForestRegressor(max_depth=BORUTA_DEPTH, max_features="sqrt")
     peer = BorutaPy(forest, n_estimators=TREES, max_iter=ROUNDS, random_state=0)
     peer.fit(features, target)
     return peer.support_ | peer.support_weak_

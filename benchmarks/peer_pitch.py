@@ -11,9 +11,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from mplsoccer import VerticalPitch
 
-from bot.pictures import theme
-from bot.pictures.forecast import HEIGHT, PITCH
-from bot.pictures.pitch import ROLE_KEYS
+from bot.drawing import theme
+from bot.drawing.pitch import ROLE_KEYS
+from bot.features.forecast.picture import HEIGHT, PITCH
 from inference.forecast import Forecast, SideForecast
 
 DPI = 72  # So that a point is a pixel.

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from itertools import cycle, permutations
 from random import Random
 
-from bot.forecasts.matchup import Matchup
-from bot.forecasts.wishes import Wishes
-from bot.messages.command import all_commands
-from bot.messages.request import Attachment
-from inference.formations import Formation
+from bot.core.command import all_commands
+from bot.core.request import Attachment
+from bot.language.matchup import Matchup
+from bot.language.what_ifs import WhatIf
+from inference.football.formations import Formation
+from inference.football.records import Line
 from inference.nations.ratings import Nations
 from inference.predictor import Predictor
-from inference.records import Line
 
 LIKELY_OUTFIELD = 15  # Line-ups are drawn from a club's likeliest players.
 COMMENTARY_LINES = 200
@@ -117,12 +117,12 @@ class Fan:
     def _seed(self) -> int:
         return self._random.randrange(10**6)
 
-    def _eleven(self, club: str) -> Wishes:
+    def _eleven(self, club: str) -> WhatIf:
         squad = self._squads[club]
         keeper = next(player for player in squad if player.line is Line.KEEPER)
         outfield = [player for player in squad if player.line is not Line.KEEPER]
         starters = keeper, *self._random.sample(outfield[:LIKELY_OUTFIELD], 10)
-        return Wishes(starters, formation=self._random.choice(list(Formation)))
+        return WhatIf(starters, formation=self._random.choice(list(Formation)))
 
     def _side(self) -> str:
         club = self._club()

@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 
 import simcord
 
-from bot import rota
-from bot.gateway.launch import warm_up
+from bot.discord.launch import warm_up
+from bot.jobs import scheduler
 from bot.settings import load_settings
 from tests.support.guild import Guild
 
@@ -16,7 +16,7 @@ PATIENCE_SECONDS = 120
 
 @asynccontextmanager
 async def simulated_guild() -> AsyncIterator[Guild]:
-    rota.TICK_SECONDS = NEVER  # simcord would wait out each tick that was nearly due.
+    scheduler.TICK_SECONDS = NEVER  # simcord would wait out each tick that was nearly due.
     guild = Guild()
     guild.clock.now = load_settings().now
     warm_up(guild.bot.services)

@@ -9,7 +9,7 @@ from bot.store.database import Store
 from bot.store.preferences import Preferences
 
 if TYPE_CHECKING:
-    from bot.serving import Serving
+    from bot.core.serving import ServingModel
     from inference.predictor import Predictor
 
 Shared = TypeVar("Shared")
@@ -40,7 +40,7 @@ class Services:
         self.store.close()
 
 
-def _watch_library(services: Services) -> "Serving":
-    from bot.serving import Serving
+def _watch_library(services: Services) -> "ServingModel":
+    from bot.core.serving import ServingModel
 
-    return Serving(services.settings.home)
+    return ServingModel(services.settings.home)

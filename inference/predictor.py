@@ -8,23 +8,23 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from inference.bundle import Bundle
+from inference.bundles.bundle import Bundle
+from inference.bundles.registry import ModelRegistry, default_home
 from inference.errors import ImpossibleMatchError
-from inference.features import Contender, Inputs, match_inputs
+from inference.football.names import find_club
+from inference.football.records import Fixture, Player
+from inference.football.scores import Floats, ScoreGrid
 from inference.forecast import Forecast, Lineup, Plan, Venue
-from inference.league.state import LeagueState
-from inference.library import Library, default_home
-from inference.model import Model
-from inference.names import find_club
-from inference.records import Fixture, Player
-from inference.report import explain_drivers, side_forecast
+from inference.forecast.explanation import explain_drivers, side_forecast
+from inference.forecast.features import Contender, MatchInputs, match_inputs
+from inference.forecast.model import Model
 from inference.roles.segmenter import PositionSegmenter
-from inference.scores import Floats, ScoreGrid
+from inference.state.league import LeagueState
 
 NO_PLAN = Plan()
 
 
-class Options(NamedTuple):
+class LineupEstimates(NamedTuple):
     """A row for each line-up or match, from the first club's side."""
 
     grids: Floats
@@ -46,9 +46,9 @@ class Predictor:
     @classmethod
     def load(cls, home: Path | None = None) -> Self:
         """The data folder's current model and state, or else the starter's."""
-        library = Library(home or default_home())
-        pointer = library.pointer()
-        bundle, present = library.bundle(pointer.bundle), library.present(pointer)
+        registry = ModelRegistry(home or default_home())
+        pointer = registry.pointer()
+        bundle, present = registry.bundle(pointer.bundle), registry.present(pointer)
         return cls(bundle.model, present.state, present.fixtures, bundle, repr(pointer))
 
     @property
@@ -159,7 +159,7 @@ class Predictor:
         lineups: Sequence[Lineup],
         now: datetime,
         opponent_plan: Plan = NO_PLAN,
-    ) -> Options:
+    ) -> LineupEstimates:
         """Judge several of the club's line-ups against one opponent, in one batch."""
         own = self.contender(club, opponent, now, venue)
         other, evidence = self.contender(opponent, club, now, venue.opposite).plan(
@@ -173,10 +173,12 @@ class Predictor:
             chances = np.bincount(picked, minlength=len(rows)).astype(float)
             home, away = (own.field(lineup.formation, picked, chances), other)[::order]
             parts.append(match_inputs(self.state, home, away, [evidence, evidence]))
-        grids, outcomes, possession, offensive, _ = self.model.judge(Inputs.join(parts))
+        grids, outcomes, possession, offensive, _ = self.model.judge(MatchInputs.join(parts))
         if order == 1:
-            return Options(grids, outcomes, possession, offensive)
-        return Options(grids.swapaxes(1, 2), outcomes[..., ::-1], 100 - possession, 1 - offensive)
+            return LineupEstimates(grids, outcomes, possession, offensive)
+        return LineupEstimates(
+            grids.swapaxes(1, 2), outcomes[..., ::-1], 100 - possession, 1 - offensive
+        )
 
     def _occasion(
         self, club: str, opponent: str, venue: Venue | str | None, now: datetime | None

@@ -4,7 +4,7 @@
 from benchmarks.asking import ask
 from benchmarks.questions import MODEL_CHANGES, Fan
 from benchmarks.tables import as_long, faster
-from bot.messages.command import all_commands
+from bot.core.command import all_commands
 from tests.support.talk import talk
 
 

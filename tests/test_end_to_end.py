@@ -1,11 +1,11 @@
 """From the real mirror, over loopback HTTP, through sync and training, to a Discord reply."""
 
-# ruff: noqa: F811
-
 import pytest
 
-from bot.upkeep.health import fixtures_age
-from tests.support.guild import guild, words_of  # noqa: F401
+from bot.features.matchday.freshness import fixtures_age
+from tests.support.guild import (
+    words_of,
+)
 from tests.support.server import MirrorServer
 
 PATIENCE_SECONDS = 900

@@ -46,7 +46,7 @@ class UnreachableError(SourceError):
 
 
 @dataclass(frozen=True, slots=True)
-class Patience:
+class RetryPolicy:
     """How long to wait for a source, in seconds, and how often to ask."""
 
     silence: float = 20
@@ -71,14 +71,14 @@ class Fetcher:
         mirror: str | None,
         offline: bool,
         *,
-        patience: Patience | None = None,
+        patience: RetryPolicy | None = None,
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
         self.mirror = str(mirror) if mirror else None
         is_address = str(mirror).lower().startswith(("http://", "https://"))
         self.folder = Path(mirror).expanduser() if mirror and not is_address else None
         self.offline = offline
-        self.patience = patience or Patience()
+        self.patience = patience or RetryPolicy()
         self.sleep = sleep
         self.requests = 0
 
@@ -104,7 +104,7 @@ class Fetcher:
         """The whole download as a file to read and close, without holding it in memory."""
         download = self.download(url, None, max_bytes)
         if download is None:
-            raise SourceError(f"{describe(url)} came back empty.")
+            raise SourceError(f"{short_address(url)} came back empty.")
         return download.file
 
     def download(
@@ -118,7 +118,7 @@ class Fetcher:
             download = self._retrying(self._from_server, url, tag, max_bytes)
         if download and _is_web_page(download.file):
             download.file.close()
-            raise SourceError(f"{describe(url)} is a web page, not data.")
+            raise SourceError(f"{short_address(url)} is a web page, not data.")
         return download
 
     @cached_property
@@ -153,7 +153,7 @@ class Fetcher:
         parts = unquote(address.path).replace("\\", "/").split("/")
         path = folder.joinpath(address.netloc, *parts)
         if ".." in parts or not path.is_file():
-            raise NotFoundError(f"{describe(url)} was not found.")
+            raise NotFoundError(f"{short_address(url)} was not found.")
         try:
             stat = path.stat()
             _check_size(url, stat.st_size, max_bytes)
@@ -175,11 +175,11 @@ class Fetcher:
                 _check_status(url, response)
                 return Download(self._receive(url, response, max_bytes), _tag_of(response))
         except httpx.TimeoutException as error:
-            raise UnreachableError(f"{describe(url)} timed out.") from error
+            raise UnreachableError(f"{short_address(url)} timed out.") from error
         except (httpx.RemoteProtocolError, httpx.ReadError, httpx.DecodingError) as error:
-            raise UnreachableError(f"{describe(url)} was cut short.") from error
+            raise UnreachableError(f"{short_address(url)} was cut short.") from error
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise UnreachableError(f"{describe(url)} could not be reached: {error}") from error
+            raise UnreachableError(f"{short_address(url)} could not be reached: {error}") from error
 
     def _pace(self, host: str) -> None:
         if host in LEAST_GAP_SECONDS:
@@ -202,7 +202,7 @@ class Fetcher:
         return file
 
 
-def describe(url: str) -> str:
+def short_address(url: str) -> str:
     """An address as messages show it."""
     address = urlsplit(url)
     return address.netloc + unquote(address.path)
@@ -211,8 +211,8 @@ def describe(url: str) -> str:
 def _check_status(url: str, response: httpx.Response) -> None:
     status = response.status_code
     if status in MISSING:
-        raise NotFoundError(f"{describe(url)} was not found.")
-    message = f"{describe(url)} answered {status} {response.reason_phrase}."
+        raise NotFoundError(f"{short_address(url)} was not found.")
+    message = f"{short_address(url)} answered {status} {response.reason_phrase}."
     if status in PASSING or response.is_server_error:
         asked = response.headers.get("Retry-After", "")
         raise UnreachableError(message, float(asked) if asked.isdecimal() else 0)
@@ -222,7 +222,7 @@ def _check_status(url: str, response: httpx.Response) -> None:
 
 def _check_size(url: str, size: int, max_bytes: int) -> None:
     if size > max_bytes:
-        raise SourceError(f"{describe(url)} is over its limit of {max_bytes / MEGABYTE:g} MB.")
+        raise SourceError(f"{short_address(url)} is over its limit of {max_bytes / MEGABYTE:g} MB.")
 
 
 def _tag_of(response: httpx.Response) -> str | None:

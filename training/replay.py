@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
 
-from inference.bundle import Bundle, Present
-from inference.league.state import LeagueState
-from inference.records import MATCH_LENGTH, CupTie, History, Match, PlayerSeason, SquadList
-from inference.seasons import season_start
+from inference.bundles.bundle import Bundle, Snapshot
+from inference.football.records import MATCH_LENGTH, CupTie, History, Match, PlayerSeason, SquadList
+from inference.football.seasons import season_start
+from inference.state.league import LeagueState
 
 News = Match | SquadList | CupTie | tuple[PlayerSeason, ...]
 
@@ -63,7 +63,7 @@ def caught_up(state: LeagueState, history: History) -> LeagueState:
     return state
 
 
-def rebuild_present(bundle: Bundle, history: History) -> Present:
+def rebuild_present(bundle: Bundle, history: History) -> Snapshot:
     """Today's state: the bundle's checkpoint, and all that has happened since."""
     since = season_start(bundle.provenance.checkpoint_season)
     state = caught_up(bundle.checkpoint(), between(history, since, None))
@@ -73,4 +73,4 @@ def rebuild_present(bundle: Bundle, history: History) -> Present:
         state.enter(fixture.away, fixture.season)
         for sheet in filter(None, (fixture.home_sheet, fixture.away_sheet)):
             state.squads.meet(sheet.starters, history.players, fixture.kickoff or since)
-    return Present(state, fixtures)
+    return Snapshot(state, fixtures)

@@ -4,12 +4,12 @@ from benchmarks.measuring import side_by_side
 from benchmarks.questions import Fan
 from benchmarks.stage import SEED, Stage
 from benchmarks.tables import Table, seconds
+from inference.analysis.tactics import advise
 from inference.commentary.classifier import Classifier
 from inference.predictor import Predictor
 from inference.simulator.contest import club_contest
 from inference.simulator.match import Simulator
 from inference.simulator.parameters import load_parameters
-from inference.tactics.search import advise
 
 REPEATS = 20
 LINES = (1, 200, 2000)

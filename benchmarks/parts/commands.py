@@ -12,8 +12,8 @@ from benchmarks.questions import Fan, Question
 from benchmarks.simulated import simulated_guild
 from benchmarks.stage import SEED, Stage
 from benchmarks.tables import Table, seconds
+from bot.cli import open_conversation
 from bot.terminal.conversation import Conversation
-from bot.terminal.opening import open_conversation
 
 REPEATS = 9
 COLUMNS = ("Command", "Terminal", "Discord", "Slowest")

@@ -13,19 +13,17 @@ from torch.nn import functional
 from benchmarks.measuring import timed
 from benchmarks.stage import SEED, Stage
 from benchmarks.tables import RATIO_COLUMNS, Table, faster
-from inference.features import Inputs
-from inference.formations import Position
-from inference.model import SHAPE
-from inference.mos.network import MOS, Shape
-from inference.records import History
-from training import train
-from training.examples import Labels
+from inference.football.formations import Position
+from inference.football.records import History
+from inference.forecast.features import MatchInputs
+from inference.forecast.model import MOS_SIZES
+from inference.forecast.mos import MOS, MOSSizes
+from training.fit import model
+from training.fit.examples import Labels
 from training.history import load_history
-from training.paper.trainer import BATCH, LEARNING_RATE
-from training.receipt import WAREHOUSE
-from training.roles.boruta import DEPTH
-from training.roles.fit import candidates, estimates
-from training.roles.samples import collect_samples, in_position
+from training.papers.tactics.networks import BATCH, LEARNING_RATE
+from training.roles import BORUTA_DEPTH, candidates, collect_samples, estimates, in_position
+from training.warehouse.store import WAREHOUSE
 
 ROUNDS = 100
 EPOCHS = 100
@@ -48,9 +46,9 @@ class Stopwatch:
 
 def measure(stage: Stage) -> list[Table]:
     stage.sync()
-    segmenter, mos = Stopwatch(train.fit_segmenter), Stopwatch(train.fit_mos)
-    with patch.multiple(train, fit_segmenter=segmenter, fit_mos=mos):
-        whole = timed(lambda: train.fit(load_history(stage.home / WAREHOUSE)))
+    segmenter, mos = Stopwatch(model.fit_segmenter), Stopwatch(model.fit_mos)
+    with patch.multiple(model, fit_segmenter=segmenter, fit_mos=mos):
+        whole = timed(lambda: model.fit_model(load_history(stage.home / WAREHOUSE)))
     selecting = _boruta_seconds(segmenter.arguments[0])
     descending = EPOCHS * _epoch_seconds(*mos.arguments[1:], stage.repeats(TIMED_EPOCHS))
     rows = [
@@ -68,20 +66,20 @@ def _boruta_seconds(history: History) -> float:
         samples = in_position(everyone, position)
         scaled = minmax_scale(estimates(samples)[1])
         possession = np.array([sample.possession for sample in samples])
-        forest = RandomForestRegressor(max_depth=DEPTH, max_features="sqrt")
+        forest = RandomForestRegressor(max_depth=BORUTA_DEPTH, max_features="sqrt")
         selector = BorutaPy(forest, n_estimators="auto", max_iter=ROUNDS, random_state=SEED)
         total += timed(selector.fit, scaled[:, candidates(position, scaled)], possession)
     return total
 
 
-def _epoch_seconds(inputs: Inputs, labels: Labels, epochs: int) -> float:
+def _epoch_seconds(inputs: MatchInputs, labels: Labels, epochs: int) -> float:
     """One network where we fit four, on as many rows as there are sides; we have two for each."""
     rows = len(inputs.binary) // 2
     features = [torch.from_numpy(each) for each in inputs[:3]]
     answers = labels.formations.argmax(1), labels.offensive, labels.outcome.argmax(1)
     classes = [torch.from_numpy(each).long() for each in answers]
-    sizes = SHAPE.vocabularies, SHAPE.binary, SHAPE.continuous, SHAPE.formations
-    network = MOS(Shape(*sizes, embedding=SHAPE.embedding, width=SHAPE.width))
+    sizes = MOS_SIZES.vocabularies, MOS_SIZES.binary, MOS_SIZES.continuous, MOS_SIZES.formations
+    network = MOS(MOSSizes(*sizes, embedding=MOS_SIZES.embedding, width=MOS_SIZES.width))
     optimiser = torch.optim.Adam(network.parameters(), LEARNING_RATE, fused=True)
 
     def epoch() -> None:

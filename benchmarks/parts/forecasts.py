@@ -8,8 +8,8 @@ from benchmarks.peer_pitch import draw_peer_forecast
 from benchmarks.questions import Fan, Question
 from benchmarks.stage import SEED, Stage
 from benchmarks.tables import RATIO_COLUMNS, Table, as_long, faster
-from bot.messages.router import Router
-from bot.pictures.forecast import draw_forecast
+from bot.core.router import Router
+from bot.features.forecast.picture import draw_forecast
 from bot.services import Services
 from bot.settings import load_settings
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from benchmarks.measuring import PeakMemory, in_new_process, timed
 from benchmarks.stage import SEED, Stage
 from benchmarks.tables import Row, Table, megabytes, met, seconds
-from inference.league.state import LeagueState
-from inference.records import History, Side
+from inference.football.records import History, Side
+from inference.state.league import LeagueState
 from tests.support.league import League
 from tests.support.warehouse import LEAGUE_NOW, sync_folder
+from training.fit.model import fit_model, with_lineups
 from training.history import load_history
 from training.replay import caught_up
-from training.train import fit, with_lineups
 
 TIMES = 10
 ABOUT = 1.2  # How far over tenfold is still about tenfold.
@@ -34,7 +34,7 @@ def measure(stage: Stage) -> list[Table]:
     warehouse = stage.home / "usual.db"
     sync_folder(warehouse, mirrors[USUAL_SIZE], LEAGUE_NOW)
     rows = [_row("Sync and read", *(in_new_process(_sync, mirrors[size]) for size in SIZES))]
-    for name, work in (("Replay", _replay), ("Fit", fit)):
+    for name, work in (("Replay", _replay), ("Fit", fit_model)):
         costs = (in_new_process(_learn, work, warehouse, eras) for eras in (1, TIMES))
         rows.append(_row(name, *costs))
     return [Table("Ten times the history", COLUMNS, rows)]

@@ -13,9 +13,9 @@ from benchmarks.questions import Fan
 from benchmarks.simulated import simulated_guild
 from benchmarks.stage import SEED, Stage
 from benchmarks.tables import LIMIT_COLUMNS, Table, met, noted, seconds
-from bot.forecasts.matchup import Matchup
-from bot.upkeep.retraining import Retraining
-from inference.library import Library
+from bot.features.admin.retraining import Retraining
+from bot.language.matchup import Matchup
+from inference.bundles.registry import ModelRegistry
 from tests.support.guild import Guild
 
 MEMBERS = 200
@@ -54,10 +54,10 @@ def measure(stage: Stage) -> list[Table]:
 
 async def _measure(stage: Stage) -> Table:
     async with simulated_guild() as guild:
-        services, library = guild.bot.services, Library(stage.home)
+        services, registry = guild.bot.services, ModelRegistry(stage.home)
         members = [guild.member(f"fan{number}") for number in range(MEMBERS)]
         fan, heartbeat, crowds = Fan(services.predictor(), SEED), Heartbeat(), []
-        retraining, serving = services.shared(Retraining), library.current().name
+        retraining, serving = services.shared(Retraining), registry.current().name
         await guild.say("!retrain", by=guild.owner)
         await guild.until(lambda: retraining.is_running)
         started, listening = time.perf_counter(), asyncio.create_task(heartbeat.listen())
@@ -67,11 +67,11 @@ async def _measure(stage: Stage) -> Table:
             await asyncio.sleep(REST_SECONDS)
         took = time.perf_counter() - started
         listening.cancel()
-        if library.current().name == serving:
+        if registry.current().name == serving:
             raise RuntimeError("The retrain put no new model into service.")
         started = time.perf_counter()
         await guild.say("!rollback", by=guild.owner)
-        await guild.until(lambda: library.current().name == serving)
+        await guild.until(lambda: registry.current().name == serving)
         rollback = time.perf_counter() - started
     return _table(crowds, heartbeat.worst, took, rollback)
 

@@ -9,11 +9,11 @@ from benchmarks.measuring import PeakMemory, resident
 from benchmarks.questions import Fan, Question
 from benchmarks.stage import NO_MIRROR, SEED, Stage
 from benchmarks.tables import LIMIT_COLUMNS, MEGABYTE, Row, Table, megabytes, met, noted
-from bot.gateway.client import TouchlineBot
-from bot.gateway.launch import warm_up
-from bot.gateway.queue import WORKERS
-from bot.messages.request import TERMINAL
-from bot.messages.router import Router
+from bot.core.request import TERMINAL
+from bot.core.router import Router
+from bot.discord.client import TouchlineBot
+from bot.discord.launch import warm_up
+from bot.discord.queue import WORKERS
 from bot.services import Services
 from bot.settings import load_settings
 
@@ -43,7 +43,7 @@ def measure(stage: Stage) -> list[Table]:
     stage.sync()
     services = Services(load_settings())
     warm_up(services)
-    router, total = TouchlineBot(services).desk.router, stage.repeats(REQUESTS)
+    router, total = TouchlineBot(services).dispatcher.router, stage.repeats(REQUESTS)
     rows = [noted("Ready to serve", megabytes(resident()))]
     crowd = Crowd(router)
     crowd.ask_until(total // 5)

@@ -6,13 +6,13 @@ from benchmarks.measuring import side_by_side
 from benchmarks.questions import Fan
 from benchmarks.stage import SEED, Stage
 from benchmarks.tables import RATIO_COLUMNS, Row, Table, as_long
+from inference.analysis.season import SEASONS, simulate_seasons
 from inference.nations.ratings import Nations
 from inference.nations.worldcup import RUNS, prepare_tournament, simulate_world_cup
 from inference.predictor import Predictor
 from inference.simulator.contest import club_contest
 from inference.simulator.match import Simulator
 from inference.simulator.parameters import load_parameters
-from inference.tactics.season import SEASONS, simulate_seasons
 
 REPEATS = 7
 BATCH = 1000  # NumPy is quickest when its arrays stay in the processor's cache.

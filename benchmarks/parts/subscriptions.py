@@ -8,8 +8,8 @@ from benchmarks.parts.load import STALL_SECONDS, Heartbeat
 from benchmarks.simulated import simulated_guild
 from benchmarks.stage import Stage
 from benchmarks.tables import LIMIT_COLUMNS, Table, met, noted, seconds
-from bot.matchday.subscriptions import Subscription, Subscriptions
-from bot.messages.request import Origin, Rank
+from bot.core.request import Origin, Rank
+from bot.features.matchday.subscriptions import Subscription, Subscriptions
 from inference.predictor import Predictor
 from tests.support.guild import Guild
 from tests.support.matchday import DAY, KICKOFF, MATCH, confirm_fixtures, publish
@@ -36,7 +36,7 @@ async def _measure(count: int) -> Table:
             Predictor, "forecast", autospec=True, side_effect=Predictor.forecast
         ) as model:
             started = time.perf_counter()
-            await guild.bot.rota.tick()
+            await guild.bot.scheduler.tick()
             await guild.until(lambda: len(requests) >= before + count, PATIENCE_SECONDS)
             took = time.perf_counter() - started
         listening.cancel()

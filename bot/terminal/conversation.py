@@ -1,15 +1,24 @@
 """Answers typed lines, remembering the choices that were last offered."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
-from bot.messages.errors import RefusalError
-from bot.messages.failures import explain
-from bot.messages.reply import Choice, Reply
-from bot.messages.request import TERMINAL, TERMINAL_ID, Attachment, check_attachment_size
-from bot.messages.router import Router, not_a_command, read_call
+from anyio.from_thread import start_blocking_portal
+
+from bot.core.errors import RefusalError, explain
+from bot.core.outlet import Address
+from bot.core.reply import Choice, Reply
+from bot.core.request import TERMINAL, TERMINAL_ID, Attachment, check_attachment_size
+from bot.core.router import Router, not_a_command, read_call
+from bot.jobs.scheduler import Scheduler
 from bot.services import Services
 from bot.terminal.display import Display
+
+FAREWELLS = {"quit", "exit"}
+GREETING = "Try !predict vs Everton, or !help. Type a number to pick a choice, or quit to leave."
 
 
 class Conversation:
@@ -52,3 +61,46 @@ def _attach(file: Path) -> Attachment:
         return Attachment(file.name, file.read_bytes())
     except OSError as error:
         raise RefusalError(f"I could not read “{file}”: {error.strerror}.") from error
+
+
+class TerminalOutlet:
+    owner = Address(TERMINAL_ID, is_member=True)
+
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+
+    def serves(self, address: Address) -> bool:
+        return address.id == TERMINAL_ID
+
+    async def send(
+        self, address: Address, reply: Reply, *, ping: Sequence[int] = (), nonce: str | None = None
+    ) -> None:
+        self._conversation.display.show(reply)
+        self._conversation.choices = reply.choices or self._conversation.choices
+
+    async def has_posted(self, address: Address, title: str, since: datetime) -> bool:
+        return False  # What an earlier chat printed is gone.
+
+
+def converse(conversation: Conversation) -> None:
+    """The duties get an event loop in another thread, so that they tick while we wait for input."""
+    is_live = sys.stdin.isatty() and not conversation.display.as_json
+    if is_live:
+        print(GREETING)
+    scheduler = Scheduler(conversation.services, TerminalOutlet(conversation), in_chat=True)
+    with start_blocking_portal() as loop:
+        loop.call(scheduler.start)
+        try:
+            loop.call(scheduler.tick)
+            for line in _lines("\n> " if is_live else ""):
+                conversation.say(line)
+                loop.call(scheduler.tick)
+        finally:
+            loop.call(scheduler.stop)
+
+
+def _lines(prompt: str) -> Iterator[str]:
+    with suppress(EOFError):
+        while (line := input(prompt).strip()).lower().lstrip("!/") not in FAREWELLS:
+            if line:
+                yield line

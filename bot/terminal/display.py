@@ -8,9 +8,9 @@ from pathlib import Path
 
 import msgspec
 
-from bot.messages.failures import finish
-from bot.messages.markup import printable, without_markup
-from bot.messages.reply import Reply
+from bot.core.errors import finish
+from bot.core.markup import printable, without_markup
+from bot.core.reply import Reply
 from bot.settings import Clock
 from inference.errors import TouchlineError
 

@@ -31,7 +31,7 @@ IS_GOAL = np.array([action in GOALS for action in ACTIONS])
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Classification:
     action: Action
     chance: float
     runner_up: Action
@@ -72,9 +72,9 @@ class Classifier:
         """Each line's action, judged on that line alone."""
         return [verdict.action for verdict in self.verdicts(lines)]
 
-    def verdicts(self, lines: Sequence[str]) -> list[Verdict]:
+    def verdicts(self, lines: Sequence[str]) -> list[Classification]:
         unique = list(dict.fromkeys(lines))
-        verdicts: dict[str, Verdict] = {}
+        verdicts: dict[str, Classification] = {}
         for start in range(0, len(unique), BATCH):
             batch = unique[start : start + BATCH]
             verdicts.update(zip(batch, _decide(self._chances(batch)), strict=True))
@@ -105,7 +105,7 @@ class Classifier:
         return np.asarray(sums + self.bias, dtype=np.float64)
 
 
-def _decide(chances: NDArray[np.float64]) -> Iterator[Verdict]:
+def _decide(chances: NDArray[np.float64]) -> Iterator[Classification]:
     """A line is a goal only when that is likelier than all else together."""
     goal_chances = chances[:, GOAL_COLUMNS].sum(axis=1)
     is_allowed = np.equal.outer(goal_chances > 1 / 2, IS_GOAL)
@@ -114,7 +114,7 @@ def _decide(chances: NDArray[np.float64]) -> Iterator[Verdict]:
     for row, (choice, (first, second)) in enumerate(zip(choices, likeliest, strict=True)):
         runner_up = ACTIONS[second if choice == first else first]
         chance, goal_chance = float(chances[row, choice]), float(goal_chances[row])
-        yield Verdict(ACTIONS[choice], chance, runner_up, goal_chance)
+        yield Classification(ACTIONS[choice], chance, runner_up, goal_chance)
 
 
 def _log_softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:

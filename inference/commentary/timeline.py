@@ -7,10 +7,8 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from inference.commentary.actions import GOALS, Action
-from inference.commentary.classifier import SURE, Classifier, Verdict
-from inference.commentary.context import in_context
-from inference.commentary.minutes import Minute
-from inference.commentary.transcript import Line
+from inference.commentary.classifier import SURE, Classification, Classifier
+from inference.commentary.transcript import CommentaryLine, Minute
 
 KEY_ACTIONS = GOALS | {
     Action.DISALLOWED_GOAL,
@@ -29,9 +27,19 @@ HEADING = re.compile(
 SHOOT_OUT = re.compile(r"shoot.?out (begins|starts)|\d\(\d+\),", re.IGNORECASE)
 KICKS = frozenset({Action.GOAL, Action.PENALTY_GOAL, Action.PENALTY_MISS})
 
+ASSIST = re.compile(r"\bassists?\b", re.IGNORECASE)
+IF_ONLY = re.compile(r"\b(would|could|should|almost|nearly|deserve|denie|robbed)", re.IGNORECASE)
+POSSIBLE = 0.02  # The least chance of a goal that an assist can confirm.
+NEARBY = 3  # Lines.
+PENALTY_MINUTES = 4  # From the award to the kick, at most.
+NOT_THE_KICK = re.compile(r"\b(rebound|follow|miss|save|header)", re.IGNORECASE)
+WHILE_WAITING = frozenset(
+    {Action.YELLOW_CARD, Action.RED_CARD, Action.SUBSTITUTE, Action.INJURY, Action.FOUL}
+)
+
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class CommentaryEvent:
     action: Action
     text: str
     minute: Minute | None
@@ -40,8 +48,8 @@ class Event:
 
 @dataclass(frozen=True)
 class Timeline:
-    events: tuple[Event, ...]  # Oldest first.
-    shoot_out: tuple[Event, ...]  # Its kicks, which are not among the events.
+    events: tuple[CommentaryEvent, ...]  # Oldest first.
+    shoot_out: tuple[CommentaryEvent, ...]  # Its kicks, which are not among the events.
 
     @property
     def counts(self) -> Counter[Action]:
@@ -52,11 +60,11 @@ class Timeline:
         return sum(event.action in GOALS for event in self.events)
 
     @property
-    def key_events(self) -> list[Event]:
+    def key_events(self) -> list[CommentaryEvent]:
         return [event for event in self.events if event.action in KEY_ACTIONS]
 
 
-def build_timeline(lines: Sequence[Line], classifier: Classifier) -> Timeline:
+def build_timeline(lines: Sequence[CommentaryLine], classifier: Classifier) -> Timeline:
     verdicts = classifier.verdicts([line.text for line in lines])
     if _runs_backwards(lines, verdicts):
         lines, verdicts = lines[::-1], verdicts[::-1]
@@ -65,12 +73,12 @@ def build_timeline(lines: Sequence[Line], classifier: Classifier) -> Timeline:
     return Timeline(tuple(_told_once(list(_without_reposts(play)))), tuple(kicks))
 
 
-def _event(line: Line, verdict: Verdict) -> Event:
+def _event(line: CommentaryLine, verdict: Classification) -> CommentaryEvent:
     chance = verdict.goal_chance if verdict.action in GOALS else verdict.chance
-    return Event(verdict.action, line.text, line.minute, chance)
+    return CommentaryEvent(verdict.action, line.text, line.minute, chance)
 
 
-def _runs_backwards(lines: Sequence[Line], verdicts: Sequence[Verdict]) -> bool:
+def _runs_backwards(lines: Sequence[CommentaryLine], verdicts: Sequence[Classification]) -> bool:
     """With no minutes to go by, whistles and changes before the kick-offs give the order away."""
     if len({line.minute for line in lines if line.minute}) > 1:
         return False
@@ -79,9 +87,11 @@ def _runs_backwards(lines: Sequence[Line], verdicts: Sequence[Verdict]) -> bool:
     return bool(early and late) and fmean(late) < fmean(early)
 
 
-def _part_shoot_out(events: Sequence[Event]) -> tuple[list[Event], list[Event]]:
-    play: list[Event] = []
-    kicks: list[Event] = []
+def _part_shoot_out(
+    events: Sequence[CommentaryEvent],
+) -> tuple[list[CommentaryEvent], list[CommentaryEvent]]:
+    play: list[CommentaryEvent] = []
+    kicks: list[CommentaryEvent] = []
     is_shoot_out = False
     for event in events:
         if SHOOT_OUT.search(event.text):
@@ -92,7 +102,7 @@ def _part_shoot_out(events: Sequence[Event]) -> tuple[list[Event], list[Event]]:
     return play, kicks
 
 
-def _without_reposts(events: Sequence[Event]) -> Iterator[Event]:
+def _without_reposts(events: Sequence[CommentaryEvent]) -> Iterator[CommentaryEvent]:
     """Live blogs sometimes post a goal's story twice within a half."""
     told: set[tuple[str, Minute | None]] = set()
     for event in events:
@@ -105,8 +115,8 @@ def _without_reposts(events: Sequence[Event]) -> Iterator[Event]:
         yield event
 
 
-def _told_once(events: Sequence[Event]) -> list[Event]:
-    kept: list[Event] = []
+def _told_once(events: Sequence[CommentaryEvent]) -> list[CommentaryEvent]:
+    kept: list[CommentaryEvent] = []
     for event in events:
         if kept and _is_retelling(kept[-1], event):
             earlier = kept.pop()
@@ -116,7 +126,7 @@ def _told_once(events: Sequence[Event]) -> list[Event]:
     return kept
 
 
-def _is_retelling(first: Event, second: Event) -> bool:
+def _is_retelling(first: CommentaryEvent, second: CommentaryEvent) -> bool:
     """Whether neighbouring lines tell of one event: a heading and its story, say."""
     are_goals = first.action in GOALS and second.action in GOALS
     if not are_goals and first.action is not second.action:
@@ -133,5 +143,54 @@ def _is_retelling(first: Event, second: Event) -> bool:
     return are_goals and are_stories and min(first.chance, second.chance) < SURE
 
 
-def _is_heading(event: Event) -> bool:
+def _is_heading(event: CommentaryEvent) -> bool:
     return HEADING.fullmatch(event.text) is not None
+
+
+def in_context(
+    lines: Sequence[CommentaryLine], verdicts: Sequence[Classification]
+) -> list[Classification]:
+    """The lines must be oldest first."""
+    revised = list(verdicts)
+    for place, verdict in enumerate(verdicts):
+        if _is_assisted(lines, verdicts, place):
+            revised[place] = replace(verdict, action=Action.GOAL)
+        if revised[place].action is Action.GOAL and _is_from_the_spot(lines, verdicts, place):
+            revised[place] = replace(verdict, action=Action.PENALTY_GOAL)
+    return revised
+
+
+def _is_assisted(
+    lines: Sequence[CommentaryLine], verdicts: Sequence[Classification], place: int
+) -> bool:
+    """Whether the next line credits an assist, for which no other goal accounts."""
+    following = place + 1
+    if following == len(lines) or verdicts[place].goal_chance < POSSIBLE:
+        return False
+    if verdicts[following].action is not Action.PASS or not _credits_assist(lines[following].text):
+        return False
+    around = verdicts[max(0, following - NEARBY) : following + NEARBY]
+    return not any(
+        verdict.action in GOALS or verdict.action is Action.DISALLOWED_GOAL for verdict in around
+    )
+
+
+def _credits_assist(text: str) -> bool:
+    return bool(ASSIST.search(text)) and not IF_ONLY.search(text)
+
+
+def _is_from_the_spot(
+    lines: Sequence[CommentaryLine], verdicts: Sequence[Classification], place: int
+) -> bool:
+    """Whether a penalty has just been given, and play has not moved on."""
+    if NOT_THE_KICK.search(lines[place].text):
+        return False
+    for earlier in reversed(range(max(0, place - NEARBY), place)):
+        verdict = verdicts[earlier]
+        if verdict.action is Action.PENALTY_AWARDED:
+            given, scored = lines[earlier].minute, lines[place].minute
+            is_late = given and scored and scored.regular - given.regular > PENALTY_MINUTES
+            return verdict.chance >= SURE and not is_late
+        if verdict.action not in WHILE_WAITING:
+            break
+    return False

@@ -1,4 +1,4 @@
-"""The national teams' ratings that ship with the package: today's, and before each World Cup."""
+"""Turns the gap between two ratings into goals, over 90 minutes and beyond."""
 
 import re
 from collections.abc import Mapping
@@ -10,15 +10,63 @@ from pathlib import Path
 import numpy as np
 
 from inference.errors import ImpossibleMatchError
-from inference.names import NameIndex
-from inference.nations.formats import Stage
-from inference.nations.goals import GoalModel
+from inference.football.names import NameIndex
+from inference.football.scores import (
+    DRAW,
+    REGIONS,
+    WIN,
+    Floats,
+    ScoreGrid,
+    outcomes_of,
+    poisson_grids,
+)
+from inference.nations.rules import Stage
 from inference.nations.spellings import SPELLINGS
-from inference.scores import ScoreGrid
 from inference.storage import read_json, write_json
+
+EXTRA_TIME = 30 / 90  # As a share of normal time.
+SHOOT_OUT = 0.5  # Either side's chance on penalties.
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("nations.json")
+
+
+@dataclass(frozen=True, slots=True)
+class GoalModel:
+    """Every method takes rating gaps of any shape, with any home advantage already added."""
+
+    home_advantage: float  # Rating points.
+    even_rate: float  # Each side's goals when the gap is nil.
+    bend: float  # The gap at which exponential growth in goals gives way to a power law.
+    power: float
+    draw_boost: float  # Draws are this many times likelier than independent scoring makes them.
+
+    def rates(self, gaps: Floats) -> Floats:
+        both_sides = np.stack([gaps, -gaps], axis=-1)
+        rates: Floats = self.even_rate * np.exp(self.power * np.arcsinh(both_sides / self.bend))
+        return rates
+
+    def grids(self, gaps: Floats) -> Floats:
+        """The chance of each score after 90 minutes."""
+        grids = poisson_grids(self.rates(gaps)) * np.where(REGIONS[DRAW], self.draw_boost, 1)
+        grids /= grids.sum(axis=(-2, -1), keepdims=True)
+        return grids
+
+    def after_normal_time(self, gaps: Floats) -> Floats:
+        """Win, draw and loss after 90 minutes."""
+        return outcomes_of(self.grids(gaps))
+
+    def after_extra_time(self, gaps: Floats) -> Floats:
+        """Win, draw and loss in a match that goes on for 30 minutes if it is level."""
+        outcomes = self.after_normal_time(gaps)
+        level = outcomes[..., DRAW, None].copy()
+        outcomes[..., DRAW] = 0
+        return outcomes + level * outcomes_of(poisson_grids(self.rates(gaps) * EXTRA_TIME))
+
+    def going_through(self, gaps: Floats) -> Floats:
+        """The chance of winning a knockout tie, on penalties if need be."""
+        outcomes = self.after_extra_time(gaps)
+        return outcomes[..., WIN] + SHOOT_OUT * outcomes[..., DRAW]
 
 
 @dataclass(frozen=True, slots=True)

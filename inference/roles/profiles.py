@@ -10,11 +10,16 @@ from math import nan
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from inference.formations import Position
-from inference.records import Match, PlayerSeason
-from inference.statistics import BASIC, COMMON, OUTFIELD
+from inference.football.formations import Position
+from inference.football.records import (
+    BASIC_STATISTICS,
+    OUTFIELD_LABELS,
+    STATISTICS,
+    Match,
+    PlayerSeason,
+)
+from inference.football.scores import Floats
 
 MEMORY = 3600  # Minutes of newer play over which a performance fades by a factor of e.
 PRIOR_MINUTES = 450  # With this much play, a player's own rates count as much as his position's.
@@ -23,29 +28,21 @@ HOME_LEAGUE = "Premier League"
 # What a keeper concedes tells of his defence, not of how he plays.
 KEEPER_STATISTICS = ("passes", "keeper_long_balls", "saves", "sweeper_actions", "high_claims")
 # One provider credits recoveries to defenders and the other to keepers, which no scale can mend.
-OUTFIELD_STATISTICS = tuple(name for name in OUTFIELD if name != "recoveries")
+OUTFIELD_STATISTICS = tuple(name for name in OUTFIELD_LABELS if name != "recoveries")
 
 _STORED = np.float16  # Three significant figures, which keeps a league's profiles small.
-_BLANK = np.zeros((2, len(COMMON)), dtype=_STORED).tobytes()
-_IS_BASIC = np.isin(COMMON, BASIC)
-_IS_XA = np.isin(COMMON, "xa")
-
-Table = NDArray[np.float64]
-
-
-def columns_of(position: Position) -> list[int]:
-    """Where in a profile to find the statistics that describe this position."""
-    names = KEEPER_STATISTICS if position is Position.GK else OUTFIELD_STATISTICS
-    return [COMMON.index(name) for name in names]
+_BLANK = np.zeros((2, len(STATISTICS)), dtype=_STORED).tobytes()
+_IS_BASIC = np.isin(STATISTICS, BASIC_STATISTICS)
+_IS_XA = np.isin(STATISTICS, "xa")
 
 
 class Profile(NamedTuple):
     """One value for each of `COMMON`; the index means nothing where there are no minutes."""
 
-    indices: Table
-    minutes: Table  # Of evidence, after fading.
+    indices: Floats
+    minutes: Floats  # Of evidence, after fading.
 
-    def estimate(self, prior: Table) -> Table:
+    def estimate(self, prior: Floats) -> Floats:
         """The indices, leaning on the prior as far as their minutes are few.
 
         Their square roots, so that a handful of outliers cannot claim a cluster for themselves.
@@ -72,7 +69,7 @@ class Profiles:
     def of(self, player: int) -> Profile:
         """His profile, which has no minutes if he is unknown."""
         values = np.frombuffer(self.packed.get(player, _BLANK), _STORED).astype(np.float64)
-        return Profile(values[: len(COMMON)], values[len(COMMON) :])
+        return Profile(values[: len(STATISTICS)], values[len(STATISTICS) :])
 
     def observe(self, match: Match) -> None:
         appearances = [
@@ -107,7 +104,9 @@ class Profiles:
         seen_in_matches = at_home & [self.last_seen.get(row.player) == season for row in rows]
         minutes[np.ix_(seen_in_matches, _IS_BASIC & ~_IS_XA)] = 0  # Counted already.
         players, owner = np.unique([row.player for row in rows], return_inverse=True)
-        merged = np.zeros((2, len(players), len(COMMON)))  # A row for each player, not each club.
+        merged = np.zeros(
+            (2, len(players), len(STATISTICS))
+        )  # A row for each player, not each club.
         np.add.at(merged[0], owner, totals * (minutes > 0))
         np.add.at(merged[1], owner, minutes)
         self._absorb(players.tolist(), merged[0], merged[1], average)
@@ -116,13 +115,13 @@ class Profiles:
 
     def _start(self, season: int) -> None:
         self.season = season
-        self.league_totals = [0.0] * len(COMMON)
-        self.league_minutes = [0.0] * len(COMMON)
+        self.league_totals = [0.0] * len(STATISTICS)
+        self.league_minutes = [0.0] * len(STATISTICS)
         for player, seen in list(self.last_seen.items()):
             if season - seen > SEASONS_REMEMBERED:
                 del self.last_seen[player], self.packed[player]
 
-    def _absorb(self, players: list[int], totals: Table, minutes: Table, average: Table) -> None:
+    def _absorb(self, players: list[int], totals: Floats, minutes: Floats, average: Floats) -> None:
         """Blend new play into these players' profiles; `average` is the league's, per minute."""
         stored = b"".join(self.packed.get(player, _BLANK) for player in players)
         before = np.frombuffer(stored, _STORED).astype(np.float64).reshape(len(players), 2, -1)
@@ -134,14 +133,22 @@ class Profiles:
         self.packed.update(zip(players, map(bytes, after), strict=True))
 
 
-def _tabulate(rows: list[tuple[Mapping[str, float], int]]) -> tuple[Table, Table]:
+def columns_of(position: Position) -> list[int]:
+    """Where in a profile to find the statistics that describe this position."""
+    names = KEEPER_STATISTICS if position is Position.GK else OUTFIELD_STATISTICS
+    return [STATISTICS.index(name) for name in names]
+
+
+def _tabulate(rows: list[tuple[Mapping[str, float], int]]) -> tuple[Floats, Floats]:
     """Totals, and the minutes over which each was recorded: none, for a missing statistic."""
-    totals = np.array([[statistics.get(name, nan) for name in COMMON] for statistics, _ in rows])
+    totals = np.array(
+        [[statistics.get(name, nan) for name in STATISTICS] for statistics, _ in rows]
+    )
     played = np.array([[minutes] for _, minutes in rows], dtype=np.float64)
     recorded = ~np.isnan(totals)
     return np.where(recorded, totals, 0.0), played * recorded
 
 
-def _ratio(top: Table, bottom: Table) -> Table:
-    quotient: Table = np.divide(top, bottom, out=np.zeros_like(top), where=bottom > 0)
+def _ratio(top: Floats, bottom: Floats) -> Floats:
+    quotient: Floats = np.divide(top, bottom, out=np.zeros_like(top), where=bottom > 0)
     return quotient

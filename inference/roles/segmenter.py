@@ -1,20 +1,54 @@
 """The fitted position segmenter: from a player's profile to his role in a position."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from inference.formations import Position
-from inference.roles.profiles import Profile, Profiles, Table
-from inference.roles.role import DEFENSIVE, OFFENSIVE, Role
-from inference.statistics import COMMON
+from inference.football.formations import Formation, Position
+from inference.football.records import STATISTICS
+from inference.football.scores import Floats
+from inference.roles.archetypes import DEFENSIVE, OFFENSIVE, ROLE_LABELS, Role
+from inference.roles.profiles import Profile, Profiles
 
 CLEAR_GAP = 0.04  # Between two centres, as a share of a feature's range.
 
+SUFFIXES = ("", "B", "C", "D", "E")  # The paper's letters for further players in one role.
+
+
+class RoleSlots:
+    """Enough slots for each of these layouts, even if all in a position have the same role."""
+
+    def __init__(self, layouts: Sequence[Sequence[Position]]) -> None:
+        places = [
+            (position, label, rank)
+            for position in Position
+            for label in ROLE_LABELS
+            for rank in range(max(layout.count(position) for layout in layouts))
+        ]
+        self.names = tuple(f"{position}{label}{SUFFIXES[rank]}" for position, label, rank in places)
+        self._columns = {place: column for column, place in enumerate(places)}
+
+    def fill(self, roles: Iterable[Role]) -> NDArray[np.float32]:
+        """One for each slot that these roles take, in whatever order they come."""
+        filled = np.zeros(len(self.names), dtype=np.float32)
+        counts = Counter((role.position, role.label) for role in roles)
+        for (position, label), count in counts.items():
+            for rank in range(count):
+                filled[self._columns[position, label, rank]] = 1
+        return filled
+
+
+_SLOTS = RoleSlots([[slot.spot.position for slot in formation.slots] for formation in Formation])
+ROLE_SLOTS = _SLOTS.names
+role_slots = _SLOTS.fill
+
 
 @dataclass(frozen=True)
-class Segment:
+class PositionSegment:
     """One position's two clusters; with too few players to cluster, it has no features."""
 
     roles: tuple[Role, Role]
@@ -27,7 +61,7 @@ class Segment:
     elbow: tuple[float, ...] = ()  # K-means' sum of squared errors for K = 1, 2, ...
     samples: int = 0  # The player-seasons on which it was fitted.
 
-    def point(self, profile: Profile) -> Table:
+    def point(self, profile: Profile) -> Floats:
         """A player's features, min-max scaled."""
         return (profile.estimate(self._prior)[self._columns] - self.lowest) / self._spans
 
@@ -45,16 +79,16 @@ class Segment:
         return [self.features[column] for column in np.argsort(-gaps) if gaps[column] > CLEAR_GAP]
 
     @cached_property
-    def axis(self) -> Table:
+    def axis(self) -> Floats:
         """What a unit of each scaled feature adds to `lean`."""
         gap = np.subtract(*self.centres)
-        axis: Table = 2 * gap / gap.dot(gap) if self.features else gap
+        axis: Floats = 2 * gap / gap.dot(gap) if self.features else gap
         return axis
 
     @cached_property
-    def slopes(self) -> Table:
+    def slopes(self) -> Floats:
         """The same for each of `COMMON`, unscaled, which makes `lean` a single dot product."""
-        slopes = np.zeros(len(COMMON))
+        slopes = np.zeros(len(STATISTICS))
         slopes[self._columns] = self.axis / self._spans
         return slopes
 
@@ -64,22 +98,22 @@ class Segment:
         return float(midway.dot(self.slopes[self._columns]))
 
     @cached_property
-    def _prior(self) -> Table:
+    def _prior(self) -> Floats:
         return np.array(self.prior)
 
     @cached_property
-    def _spans(self) -> Table:
-        spans: Table = np.subtract(self.highest, self.lowest)
+    def _spans(self) -> Floats:
+        spans: Floats = np.subtract(self.highest, self.lowest)
         return spans
 
     @cached_property
     def _columns(self) -> list[int]:
-        return [COMMON.index(name) for name in self.features]
+        return [STATISTICS.index(name) for name in self.features]
 
 
 @dataclass(frozen=True, slots=True)
 class PositionSegmenter:
-    segments: dict[Position, Segment]
+    segments: dict[Position, PositionSegment]
 
     def role(self, profiles: Profiles, player: int, position: Position) -> Role:
         """His role if he plays there; an unknown player gets that of the position's average."""

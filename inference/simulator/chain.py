@@ -1,19 +1,16 @@
-"""The Markov chain of the ball, and its tilt to one fixture's possession and goals.
-
-A state is a side and a `Ball`; an edge is a side and a `Transition`. Side 0 is at home.
-"""
+"""A side's match statistics, and which actions count towards each."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from inference.commentary.actions import GOALS, Action
-from inference.scores import Floats
-from inference.simulator.parameters import KICK_OFF, Play, Transition
-from inference.simulator.statistics import Statistics, counts_of, possession_of
+from inference.commentary.actions import GOALS, OFFENCES, SCORING_SHOTS, SHOTS, Action
+from inference.football.scores import Floats
+from inference.simulator.parameters import KICK_OFF, Miss, PlayParameters, Transition
 
 Indices = NDArray[np.intp]
 
@@ -24,16 +21,6 @@ NEWTON_ROUNDS = 20
 NEWTON_TOLERANCE = 1e-3
 NEWTON_NUDGE = 1e-4
 LONGEST_STRIDE = 0.5
-
-
-class Effect(IntEnum):
-    """What an edge does to the score, or to the numbers on the pitch."""
-
-    HOME_GOAL = 0
-    AWAY_GOAL = 1
-    HOME_RED = 2
-    AWAY_RED = 3
-    NOTHING = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +34,60 @@ class Tilted:
     red_cards: Floats
 
 
+class MatchStatistics(NamedTuple):
+    """Counts for one match, or averages for many."""
+
+    goals: float
+    shots: float
+    on_target: float
+    passes: float
+    corners: float
+    offsides: float
+    fouls: float
+    yellow_cards: float
+    red_cards: float
+
+
+def counts_of(transition: Transition) -> tuple[MatchStatistics, MatchStatistics]:
+    """What one transition adds for the side with the ball, and for the other."""
+    action = transition.action
+    nothing = MatchStatistics._make([0] * len(MatchStatistics._fields))
+    holder = nothing._replace(
+        goals=action in GOALS,
+        shots=action in SHOTS,
+        on_target=action in SCORING_SHOTS or transition.miss is Miss.SAVED,
+        passes=action is Action.PASS,
+        corners=transition.origin.restart is Action.CORNER_KICK,
+        offsides=action is Action.OFFSIDE,
+    )
+    other = nothing._replace(
+        fouls=action in OFFENCES,
+        yellow_cards=action is Action.YELLOW_CARD,
+        red_cards=action is Action.RED_CARD,
+    )
+    return holder, other
+
+
+def possession_of(statistics: tuple[MatchStatistics, MatchStatistics]) -> float:
+    """The home side's share of the passes, in per cent, which is how possession is reported."""
+    home, away = statistics
+    return 100 * home.passes / (home.passes + away.passes)
+
+
+class Effect(IntEnum):
+    """What an edge does to the score, or to the numbers on the pitch."""
+
+    HOME_GOAL = 0
+    AWAY_GOAL = 1
+    HOME_RED = 2
+    AWAY_RED = 3
+    NOTHING = 4
+
+
 class Chain:
     """The league's transitions as arrays, with the eventful edges first."""
 
-    def __init__(self, play: Play) -> None:
+    def __init__(self, play: PlayParameters) -> None:
         ordered = sorted(play.transitions, key=lambda seen: seen.transition.action not in EVENTFUL)
         self.edges = [(side, seen.transition) for seen in ordered for side in SIDES]
         self.eventful = sum(transition.action in EVENTFUL for _, transition in self.edges)
@@ -94,10 +131,10 @@ class Chain:
         wanted = set(actions)
         return np.array([transition.action in wanted for _, transition in self.edges])
 
-    def statistics(self, uses: Floats) -> tuple[Statistics, Statistics]:
+    def statistics(self, uses: Floats) -> tuple[MatchStatistics, MatchStatistics]:
         """Each side's statistics, given how often each edge was taken."""
         home, away = np.einsum("e,esk->sk", uses, self.counts).tolist()
-        return Statistics(*home), Statistics(*away)
+        return MatchStatistics(*home), MatchStatistics(*away)
 
     def tilt(self, goals: Floats, possession: float) -> Tilted:
         """Leans the chain until it has this possession, and the shots that go with these goals."""
@@ -184,7 +221,7 @@ def _effect(side: int, transition: Transition) -> Effect:
     return Effect.NOTHING
 
 
-def _counts(side: int, transition: Transition) -> tuple[Statistics, Statistics]:
+def _counts(side: int, transition: Transition) -> tuple[MatchStatistics, MatchStatistics]:
     holder, other = counts_of(transition)
     return (other, holder) if side else (holder, other)
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from inference.forecast import Forecast, Pick, SideForecast, Venue
-from inference.formations import Spot
-from inference.scores import ScoreGrid
-from inference.simulator.parameters import Parameters
+from inference.football.formations import Spot
+from inference.football.scores import ScoreGrid
+from inference.forecast import Forecast, PickedPlayer, SideForecast, Venue
+from inference.simulator.parameters import MatchParameters
 
 POSSESSION_RANGE = (15.0, 85.0)  # Per cent; real matches are almost never more one-sided.
 
@@ -20,7 +20,7 @@ class Footballer:
 
 
 @dataclass(frozen=True, slots=True)
-class Team:
+class SimulatedTeam:
     name: str
     starters: tuple[Footballer, ...]
     bench: tuple[Footballer, ...]  # The likeliest substitutes first.
@@ -30,7 +30,7 @@ class Team:
 class Contest:
     """The home side comes first, and the figures are from its point of view."""
 
-    teams: tuple[Team, Team]
+    teams: tuple[SimulatedTeam, SimulatedTeam]
     grid: ScoreGrid
     possession: float  # Per cent.
     is_international: bool = False  # Players are known only by their jobs.
@@ -44,14 +44,14 @@ def club_contest(forecast: Forecast) -> Contest:
     picks = [pick for side in (home, away) for pick in (*side.lineup.picks, *side.bench)]
     namesakes = Counter(pick.player.name for pick in picks)
 
-    def footballer(pick: Pick) -> Footballer:
+    def footballer(pick: PickedPlayer) -> Footballer:
         player = pick.player
         name = player.name if namesakes[player.name] == 1 else player.full_name
         return Footballer(name, pick.slot.spot, pick.goal_share, pick.assist_share)
 
-    def team(side: SideForecast) -> Team:
+    def team(side: SideForecast) -> SimulatedTeam:
         starters = tuple(map(footballer, side.lineup.picks))
-        return Team(side.club, starters, tuple(map(footballer, side.bench)))
+        return SimulatedTeam(side.club, starters, tuple(map(footballer, side.bench)))
 
     return Contest((team(home), team(away)), grid, home.possession)
 
@@ -82,13 +82,18 @@ NAMELESS_BENCH = (
 
 
 def international(
-    first: str, second: str, grid: ScoreGrid, parameters: Parameters, *, is_neutral: bool = True
+    first: str,
+    second: str,
+    grid: ScoreGrid,
+    parameters: MatchParameters,
+    *,
+    is_neutral: bool = True,
 ) -> Contest:
     """Possession goes with the ratio of expected goals, as it does among clubs."""
 
-    def team(name: str) -> Team:
+    def team(name: str) -> SimulatedTeam:
         starters = tuple(Footballer(*job) for job in NAMELESS_STARTERS)
-        return Team(name, starters, tuple(Footballer(*job) for job in NAMELESS_BENCH))
+        return SimulatedTeam(name, starters, tuple(Footballer(*job) for job in NAMELESS_BENCH))
 
     scored, conceded = grid.expected_goals
     odds = (scored / conceded) ** parameters.play.possession_slope

@@ -6,21 +6,20 @@ from functools import cache
 
 import numpy as np
 
-from inference.scores import Floats, ScoreGrid
-from inference.simulator.chain import BINS, Chain, Indices
-from inference.simulator.outlook import PERIODS, SHAPE, START, SUCCESSORS, look_ahead
-from inference.simulator.parameters import Parameters
-from inference.simulator.statistics import Statistics, possession_of
+from inference.football.scores import Floats, ScoreGrid
+from inference.simulator.chain import BINS, Chain, Indices, MatchStatistics, possession_of
+from inference.simulator.in_play import PERIODS, SHAPE, START, SUCCESSORS, look_ahead
+from inference.simulator.parameters import MatchParameters
 
 chain_of = cache(Chain)
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
+class RunSummary:
     """The average of many runs, from the home side."""
 
     grid: ScoreGrid
-    statistics: tuple[Statistics, Statistics]
+    statistics: tuple[MatchStatistics, MatchStatistics]
 
     @property
     def possession(self) -> float:
@@ -38,7 +37,7 @@ class Run:
 class Engine:
     """The chain and the outlook of one fixture, given from the home side."""
 
-    def __init__(self, parameters: Parameters, grid: ScoreGrid, possession: float) -> None:
+    def __init__(self, parameters: MatchParameters, grid: ScoreGrid, possession: float) -> None:
         self.chain = chain_of(parameters.play)
         self.tilted = self.chain.tilt(np.array(grid.expected_goals), possession)
         self.outlook = look_ahead(grid, self.tilted.red_cards, parameters.stoppages)
@@ -52,12 +51,12 @@ class Engine:
         periods = np.arange(self.chain.steps + 1) * PERIODS // self.chain.steps
         return Run(edges, self.outlook.outcomes[periods, [START, *standings]])
 
-    def run_many(self, runs: int, rng: np.random.Generator) -> Summary:
+    def run_many(self, runs: int, rng: np.random.Generator) -> RunSummary:
         uses = np.zeros(len(self.chain.edges))
         for edges, standings in self._steps(runs, rng):  # noqa: B007 - the last are the results.
             uses += np.bincount(edges, minlength=len(uses))
         results = np.bincount(standings, minlength=SUCCESSORS.shape[1]).reshape(SHAPE)
-        return Summary(ScoreGrid(results.sum(axis=0) / runs), self.chain.statistics(uses / runs))
+        return RunSummary(ScoreGrid(results.sum(axis=0) / runs), self.chain.statistics(uses / runs))
 
     def _steps(self, runs: int, rng: np.random.Generator) -> Iterator[tuple[Indices, Indices]]:
         """Yields the edge that each run takes, and its standing afterwards."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from inference.commentary.actions import GOALS, Action
 from inference.simulator.contest import Footballer
 from inference.simulator.incidents import Fact, Incident
-from inference.simulator.match import PlayedMatch
+from inference.simulator.match import SimulatedMatch
 
 LINES = 36  # About as many as fit in one message.
 LEAST_COLOUR = 12  # Lines beyond those that must be told.
@@ -50,7 +50,7 @@ class Highlight(NamedTuple):
     changes: Sequence[tuple[Footballer, Footballer]] = ()  # On and off, if made together.
 
 
-def choose_highlights(match: PlayedMatch, rng: Random) -> list[Highlight]:
+def choose_highlights(match: SimulatedMatch, rng: Random) -> list[Highlight]:
     """All that matters, then whatever is most interesting or best breaks a silence."""
     candidates = _candidates(match.incidents, rng)
     times = [match.time_of(each.incident.clock) for each in candidates]

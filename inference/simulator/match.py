@@ -6,18 +6,16 @@ from random import Random
 
 import numpy as np
 
-from inference.commentary.actions import GOALS, Action
-from inference.scores import Floats
-from inference.simulator.casting import DELIVERIES, Casting, opening_of
+from inference.commentary.actions import GOALS, SCORING_SHOTS, Action
+from inference.football.scores import Floats
+from inference.simulator.chain import MatchStatistics, possession_of
 from inference.simulator.contest import Contest
 from inference.simulator.engine import Engine
-from inference.simulator.incidents import Clock, Fact, Incident
-from inference.simulator.logbook import Logbook
-from inference.simulator.parameters import HALF_MINUTES, Ball, Parameters, Zone
-from inference.simulator.situation import holding, lead_of, meaning_of_result
+from inference.simulator.incidents import Clock, Fact, Incident, holding, lead_of, meaning_of_result
+from inference.simulator.match_log import DELIVERIES, Attribution, MatchLog, opening_of
+from inference.simulator.parameters import HALF_MINUTES, Ball, MatchParameters, Zone
 from inference.simulator.squad import Opening, Squad
-from inference.simulator.statistics import SCORING_SHOTS, Statistics, possession_of
-from inference.simulator.timeline import Half, Pause, Step, halves_of, plan_pauses
+from inference.simulator.timing import Half, Interruption, TimedStep, halves_of, plan_pauses
 
 UPSET_CHANCE = 0.22  # A winner given less than this beforehand has caused an upset.
 OUTSHOT_BY = 8  # Shots.
@@ -25,10 +23,10 @@ LULLS = frozenset({Action.KICK_OFF, Action.GOAL_KICK, Action.THROW_IN})
 
 
 @dataclass(frozen=True, eq=False)
-class PlayedMatch:
+class SimulatedMatch:
     contest: Contest
     incidents: tuple[Incident, ...]
-    statistics: tuple[Statistics, Statistics]
+    statistics: tuple[MatchStatistics, MatchStatistics]
     lengths: tuple[float, ...]  # Of the halves, in minutes.
     times: Floats  # Minutes played: nought, then at each step.
     outcomes: Floats  # Home win, draw and loss, as they stood at each of those times.
@@ -57,18 +55,18 @@ class PlayedMatch:
 class Simulator:
     """One contest, ready to be played as often as is wanted."""
 
-    def __init__(self, contest: Contest, parameters: Parameters) -> None:
+    def __init__(self, contest: Contest, parameters: MatchParameters) -> None:
         self.contest = contest
         self.engine = Engine(parameters, contest.grid, contest.possession)
         self._stoppages = parameters.stoppages
         self._goal_mixes = [_goal_mix(self.engine, side) for side in (0, 1)]
 
-    def play(self, seed: int) -> PlayedMatch:
+    def play(self, seed: int) -> SimulatedMatch:
         engine, rng = self.engine, Random(seed)
         run = engine.run_once(np.random.default_rng(seed))
         halves = halves_of(run, engine, self._stoppages, rng)
         teams = zip(self.contest.teams, self._goal_mixes, strict=True)
-        log = Logbook([Squad(*team, rng) for team in teams], self.contest.is_neutral)
+        log = MatchLog([Squad(*team, rng) for team in teams], self.contest.is_neutral)
         pauses = deque(plan_pauses(self._stoppages, rng))
         statistics = engine.chain.statistics(
             np.bincount(run.edges, minlength=len(engine.chain.edges)).astype(float)
@@ -79,17 +77,19 @@ class Simulator:
         lengths = tuple(half.end.elapsed for half in halves)
         clocks = np.array([step.clock for half in halves for step in half.steps])
         times = np.append(0, clocks @ [lengths[0], 1])
-        return PlayedMatch(
+        return SimulatedMatch(
             self.contest, tuple(log.incidents), statistics, lengths, times, run.outcomes
         )
 
-    def _play_half(self, half: Half, pauses: deque[Pause], log: Logbook, rng: Random) -> None:
+    def _play_half(
+        self, half: Half, pauses: deque[Interruption], log: MatchLog, rng: Random
+    ) -> None:
         stoppages = self._stoppages
         offsides = 2 * self.engine.chain.average.offsides
-        casting = Casting(log, stoppages, stoppages.disallowed_goals / offsides, rng)
+        casting = Attribution(log, stoppages, stoppages.disallowed_goals / offsides, rng)
         log.clock = half.steps[0].clock
         log.note(Action.KICK_OFF, half.steps[0].side)
-        spell: list[Step] = []
+        spell: list[TimedStep] = []
         is_too_late = half.steps[-1].transition.action is Action.PENALTY_AWARDED  # To be taken.
         for step in half.steps[:-1] if is_too_late else half.steps:
             if step.clock.added and not log.clock.added:
@@ -106,7 +106,7 @@ class Simulator:
             pauses.popleft()
 
     def _blow_whistle(
-        self, half: Half, log: Logbook, statistics: tuple[Statistics, Statistics]
+        self, half: Half, log: MatchLog, statistics: tuple[MatchStatistics, MatchStatistics]
     ) -> None:
         log.clock = half.end
         side = _leader(log)
@@ -123,7 +123,7 @@ class Simulator:
         log.note(Action.GAME_BREAK, side, facts)
 
 
-def _take_due(pauses: deque[Pause], clock: Clock) -> list[Pause]:
+def _take_due(pauses: deque[Interruption], clock: Clock) -> list[Interruption]:
     """Side by side, so that the changes which one makes at a stoppage are made together."""
     due = []
     while pauses and pauses[0].clock <= clock:
@@ -131,7 +131,7 @@ def _take_due(pauses: deque[Pause], clock: Clock) -> list[Pause]:
     return sorted(due, key=lambda pause: (pause.side, pause.action is Action.SUBSTITUTE))
 
 
-def _leader(log: Logbook) -> int:
+def _leader(log: MatchLog) -> int:
     """The side ahead, or else the one that scored last."""
     if lead := lead_of(0, log.score):
         return int(lead < 0)

@@ -57,7 +57,7 @@ class Observed(NamedTuple):
     seconds: float  # Until the next action, on average.
 
 
-class Play(msgspec.Struct, frozen=True):
+class PlayParameters(msgspec.Struct, frozen=True):
     """From Wyscout's events."""
 
     matches: int
@@ -67,7 +67,7 @@ class Play(msgspec.Struct, frozen=True):
     possession_slope: float  # The log-odds of having the ball, per unit of log goal ratio.
 
 
-class Stoppages(msgspec.Struct, frozen=True):
+class StoppageParameters(msgspec.Struct, frozen=True):
     """From ESPN's commentary. Each tuple counts how often its index was seen."""
 
     matches: int
@@ -82,14 +82,14 @@ class Stoppages(msgspec.Struct, frozen=True):
     scoring_a_man_up: float
 
 
-class Parameters(msgspec.Struct, frozen=True):
-    play: Play
-    stoppages: Stoppages
+class MatchParameters(msgspec.Struct, frozen=True):
+    play: PlayParameters
+    stoppages: StoppageParameters
 
     def save(self, path: Path) -> None:
         write_json(path, self, FORMAT)
 
 
 @cache
-def load_parameters(path: Path = SHIPPED) -> Parameters:
-    return read_json(path, Parameters, FORMAT)
+def load_parameters(path: Path = SHIPPED) -> MatchParameters:
+    return read_json(path, MatchParameters, FORMAT)

@@ -15,27 +15,29 @@ SLOT = re.compile(r"\{(?P<name>\w+)\}(?P<possessive>’s)?")
 SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 APTNESS = 4  # Each fact that a phrase needs makes it this many times likelier to be chosen.
 
-Book = Mapping[str, Sequence["Phrase"]]  # By topic: an action's name, or a part of a goal's line.
+Phrasebook = Mapping[
+    str, Sequence["PhraseTemplate"]
+]  # By topic: an action's name, or a part of a goal's line.
 
 
 @dataclass(frozen=True, slots=True)
-class Phrase:
+class PhraseTemplate:
     template: str
     needs: frozenset[Fact]
     slots: frozenset[str]
 
     @staticmethod
-    def of(template: str, needs: Iterable[Fact]) -> "Phrase":
+    def of(template: str, needs: Iterable[Fact]) -> "PhraseTemplate":
         slots = frozenset(slot["name"] for slot in SLOT.finditer(template))
-        return Phrase(template, frozenset(needs), slots)
+        return PhraseTemplate(template, frozenset(needs), slots)
 
 
 @cache
-def own_phrases() -> Book:
+def own_phrases() -> Phrasebook:
     """Each file has a table for each topic, whose keys are the facts that their phrases need."""
     return {
         topic: [
-            Phrase.of(template, [Fact(word) for word in needs.split() if word != "any"])
+            PhraseTemplate.of(template, [Fact(word) for word in needs.split() if word != "any"])
             for needs, templates in groups.items()
             for template in templates
         ]
@@ -47,14 +49,14 @@ def own_phrases() -> Book:
 class Chooser:
     """Chooses from one book for one match."""
 
-    def __init__(self, book: Book, rng: Random) -> None:
+    def __init__(self, book: Phrasebook, rng: Random) -> None:
         self._book = book
         self._rng = rng
         self._used: set[str] = set()
 
     def fresh(
         self, topic: str, facts: frozenset[Fact], slots: Iterable[str], *, aptest: bool = False
-    ) -> Phrase | None:
+    ) -> PhraseTemplate | None:
         """An unused phrase; with `aptest`, one of those that say most about the situation."""
         fitting = [each for each in self._fitting(topic, facts, slots) if self._is_fresh(each)]
         if not fitting:
@@ -66,14 +68,16 @@ class Chooser:
         self._used.add(phrase.template)
         return phrase
 
-    def stale(self, topic: str, facts: frozenset[Fact], slots: Iterable[str]) -> Phrase:
+    def stale(self, topic: str, facts: frozenset[Fact], slots: Iterable[str]) -> PhraseTemplate:
         """For what must be told even when every phrase for it is spent."""
         return self._rng.choice(self._fitting(topic, facts, slots))
 
-    def _fitting(self, topic: str, facts: frozenset[Fact], slots: Iterable[str]) -> list[Phrase]:
+    def _fitting(
+        self, topic: str, facts: frozenset[Fact], slots: Iterable[str]
+    ) -> list[PhraseTemplate]:
         filled = set(slots)
         phrases = self._book.get(topic, ())
         return [phrase for phrase in phrases if phrase.needs <= facts and phrase.slots <= filled]
 
-    def _is_fresh(self, phrase: Phrase) -> bool:
+    def _is_fresh(self, phrase: PhraseTemplate) -> bool:
         return phrase.template not in self._used

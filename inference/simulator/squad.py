@@ -7,8 +7,8 @@ from random import Random
 
 import numpy as np
 
-from inference.formations import Position, Spot
-from inference.simulator.contest import Footballer, Team
+from inference.football.formations import Position, Spot
+from inference.simulator.contest import Footballer, SimulatedTeam
 
 MOST_SUBSTITUTES = 5
 MOST_WINDOWS = 3  # Stoppages for substitutions; half-time is not one.
@@ -20,7 +20,7 @@ def _by_position(*weights: float) -> Mapping[Position, float]:
     return dict(zip(Position, weights, strict=True))
 
 
-class Job(Enum):
+class Involvement(Enum):
     """How likely each position is to do a thing. These weights are judged, not fitted."""
 
     # In the order GK, CB, WB, DMF, CMF, AMF, Wing, FW.
@@ -74,7 +74,7 @@ def shift_of(off: Footballer, on: Footballer) -> float:
 
 
 class Squad:
-    def __init__(self, team: Team, goal_mix: Mapping[Opening, float], rng: Random) -> None:
+    def __init__(self, team: SimulatedTeam, goal_mix: Mapping[Opening, float], rng: Random) -> None:
         self.team = team
         self.playing = list(team.starters)
         self.bench = list(team.bench)
@@ -96,7 +96,7 @@ class Squad:
         """Who takes corners and free kicks."""
         return max(self.outfield, key=lambda each: each.assist_share * DELIVERS[each.spot.position])
 
-    def pick(self, job: Job, among: Sequence[Footballer] | None = None) -> Footballer:
+    def pick(self, job: Involvement, among: Sequence[Footballer] | None = None) -> Footballer:
         players = self.playing if among is None else among
         weights = [
             job.weight(Position.GK if player is self.keeper else player.spot.position)
@@ -155,7 +155,7 @@ class Squad:
         caution = BOOKED_CAUTION if player in self.booked else 1
         importance = 1 + STARDOM * (player.goal_share + player.assist_share)
         importance *= 1 + self.scorers.count(player)
-        return Job.TIRE.weight(player.spot.position) / caution / importance
+        return Involvement.TIRE.weight(player.spot.position) / caution / importance
 
     def _fit(self, off: Footballer, on: Footballer, shift: float) -> float:
         """A shift makes bolder or safer changes as natural as a straight swap."""

@@ -11,12 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inference import Predictor
-from inference.bundle import STARTER
+from inference.bundles.bundle import STARTER
 from inference.errors import ImpossibleMatchError
+from inference.football.formations import Formation, Spot
+from inference.football.records import Fixture, Line, PlayerStatus
 from inference.forecast import Plan, Venue
-from inference.formations import Formation, Spot
-from inference.league.career import Fitness
-from inference.records import Fixture, Line, Status
+from inference.state.career import PlayerFitness
 
 AUGUST = datetime(2026, 8, 23, tzinfo=UTC)
 
@@ -173,7 +173,10 @@ def test_a_forecast_imports_neither_pandas_nor_scikit_learn():
 def test_a_ban_ends_sooner_than_an_injury(tmp_path):
     predictor = Predictor.load(tmp_path)
     banned, injured = predictor.state.squads.of("Arsenal")[:2]
-    banned.fitness, injured.fitness = Fitness(Status.SUSPENDED, 0), Fitness(Status.INJURED, 0)
+    banned.fitness, injured.fitness = (
+        PlayerFitness(PlayerStatus.SUSPENDED, 0),
+        PlayerFitness(PlayerStatus.INJURED, 0),
+    )
     soon, later = (
         predictor.contender("Arsenal", "Leeds", AUGUST + timedelta(days), None).pool.available[:2]
         for days in (3, 30)

@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from inference.formations import Formation, Spot
-from inference.scores import ScoreGrid, poisson_grids
-from inference.simulator.contest import Contest, Footballer, Team
+from inference.football.formations import Formation, Spot
+from inference.football.scores import ScoreGrid, poisson_grids
+from inference.simulator.contest import Contest, Footballer, SimulatedTeam
 from inference.simulator.match import Simulator
 from inference.simulator.parameters import load_parameters
 
@@ -24,7 +24,7 @@ def team(name, bench=BENCH):
         Footballer(f"{name[0]}z{letter}x", spot, 0 if spot is Spot.GK else 0.1, 0.1)
         for letter, spot in zip("abcdefg", bench, strict=False)
     ]
-    return Team(name, tuple(starters), tuple(reserves))
+    return SimulatedTeam(name, tuple(starters), tuple(reserves))
 
 
 def contest(goals=(1.6, 1.2), possession=54, bench=BENCH):

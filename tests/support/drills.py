@@ -5,14 +5,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot import rota
-from bot.messages import command
-from bot.messages.command import Command, Cooldown, Kind, Option, Section
-from bot.messages.errors import RefusalError
-from bot.messages.markup import plain
-from bot.messages.reply import Choice, Field, Frame, Menu, Reply
-from bot.messages.request import Rank
-from bot.pictures.picture import Picture
+from bot.core import command
+from bot.core.command import Command, Cooldown, Kind, Option, Section
+from bot.core.errors import RefusalError
+from bot.core.markup import plain
+from bot.core.reply import Choice, Field, Frame, Menu, Picture, Reply
+from bot.core.request import Rank
+from bot.jobs import scheduler
 
 
 class Drills:
@@ -90,7 +89,7 @@ class Drills:
     def duty(self):
         events, due = self.events, self.due
 
-        class Recorder(rota.Duty):
+        class Recorder(scheduler.Job):
             runs_in_chat = True
 
             async def start(self):
@@ -116,9 +115,9 @@ def _forget_commands():
 def drills(monkeypatch):
     """Ask for this before `guild`."""
     kit, find = Drills(), command.modules_of
-    extra = SimpleNamespace(COMMANDS=kit.commands(), DUTY=kit.duty())
+    extra = SimpleNamespace(**{each.name: each for each in kit.commands()}, DUTY=kit.duty())
     monkeypatch.setattr(command, "modules_of", lambda package: [*find(package), extra])
-    monkeypatch.setattr(rota, "modules_of", lambda package: [extra])
+    monkeypatch.setattr(scheduler, "modules_of", lambda package: [extra] * (package == "bot.jobs"))
     _forget_commands()
     yield kit
     kit.gate.set()

@@ -7,13 +7,13 @@ from functools import cache
 
 import pytest
 
-from inference.bundle import STARTER, Bundle, Present
-from inference.league.state import LeagueState
-from inference.library import Library
+from inference.bundles.bundle import STARTER, Bundle, Snapshot
+from inference.bundles.registry import ModelRegistry
 from inference.predictor import Predictor
+from inference.state.league import LeagueState
 from tests.support.league import CLUBS, League
-from training import live
 from training.fetch import Fetcher
+from training.release import updates
 
 TODAY = datetime(2027, 1, 2, 9, tzinfo=UTC)
 PROMOTED = "Harrowgate"
@@ -24,7 +24,7 @@ FEED = "sdp-prem-prod.premier-league-prod.pulselive.com"
 class Folder:
     def __init__(self, league, root):
         self.league, self.home, self.mirror = league, root / "home", root / "mirror"
-        self.library = Library(self.home)
+        self.registry = ModelRegistry(self.home)
         self.now = TODAY
 
     def move_to(self, now, without=()):
@@ -37,7 +37,7 @@ class Folder:
 
     def update(self, **options):
         with Fetcher(str(self.mirror), offline=True) as fetcher:
-            return live.update(self.home, fetcher, self.now, **options)
+            return updates.update(self.home, fetcher, self.now, **options)
 
     def predictor(self):
         return Predictor.load(self.home)
@@ -53,12 +53,12 @@ class Folder:
         starter, checkpoint = _starter(), LeagueState()
         checkpoint.enter(CLUBS[0], 2025)
         provenance = replace(starter.provenance, **provenance)
-        return Bundle.write(self.library.next_folder(), starter.model, checkpoint, provenance)
+        return Bundle.write(self.registry.next_folder(), starter.model, checkpoint, provenance)
 
     def leave_the_starter(self, **provenance):
         """For a bundle that knows no real player, and so is far quicker to load."""
         bundle = self.add_bundle(**provenance)
-        self.library.publish(bundle, Present(bundle.checkpoint()))
+        self.registry.publish(bundle, Snapshot(bundle.checkpoint()))
         return self
 
 

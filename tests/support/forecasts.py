@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from inference.forecast import Forecast, Lineup, Pick, SideForecast, Venue
-from inference.records import Player
-from inference.roles.role import Role
-from inference.scores import ScoreGrid, poisson_grids
+from inference.football.records import Player
+from inference.football.scores import ScoreGrid, poisson_grids
+from inference.forecast import Forecast, Lineup, PickedPlayer, SideForecast, Venue
+from inference.roles.archetypes import Role
 
 NAMES = [
     "Højgaard", "Okonkwo", "Van der Molen", "Şahinoğlu", "Groß", "Ashworth-Palmer",
@@ -17,7 +17,9 @@ NAMES = [
 
 def invented_lineup(formation, names=NAMES):
     picks = tuple(
-        Pick(Player(code, name, name), slot, Role(slot.spot.position, code % 2, "role"), 0.8, 0, 0)
+        PickedPlayer(
+            Player(code, name, name), slot, Role(slot.spot.position, code % 2, "role"), 0.8, 0, 0
+        )
         for code, (name, slot) in enumerate(zip(names, formation.slots, strict=True))
     )
     return Lineup(formation, picks)

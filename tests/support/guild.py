@@ -7,7 +7,7 @@ import discord
 import pytest
 import simcord
 
-from bot.gateway.client import TouchlineBot
+from bot.discord.client import TouchlineBot
 from bot.services import Services
 from bot.settings import load_settings
 from tests.support.talk import SetClock
@@ -63,8 +63,8 @@ class Guild:
         self.bot.owners = [self.owner.id]
 
     async def stop(self):
-        await self.bot.rota.stop()
-        self.bot.desk.queue.close()
+        await self.bot.scheduler.stop()
+        self.bot.dispatcher.queue.close()
         self.bot.services.close()
 
 
@@ -79,8 +79,8 @@ def words_of(message):
 
 @pytest.fixture
 async def guild(monkeypatch):
-    # simcord waits out any timer that is nearly due, so tests tick with `bot.rota.tick()`.
-    monkeypatch.setattr("bot.rota.TICK_SECONDS", 10**6)
+    # simcord waits out any timer that is nearly due, so tests tick the scheduler themselves.
+    monkeypatch.setattr("bot.jobs.scheduler.TICK_SECONDS", 10**6)
     place = Guild()
     env = simcord.Env(place.bot, shard_count=1, settle_timeout=20)
     await env.start()

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from inference.clubs import club_named
+from inference.football.clubs import club_named
 from training.sources import (
     fbref_logs,
     fbref_players,

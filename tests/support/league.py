@@ -10,8 +10,8 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from inference.formations import Formation, Position
-from inference.statistics import KEEPING, OUTFIELD
+from inference.football.formations import Formation, Position
+from inference.football.records import KEEPING_LABELS, OUTFIELD_LABELS
 from tests.support.layouts import write_mirror
 
 CLUBS = [
@@ -192,7 +192,10 @@ class League:
 
     def _count(self, side, conceded):
         for outing in side.outings:
-            names = [*OUTFIELD, *(KEEPING if outing.player.position is Position.GK else ())]
+            names = [
+                *OUTFIELD_LABELS,
+                *(KEEPING_LABELS if outing.player.position is Position.GK else ()),
+            ]
             means = [_mean(name, outing, side.rate) for name in names]
             totals = dict(zip(names, map(float, self.random.poisson(means)), strict=True))
             expected = {name: round(_mean(name, outing, side.rate), 2) for name in ("xg", "xa")}
@@ -210,7 +213,7 @@ def _strength(side):
 def _mean(name, outing, rate):
     player = outing.player
     forwardness = FORWARDNESS.get(player.position, 1) + player.boldness
-    if name in NEUTRAL or name in KEEPING:
+    if name in NEUTRAL or name in KEEPING_LABELS:
         factor = math.exp(player.boldness / 2)
     else:
         factor = math.exp(-abs(forwardness + 1) / 2 if name in DEFENSIVE else forwardness) * rate

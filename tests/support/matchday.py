@@ -7,15 +7,15 @@ from functools import cache
 
 import pytest
 
-from bot.gateway.outlet import DiscordOutlet
-from bot.matchday import courier
-from bot.matchday.kinds import PostKind
+from bot.discord.outlet import DiscordOutlet
+from bot.features.matchday import sender
+from bot.features.matchday.ledger import PostKind
 from bot.settings import load_settings
-from inference.bundle import Present
-from inference.library import Library
+from inference.bundles.bundle import Snapshot
+from inference.bundles.registry import ModelRegistry
+from inference.football.records import Fixture, TeamSheet
 from inference.predictor import Predictor
-from inference.records import Fixture, TeamSheet
-from training.receipt import Receipt, write_receipt
+from training.release.sync_record import SyncRecord, write_sync_record
 
 KICKOFF = datetime(2026, 8, 29, 14, tzinfo=UTC)
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
@@ -25,7 +25,7 @@ HEADINGS = tuple(f"{kind.capitalize()}:" for kind in PostKind)
 
 def confirm_fixtures(now):
     """Leaves word that a sync has just seen the fixture list."""
-    receipt = Receipt(
+    receipt = SyncRecord(
         since=now.year,
         history_digest="",
         files_digest="",
@@ -33,7 +33,7 @@ def confirm_fixtures(now):
         fixtures_season=now.year,
         fixtures_confirmed_at=now,
     )
-    write_receipt(load_settings().home, receipt)
+    write_sync_record(load_settings().home, receipt)
 
 
 @cache
@@ -42,8 +42,8 @@ def starter():
 
 
 def publish(*fixtures):
-    library = Library(load_settings().home)
-    library.publish(starter().bundle, Present(starter().state, fixtures))
+    registry = ModelRegistry(load_settings().home)
+    registry.publish(starter().bundle, Snapshot(starter().state, fixtures))
 
 
 def announced(fixture):
@@ -91,7 +91,7 @@ class Ground:
 
     async def tick(self, moment, is_synced=True):
         self.move_to(moment, is_synced)
-        await self.guild.bot.rota.tick()
+        await self.guild.bot.scheduler.tick()
 
     async def subscribe(self, terms, channel=None):
         return await self.guild.say(f"!subscribe {terms}", by=self.guild.manager, channel=channel)
@@ -108,7 +108,7 @@ class Ground:
 @pytest.fixture
 def unhurried(monkeypatch):
     """Posts are not paced."""
-    monkeypatch.setattr(courier.AsyncLimiter, "acquire", lambda _: asyncio.sleep(0))
+    monkeypatch.setattr(sender.AsyncLimiter, "acquire", lambda _: asyncio.sleep(0))
 
 
 @pytest.fixture

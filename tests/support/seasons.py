@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from inference.records import Fixture
+from inference.football.records import Fixture
 
 OPENING_DAY = datetime(2026, 8, 22, 14, tzinfo=UTC)
 

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.messages.request import TERMINAL
-from bot.messages.router import Router, read_call
+from bot.core.request import TERMINAL
+from bot.core.router import Router, read_call
 from bot.services import Services
 from bot.settings import load_settings
 from bot.terminal.display import as_text

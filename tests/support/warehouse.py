@@ -12,7 +12,7 @@ from filelock import FileLock
 from tests.support.league import League
 from training.fetch import Fetcher
 from training.history import load_history
-from training.sync import sync
+from training.warehouse.sync import sync
 
 MIRROR_ENDS = datetime(2026, 8, 22, 18, tzinfo=UTC)
 LEAGUE_NOW = datetime(2027, 1, 2, 9, tzinfo=UTC)

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support import server as faults
 from tests.support.server import MirrorServer
-from training.fetch import Fetcher, NotFoundError, Patience, SourceError
+from training.fetch import Fetcher, NotFoundError, RetryPolicy, SourceError
 from training.sources import premier_league
 
 URL = "https://example.test/some%20folder/file.csv"
@@ -99,7 +99,7 @@ def test_a_refusal_is_not_retried(server, fetcher, code, error):
 
 def test_a_trickle_meets_the_deadline(server):
     server.fail("file", faults.trickle)
-    fetcher = Fetcher(server.url, offline=False, patience=Patience(deadline=0.1, attempts=1))
+    fetcher = Fetcher(server.url, offline=False, patience=RetryPolicy(deadline=0.1, attempts=1))
     with fetcher, pytest.raises(SourceError, match="timed out"):
         fetcher.get(URL)
 

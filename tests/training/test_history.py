@@ -3,13 +3,18 @@ import sys
 
 import pytest
 
-from inference.records import Line, Status
-from inference.statistics import BASIC, KEEPING, OUTFIELD
+from inference.football.records import (
+    BASIC_STATISTICS,
+    KEEPING_LABELS,
+    OUTFIELD_LABELS,
+    Line,
+    PlayerStatus,
+)
 from tests.support.warehouse import LEAGUE_NOW
 from tests.support.world import fixture_for, match_for, xi_of
 from training.history import load_history
-from training.joining.people import player_of
-from training.warehouse.tables import Person
+from training.sources.tables import PlayerRow
+from training.warehouse.joining.squads import player_of
 
 pytest_plugins = ["tests.support.warehouse"]
 
@@ -36,9 +41,9 @@ def test_statistics_are_those_that_the_provider_kept(invented_league, invented_h
         match = match_for(invented_history, invented_league.top_flight(season)[0])
         return set(match.home.appearances[slot].statistics)
 
-    assert kept(2023, 5) == set(BASIC)
-    assert kept(2025, 5) == set(OUTFIELD)
-    assert kept(2025, 0) == {*OUTFIELD, *KEEPING}
+    assert kept(2023, 5) == set(BASIC_STATISTICS)
+    assert kept(2025, 5) == set(OUTFIELD_LABELS)
+    assert kept(2025, 0) == {*OUTFIELD_LABELS, *KEEPING_LABELS}
 
 
 def test_a_squad_list_is_dated_after_its_gameweek(invented_league, invented_history):
@@ -48,7 +53,9 @@ def test_a_squad_list_is_dated_after_its_gameweek(invented_league, invented_hist
         following = [game for game in games if game.gameweek == gameweek + 1]
         assert all(game.kickoff < squads.known_at for game in games if game.gameweek == gameweek)
         assert all(squads.known_at < game.kickoff for game in following)
-        injured = {entry.player.code for entry in squads.listings if entry.status is Status.INJURED}
+        injured = {
+            entry.player.code for entry in squads.listings if entry.status is PlayerStatus.INJURED
+        }
         assert injured == {code for game in following for code in game.injured}
     assert {squads.season for squads in invented_history.squad_lists} == {2025, 2026}
 
@@ -89,5 +96,5 @@ def test_reading_does_without_pandas(invented_warehouse):
     ],
 )
 def test_names_are_as_fans_know_them(first, second, listed, name, full_name):
-    player = player_of(Person(2026, 1, 1, first, second, listed, Line.ATTACK))
+    player = player_of(PlayerRow(2026, 1, 1, first, second, listed, Line.ATTACK))
     assert (player.name, player.full_name) == (name, full_name)

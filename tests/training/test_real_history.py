@@ -3,9 +3,9 @@
 from collections import Counter
 from datetime import UTC, datetime
 
-from inference.clubs import CLUBS
-from inference.formations import Spot
-from inference.statistics import COMMON
+from inference.football.clubs import CLUBS
+from inference.football.formations import Spot
+from inference.football.records import STATISTICS
 
 pytest_plugins = ["tests.support.warehouse"]
 
@@ -92,7 +92,7 @@ def test_both_providers_share_the_vocabulary_without_false_zeros(real_history):
         entry for side in sides_of(top_flight(real_history, [2025])) for entry in side.appearances
     ]
     for rows in (entries, real_history.player_seasons):
-        assert {name for row in rows for name in row.statistics} == set(COMMON)
+        assert {name for row in rows for name in row.statistics} == set(STATISTICS)
     counted = [entry for entry in entries if "dispossessed" in entry.statistics]
     total = sum(entry.statistics["dispossessed"] for entry in counted)
     assert 0.6 < 90 * total / sum(entry.minutes for entry in counted) < 1

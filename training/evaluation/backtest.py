@@ -3,19 +3,24 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
+from rich.box import MARKDOWN
+from rich.table import Table
 
-from inference.backtest import Backtest, Calibration, Comparison
-from inference.league.state import LeagueState
-from inference.records import History, Market, Match
-from inference.scores import Floats
-from inference.seasons import season_start
-from training.evaluation import baselines, marks, measures, walk
+from inference.bundles.bundle import BacktestRecord, BaselineComparison, Calibration
+from inference.football.records import History, Market, Match
+from inference.football.scores import Floats
+from inference.football.seasons import season_name, season_start
+from inference.state.league import LeagueState
+from training.evaluation import marks, measures, walk
+from training.evaluation import marks as baselines
 from training.evaluation.walk import Models, Trial
-from training.examples import outcome_index
+from training.fit.examples import outcome_index
+from training.fit.model import SEED, Progress, TooFewMatchesError, fit_model
 from training.replay import between
-from training.train import SEED, CoverageError, Progress, fit
 
 REPORTED_SEASONS = (2023, 2024, 2025)
 OUTCOME_MEASURES = {
@@ -23,6 +28,8 @@ OUTCOME_MEASURES = {
     "log_loss": ("Outcome log loss", measures.log_loss),
     "accuracy": ("Outcome accuracy", measures.accuracy),
 }
+
+COLUMNS = "date home away p_home p_draw p_away home_possession home_formation away_formation"
 
 
 @dataclass(frozen=True)
@@ -36,7 +43,7 @@ class Trials:
     no_formations: list[Trial]
 
 
-def run_backtest(history: History, progress: Progress) -> Backtest:
+def run_backtest(history: History, progress: Progress) -> BacktestRecord:
     return Scorecard(history, run_trials(history, REPORTED_SEASONS, progress)).backtest()
 
 
@@ -47,13 +54,13 @@ def has_peer() -> bool:
 def run_trials(history: History, seasons: Sequence[int], progress: Progress) -> Trials:
     played = {match.season for match in history.matches if match.home.starters}
     if missing := sorted(set(seasons) - played):
-        raise CoverageError(
+        raise TooFewMatchesError(
             f"The warehouse has no line-ups for {missing[0]}. Run `touchline sync`."
         )
     models: Models = {}
     for moment in walk.refit_dates(seasons):
         progress(f"Fitting on matches before {moment:%B %Y}")
-        models[moment] = fit(between(history, None, moment)).model
+        models[moment] = fit_model(between(history, None, moment)).model
 
     # A New Year model has learned from the very odds and formations that are being withheld.
     summers: Models = {moment: models[moment] for moment in map(season_start, seasons)}
@@ -81,12 +88,12 @@ class Scorecard:
         self._matches = [trial.match for trial in trials.blind]
         self._seasons = np.array([match.season for match in self._matches])
         self._results = np.array([outcome_index(match) for match in self._matches])
-        self._latelies = baselines.latelies(history)
+        self._latelies = baselines.recent_forms(history)
         self._rng = np.random.default_rng(SEED)
         self._peer = baselines.dixon_coles(history, self._matches) if has_peer() else None
 
-    def backtest(self) -> Backtest:
-        return Backtest(
+    def backtest(self) -> BacktestRecord:
+        return BacktestRecord(
             seasons=tuple(np.unique(self._seasons).tolist()),
             matches=len(self._matches),
             comparisons=self._outcome_rows() | self._side_rows(),
@@ -94,7 +101,7 @@ class Scorecard:
             calibrations=self._calibrations(),
         )
 
-    def _outcome_rows(self) -> dict[str, Comparison]:
+    def _outcome_rows(self) -> dict[str, BaselineComparison]:
         blind, named = self._trials.blind, self._trials.named
         opening = self._market(lambda match: match.pre_match)
         closing = self._market(lambda match: match.closing)
@@ -111,7 +118,7 @@ class Scorecard:
         )
         return rows
 
-    def _side_rows(self) -> dict[str, Comparison]:
+    def _side_rows(self) -> dict[str, BaselineComparison]:
         blind, named = self._trials.blind, self._trials.named
         last, ten = "same as last match", "own last ten matches"
         return {
@@ -125,7 +132,7 @@ class Scorecard:
             ),
         }
 
-    def _degraded_rows(self) -> dict[str, Comparison]:
+    def _degraded_rows(self) -> dict[str, BaselineComparison]:
         trials, rows = self._trials, {}
         rival = "ours with all the odds", _outcomes(trials.blind)
         if self._peer is not None:
@@ -182,7 +189,7 @@ class Scorecard:
 
     def _outcome(
         self, measure: str, case: str, trials: list[Trial], name: str, rival: Floats
-    ) -> Comparison:
+    ) -> BaselineComparison:
         title, score = OUTCOME_MEASURES[measure]
         theirs = np.where(np.isnan(rival[:, 0]), np.nan, score(rival, self._results))
         ours = score(_outcomes(trials), self._results)
@@ -191,7 +198,7 @@ class Scorecard:
 
     def _sides(
         self, title: str, trials: list[Trial], marker: marks.Marker, name: str
-    ) -> Comparison:
+    ) -> BaselineComparison:
         ours, theirs = marks.mark_sides(trials, self._latelies, marker)
         kind = (
             marker in (marks.formation, marks.stale_formation, marks.style),
@@ -201,7 +208,7 @@ class Scorecard:
 
     def _compare(
         self, title: str, kind: tuple[bool, bool], ours: Floats, name: str, theirs: Floats
-    ) -> Comparison:
+    ) -> BaselineComparison:
         ours = np.where(np.isnan(theirs), np.nan, ours)
 
         def means(matches: np.ndarray) -> tuple[float, float]:
@@ -212,8 +219,55 @@ class Scorecard:
             season: means(self._seasons == season) for season in np.unique(self._seasons).tolist()
         }
         interval = measures.paired_interval(ours - theirs, self._rng)
-        return Comparison(title, *kind, our_mean, name, their_mean, interval, by_season)
+        return BaselineComparison(title, *kind, our_mean, name, their_mean, interval, by_season)
 
 
 def _outcomes(trials: list[Trial]) -> Floats:
     return np.array([trial.forecast.outcome for trial in trials])
+
+
+def backtest_tables(backtest: BacktestRecord) -> list[Table]:
+    seasons = [season_name(season) for season in backtest.seasons]
+    calibration = _table("Calibration: top-label error", "Head", "Error", "By chance", *seasons)
+    for head in backtest.calibrations:
+        errors = head.error, head.by_chance, *head.by_season.values()
+        calibration.add_row(head.head, *(f"{error:.3f}" for error in errors))
+    return [
+        _comparisons(f"{backtest.matches:,} matches", backtest.comparisons.values(), seasons),
+        _comparisons("With less data", backtest.degraded.values(), seasons),
+        calibration,
+    ]
+
+
+def write_predictions(path: Path, trials: Sequence[Trial]) -> None:
+    rows = [
+        (
+            trial.match.kickoff.date(),
+            trial.forecast.club.club,
+            trial.forecast.opponent.club,
+            *trial.forecast.outcome,
+            trial.forecast.club.possession,
+            trial.forecast.club.lineup.formation,
+            trial.forecast.opponent.lineup.formation,
+        )
+        for trial in trials
+    ]
+    pd.DataFrame(rows, columns=COLUMNS.split()).to_csv(path, index=False, float_format="%.6f")
+
+
+def _comparisons(title: str, rows: Iterable[BaselineComparison], seasons: list[str]) -> Table:
+    table = _table(title, "Measure", "Ours", "Baseline", "Theirs", "Difference, 95%", *seasons)
+    for row in rows:
+        table.add_row(
+            row.measure,
+            row.show(row.ours),
+            row.baseline_name,
+            row.show(row.baseline),
+            " to ".join(row.show(end, "+") for end in row.interval),
+            *(" / ".join(map(row.show, pair)) for pair in row.by_season.values()),
+        )
+    return table
+
+
+def _table(title: str, *columns: str) -> Table:
+    return Table(*columns, title=title, box=MARKDOWN)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from inference.backtest import Bin
-from inference.scores import Floats
+from inference.bundles.bundle import CalibrationBin
+from inference.football.scores import Floats
 
 RESAMPLES = 2000
 BINS = 10
@@ -33,11 +33,11 @@ def paired_interval(differences: Floats, rng: np.random.Generator) -> tuple[floa
     return float(low), float(high)
 
 
-def calibration_bins(confidence: Floats, hits: Floats) -> tuple[Bin, ...]:
+def calibration_bins(confidence: Floats, hits: Floats) -> tuple[CalibrationBin, ...]:
     places = np.minimum((confidence * BINS).astype(int), BINS - 1)
     masks = (places == place for place in np.unique(places))
     return tuple(
-        Bin(float(confidence[mask].mean()), float(hits[mask].mean()), int(mask.sum()))
+        CalibrationBin(float(confidence[mask].mean()), float(hits[mask].mean()), int(mask.sum()))
         for mask in masks
     )
 

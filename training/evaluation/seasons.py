@@ -14,20 +14,20 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from inference.league.rating import Rating
-from inference.league.state import LeagueState
-from inference.records import Fixture, History, Match
-from inference.scores import Floats
-from inference.seasons import season_name
-from inference.tactics.season import (
+from inference.analysis.season import (
     LIKELY_RANGE,
     RELEGATED,
     TOP_PLACES,
-    Doubt,
-    Prospect,
+    RatingUncertainty,
+    SeasonProspect,
     simulate_seasons,
 )
-from inference.tactics.standings import standings
+from inference.football.records import Fixture, History, Match
+from inference.football.scores import Floats
+from inference.football.seasons import season_name
+from inference.football.standings import standings
+from inference.state.filters import RatingFilter
+from inference.state.league import LeagueState
 from training.evaluation.measures import paired_interval
 from training.history import load_history
 from training.replay import known_at, replay
@@ -42,18 +42,18 @@ SEED = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class SeasonStage:
     """What was known at one stage of a season, and how that season ended."""
 
     season: int
     stage: float
-    strength: Rating
+    strength: RatingFilter
     known: tuple[Fixture, ...]
     results: tuple[Fixture, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
+class SeasonMarks:
     """Each has a row for each moment and a column for each club."""
 
     covered: Floats  # Whether the final points fell in the middle 80%.
@@ -61,7 +61,7 @@ class Marks:
     races: Floats  # The mean Brier score for the title, the top four and relegation.
 
 
-def moments(history: History) -> Iterator[Moment]:
+def moments(history: History) -> Iterator[SeasonStage]:
     """Each stage of each finished season, seen from the kick-off that follows it."""
     seasons: dict[int, list[Match]] = {}
     for match in history.matches:
@@ -78,10 +78,12 @@ def moments(history: History) -> Iterator[Moment]:
                 state.enter(club, match.season)
             known = tuple(_result(each) for each in matches if known_at(each) <= match.kickoff)
             strength = deepcopy(state.ratings.strength)
-            yield Moment(match.season, stages[0], strength, known, tuple(map(_result, matches)))
+            yield SeasonStage(
+                match.season, stages[0], strength, known, tuple(map(_result, matches))
+            )
 
 
-def mark(seen: Sequence[Moment], doubt: Doubt) -> Marks:
+def mark(seen: Sequence[SeasonStage], doubt: RatingUncertainty) -> SeasonMarks:
     rows = []
     for moment in seen:
         clubs = sorted({result.home for result in moment.results})
@@ -90,22 +92,22 @@ def mark(seen: Sequence[Moment], doubt: Doubt) -> Marks:
         by_club = {prospect.standing.club: prospect for prospect in prospects}
         final = enumerate(standings(clubs, moment.results))
         rows.append([_mark(by_club[row.club], place, row.points) for place, row in final])
-    return Marks(*np.moveaxis(np.array(rows), -1, 0))
+    return SeasonMarks(*np.moveaxis(np.array(rows), -1, 0))
 
 
-def choose(seen: Sequence[Moment]) -> Doubt:
+def choose(seen: Sequence[SeasonStage]) -> RatingUncertainty:
     """The doubt that best forecasts final points."""
-    doubts = [Doubt(*values) for values in product(SLOPES, SPREADS, RATING_ERRORS)]
+    doubts = [RatingUncertainty(*values) for values in product(SLOPES, SPREADS, RATING_ERRORS)]
     return min(doubts, key=lambda doubt: float(mark(seen, doubt).points.mean()))
 
 
-def comparison(seen: Sequence[Moment], doubt: Doubt) -> Table:
+def comparison(seen: Sequence[SeasonStage], doubt: RatingUncertainty) -> Table:
     """With the doubt, and in brackets with the ratings taken as exact."""
     title = f"{season_name(seen[0].season)} to {season_name(seen[-1].season)}"
     table = Table("Stage", "In the 80% range", "Points RPS", "Its change", "Brier", title=title)
     for stage, name in STAGES.items():
         at_stage = [moment for moment in seen if moment.stage == stage]
-        ours, exact = mark(at_stage, doubt), mark(at_stage, Doubt(doubt.slope, 0, 0))
+        ours, exact = mark(at_stage, doubt), mark(at_stage, RatingUncertainty(doubt.slope, 0, 0))
         changes = (ours.points - exact.points).ravel()
         low, high = paired_interval(changes, np.random.default_rng(SEED))
         table.add_row(
@@ -123,8 +125,8 @@ def main(warehouse: Path) -> None:
     seen = list(moments(load_history(warehouse)))
     early, late = ([each for each in seen if each.season in span] for span in (CHOOSING, CHECKING))
     console = Console()
-    console.print(f"Best on the early seasons: {choose(early)}. In use: {Doubt()}.")
-    console.print(comparison(early, Doubt()), comparison(late, Doubt()))
+    console.print(f"Best on the early seasons: {choose(early)}. In use: {RatingUncertainty()}.")
+    console.print(comparison(early, RatingUncertainty()), comparison(late, RatingUncertainty()))
 
 
 def _result(match: Match) -> Fixture:
@@ -132,7 +134,7 @@ def _result(match: Match) -> Fixture:
     return Fixture(match.season, match.home.club, match.away.club, match.kickoff, score=score)
 
 
-def _mark(prospect: Prospect, place: int, points: int) -> tuple[float, float, float]:
+def _mark(prospect: SeasonProspect, place: int, points: int) -> tuple[float, float, float]:
     """`place` counts from 0."""
     up_to = prospect.totals.cumsum()
     # Points are whole numbers, so a total on the range's edge is partly in it.

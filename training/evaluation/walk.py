@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import groupby
 
+from inference.football.records import History, Match, Side
+from inference.football.seasons import season_start
 from inference.forecast import Forecast, Plan, Venue
-from inference.league.state import LeagueState
-from inference.model import Model
+from inference.forecast.model import Model
 from inference.predictor import Predictor
-from inference.records import History, Match, Side
-from inference.seasons import season_start
+from inference.state.league import LeagueState
 from training.replay import between, caught_up, known_at, replay
 
 ODDS_DELAY = timedelta(days=7)
 
 Models = dict[datetime, Model]  # Each under the moment before which it was fitted.
-Key = tuple[int, str, str]
+MatchKey = tuple[int, str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ def refit_dates(seasons: Sequence[int]) -> list[datetime]:
     ]
 
 
-def key(match: Match) -> Key:
+def key(match: Match) -> MatchKey:
     return match.season, match.home.club, match.away.club
 
 

@@ -1,1 +1,1 @@
-"""Rates national teams from their results, and measures the ratings on five World Cups."""
+"""Rates national teams from their results."""

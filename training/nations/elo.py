@@ -13,8 +13,8 @@ from itertools import groupby
 import numpy as np
 from scipy.linalg.blas import dger
 
-from inference.scores import Floats
-from training.nations.results import International
+from inference.football.scores import Floats
+from training.sources.internationals import International
 
 POINTS_PER_GOAL = 200  # Puts gaps on about the usual Elo scale.
 AVERAGE_RATING = 1500

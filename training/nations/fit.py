@@ -1,20 +1,31 @@
-"""Tunes the ratings and the goal model on matches before the 2010 World Cup, and rates teams."""
+"""The baseline: World Football Elo ratings, with an ordered logistic link to outcomes."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import astuple
 from datetime import date
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit
 
-from inference.nations.goals import GoalModel
-from inference.nations.ratings import Entrant, Nations
-from inference.scores import GOALS, Floats
+from inference.football.scores import GOAL_COUNTS, Floats
+from inference.nations.ratings import Entrant, GoalModel, Nations
 from training.fetch import Fetcher
-from training.nations.editions import Edition, read_editions
 from training.nations.elo import POINTS_PER_GOAL, Elo, Tuning
-from training.nations.plain_elo import fit_logistic, logistic_chances
-from training.nations.results import FRIENDLY, WORLD_CUP, International, before, read_results
+from training.sources.internationals import (
+    CONTINENTAL_FINALS,
+    FRIENDLY,
+    WORLD_CUP,
+    International,
+    WorldCupEdition,
+    before,
+    read_editions,
+    read_results,
+)
+
+HOME_ADVANTAGE = 100
+SCALE = 400  # A lead of this many points is odds of ten to one.
 
 TUNING_START = date(1994, 1, 1)  # Earlier matches only warm the ratings up.
 TUNING_END = date(2010, 6, 11)  # The opening day of the first World Cup that we are measured on.
@@ -32,6 +43,57 @@ TUNED = Tuning(
 )
 
 
+class PlainElo:
+    def __init__(self) -> None:
+        self._ratings: dict[str, float] = defaultdict(float)
+
+    def gap(self, match: International) -> float:
+        lead = self._ratings[match.home_team] - self._ratings[match.away_team]
+        return lead + HOME_ADVANTAGE * match.at_home
+
+    def replay(self, results: Sequence[International]) -> Floats:
+        """Takes in results, and gives each one's gap as it stood before it."""
+        gaps = []
+        for match in results:
+            gaps.append(self.gap(match))
+            expected = 1 / (1 + 10 ** (-gaps[-1] / SCALE))
+            earned = (match.margin > 0) + (match.margin == 0) / 2
+            change = _importance(match.tournament) * _weight(match.margin) * (earned - expected)
+            self._ratings[match.home_team] += change
+            self._ratings[match.away_team] -= change
+        return np.array(gaps)
+
+
+def _importance(tournament: str) -> int:
+    """The K factor."""
+    if tournament in CONTINENTAL_FINALS:
+        return 50
+    if "qualification" in tournament or "Nations League" in tournament:
+        return 40
+    return {WORLD_CUP: 60, FRIENDLY: 20}.get(tournament, 30)
+
+
+def _weight(margin: int) -> float:
+    """1 up to a one-goal margin, 1.5 for two, 1.75 for three and an eighth more for each after."""
+    goals = abs(margin)
+    return {0: 1, 1: 1, 2: 1.5}.get(goals, (11 + goals) / 8)
+
+
+def logistic_chances(link: Floats, gaps: Floats) -> Floats:
+    """Win, draw and loss."""
+    slope, draw_width = link
+    win = expit(slope * gaps / SCALE - draw_width)
+    loss = expit(-slope * gaps / SCALE - draw_width)
+    return np.stack([win, 1 - win - loss, loss], axis=-1)
+
+
+def fit_logistic(gaps: Floats, outcomes: Sequence[int]) -> Floats:
+    def surprise(link: Floats) -> float:
+        return float(-np.log(logistic_chances(link, gaps)[np.arange(len(gaps)), outcomes]).mean())
+
+    return np.array(minimize(surprise, [2, 0.5], bounds=[(0, 5), (0.01, 2)]).x)
+
+
 def refit(fetcher: Fetcher, *, retune: bool = False) -> Nations:
     """Today's ratings and those before each World Cup; `.save()` makes them the shipped ones."""
     results = read_results(fetcher)
@@ -39,7 +101,7 @@ def refit(fetcher: Fetcher, *, retune: bool = False) -> Nations:
 
 
 def fit_nations(
-    results: Sequence[International], editions: dict[int, Edition], tuning: Tuning
+    results: Sequence[International], editions: dict[int, WorldCupEdition], tuning: Tuning
 ) -> Nations:
     elo = Elo(results, tuning)
     teams = _world_cup_contenders(results)
@@ -81,7 +143,7 @@ def fit_goal_model(results: Sequence[International], gaps: Floats, tuning: Tunin
     """The likeliest model, given the scores of competitive matches."""
     rows = [row for row in tuning_rows(results) if results[row].tournament != FRIENDLY]
     scores = np.array([(results[row].home_score, results[row].away_score) for row in rows])
-    scored, conceded = np.minimum(scores, GOALS[-1]).T
+    scored, conceded = np.minimum(scores, GOAL_COUNTS[-1]).T
     home_advantage = round(POINTS_PER_GOAL * tuning.home_advantage, 1)
 
     def surprise(logs: Floats) -> float:

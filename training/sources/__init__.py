@@ -1,1 +1,1 @@
-"""One module for each source, which turns its files into the warehouse's rows."""
+"""One module for each source, which turns its files into neutral rows."""

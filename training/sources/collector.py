@@ -6,18 +6,18 @@ from datetime import datetime, timedelta
 from typing import IO
 from zoneinfo import ZoneInfo
 
-from inference.seasons import season_of, season_start
+from inference.football.seasons import season_of, season_start
 from training.fetch import (
     DEFAULT_MAX_BYTES,
     Fetcher,
     NotFoundError,
     SourceError,
     UnreachableError,
-    describe,
+    short_address,
 )
-from training.sources.reading import FormatError, LackingError
+from training.sources.reading import FormatError, MissingColumnsError
+from training.sources.tables import Row, Visit
 from training.warehouse.store import Warehouse
-from training.warehouse.tables import Row, Visit
 
 Reader = Callable[[IO[bytes]], Iterable[Row]]
 
@@ -118,7 +118,7 @@ class Collector:
         with download.file:
             try:
                 rows.extend(read(download.file))
-            except LackingError as error:
+            except MissingColumnsError as error:
                 self._complain(url, error)
                 download = replace(download, tag=None)  # So that every sync says so.
         visit = Visit(url, self.now, True, download.tag)
@@ -134,12 +134,12 @@ class Collector:
         self.visits[visit.url] = visit
         self.found |= visit.was_found
         if not visit.was_found:
-            self.missing.append(describe(visit.url))
+            self.missing.append(short_address(visit.url))
 
     def _complain(self, url: str, error: SourceError) -> None:
         """Unreadable files never stop a sync: one renamed column spoils a file a gameweek."""
         if isinstance(error, FormatError):
-            self.problems.append(f"{describe(url)} {error}.")
+            self.problems.append(f"{short_address(url)} {error}.")
             return
         self.refusals += 1
         if self.refusals > MOST_REFUSALS:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import IO
 
-from inference.clubs import canonical
-from inference.formations import FORMATIONS, Formation
+from inference.football.clubs import canonical
+from inference.football.formations import FORMATIONS, Formation
 from training.sources.collector import Collector
 from training.sources.reading import read_csv
-from training.warehouse.tables import Log
+from training.sources.tables import MatchLogRow
 
 NAME = "FBref match logs"
 ADDRESSES = (
@@ -25,7 +25,7 @@ def collect(collector: Collector) -> None:
         collector.pull_pinned(url, read_logs)
 
 
-def read_logs(file: IO[bytes]) -> Iterator[Log]:
+def read_logs(file: IO[bytes]) -> Iterator[MatchLogRow]:
     for record in read_csv(file, REQUIRED):
         if record.text("comp") != "Premier League":
             continue
@@ -34,4 +34,4 @@ def read_logs(file: IO[bytes]) -> Iterator[Log]:
         is_home = record.choice("venue", {"home": True, "away": False})
         home, away = (club, opponent) if is_home else (opponent, club)
         formation = LABELS.get(record.text("formation"))
-        yield Log(season, home, away, is_home, record.number("poss", 100), formation)
+        yield MatchLogRow(season, home, away, is_home, record.number("poss", 100), formation)

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO
 
-from inference.records import Line
+from inference.football.records import Line
 from training.sources.collector import Collector
 from training.sources.reading import FormatError, parse_csv, read_archive
-from training.warehouse.tables import Campaign
+from training.sources.tables import SeasonTotalsRow
 
 NAME = "FBref player seasons"
 ADDRESS = (
@@ -64,7 +64,7 @@ def collect(collector: Collector) -> None:
     collector.pull_pinned(ADDRESS, read_campaigns)
 
 
-def read_campaigns(file: IO[bytes]) -> Iterator[Campaign]:
+def read_campaigns(file: IO[bytes]) -> Iterator[SeasonTotalsRow]:
     totals: dict[tuple[int, str, str], dict[str, float]] = defaultdict(dict)
     lines = {}
     for member, text in read_archive(file, MEMBERS):
@@ -81,4 +81,4 @@ def read_campaigns(file: IO[bytes]) -> Iterator[Campaign]:
     for key, statistics in totals.items():
         minutes = int(statistics.pop("minutes", 0))
         if minutes and (line := lines[key]):
-            yield Campaign(*key, line, minutes, statistics)
+            yield SeasonTotalsRow(*key, line, minutes, statistics)

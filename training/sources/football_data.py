@@ -9,12 +9,12 @@ from typing import IO
 
 from dateutil import parser
 
-from inference.clubs import canonical
-from inference.records import Market, Outcome
-from inference.seasons import season_name, season_of
+from inference.football.clubs import canonical
+from inference.football.records import Market, Outcome
+from inference.football.seasons import season_name, season_of
 from training.sources.collector import UK_TIME, Collector, season_end
-from training.sources.reading import MOST_GOALS, LackingError, Record, lacking, read_csv
-from training.warehouse.tables import Result, Tally
+from training.sources.reading import MOST_GOALS, CsvLine, MissingColumnsError, lacking, read_csv
+from training.sources.tables import ResultRow, SideFigures
 
 NAME = "football-data.co.uk"
 FIRST_SEASON = 2010
@@ -44,7 +44,7 @@ def collect(collector: Collector) -> None:
         collector.on_progress(done / len(seasons))
 
 
-def read_results(file: IO[bytes], season: int, division: int) -> Iterator[Result]:
+def read_results(file: IO[bytes], season: int, division: int) -> Iterator[ResultRow]:
     # Asked for a file that it lacks, the site may send one with a similar name.
     records = [
         record
@@ -53,7 +53,7 @@ def read_results(file: IO[bytes], season: int, division: int) -> Iterator[Result
     ]
     for record in records:
         if record.text("FTHG") or record.text("FTAG"):
-            yield Result(
+            yield ResultRow(
                 season,
                 canonical(record.name("HomeTeam")),
                 canonical(record.name("AwayTeam")),
@@ -65,10 +65,10 @@ def read_results(file: IO[bytes], season: int, division: int) -> Iterator[Result
                 _market(record, CLOSING),
             )
     if season >= EVERY_MARKET_FROM and (columns := _lacking_odds(records)):
-        raise LackingError(columns)
+        raise MissingColumnsError(columns)
 
 
-def _lacking_odds(records: Sequence[Record]) -> list[str]:
+def _lacking_odds(records: Sequence[CsvLine]) -> list[str]:
     """What the best book lacks, in each market for which no book is complete."""
     columns = []
     for books, bets in product((CLOSING, PRE_MATCH), (OUTCOMES, TOTALS)):
@@ -78,7 +78,7 @@ def _lacking_odds(records: Sequence[Record]) -> list[str]:
     return columns
 
 
-def _kickoff(record: Record, season: int) -> datetime:
+def _kickoff(record: CsvLine, season: int) -> datetime:
     try:
         day = _day(record.text("Date"))
     except (ValueError, OverflowError):
@@ -112,8 +112,8 @@ def _clock(text: str) -> time:
     return parser.parse(text, ignoretz=True).time() if text else USUAL_KICKOFF
 
 
-def _tally(record: Record, side: str) -> Tally:
-    return Tally(
+def _tally(record: CsvLine, side: str) -> SideFigures:
+    return SideFigures(
         goals=record.whole(f"FT{side}G", MOST_GOALS),
         xg=record.number(f"{side}xG", MOST_GOALS),
         shots=record.count(f"{side}S"),
@@ -122,13 +122,13 @@ def _tally(record: Record, side: str) -> Tally:
     )
 
 
-def _market(record: Record, books: Sequence[str]) -> Market | None:
+def _market(record: CsvLine, books: Sequence[str]) -> Market | None:
     outcome = _chances(record, books, OUTCOMES)
     goals = _chances(record, books, TOTALS)
     return Market(Outcome(*outcome), goals[0] if goals else None) if outcome else None
 
 
-def _chances(record: Record, books: Sequence[str], bets: Sequence[str]) -> list[float] | None:
+def _chances(record: CsvLine, books: Sequence[str], bets: Sequence[str]) -> list[float] | None:
     """The first complete book's chances, with its margin taken out in proportion."""
     least, most = PLAUSIBLE_BOOK
     for book in books:

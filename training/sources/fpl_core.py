@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from training.sources import fpl_files as files
 from training.sources.collector import LEAST_SHARE_KEPT, Collector, Reader, season_end
 from training.sources.reading import FormatError
-from training.warehouse.tables import LATEST, Bulletin, Game
+from training.sources.tables import LATEST, GameRow, TeamNewsRow
 
 NAME = "FPL-Core-Insights"
 BASE = "https://raw.githubusercontent.com/olbauday/FPL-Core-Insights/main/data"
@@ -61,12 +61,12 @@ def _collect_season(collector: Collector, season: int) -> Iterator[int]:
     if not collector.holds(address(season, "teams")):
         return
     pull(address(season, "players"), partial(files.read_people, season=season, gameweek=LATEST))
-    games = collector.warehouse.rows(Game, season)
+    games = collector.warehouse.rows(GameRow, season)
     for gameweek in GAMEWEEKS:
         read = partial(_read_schedule, season=season, stored=_of_gameweek(games, gameweek))
         is_new = pull(league_address(season, gameweek, "matches"), read, optional=True)
         if is_new:
-            games = collector.warehouse.rows(Game, season)
+            games = collector.warehouse.rows(GameRow, season)
         _collect_gameweek(collector, season, gameweek, _of_gameweek(games, gameweek), is_new)
         yield gameweek
     # The folder is named from the date, so until it has fixtures it may hold last season's squads.
@@ -75,11 +75,11 @@ def _collect_season(collector: Collector, season: int) -> Iterator[int]:
         pull(address(season, "playerstats"), read_bulletin, optional=True)
 
 
-def _of_gameweek(games: Sequence[Game], gameweek: int) -> list[Game]:
+def _of_gameweek(games: Sequence[GameRow], gameweek: int) -> list[GameRow]:
     return [game for game in games if game.is_league and game.gameweek == gameweek]
 
 
-def _read_schedule(file: IO[bytes], season: int, stored: Sequence[Game]) -> list[Game]:
+def _read_schedule(file: IO[bytes], season: int, stored: Sequence[GameRow]) -> list[GameRow]:
     """A gameweek's matches; one that has left it is postponed until another gameweek lists it."""
     games = list(files.read_games(file, season, league=True))
     listed = {game.match_id for game in games}
@@ -89,20 +89,20 @@ def _read_schedule(file: IO[bytes], season: int, stored: Sequence[Game]) -> list
 
 def _read_bulletin(
     collector: Collector, season: int, gameweek: int, file: IO[bytes]
-) -> Iterator[Bulletin]:
+) -> Iterator[TeamNewsRow]:
     for bulletin in files.read_bulletin(file, season, gameweek):
-        for stored in collector.warehouse.rows(Bulletin, season, gameweek):
+        for stored in collector.warehouse.rows(TeamNewsRow, season, gameweek):
             if len(bulletin.players) < LEAST_SHARE_KEPT * len(stored.players):
                 raise FormatError(f"has shrunk from {len(stored.players)} players, as if cut short")
         yield bulletin
 
 
-def _has_opened(game: Game, now: datetime) -> bool:
+def _has_opened(game: GameRow, now: datetime) -> bool:
     return bool(game.tallies or (game.kickoff and game.kickoff - OPENS_BEFORE <= now))
 
 
 def _collect_gameweek(
-    collector: Collector, season: int, gameweek: int, games: Sequence[Game], is_new: bool
+    collector: Collector, season: int, gameweek: int, games: Sequence[GameRow], is_new: bool
 ) -> None:
     if not any(_has_opened(game, collector.now) for game in games):
         return
@@ -124,6 +124,6 @@ def _collect_gameweek(
         pull(url, partial(read, season=season, league=False))
 
 
-def _settles(games: Sequence[Game], season: int) -> datetime:
+def _settles(games: Sequence[GameRow], season: int) -> datetime:
     kickoffs = [game.kickoff for game in games if game.kickoff and not game.is_postponed]
     return max(kickoffs) + SETTLES_AFTER if kickoffs else season_end(season)

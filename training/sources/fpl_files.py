@@ -5,21 +5,21 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import IO
 
-from inference.clubs import canonical
-from inference.formations import FORMATIONS
-from inference.records import Line, Status
-from inference.seasons import season_name, season_of
-from training.sources.reading import MOST_GOALS, LackingError, Record, lacking, read_csv
-from training.warehouse.tables import (
-    Bulletin,
-    Fitness,
-    Game,
-    Performance,
-    Person,
-    Registration,
-    Selection,
-    Tally,
-    Team,
+from inference.football.clubs import canonical
+from inference.football.formations import FORMATIONS
+from inference.football.records import Line, PlayerStatus
+from inference.football.seasons import season_name, season_of
+from training.sources.reading import MOST_GOALS, CsvLine, MissingColumnsError, lacking, read_csv
+from training.sources.tables import (
+    ClubRow,
+    GameRow,
+    PerformanceRow,
+    PlayerNews,
+    PlayerRow,
+    RegistrationRow,
+    SelectionRow,
+    SideFigures,
+    TeamNewsRow,
 )
 
 LINES = {
@@ -29,11 +29,11 @@ LINES = {
     "forward": Line.ATTACK,
 }
 STATUSES = {
-    "a": Status.AVAILABLE,
-    "d": Status.DOUBTFUL,
-    "i": Status.INJURED,
-    "s": Status.SUSPENDED,
-    "n": Status.UNAVAILABLE,
+    "a": PlayerStatus.AVAILABLE,
+    "d": PlayerStatus.DOUBTFUL,
+    "i": PlayerStatus.INJURED,
+    "s": PlayerStatus.SUSPENDED,
+    "n": PlayerStatus.UNAVAILABLE,
     "u": None,
 }
 STATISTICS = {
@@ -82,15 +82,17 @@ LEAGUE_MARK = "-prem-"  # In a match's id.
 LONGEST_MATCH_MINUTES = 150
 
 
-def read_teams(file: IO[bytes], season: int) -> Iterator[Team]:
+def read_teams(file: IO[bytes], season: int) -> Iterator[ClubRow]:
     for record in read_csv(file, ("code", "name")):
-        yield Team(season, record.whole("code"), canonical(record.name("name")))
+        yield ClubRow(season, record.whole("code"), canonical(record.name("name")))
 
 
-def read_people(file: IO[bytes], season: int, gameweek: int) -> Iterator[Person | Registration]:
+def read_people(
+    file: IO[bytes], season: int, gameweek: int
+) -> Iterator[PlayerRow | RegistrationRow]:
     records = _listed_players(file)
     for record in records:
-        yield Person(
+        yield PlayerRow(
             season,
             record.whole("player_id"),
             record.whole("player_code"),
@@ -102,36 +104,36 @@ def read_people(file: IO[bytes], season: int, gameweek: int) -> Iterator[Person 
     yield from _registration(records, season, gameweek)
 
 
-def read_registration(file: IO[bytes], season: int, gameweek: int) -> Iterator[Registration]:
+def read_registration(file: IO[bytes], season: int, gameweek: int) -> Iterator[RegistrationRow]:
     return _registration(_listed_players(file), season, gameweek)
 
 
-def _listed_players(file: IO[bytes]) -> list[Record]:
+def _listed_players(file: IO[bytes]) -> list[CsvLine]:
     records = read_csv(file, ("player_code", "player_id", "team_code", "position", *NAME_COLUMNS))
     return [record for record in records if record.text("position") != "Unknown"]  # Managers.
 
 
-def _registration(records: list[Record], season: int, gameweek: int) -> Iterator[Registration]:
+def _registration(records: list[CsvLine], season: int, gameweek: int) -> Iterator[RegistrationRow]:
     if teams := {record.whole("player_id"): record.whole("team_code") for record in records}:
-        yield Registration(season, gameweek, teams)
+        yield RegistrationRow(season, gameweek, teams)
 
 
-def read_bulletin(file: IO[bytes], season: int, gameweek: int) -> Iterator[Bulletin]:
+def read_bulletin(file: IO[bytes], season: int, gameweek: int) -> Iterator[TeamNewsRow]:
     records = read_csv(file, ("id", "status", "now_cost", "selected_by_percent", "news"))
     in_order = sorted(records, key=lambda record: record.count("gw") or 0)
     players = {entry.fantasy_id: entry for entry in map(_fitness, in_order)}
     if players:
         has_averages = "points_per_game" in records[0].columns
         is_rebuilt = has_averages and not any(record.text("points_per_game") for record in records)
-        yield Bulletin(season, gameweek, is_rebuilt, [players[key] for key in sorted(players)])
+        yield TeamNewsRow(season, gameweek, is_rebuilt, [players[key] for key in sorted(players)])
 
 
-def _fitness(record: Record) -> Fitness:
+def _fitness(record: CsvLine) -> PlayerNews:
     status = record.choice("status", STATUSES)
     # Beside any other status the percentage adds nothing, and is often a false zero.
-    is_doubtful = status is Status.DOUBTFUL
+    is_doubtful = status is PlayerStatus.DOUBTFUL
     percent = record.number("chance_of_playing_next_round", 100) if is_doubtful else None
-    return Fitness(
+    return PlayerNews(
         record.whole("id"),
         status,
         percent / 100 if percent else None,
@@ -142,7 +144,7 @@ def _fitness(record: Record) -> Fitness:
     )
 
 
-def read_games(file: IO[bytes], season: int, league: bool) -> Iterator[Game]:
+def read_games(file: IO[bytes], season: int, league: bool) -> Iterator[GameRow]:
     """The league's matches, or else only those of other competitions."""
     by_side = [f"{side}_{column}" for side in SIDES for column in SIDE_COLUMNS]
     for record in _of_competition(read_csv(file, (*GAME_COLUMNS, *by_side)), league):
@@ -150,7 +152,7 @@ def read_games(file: IO[bytes], season: int, league: bool) -> Iterator[Game]:
         team = record.whole if league else record.count
         # A match in play has a score too.
         is_over = record.flag("finished") and bool(record.text("home_score"))
-        yield Game(
+        yield GameRow(
             season,
             record.name("match_id"),
             league,
@@ -163,11 +165,11 @@ def read_games(file: IO[bytes], season: int, league: bool) -> Iterator[Game]:
         )
 
 
-def _of_competition(records: Iterable[Record], league: bool) -> list[Record]:
+def _of_competition(records: Iterable[CsvLine], league: bool) -> list[CsvLine]:
     return [record for record in records if (LEAGUE_MARK in record.name("match_id")) == league]
 
 
-def _kickoff(record: Record, season: int) -> datetime:
+def _kickoff(record: CsvLine, season: int) -> datetime:
     try:
         kickoff = datetime.fromisoformat(record.text("kickoff_time"))
     except ValueError:
@@ -178,11 +180,11 @@ def _kickoff(record: Record, season: int) -> datetime:
     return kickoff.astimezone(UTC)
 
 
-def _tally(record: Record, side: str) -> Tally:
+def _tally(record: CsvLine, side: str) -> SideFigures:
     goals = record.whole(f"{side}_score", MOST_GOALS)
     if not (possession := record.number(f"{side}_possession", 100)):
-        return Tally(goals)
-    return Tally(
+        return SideFigures(goals)
+    return SideFigures(
         goals,
         record.number(f"{side}_expected_goals_xg", MOST_GOALS),
         record.count(f"{side}_total_shots"),
@@ -192,7 +194,7 @@ def _tally(record: Record, side: str) -> Tally:
     )
 
 
-def read_performances(file: IO[bytes], season: int, league: bool) -> Iterator[Performance]:
+def read_performances(file: IO[bytes], season: int, league: bool) -> Iterator[PerformanceRow]:
     required = ("player_id", "match_id", "minutes_played", "start_min")
     records = _of_competition(read_csv(file, required), league)
     filled = {
@@ -209,7 +211,7 @@ def read_performances(file: IO[bytes], season: int, league: bool) -> Iterator[Pe
             minutes = record.count("minutes_played", LONGEST_MATCH_MINUTES) or 0
             start = record.number("start_min")
             statistics = {name: totals[index] for name, totals in recorded.items() if minutes}
-            yield Performance(
+            yield PerformanceRow(
                 season,
                 match_id,
                 record.whole("player_id"),
@@ -219,10 +221,10 @@ def read_performances(file: IO[bytes], season: int, league: bool) -> Iterator[Pe
             )
     columns = lacking(records, STATISTICS.values())
     if columns and league and season >= EVERY_STATISTIC_FROM:
-        raise LackingError(columns)
+        raise MissingColumnsError(columns)
 
 
-def _recorded_totals(players: list[Record], columns: dict[str, str]) -> dict[str, list[float]]:
+def _recorded_totals(players: list[CsvLine], columns: dict[str, str]) -> dict[str, list[float]]:
     """Each statistic that was kept in this match, where a blank then means zero."""
     totals = {
         name: [round(record.number(column) or 0, 3) for record in players]
@@ -233,7 +235,7 @@ def _recorded_totals(players: list[Record], columns: dict[str, str]) -> dict[str
     return {name: values for name, values in totals.items() if name in RARE or any(values)}
 
 
-def read_selections(file: IO[bytes], season: int) -> Iterator[Selection]:
+def read_selections(file: IO[bytes], season: int) -> Iterator[SelectionRow]:
     sides = defaultdict(list)
     for record in read_csv(
         file, ("match_id", "team_side", "player_id", "is_starting", "formation")
@@ -250,4 +252,4 @@ def read_selections(file: IO[bytes], season: int) -> Iterator[Selection]:
             first = next(record for record in records if record.flag("is_starting"))
             is_in_order = first.text("position") in ("G", "")
             formation = FORMATIONS.get(first.text("formation")) if is_in_order else None
-            yield Selection(season, match_id, is_home, formation, starters, bench)
+            yield SelectionRow(season, match_id, is_home, formation, starters, bench)

@@ -6,7 +6,7 @@ from typing import IO
 
 from training.sources.collector import Collector
 from training.sources.reading import read_csv
-from training.warehouse.tables import Identity
+from training.sources.tables import PlayerIdRow
 
 NAME = "FPL-ID-Map"
 ADDRESS = (
@@ -20,9 +20,9 @@ def collect(collector: Collector) -> None:
     collector.pull_pinned(ADDRESS, read_identities)
 
 
-def read_identities(file: IO[bytes]) -> Iterator[Identity]:
+def read_identities(file: IO[bytes]) -> Iterator[PlayerIdRow]:
     for record in read_csv(file, ("code", "understat", "fbref")):
         columns = filter(SEASON_COLUMN.fullmatch, record.columns)
         seasons = [2000 + int(column[:2]) for column in columns if record.text(column)]
         fbref = record.text("fbref") or None
-        yield Identity(record.whole("code"), record.count("understat"), fbref, seasons)
+        yield PlayerIdRow(record.whole("code"), record.count("understat"), fbref, seasons)

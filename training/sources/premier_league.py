@@ -11,14 +11,14 @@ from urllib.parse import urlencode
 import msgspec
 from msgspec.structs import replace
 
-from inference.clubs import canonical
-from inference.formations import FORMATIONS
-from inference.records import Player
-from training.fetch import NotFoundError, SourceError, describe
+from inference.football.clubs import canonical
+from inference.football.formations import FORMATIONS
+from inference.football.records import Player
+from training.fetch import NotFoundError, SourceError, short_address
 from training.sources.collector import LEAST_SHARE_KEPT, UK_TIME, Collector, season_end
 from training.sources.fpl_files import LINES
 from training.sources.reading import FormatError
-from training.warehouse.tables import FeedMatch, FeedSheet, Tally, Visit
+from training.sources.tables import FeedMatchRow, SideFigures, TeamSheetRow, Visit
 
 T = TypeVar("T")
 Id = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
@@ -44,7 +44,7 @@ class _Club(_Message):
     red_cards: Id | None = None
 
 
-class _Match(_Message):
+class _ListedMatch(_Message):
     match_id: Id
     period: str
     home_team: _Club
@@ -61,7 +61,7 @@ class _Paging(_Message):
 
 class _Page(_Message):
     pagination: _Paging
-    data: list[_Match]
+    data: list[_ListedMatch]
 
 
 class _Player(_Message):
@@ -95,7 +95,7 @@ def list_address(season: int, cursor: str | None = None) -> str:
 def collect(collector: Collector) -> None:
     for season in collector.seasons(min(FIRST_SEASON, collector.season)):
         collect_matches(collector, season)
-        matches = collector.warehouse.rows(FeedMatch, season)
+        matches = collector.warehouse.rows(FeedMatchRow, season)
         collect_sheets(collector, season, matches)
 
 
@@ -104,23 +104,23 @@ def collect_matches(collector: Collector, season: int) -> None:
     if collector.holds(url) and collector.visits[url].at >= season_end(season):
         collector.found = True
         return
-    stored = collector.warehouse.rows(FeedMatch, season)
+    stored = collector.warehouse.rows(FeedMatchRow, season)
     try:
         matches = _with_unlisted(list(_listed_matches(collector, season)), stored)
     except NotFoundError:
         if collector.holds(url):
             raise
-        collector.missing.append(describe(url))
+        collector.missing.append(short_address(url))
         return
     except FormatError as error:
-        raise SourceError(f"{describe(url)} {error}.") from error
+        raise SourceError(f"{short_address(url)} {error}.") from error
     if matches:
         withdrawn = _withdrawn_sheets(stored, matches)
         collector.save([*matches, *withdrawn, Visit(url, collector.now, True, None)])
         collector.found = True
 
 
-def _listed_matches(collector: Collector, season: int) -> Iterator[FeedMatch]:
+def _listed_matches(collector: Collector, season: int) -> Iterator[FeedMatchRow]:
     cursor = None
     for _ in range(MOST_PAGES):
         with collector.fetcher.open(list_address(season, cursor)) as file:
@@ -133,7 +133,9 @@ def _listed_matches(collector: Collector, season: int) -> Iterator[FeedMatch]:
     raise FormatError(f"runs to more than {MOST_PAGES} pages")
 
 
-def _with_unlisted(matches: list[FeedMatch], stored: Sequence[FeedMatch]) -> list[FeedMatch]:
+def _with_unlisted(
+    matches: list[FeedMatchRow], stored: Sequence[FeedMatchRow]
+) -> list[FeedMatchRow]:
     """A match that has left the list is postponed until it comes back."""
     if len(matches) < LEAST_SHARE_KEPT * len(stored):
         raise FormatError(f"has shrunk from {len(stored)} matches, as if cut short")
@@ -142,7 +144,9 @@ def _with_unlisted(matches: list[FeedMatch], stored: Sequence[FeedMatch]) -> lis
     return matches + [replace(match, is_postponed=True) for match in gone if not match.tallies]
 
 
-def _withdrawn_sheets(stored: Iterable[FeedMatch], matches: Iterable[FeedMatch]) -> list[FeedSheet]:
+def _withdrawn_sheets(
+    stored: Iterable[FeedMatchRow], matches: Iterable[FeedMatchRow]
+) -> list[TeamSheetRow]:
     """Empty XIs for matches that have been put off, to replace any that had been announced."""
     kickoffs = {(match.home, match.away): match.kickoff for match in stored}
     withdrawn = []
@@ -151,15 +155,15 @@ def _withdrawn_sheets(stored: Iterable[FeedMatch], matches: Iterable[FeedMatch])
         has_moved = before and match.kickoff and match.kickoff - before > LONGEST_DELAY
         if not match.tallies and (match.is_postponed or has_moved):
             withdrawn += [
-                FeedSheet(match.season, match.home, match.away, is_home, None, [])
+                TeamSheetRow(match.season, match.home, match.away, is_home, None, [])
                 for is_home in (True, False)
             ]
     return withdrawn
 
 
-def collect_sheets(collector: Collector, season: int, matches: Iterable[FeedMatch]) -> None:
+def collect_sheets(collector: Collector, season: int, matches: Iterable[FeedMatchRow]) -> None:
     """Asks for each match's XIs once they may be out, until both are seen after kick-off."""
-    stored = collector.warehouse.rows(FeedSheet, season)
+    stored = collector.warehouse.rows(TeamSheetRow, season)
     sides_held = Counter((sheet.home, sheet.away) for sheet in stored if sheet.starters)
     due = [match for match in matches if _may_be_announced(match, collector.now)]
     for done, match in enumerate(due, 1):
@@ -173,19 +177,19 @@ def collect_sheets(collector: Collector, season: int, matches: Iterable[FeedMatc
         collector.on_progress(done / len(due))
 
 
-def _may_be_announced(match: FeedMatch, now: datetime) -> bool:
+def _may_be_announced(match: FeedMatchRow, now: datetime) -> bool:
     is_near = match.kickoff is not None and match.kickoff - ANNOUNCED_BEFORE <= now
     return is_near and not match.is_postponed
 
 
-def read_page(file: IO[bytes], season: int) -> tuple[list[FeedMatch], str | None]:
+def read_page(file: IO[bytes], season: int) -> tuple[list[FeedMatchRow], str | None]:
     """A page of the season's matches, and the cursor of the next."""
     page = _decode(file, _Page)
     matches = [_match(match, season) for match in page.data if match.season in (season, None)]
     return matches, page.pagination.cursor
 
 
-def _match(match: _Match, season: int) -> FeedMatch:
+def _match(match: _ListedMatch, season: int) -> FeedMatchRow:
     home, away, kickoff = match.home_team, match.away_team, match.kickoff
     if kickoff and kickoff.year not in (season, season + 1):
         raise FormatError(f"puts match {match.match_id} in {kickoff.year}")
@@ -194,7 +198,7 @@ def _match(match: _Match, season: int) -> FeedMatch:
     # A match shows 0-0 before it starts, and the running score after.
     if match.period == "FullTime" and not is_off and None not in (home.score, away.score):
         tallies = _tally(home), _tally(away)
-    return FeedMatch(
+    return FeedMatchRow(
         season,
         canonical(home.name),
         canonical(away.name),
@@ -206,11 +210,11 @@ def _match(match: _Match, season: int) -> FeedMatch:
     )
 
 
-def _tally(club: _Club) -> Tally:
-    return Tally(club.score or 0, red_cards=club.red_cards)
+def _tally(club: _Club) -> SideFigures:
+    return SideFigures(club.score or 0, red_cards=club.red_cards)
 
 
-def read_sheets(file: IO[bytes], match: FeedMatch) -> Iterator[FeedSheet]:
+def read_sheets(file: IO[bytes], match: FeedMatchRow) -> Iterator[TeamSheetRow]:
     """Each side's XI; until it is announced the lists are empty."""
     sheets = _decode(file, _Sheets)
     for is_home, sheet in ((True, sheets.home_team), (False, sheets.away_team)):
@@ -221,7 +225,7 @@ def read_sheets(file: IO[bytes], match: FeedMatch) -> Iterator[FeedSheet]:
         if len(codes) == len(set(codes)) == 11:
             starters = [_player(players.get(code, _Player(code))) for code in codes]
             formation = FORMATIONS.get(shape.formation or "") if placed else None
-            yield FeedSheet(match.season, match.home, match.away, is_home, formation, starters)
+            yield TeamSheetRow(match.season, match.home, match.away, is_home, formation, starters)
 
 
 def _player(player: _Player) -> Player:

@@ -31,14 +31,14 @@ class FormatError(SourceError):
     """A file that is not as its source writes it; the message follows the file's name."""
 
 
-class LackingError(FormatError):
+class MissingColumnsError(FormatError):
     """Raised after a file's last row, if it lacks columns that its rows can do without."""
 
     def __init__(self, columns: Sequence[str]) -> None:
         super().__init__(f"{_no_column(columns)}, so only its other columns were read")
 
 
-class Record:
+class CsvLine:
     """One line of a CSV file. A column that the file lacks reads as blank."""
 
     __slots__ = ("cells", "columns", "decimal_mark", "line")
@@ -97,14 +97,14 @@ class Record:
         return FormatError(f"has {found!r} under {column} on line {self.line}, not {expected}")
 
 
-def read_csv(file: IO[bytes], required: Collection[str]) -> list[Record]:
+def read_csv(file: IO[bytes], required: Collection[str]) -> list[CsvLine]:
     decoded = from_bytes(file.read(), cp_isolation=ENCODINGS, threshold=1).best()
     if decoded is None:
         raise FormatError("is not text")
     return parse_csv(str(decoded), required)
 
 
-def parse_csv(text: str, required: Collection[str]) -> list[Record]:
+def parse_csv(text: str, required: Collection[str]) -> list[CsvLine]:
     """The lines that are not empty, below a header that has every required column."""
     try:
         delimiter, header_line, header = _find_header(text, required)
@@ -118,7 +118,7 @@ def parse_csv(text: str, required: Collection[str]) -> list[Record]:
     columns = {name: header.index(name) for name in header}
     decimal_mark = "." if delimiter == "," else ","
     return [
-        Record(columns, cells + [""] * (len(header) - len(cells)), line, decimal_mark)
+        CsvLine(columns, cells + [""] * (len(header) - len(cells)), line, decimal_mark)
         for line, cells in lines
         if line > header_line
     ]
@@ -145,7 +145,7 @@ def _no_column(names: Sequence[str]) -> str:
     return f"has no column named {', '.join(names[:3])}"
 
 
-def lacking(records: Sequence[Record], columns: Iterable[str]) -> list[str]:
+def lacking(records: Sequence[CsvLine], columns: Iterable[str]) -> list[str]:
     """Those of the columns that the records' file does not have."""
     return [name for name in columns if records and name.lower() not in records[0].columns]
 

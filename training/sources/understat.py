@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import IO, NamedTuple
 
-from inference.clubs import CLUBS, canonical
-from inference.formations import Formation, Spot
-from inference.records import Appearance, Line
+from inference.football.clubs import CLUBS, canonical
+from inference.football.formations import Formation, Spot
+from inference.football.records import Appearance, Line
 from training.fetch import MEGABYTE
 from training.sources import fpl_core
 from training.sources.collector import Collector
-from training.sources.reading import FormatError, Record, parse_csv, read_archive
-from training.warehouse.tables import Person, Roster
+from training.sources.reading import CsvLine, FormatError, parse_csv, read_archive
+from training.sources.tables import AppearancesRow, PlayerRow
 
 NAME = "Understat"
 ADDRESS = (
@@ -69,14 +69,14 @@ PRIOR_THREAT, PRIOR_MINUTES = 0.4, 180
 MEMORY = 0.93  # The weight that the past keeps with each new match.
 
 
-class Tie(NamedTuple):
+class UnderstatMatch(NamedTuple):
     date: str
     season: int
     home: str
     away: str
 
 
-class Part(NamedTuple):
+class UnderstatLine(NamedTuple):
     """One player's line for one match."""
 
     roster_id: int
@@ -90,8 +90,8 @@ def collect(collector: Collector) -> None:
     collector.pull_pinned(ADDRESS, read_rosters, MAX_BYTES)
 
 
-def read_rosters(file: IO[bytes]) -> Iterator[Person | Roster]:
-    ties: dict[Tie, dict[int, Part]] = defaultdict(dict)
+def read_rosters(file: IO[bytes]) -> Iterator[PlayerRow | AppearancesRow]:
+    ties: dict[UnderstatMatch, dict[int, UnderstatLine]] = defaultdict(dict)
     for member, text in read_archive(file, MEMBERS):
         if member["player"]:
             _gather(ties, int(member["player"]), text)
@@ -110,35 +110,37 @@ def read_rosters(file: IO[bytes]) -> Iterator[Person | Roster]:
             yield from _rosters(tie, parts, threat)
 
 
-def _people(text: str, season: int) -> Iterator[Person]:
+def _people(text: str, season: int) -> Iterator[PlayerRow]:
     names = ("first_name", "second_name", "web_name")
     for record in parse_csv(text, ("id", "code", "element_type", *names)):
         first, second, web = map(record.text, names)
         line = record.choice("element_type", LINES)
-        yield Person(season, record.whole("id"), record.whole("code"), first, second, web, line)
+        yield PlayerRow(season, record.whole("id"), record.whole("code"), first, second, web, line)
 
 
-def _gather(ties: dict[Tie, dict[int, Part]], player: int, text: str) -> None:
+def _gather(ties: dict[UnderstatMatch, dict[int, UnderstatLine]], player: int, text: str) -> None:
     """Adds a career's Premier League matches, which later seasons' folders repeat."""
     for record in parse_csv(text, (*REQUIRED, *STATISTICS.values())):
         home = canonical(record.text("h_team"))
         is_abroad = home in CLUBS and CLUBS[home].country != "England"
         if is_abroad or (season := record.whole("season")) < FIRST_SEASON - 1:
             continue
-        parts = ties[Tie(record.text("date"), season, home, canonical(record.text("a_team")))]
+        parts = ties[
+            UnderstatMatch(record.text("date"), season, home, canonical(record.text("a_team")))
+        ]
         if player not in parts:
             parts[player] = _part(record, player)
 
 
-def _part(record: Record, player: int) -> Part:
+def _part(record: CsvLine, player: int) -> UnderstatLine:
     totals = {name: round(record.number(column) or 0, 3) for name, column in STATISTICS.items()}
     position = record.name("position")
-    return Part(record.whole("roster_id"), player, position, record.whole("time"), totals)
+    return UnderstatLine(record.whole("roster_id"), player, position, record.whole("time"), totals)
 
 
 def _rosters(
-    tie: Tie, parts: Sequence[Part], threat: Mapping[int, tuple[float, float]]
-) -> Iterator[Roster]:
+    tie: UnderstatMatch, parts: Sequence[UnderstatLine], threat: Mapping[int, tuple[float, float]]
+) -> Iterator[AppearancesRow]:
     """Both sides of a match whose 22 starters we have: the home side's rows come first."""
     starts = [index for index, part in enumerate(parts) if part.position != "Sub"]
     if len(starts) != 22:
@@ -149,11 +151,11 @@ def _rosters(
             Appearance(player, minutes, position != "Sub", slots.get(player), statistics)
             for _, player, position, minutes, statistics in side
         ]
-        yield Roster(tie.season, tie.home, tie.away, is_home, formation, appearances)
+        yield AppearancesRow(tie.season, tie.home, tie.away, is_home, formation, appearances)
 
 
 def _place(
-    starters: Sequence[Part], threat: Mapping[int, tuple[float, float]]
+    starters: Sequence[UnderstatLine], threat: Mapping[int, tuple[float, float]]
 ) -> tuple[Formation | None, dict[int, int]]:
     """The formation and each starter's slot.
 

@@ -1,1 +1,1 @@
-"""The rebuildable store of football data: `tables` says what it holds, `store` keeps it."""
+"""The rebuildable store of what each source says now: syncing and joining."""

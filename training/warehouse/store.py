@@ -12,7 +12,7 @@ import msgspec
 from msgspec import inspect
 
 from inference.errors import TouchlineError
-from training.warehouse.tables import TABLES, VERSION, Row
+from training.sources.tables import TABLES, VERSION, Row
 
 R = TypeVar("R", bound=Row)
 
@@ -32,6 +32,7 @@ MACHINE_FAULTS = {
     sqlite3.SQLITE_IOERR,
     sqlite3.SQLITE_READONLY,
 }
+WAREHOUSE = "warehouse.db"
 
 
 class WarehouseError(TouchlineError):

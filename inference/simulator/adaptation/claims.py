@@ -3,9 +3,8 @@
 import re
 from collections.abc import Collection, Mapping
 
-from inference.commentary.actions import GOALS, Action
+from inference.commentary.actions import GOALS, OFFENCES, SHOTS, Action
 from inference.simulator.incidents import Fact
-from inference.simulator.statistics import OFFENCES, SHOTS
 
 
 def _words(alternatives: str) -> re.Pattern[str]:

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from inference.clubs import CLUBS
 from inference.commentary.actions import Action
-from inference.names import fold
+from inference.football.clubs import CLUBS
+from inference.football.names import fold
 from inference.nations.ratings import Nations
 from inference.simulator.adaptation.claims import ATTEMPTS
 

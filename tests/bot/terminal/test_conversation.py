@@ -10,9 +10,9 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
-from bot.messages.outlet import Address
-from bot.messages.reply import Reply
-from bot.messages.request import MAX_ATTACHMENT_BYTES, TERMINAL_ID
+from bot.core.outlet import Address
+from bot.core.reply import Reply
+from bot.core.request import MAX_ATTACHMENT_BYTES, TERMINAL_ID
 from tests.support.drills import drills
 
 pytestmark = pytest.mark.usefixtures("drills")

@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inference.commentary.layouts import CommentaryError
-from inference.commentary.transcript import Line, read_transcript
+from inference.commentary.transcript import CommentaryError, CommentaryLine, read_transcript
 from tests.support.commentary import MATCH, written
 
 EXPECTED = [(f"{minute}'", text) for minute, text, _ in MATCH]
@@ -84,13 +83,17 @@ def test_added_time(written_as):
     ],
 )
 def test_prose_is_left_as_it_is(text):
-    assert read_transcript(text) == [Line(row) for row in text.split("\n")]
+    assert read_transcript(text) == [CommentaryLine(row) for row in text.split("\n")]
 
 
 def test_list_numbers_and_times_of_day_are_not_minutes():
     numbered = "\n".join(f"{number}. {text}" for number, text in enumerate(TEXTS, 1))
     clocked = "\n".join(f"15:{number:02} {text}" for number, text in enumerate(TEXTS))
-    assert read_transcript(numbered) == read_transcript(clocked) == [Line(text) for text in TEXTS]
+    assert (
+        read_transcript(numbered)
+        == read_transcript(clocked)
+        == [CommentaryLine(text) for text in TEXTS]
+    )
 
 
 def test_a_match_clock_gives_minutes():

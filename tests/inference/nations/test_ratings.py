@@ -3,12 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inference.errors import (
-    AmbiguousNameError,
-    BundleError,
-    ImpossibleMatchError,
-    UnknownNameError,
-)
+from inference.errors import AmbiguousNameError, BundleError, ImpossibleMatchError, UnknownNameError
 from inference.nations.ratings import FORMAT, Nations
 from inference.nations.spellings import SHORT_NAMES, SPELLINGS
 from inference.storage import write_json

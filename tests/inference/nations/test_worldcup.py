@@ -4,10 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from inference.nations.formats import FORMATS, Stage
 from inference.nations.ratings import Nations
-from inference.nations.tournament import TICKETS, Tournament
-from inference.nations.worldcup import prepare_tournament, simulate_world_cup
+from inference.nations.rules import FORMATS, Stage
+from inference.nations.worldcup import TICKETS, Tournament, prepare_tournament, simulate_world_cup
 
 NATIONS = Nations.load()
 

@@ -6,19 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inference.formations import Formation, Position
-from inference.records import Appearance, Line, Match, PlayerSeason, Side
+from inference.football.formations import Formation, Position
+from inference.football.records import STATISTICS, Appearance, Line, Match, PlayerSeason, Side
+from inference.roles.archetypes import Role
 from inference.roles.profiles import HOME_LEAGUE, Profiles
-from inference.roles.role import Role
-from inference.roles.segmenter import PositionSegmenter, Segment
-from inference.roles.slots import ROLE_SLOTS, role_slots
-from inference.statistics import COMMON
+from inference.roles.segmenter import ROLE_SLOTS, PositionSegment, PositionSegmenter, role_slots
 
-PASSES, SHOTS, XA = map(COMMON.index, ("passes", "shots", "xa"))
+PASSES, SHOTS, XA = map(STATISTICS.index, ("passes", "shots", "xa"))
 PASSER, STOPPER = Role(Position.CB, 0, "passer"), Role(Position.CB, 1, "stopper")
-SEGMENT = Segment(
+SEGMENT = PositionSegment(
     (PASSER, STOPPER),
-    prior=(0.8,) * len(COMMON),
+    prior=(0.8,) * len(STATISTICS),
     features=("passes", "clearances"),
     lowest=(0.5, 0.4),
     highest=(1.5, 1.6),

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from inference.commentary.actions import GOALS, Action
 from inference.commentary.classifier import Classifier
-from inference.simulator.adaptation.book import adapt
 from inference.simulator.adaptation.naming import ORDINARY
+from inference.simulator.adaptation.templates import adapt
 from inference.simulator.incidents import Fact
 from inference.simulator.phrases import SLOT
 from inference.simulator.story import tell

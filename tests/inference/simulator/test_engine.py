@@ -5,11 +5,11 @@ import pytest
 
 from inference import Predictor
 from inference.errors import BundleError
+from inference.football.scores import ScoreGrid, scaled_grids
 from inference.nations.ratings import Nations
-from inference.scores import ScoreGrid, scaled_grids
 from inference.simulator.contest import club_contest, international
 from inference.simulator.engine import Engine
-from inference.simulator.outlook import SHAPE
+from inference.simulator.in_play import SHAPE
 from inference.simulator.parameters import SHIPPED, load_parameters
 from tests.support.contests import simulator
 

@@ -9,14 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inference.commentary.actions import GOALS, Action
-from inference.formations import Position, Spot
-from inference.simulator.incidents import Clock, Fact
-from inference.simulator.logbook import Logbook
+from inference.commentary.actions import GOALS, SCORING_SHOTS, SHOTS, Action
+from inference.football.formations import Position, Spot
+from inference.simulator.incidents import Clock, Fact, meaning_of_goal, state_of_play
+from inference.simulator.match_log import MatchLog
 from inference.simulator.phrases import SENTENCE_END, Chooser, own_phrases
-from inference.simulator.situation import meaning_of_goal, state_of_play
 from inference.simulator.squad import Opening, Squad
-from inference.simulator.statistics import SCORING_SHOTS, SHOTS
 from inference.simulator.story import tell
 from tests.support.contests import BENCH, GOAL_SHARES, simulator, team
 
@@ -134,7 +132,7 @@ def test_scorers_follow_their_shares():
 
 def logbook(bench=BENCH):
     mix = dict.fromkeys(Opening, 1.0)
-    return Logbook([Squad(team(name, bench), mix, Random(0)) for name in ("H", "M")], False)
+    return MatchLog([Squad(team(name, bench), mix, Random(0)) for name in ("H", "M")], False)
 
 
 def test_a_keeper_who_is_sent_off_is_replaced_from_the_bench():

@@ -4,17 +4,16 @@ import msgspec
 import numpy as np
 import pytest
 
-from inference.nations.formats import FORMATS, GROUP_MATCHES, Stage
+from inference.football.scores import GOAL_COUNTS
 from inference.nations.ratings import Nations
-from inference.nations.standings import seed_bracket
+from inference.nations.rules import FORMATS, GROUP_MATCHES, Stage, seed_bracket
 from inference.nations.worldcup import prepare_tournament
-from inference.scores import GOALS
 from training.fetch import Fetcher, SourceError
-from training.nations import editions, results
 from training.nations.elo import Elo, Tuning
 from training.nations.fit import TUNED, fit_nations, refit, tune
-from training.nations.report import report
-from training.nations.results import International
+from training.papers.nations import nations_tables
+from training.sources import internationals
+from training.sources.internationals import International
 
 HEADER = "date,home_team,away_team,home_score,away_score,tournament,city,country,neutral\n"
 ROW = "2001-05-02,Avalon,Lyonesse,2,1,Friendly,Camelot,Avalon,FALSE\n"
@@ -47,7 +46,9 @@ def test_results_come_in_order_without_repeats_or_unplayed_matches(tmp_path):
         ROW.replace("2001", "2000"),
         ROW.replace("02,", "09,").replace("2,1", "NA,NA"),
     ]
-    found = results.read_results(serving(tmp_path, results.URL, "\ufeff" + HEADER + "".join(rows)))
+    found = internationals.read_results(
+        serving(tmp_path, internationals.RESULTS_URL, "\ufeff" + HEADER + "".join(rows))
+    )
     assert [match.day for match in found] == [date(2000, 5, 2), date(2001, 5, 2)]
 
 
@@ -61,13 +62,15 @@ def test_results_come_in_order_without_repeats_or_unplayed_matches(tmp_path):
 )
 def test_unusable_results_name_the_cause(tmp_path, text, cause):
     with pytest.raises(SourceError, match=cause):
-        results.read_results(serving(tmp_path, results.URL, text))
+        internationals.read_results(serving(tmp_path, internationals.RESULTS_URL, text))
 
 
 @pytest.mark.parametrize(("text", "cause"), [("{}", "matches"), ('{"matches": []}', "whole")])
 def test_an_unusable_tournament_names_the_cause(tmp_path, text, cause):
     with pytest.raises(SourceError, match=cause):
-        editions.read_editions(serving(tmp_path, editions.URL.format(year=2010), text))
+        internationals.read_editions(
+            serving(tmp_path, internationals.WORLD_CUP_URL.format(year=2010), text)
+        )
 
 
 def test_ratings_find_the_true_order():
@@ -101,7 +104,7 @@ def fetcher(mirror):
 
 @pytest.fixture(scope="module")
 def real_results(fetcher):
-    return results.read_results(fetcher)
+    return internationals.read_results(fetcher)
 
 
 def real_bracket(year, edition):
@@ -115,7 +118,7 @@ def real_bracket(year, edition):
         [scores[pair] for pair in zip(members[first], members[second], strict=True)]
         for first, second in GROUP_MATCHES
     ]
-    cells = (np.array(goals) @ [len(GOALS), 1]).astype(np.uint8)
+    cells = (np.array(goals) @ [len(GOAL_COUNTS), 1]).astype(np.uint8)
     # Japan went through on fair play in 2018, the one dead heat that mattered.
     lots = np.arange(members.size).reshape(members.shape) + 100 * (members == "Japan")
     return seed_bracket(FORMATS[year], cells[..., None], lots.astype(np.int32)[..., None])
@@ -123,12 +126,12 @@ def real_bracket(year, edition):
 
 @pytest.mark.parametrize("year", FORMATS)
 def test_the_real_scores_give_the_real_bracket_venues_and_finishes(year, fetcher, real_results):
-    edition = editions.read_editions(fetcher)[year]
+    edition = internationals.read_editions(fetcher)[year]
     winners = {frozenset(tie.teams): tie.winner for tie in edition.ties}
     countries = {
         frozenset((match.home_team, match.away_team)): match.country
         for match in real_results
-        if match.tournament == results.WORLD_CUP and match.day.year == year
+        if match.tournament == internationals.WORLD_CUP and match.day.year == year
     }
     tournament = prepare_tournament(Nations.load(), year)
     luck = np.zeros((len(winners), 1))  # Filled in a round ahead: 0 sends the first side through.
@@ -154,7 +157,7 @@ def test_the_shipped_ratings_are_what_a_refit_gives(fetcher):
 
 
 def test_ratings_before_a_world_cup_owe_nothing_to_later_scores(fetcher, real_results):
-    edition = editions.read_editions(fetcher)[2010]
+    edition = internationals.read_editions(fetcher)[2010]
     blanked = [
         msgspec.structs.replace(match, home_score=0) if match.day >= edition.opening_day else match
         for match in real_results
@@ -165,7 +168,7 @@ def test_ratings_before_a_world_cup_owe_nothing_to_later_scores(fetcher, real_re
 
 
 def test_our_ratings_beat_plain_elo_on_every_footing(fetcher):
-    table, _ = report(fetcher)
+    table, _ = nations_tables(fetcher)
     plain, ours = ([float(cell) for cell in column.cells] for column in table.columns[2:4])
     assert "360" in table.title
     assert plain == pytest.approx([0.1913] * 4, abs=0.001)

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from inference.records import Line, Status
+from inference.football.records import Line, PlayerStatus
 from tests.support.layouts import fantasy_id, match_id, path_of
 from tests.support.league import CLUBS, League
 from tests.support.world import HOUR, World, fixture_for, match_for, xi_of
@@ -132,8 +132,8 @@ def test_the_squad_list_follows_departures_transfers_and_doubts(world):
     listed = {entry.player.code: entry for entry in world.history().squad_lists[-1].listings}
     assert gone not in listed
     assert listed[moved].club == "Everton"
-    assert (listed[doubtful].status, listed[doubtful].chance) == (Status.DOUBTFUL, 0.75)
-    assert (listed[fit].status, listed[fit].chance) == (Status.AVAILABLE, None)
+    assert (listed[doubtful].status, listed[doubtful].chance) == (PlayerStatus.DOUBTFUL, 0.75)
+    assert (listed[fit].status, listed[fit].chance) == (PlayerStatus.AVAILABLE, None)
 
 
 def test_a_named_starter_who_never_played_gives_way(tmp_path):

@@ -10,7 +10,7 @@ from tests.support.world import HOUR, World, fixture_for, match_for, xi_of
 from training.fetch import Fetcher
 from training.history import load_history
 from training.sources import premier_league
-from training.sync import poll_team_sheets, sync
+from training.warehouse.sync import poll_team_sheets, sync
 
 LEAGUE = League(seasons=[2026], size=4)
 FIRST, NEXT = LEAGUE.top_flight(2026)[0], LEAGUE.top_flight(2026)[2]

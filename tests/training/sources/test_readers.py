@@ -22,8 +22,8 @@ from training.sources import (
     premier_league,
     understat,
 )
+from training.sources.tables import FeedMatchRow
 from training.warehouse.store import create_warehouse, open_warehouse
-from training.warehouse.tables import FeedMatch
 
 RESULTS = (
     "Div,Date,Time,HomeTeam,AwayTeam,FTHG,FTAG,HS,AS,HST,AST,AvgH,AvgD,AvgA,"
@@ -32,7 +32,7 @@ RESULTS = (
     "E0,19/12/2026,15:00,Wolves,Man City,0,0,7,15,2,4,5.5,4.2,1.55,,,,,,,\n"
 )
 LEAGUE = League(seasons=range(2022, 2026), size=4)
-FEED_MATCH = FeedMatch(2025, "Tottenham", "Everton", 1, 1, None, False, None)
+FEED_MATCH = FeedMatchRow(2025, "Tottenham", "Everton", 1, 1, None, False, None)
 weekly = partial(fpl_core.league_address, 2025, 2)
 READERS = {
     football_data.address(2025, 1): partial(football_data.read_results, season=2025, division=1),

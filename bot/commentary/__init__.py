@@ -1,1 +1,0 @@
-"""What the bot says about commentary that it has been given."""

@@ -1,0 +1,60 @@
+"""The one error handler: each failure becomes one reply and one log line."""
+
+import logging
+import re
+from collections.abc import Sequence
+
+from bot.core.markup import clip, plain
+from bot.core.reply import Choice, LongTask, Progress, Reply
+from inference.errors import TouchlineError
+
+log = logging.getLogger(__name__)
+
+QUOTED = re.compile(r"“(.*)”", re.DOTALL)
+LONG_QUOTE = re.compile(r"(?<=“)[^”]{81,}")
+QUOTE_LENGTH = 80
+SURPRISE = "Something went wrong on my side, sorry. It is in the log for whoever runs me."
+
+
+def explain(error: Exception) -> Reply:
+    if not isinstance(error, TouchlineError):
+        log.error("A request failed unexpectedly", exc_info=error)
+        return Reply(SURPRISE, ok=False)
+    log.debug("Declined a request: %r", error)
+    buttons = error.choices if isinstance(error, RefusalError) else ()
+    return Reply(error_markdown(str(error)), buttons=buttons, ok=False)
+
+
+def finish(job: LongTask, progress: Progress) -> Reply:
+    """Runs a long job, whose failure is explained like any other."""
+    try:
+        return job(progress)
+    except Exception as error:
+        return explain(error)
+
+
+def error_markdown(message: str) -> str:
+    """Our own `code` is kept; from the first quotation mark to the last, nothing is."""
+    message = LONG_QUOTE.sub(lambda quote: clip(quote[0], QUOTE_LENGTH), message)
+    before, *rest = QUOTED.split(message)
+    if not rest:
+        return _keeping_code(before)
+    quoted, after = rest
+    return f"{_keeping_code(before)}“{plain(quoted)}”{_keeping_code(after)}"
+
+
+def _keeping_code(text: str) -> str:
+    parts = re.split(r"(`[^`\n]+`)", text)
+    return "".join(part if place % 2 else plain(part) for place, part in enumerate(parts))
+
+
+class RefusalError(TouchlineError):
+    """A request that is understood but declined, perhaps with buttons for what to ask instead."""
+
+    def __init__(self, message: str, choices: Sequence[Choice] = ()) -> None:
+        super().__init__(message)
+        self.choices = tuple(choices)
+
+
+class UsageError(TouchlineError):
+    """A request that is not understood; the reply adds the command's usage and an example."""

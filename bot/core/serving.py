@@ -1,0 +1,68 @@
+"""Keeps up with the data folder's pointer file, so that a new model serves without a restart."""
+
+import logging
+import threading
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from bot.core.markup import duration
+from inference.bundles.registry import ModelRegistry
+from inference.errors import BundleError
+from inference.football.seasons import season_of
+from inference.predictor import Predictor
+
+log = logging.getLogger(__name__)
+
+TOLERANCE = timedelta(days=7)
+MAY = 5
+OPENING_DAY = (8, 22)  # Month and day by which a season has usually begun.
+
+
+class ServingModel:
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self._library = ModelRegistry(home)
+        self._pointer = self._library.pointer()
+        self._predictor = Predictor.load(home)
+        self._fault = ""
+        self._loading = threading.Lock()
+
+    def predictor(self) -> Predictor:
+        """The old one goes on answering while a new one loads, and if the new one is damaged."""
+        if self._loading.acquire(blocking=False):
+            try:
+                self._refresh()
+            except BundleError as error:
+                if str(error) != self._fault:
+                    log.error("Keeping the model that is loaded: %s", error)
+                self._fault = str(error)
+            finally:
+                self._loading.release()
+        return self._predictor
+
+    def _refresh(self) -> None:
+        pointer = self._library.pointer()
+        if pointer != self._pointer:
+            self._pointer = pointer
+            self._predictor = Predictor.load(self._home)
+
+
+def staleness_warning(predictor: "Predictor", now: datetime) -> str:
+    """A sentence to put first, if we have been missing results for over a week; else nothing."""
+    if now - _first_missed(predictor) <= TOLERANCE:
+        return ""
+    return (
+        f"⚠️ **My latest result is {duration(now - predictor.as_of)} old**, "
+        "so I may have missed form, injuries and transfers."
+    )
+
+
+def _first_missed(predictor: "Predictor") -> datetime:
+    """When the match after our last was due: a break in the calendar leaves nothing missing."""
+    as_of = predictor.as_of
+    kickoffs = (fixture.kickoff for fixture in predictor.fixtures if fixture.score is None)
+    if later := [kickoff for kickoff in kickoffs if kickoff and kickoff > as_of]:
+        return min(later)
+    if as_of.month == MAY:
+        return datetime(season_of(as_of) + 1, *OPENING_DAY, tzinfo=UTC)
+    return as_of

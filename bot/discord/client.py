@@ -1,0 +1,87 @@
+"""The Discord client: it connects, and hands each event to the desk or the duties."""
+
+import asyncio
+import logging
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.core.command import all_commands
+from bot.discord.departures import Departures
+from bot.discord.dispatcher import Dispatcher
+from bot.discord.outlet import DiscordOutlet
+from bot.discord.playback import Sleep
+from bot.discord.slash import slash_command
+from bot.jobs.scheduler import Scheduler
+from bot.services import Services
+
+log = logging.getLogger(__name__)
+
+INTENTS = discord.Intents(guilds=True, messages=True, message_content=True)
+
+
+class TouchlineBot(commands.AutoShardedBot):
+    def __init__(self, services: Services, sleep: Sleep = asyncio.sleep) -> None:
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            intents=INTENTS,
+            allowed_mentions=discord.AllowedMentions.none(),
+            # Installed on an account, it would be asked where it can neither post nor be a member.
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+            max_messages=None,
+            activity=discord.CustomActivity("/predict · /help"),
+        )
+        self.services = services
+        self.sleep = sleep
+        self.owners: list[int] = []
+        self.dispatcher = Dispatcher(self)
+        outlet = DiscordOutlet(self)
+        self.scheduler = Scheduler(services, outlet)
+        self.scheduler.jobs.append(Departures(services, outlet, self))
+        self._has_been_ready = False
+
+    async def setup_hook(self) -> None:
+        self.owners = self._find_owners()
+        for command in all_commands():
+            self.tree.add_command(slash_command(command, self.dispatcher))
+        try:
+            await self.tree.sync()
+        except discord.HTTPException as error:
+            log.warning("Could not register the slash commands: %s", error)
+
+    async def on_ready(self) -> None:
+        if not self._has_been_ready:  # It fires again after a reconnect.
+            self._has_been_ready = True
+            log.info("Ready as %s, in %d servers", self.user, len(self.guilds))
+            await self.scheduler.start()
+
+    async def on_message(self, message: discord.Message) -> None:
+        if not message.author.bot and not message.is_system():
+            await self.dispatcher.answer_message(message)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type is discord.InteractionType.component:
+            await self.dispatcher.answer_choice(interaction)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await asyncio.to_thread(self.services.preferences.forget_server, guild.id)
+
+    async def close(self) -> None:
+        await self.scheduler.stop()
+        await super().close()
+        self.dispatcher.queue.close()
+
+    def _find_owners(self) -> list[int]:
+        application = self.application
+        if self.services.settings.owner:
+            return [self.services.settings.owner]
+        if application is None:
+            return []
+        if application.team is None:
+            return [application.owner.id]
+        team = application.team
+        admins = [each.id for each in team.members if each.role is discord.TeamMemberRole.admin]
+        return [team.owner_id, *admins] if team.owner_id else admins

@@ -1,0 +1,186 @@
+"""Answers what arrives from Discord, in whichever form, without ever blocking the event loop."""
+
+import asyncio
+import re
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import discord
+from cachetools import TTLCache
+from discord.abc import Messageable
+
+from bot.core.errors import RefusalError, explain
+from bot.core.markup import channel_links
+from bot.core.reply import Reply
+from bot.core.request import Attachment, Origin, Rank, check_attachment_size
+from bot.core.router import Call, Router, not_a_command, read_call
+from bot.discord.messages import MENU, OutgoingMessage, read_token
+from bot.discord.origins import (
+    SEND_IN_THREADS,
+    SEND_MESSAGES,
+    bot_permissions,
+    missing_permissions,
+    origin_of,
+)
+from bot.discord.playback import SEND_FAILURES, LiveMessage, TaskReport, play
+from bot.discord.queue import FairQueue
+from inference.errors import TouchlineError
+
+if TYPE_CHECKING:
+    from bot.discord.client import TouchlineBot
+
+Event = discord.Message | discord.Interaction
+
+MENTION = re.compile(r"\s*<@[!&]?(\d+)>[\s,:]*")
+TYPING_SECONDS = 8  # Discord shows it for ten.
+TYPING_CHANNELS = 1000
+
+
+class Dispatcher:
+    def __init__(self, bot: "TouchlineBot") -> None:
+        self._bot = bot
+        self._services = bot.services
+        self.router = Router(bot.services)
+        self.queue = FairQueue()
+        self._typing: TTLCache[int, bool] = TTLCache(TYPING_CHANNELS, TYPING_SECONDS)
+
+    def origin(self, event: Event, text: str) -> Origin:
+        member = event.author if isinstance(event, discord.Message) else event.user
+        return origin_of(event, text, is_owner=member.id in self._bot.owners)
+
+    async def answer_message(self, message: discord.Message) -> None:
+        server = message.guild.id if message.guild else None
+        prefix = self._services.preferences.of_server(server).prefix
+        text, is_addressed = self._unwrap(message, prefix)
+        call = read_call(text)
+        if call is None and not is_addressed:
+            return
+        origin = self.origin(message, text)
+        is_muted = {SEND_MESSAGES, SEND_IN_THREADS} & set(origin.missing_permissions)
+        if is_muted or not self._is_welcome(message, origin, call):
+            return
+        screen = self._channel_screen(message.channel, message)
+        if call is None:
+            await screen.show(await asyncio.to_thread(not_a_command, text, prefix))
+            return
+        if self.queue.is_busy or call.command.cooldown:
+            await self._show_typing(message.channel)
+        post = await self._answer(call, origin, screen, next(iter(message.attachments), None))
+        await play(post, screen, self._bot.sleep)
+        if post.reply.job:
+            TaskReport(screen).start(post.reply.job)
+
+    async def answer_slash(
+        self, interaction: discord.Interaction, call: Call, file: discord.Attachment | None
+    ) -> None:
+        origin = self.origin(interaction, call.text)
+        if not self._is_welcome(interaction, origin, call):
+            links = channel_links(self._services.preferences.of_server(origin.server).channels)
+            await interaction.response.send_message(f"Ask me in {links}.", ephemeral=True)
+            return
+        is_private = call.command.private or origin.rank < call.command.rank
+        screen = await self._defer(interaction, is_private)
+        await self._follow_up(interaction, await self._answer(call, origin, screen, file), screen)
+
+    async def answer_choice(self, interaction: discord.Interaction) -> None:
+        """Always with a new message, since others may be reading the one that was clicked."""
+        data: dict[str, Any] = dict(interaction.data or {})
+        is_menu = data["custom_id"].startswith(MENU)
+        origin = self.origin(interaction, "")
+        was_private = interaction.message is not None and interaction.message.flags.ephemeral
+        is_private = is_menu or was_private or not self._is_welcome(interaction, origin, None)
+        screen = await self._defer(interaction, is_private)
+        token = data["values"][0] if is_menu else data["custom_id"]
+        try:
+            message = await asyncio.to_thread(read_token, token, self._services.store)
+            call = read_call(message)
+            if call is None:
+                raise RefusalError("I no longer have that command.")
+        except TouchlineError as error:
+            await screen.show(explain(error))
+            return
+        post = await self._answer(call, self.origin(interaction, call.text), screen, None)
+        await self._follow_up(interaction, post, screen)
+
+    def _unwrap(self, message: discord.Message, prefix: str) -> tuple[str, bool]:
+        """The text after our prefix or mention, and whether it can only have been meant for us."""
+        text = message.content
+        mention = MENTION.match(text)
+        ours = (self._bot.user, message.guild and message.guild.self_role)
+        if mention and any(us and us.id == int(mention[1]) for us in ours):
+            return text[mention.end() :].removeprefix(prefix).lstrip("!/") or "help", True
+        if message.guild is None:
+            return text.lstrip("!/") or "help", True
+        has_prefix = text[: len(prefix)].lower() == prefix.lower()
+        return text[len(prefix) :] if has_prefix else "", False
+
+    def _is_welcome(self, event: Event, origin: Origin, call: Call | None) -> bool:
+        """Commands that need a rank work anywhere, so that no server can lock itself out."""
+        allowed = self._services.preferences.of_server(origin.server).channels
+        parent = event.channel.parent_id if isinstance(event.channel, discord.Thread) else None
+        is_official = call is not None and Rank.ANYONE < call.command.rank <= origin.rank
+        return not allowed or origin.channel in allowed or parent in allowed or is_official
+
+    async def _answer(
+        self, call: Call, origin: Origin, screen: LiveMessage, file: discord.Attachment | None
+    ) -> OutgoingMessage:
+        try:
+            with self.queue.admitting(origin):
+                attachment = await _download(file) if file and call.command.takes_file else None
+                return await self.queue.run(
+                    origin, lambda: screen.prepare(self.router.answer(call, origin, attachment))
+                )
+        except Exception as error:
+            return screen.prepare(explain(error))
+
+    async def _defer(self, interaction: discord.Interaction, is_private: bool) -> LiveMessage:
+        await interaction.response.defer(ephemeral=is_private, thinking=True)
+
+        async def send(post: OutgoingMessage) -> discord.Message:
+            # Discord has deprecated replacing “thinking…” by a follow-up message.
+            return await interaction.edit_original_response(**post.for_editing())
+
+        return LiveMessage(send, self._services.store)
+
+    async def _follow_up(
+        self, interaction: discord.Interaction, post: OutgoingMessage, screen: LiveMessage
+    ) -> None:
+        """A job reports by channel message if it can: an interaction lapses in 15 minutes."""
+        if post.reply.job is None:
+            await play(post, screen, self._bot.sleep)
+            return
+        channel = interaction.channel
+        report = self._channel_screen(channel) if isinstance(channel, Messageable) else screen
+        if report is not screen and await report.show(post):
+            await screen.show(Reply("Started. I will keep my message here up to date."))
+        else:
+            report = screen
+            await screen.show(post)
+        TaskReport(report).start(post.reply.job)
+
+    def _channel_screen(
+        self, channel: Messageable, asked: discord.Message | None = None
+    ) -> LiveMessage:
+        async def send(post: OutgoingMessage) -> discord.Message:
+            arguments = post.for_sending()
+            if asked and bot_permissions(channel).read_message_history:
+                arguments["reference"] = asked.to_reference(fail_if_not_exists=False)
+            message: discord.Message = await channel.send(**arguments)
+            return message
+
+        return LiveMessage(send, self._services.store, missing_permissions(channel))
+
+    async def _show_typing(self, channel: "discord.abc.MessageableChannel") -> None:
+        """Acknowledges a message whose answer may take a moment."""
+        if channel.id not in self._typing:
+            self._typing[channel.id] = True
+            with suppress(*SEND_FAILURES):
+                await channel.typing()
+
+
+async def _download(file: discord.Attachment) -> Attachment:
+    check_attachment_size(file.filename, file.size)
+    try:
+        return Attachment(file.filename, await file.read())
+    except SEND_FAILURES as error:
+        raise RefusalError(f"I could not fetch “{file.filename}”. Please send it again.") from error

@@ -1,0 +1,97 @@
+"""Starts the bot, and says in a sentence why it could not."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+import aiohttp
+import discord
+from filelock import FileLock, Timeout
+
+from bot.core.command import commands_by_word
+from bot.core.request import TERMINAL
+from bot.core.router import Call, Router
+from bot.discord.client import TouchlineBot
+from bot.jobs.worker import repair_if_damaged
+from bot.services import Services
+from bot.settings import Settings, SettingsError
+from inference.errors import TouchlineError
+from inference.football.names import OutsideLeagueError, find_club
+
+LOCK_FILE = "bot.lock"
+REHEARSED = ("predict", "tactics", "simulate", "classify")  # Their first use loads the most.
+SWITCH_SECONDS = 0.001  # What the event loop may wait for a busy worker, after every system call.
+PORTAL = "your application’s Bot page at https://discord.com/developers/applications"
+
+
+class LaunchError(TouchlineError):
+    """A reason why the bot cannot run."""
+
+
+def launch(settings: Settings) -> None:
+    if settings.token is None:
+        raise LaunchError(f"Put DISCORD_TOKEN in .env; get one from {PORTAL}.")
+    with closing(Services(settings)) as services, _only_bot(settings.home):
+        if settings.offline:
+            raise LaunchError("TOUCHLINE_OFFLINE is set, so the bot may not connect to Discord.")
+        discord.utils.setup_logging()
+        logging.getLogger("apscheduler").setLevel(logging.WARNING)  # It would log every tick.
+        warm_up(services)
+        with explaining_failure(), suppress(KeyboardInterrupt, asyncio.CancelledError):
+            asyncio.run(_serve(services, settings.token.get_secret_value()))
+
+
+def warm_up(services: Services) -> None:
+    """Does what would otherwise keep the first askers waiting, or stall the event loop."""
+    repair_if_damaged(services)
+    _check_default_club(services)
+    router, (club, opponent, *_) = Router(services), services.predictor().clubs
+    for name in REHEARSED:
+        router.answer(Call(commands_by_word()[name], f"{club} vs {opponent}"), TERMINAL)
+    gc.freeze()  # Or each full collection walks all of torch.
+    sys.setswitchinterval(SWITCH_SECONDS)
+
+
+@contextmanager
+def explaining_failure() -> Iterator[None]:
+    try:
+        yield
+    except discord.LoginFailure:
+        raise LaunchError(f"Discord refused DISCORD_TOKEN: reset it on {PORTAL}.") from None
+    except discord.PrivilegedIntentsRequired:
+        raise LaunchError(f"Switch on Message Content Intent on {PORTAL}.") from None
+    except (aiohttp.ClientError, OSError, discord.DiscordException) as error:
+        raise LaunchError(f"Could not connect to Discord: {error}") from None
+
+
+@contextmanager
+def _only_bot(home: Path) -> Iterator[None]:
+    try:
+        lock = FileLock(home / LOCK_FILE).acquire(blocking=False)
+    except Timeout:
+        raise LaunchError(f"Another Touchline bot is already running on {home}.") from None
+    with lock:
+        yield
+
+
+def _check_default_club(services: Services) -> None:
+    """A relegated default stops nothing."""
+    league = services.predictor().clubs
+    try:
+        with suppress(OutsideLeagueError):
+            find_club(services.settings.club, league)
+    except TouchlineError as error:
+        raise SettingsError(f"Check TOUCHLINE_CLUB. {error}") from None
+
+
+async def _serve(services: Services, token: str) -> None:
+    if task := asyncio.current_task():
+        with suppress(NotImplementedError):  # Windows has no such signal handlers.
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    async with TouchlineBot(services) as bot:
+        await bot.start(token)

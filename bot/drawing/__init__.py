@@ -1,0 +1,1 @@
+"""A small drawing kit on Pillow, with which each feature makes its pictures."""

@@ -1,0 +1,129 @@
+"""Text as stencils: measured, fitted to a width and rendered once.
+
+Pillow holds the interpreter's lock while FreeType works, so threads can share the fonts.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+from importlib.resources import files
+
+from PIL import Image, ImageDraw, ImageFont
+
+FONT_FOLDER = files("font_source_sans_pro") / "files"
+CAP_HEIGHT = 0.66  # Of the type size.
+LEAST_SHRINK = 0.8  # Text that must be smaller than this to fit is cut short instead.
+LONGEST_TEXT = 160  # Characters; more than fit across any picture.
+
+Point = tuple[float, float]
+
+SPRITE_SCALE = 4
+PATH_SCALE = 3  # Paths can be as large as the picture, and are not cached.
+
+
+@dataclass(frozen=True, slots=True)
+class Lettering:
+    """One line of text at one size."""
+
+    text: str
+    size: int
+    bold: bool = False
+
+    @property
+    def width(self) -> float:
+        return _width(self)
+
+    def fitted(self, width: float) -> "Lettering":
+        """Shrunk a little and then, if it must be, cut short, so that it is no wider than this."""
+        if self.width <= width:
+            return self
+        least = round(self.size * LEAST_SHRINK)
+        size = max(least, int(self.size * width / self.width))
+        fitted = Lettering(self.text, size, self.bold)
+        while fitted.width > width and fitted.size > least:
+            fitted = Lettering(self.text, fitted.size - 1, self.bold)
+        kept = self.text
+        while fitted.width > width and kept:
+            kept = kept[:-1].rstrip()
+            fitted = Lettering(f"{kept}…", least, self.bold)
+        return fitted
+
+
+def letter(text: str, size: int, bold: bool = False) -> Lettering:
+    """Any text as one line, with its accents joined to their letters."""
+    line = " ".join(unicodedata.normalize("NFC", text[:LONGEST_TEXT]).split())
+    return Lettering(line, size, bold)
+
+
+@lru_cache(maxsize=512)
+def stencil(lettering: Lettering) -> tuple[Image.Image, int, int]:
+    """The text's mask, and its offset from the left end of the baseline."""
+    font = _font(lettering.size, lettering.bold)
+    left, top, right, bottom = map(int, font.getbbox(lettering.text, anchor="ls"))
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), lettering.text, 255, font, anchor="ls")
+    return mask, left, top
+
+
+@lru_cache(maxsize=2048)
+def _width(lettering: Lettering) -> float:
+    return _font(lettering.size, lettering.bold).getlength(lettering.text)
+
+
+@lru_cache(maxsize=64)
+def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
+    path = FONT_FOLDER / f"SourceSansPro-{'Bold' if bold else 'Semibold'}.otf"
+    # The basic layout engine is the one that every platform has.
+    return ImageFont.truetype(str(path), size, layout_engine=ImageFont.Layout.BASIC)
+
+
+class MarkerShape(Enum):
+    CIRCLE = auto()
+    SQUARE = auto()
+    DIAMOND = auto()
+
+
+@lru_cache(maxsize=128)
+def sprite(shape: MarkerShape, size: int, stroke: int = 0) -> Image.Image:
+    """A shape `size` across: filled, or just its outline if it has a stroke."""
+    side = size * SPRITE_SCALE
+    mask = Image.new("L", (side, side))
+    pen = ImageDraw.Draw(mask)
+    fill, width = (None, stroke * SPRITE_SCALE) if stroke else (255, 1)
+    last = side - 1
+    if shape is MarkerShape.CIRCLE:
+        pen.ellipse((0, 0, last, last), fill, 255, width)
+    elif shape is MarkerShape.SQUARE:
+        inset = side // 20  # So that it looks no larger than the circle.
+        corners = (inset, inset, last - inset, last - inset)
+        pen.rounded_rectangle(corners, side // 6, fill, 255, width)
+    else:
+        half = last / 2
+        pen.polygon([(half, 0), (last, half), (half, last), (0, half)], fill, 255, width)
+    return mask.reduce(SPRITE_SCALE)
+
+
+def rounded(width: int, height: int, radius: int) -> Image.Image:
+    """A rectangle whose corners are the quarters of a circle."""
+    mask = Image.new("L", (width, height), 255)
+    radius = min(radius, width // 2, height // 2)
+    if radius:
+        circle = sprite(MarkerShape.CIRCLE, 2 * radius)
+        for right, low in ((0, 0), (1, 0), (0, 1), (1, 1)):
+            left, top = right * radius, low * radius
+            quarter = circle.crop((left, top, left + radius, top + radius))
+            mask.paste(quarter, (right * (width - radius), low * (height - radius)))
+    return mask
+
+
+def path(points: Sequence[Point], stroke: float) -> tuple[Image.Image, int, int]:
+    """A line through the points, and the top left of its stencil."""
+    across, down = zip(*points, strict=True)
+    left, top = int(min(across) - stroke) - 1, int(min(down) - stroke) - 1
+    width, height = int(max(across) + stroke) + 2 - left, int(max(down) + stroke) + 2 - top
+    mask = Image.new("L", (width * PATH_SCALE, height * PATH_SCALE))
+    scaled = [((x - left) * PATH_SCALE, (y - top) * PATH_SCALE) for x, y in points]
+    ImageDraw.Draw(mask).line(scaled, 255, round(stroke * PATH_SCALE), joint="curve")
+    return mask.reduce(PATH_SCALE), left, top

@@ -1,1 +1,0 @@
-"""Work that goes on unasked: one module for each `Duty` subclass, which it offers as `DUTY`."""

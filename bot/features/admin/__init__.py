@@ -1,0 +1,1 @@
+"""Keeps the data and the model fresh, and says how they stand."""

@@ -1,0 +1,149 @@
+"""Suggestions for the slash options that take a club or “all”."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from bot.core.command import Command, Option, Section, complete_club
+from bot.core.errors import RefusalError, UsageError
+from bot.core.markup import listed, timestamp
+from bot.core.reply import Choice, Field, Menu, Reply
+from bot.core.request import Request
+from bot.features.matchday import posts
+from bot.features.matchday.freshness import fixture_list_fault
+from bot.features.matchday.ledger import PostKind
+from bot.features.matchday.outbox import MatchView, PostWriter
+from bot.features.matchday.subscriptions import EVERY_CLUB, Subscriptions
+from bot.language.grammar import parse_match
+from bot.language.matchup import read_matchup
+from inference.football.records import Fixture
+
+if TYPE_CHECKING:
+    from inference.predictor import Predictor
+
+
+SHOWN = 10  # A whole round.
+
+SAMPLE_OPPONENTS = ("Everton", "Fulham")
+
+
+def complete_club_or_all(request: Request, options: Mapping[str, str]) -> list[str]:
+    everything = [EVERY_CLUB] if EVERY_CLUB.startswith(request.text.lower()) else []
+    return everything + complete_club(request, options)
+
+
+def complete_followed(request: Request, options: Mapping[str, str]) -> list[str]:
+    following = Subscriptions(request.services.store).in_channel(request.origin.channel)
+    names = [*(each.club for each in following), EVERY_CLUB]
+    return [name for name in names if request.text.lower() in name.lower()]
+
+
+def fixtures(request: Request) -> Reply:
+    predictor = request.predictor
+    club = None if request.text.lower() in ("", EVERY_CLUB) else request.club(request.text)
+    if not predictor.fixtures:
+        raise RefusalError(
+            "I have no fixture list yet; it comes with my first sync (`touchline sync`). "
+            f"Until then, `{request.prefix}predict` takes any two clubs."
+        )
+    coming = predictor.upcoming(request.now, club)[:SHOWN]
+    undated = [
+        each
+        for each in predictor.fixtures
+        if club in (None, each.home, each.away) and each.kickoff is None and each.score is None
+    ]
+    fault = fixture_list_fault(request.services)
+    lines = [f"⚠️ These may have changed, as {fault}.\n"] if fault else []
+    lines += [_line(each) for each in coming] or ["No more matches have a date this season."]
+    choices = [Choice(_pair(each), f"predict {_pair(each)} home") for each in coming]
+    return Reply(
+        "\n".join(lines),
+        title=f"{club or 'Premier League'} fixtures",
+        fields=[Field("Postponed", listed([_pair(each) for each in undated]))] if undated else [],
+        menus=[Menu("Forecast a match", choices)] if choices else [],
+        data={"club": club, "fixtures": [_as_data(each) for each in (*coming, *undated)]},
+    )
+
+
+def _pair(fixture: Fixture) -> str:
+    return f"{fixture.home} vs {fixture.away}"
+
+
+def _line(fixture: Fixture) -> str:
+    assert fixture.kickoff
+    if fixture.time_is_set:
+        return f"**{_pair(fixture)}** · {timestamp(fixture.kickoff)}"
+    return f"**{_pair(fixture)}** · around {timestamp(fixture.kickoff, 'D')}, time to be set"
+
+
+def _as_data(fixture: Fixture) -> dict[str, object]:
+    keys = ("home", "away", "kickoff", "time_is_set", "gameweek")
+    return {key: getattr(fixture, key) for key in keys}
+
+
+def preview(request: Request) -> Reply:
+    predictor = request.predictor
+    club, opponent = _asked(request, predictor)
+    fixtures = predictor.upcoming(request.now, club)
+    fixture = next((each for each in fixtures if opponent in (None, each.home, each.away)), None)
+    if fixture is None or fixture.kickoff is None:
+        return _sample(request, predictor, club or request.club(), opponent)
+    edition = MatchView(predictor, fixture, fixture.kickoff, request.now)
+    reply = request.services.shared(PostWriter).build_up(edition, PostKind.PREVIEW, None)
+    fault = fixture_list_fault(request.services)
+    warning = f"⚠️ This may be out of date, as {fault}.\n\n" if fault else ""
+    # Under a scheduled post's title, it could be taken for one that was in doubt.
+    title = f"Coming up: {fixture.home} vs {fixture.away}"
+    return replace(reply, title=title, text=warning + reply.text)
+
+
+def _asked(request: Request, predictor: "Predictor") -> tuple[str | None, str | None]:
+    """The club, or None for any; and the opponent, if one was named."""
+    if request.text.lower() == EVERY_CLUB:
+        return None, None
+    words = parse_match(request.text)
+    if words.clauses or words.venue or words.score:
+        raise UsageError(f"For a what-if, ask `{request.prefix}predict`.")
+    if words.has_versus:
+        matchup = read_matchup(request, predictor)
+        return matchup.club, matchup.opponent
+    following = Subscriptions(request.services.store).in_channel(request.origin.channel)
+    clubs = [each.club for each in following if each.club in predictor.clubs]
+    if clubs and not request.text and request.chosen_club not in clubs:
+        return clubs[0], None
+    return request.club(request.text), None
+
+
+def _sample(request: Request, predictor: "Predictor", club: str, opponent: str | None) -> Reply:
+    others = [each for each in predictor.clubs if each != club]
+    opponent = opponent or next((each for each in SAMPLE_OPPONENTS if each in others), others[0])
+    forecast = predictor.predict(club, opponent, now=request.now)
+    title = f"Sample preview: {club} vs {opponent}"
+    reply = posts.preview_post(title, forecast, predictor, request.now)
+    lack = "no such match on my fixture list" if predictor.fixtures else "no fixture list yet"
+    text = f"I have {lack}, so this is a sample of what subscribers get.\n\n{reply.text}"
+    return replace(reply, text=text, data={**reply.data, "sample": True})
+
+
+FIXTURES = Command(
+    "fixtures",
+    fixtures,
+    Section.MATCHDAY,
+    "The coming matches, in your time zone.",
+    usage="[club]",
+    examples=["fixtures", "fixtures Arsenal"],
+    aliases=["fixture", "schedule", "matches"],
+    options=[Option("club", "One club’s; the league’s by default", complete=complete_club_or_all)],
+)
+
+
+PREVIEW = Command(
+    "preview",
+    preview,
+    Section.MATCHDAY,
+    "Show the next match’s preview now.",
+    usage="[club|all]",
+    examples=["preview", "preview Arsenal", "preview Arsenal vs Chelsea"],
+    details="It pings nobody, and the scheduled preview still comes.",
+    options=[Option("club", "Whose next match", complete=complete_club_or_all)],
+)

@@ -1,0 +1,143 @@
+"""Forecasts as they stood before kick-off, never altered, and the results that followed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Self
+
+import msgspec
+
+from bot.core.markup import percents
+from bot.features.matchday.ledger import match_key, to_seconds
+from bot.store.database import Store
+from inference.football.formations import Formation
+from inference.football.records import Fixture, Outcome, Player, TeamSheet
+from inference.football.scores import Scoreline
+from inference.forecast import Forecast, SideForecast
+
+SCORES_KEPT = 10
+# Should a match turn out to have kicked off earlier than listed, later forecasts do not count.
+LAST_BEFORE = (
+    "select tip from forecasts where match = ? and frozen_at < ? and knows_lineups <= ? "
+    "order by id desc limit 1"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class FrozenSide:
+    formation: Formation
+    starters: tuple[Player, ...]
+
+    @classmethod
+    def of(cls, side: SideForecast) -> Self:
+        return cls(side.lineup.formation, tuple(pick.player for pick in side.lineup.picks))
+
+    def named_in(self, sheet: TeamSheet) -> int:
+        return sum(player.code in sheet.starters for player in self.starters)
+
+
+@dataclass(frozen=True, slots=True)
+class FrozenForecast:
+    """What we keep of a forecast, from the home side's point of view."""
+
+    outcome: Outcome
+    scores: tuple[Scoreline, ...]  # The likeliest first.
+    home: FrozenSide
+    away: FrozenSide
+    knows_lineups: bool
+    made_at: datetime
+    as_of: datetime  # The kick-off of the last match that it had seen.
+
+    @classmethod
+    def of(cls, forecast: Forecast, now: datetime, *, knows_lineups: bool) -> Self:
+        sides = FrozenSide.of(forecast.club), FrozenSide.of(forecast.opponent)
+        scores = tuple(forecast.grid.likeliest(SCORES_KEPT))
+        return cls(forecast.outcome, scores, *sides, knows_lineups, now, forecast.as_of)
+
+    @property
+    def pick(self) -> int:
+        """The likeliest outcome's place in `outcome`."""
+        return self.outcome.index(max(self.outcome))
+
+    @property
+    def shown(self) -> list[str]:
+        """The outcome's chances, rounded just as the post rounded them."""
+        return percents(self.outcome)
+
+
+@dataclass(frozen=True, slots=True)
+class SettledMatch:
+    """A finished match, with our last word on it."""
+
+    fixture: Fixture
+    score: tuple[int, int]
+    tip: FrozenForecast
+    blind_tip: FrozenForecast | None  # The last one made without the team sheets.
+
+    @property
+    def result(self) -> int:
+        """What happened, as a place in an `Outcome`."""
+        home, away = self.score
+        return 0 if home > away else 1 if home == away else 2
+
+    @property
+    def is_right(self) -> bool:
+        return self.tip.pick == self.result
+
+
+class FrozenForecasts:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def freeze(self, fixture: Fixture, kickoff: datetime, version: str, tip: FrozenForecast) -> int:
+        """Stores a tip unless the same data has given one already, and returns its id."""
+        identity = match_key(fixture), to_seconds(kickoff), version, tip.knows_lineups
+        with self._store.writing() as db:
+            db.execute(
+                "insert into forecasts (match, kickoff, version, knows_lineups, frozen_at, tip) "
+                "values (?, ?, ?, ?, ?, ?) on conflict do nothing",
+                [*identity, to_seconds(tip.made_at), msgspec.json.encode(tip).decode()],
+            )
+            (frozen,) = db.execute(
+                "select id from forecasts "
+                "where match = ? and kickoff = ? and version = ? and knows_lineups = ?",
+                identity,
+            ).fetchone()
+        return int(frozen)
+
+    def last_before(self, fixture: Fixture, *, blind: bool = False) -> FrozenForecast | None:
+        """The last before kick-off; if `blind`, the last made without the team sheets."""
+        kickoff = fixture.kickoff and to_seconds(fixture.kickoff)
+        return self._tip(LAST_BEFORE, match_key(fixture), kickoff, not blind)
+
+    def numbered(self, number: int | None) -> FrozenForecast | None:
+        return self._tip("select tip from forecasts where id = ?", number)
+
+    def settle(self, fixtures: Iterable[Fixture]) -> None:
+        """Keeps results, as corrected, since the fixture list holds only one season."""
+        rows = [(match_key(each), msgspec.json.encode(each).decode()) for each in fixtures]
+        with self._store.writing() as db:
+            db.conn.executemany(
+                "insert into results select ?1, ?2 where exists "
+                "(select 1 from forecasts where match = ?1) "
+                "on conflict (match) do update set fixture = ?2 where fixture != ?2",
+                rows,
+            )
+
+    def settled(self) -> list[SettledMatch]:
+        """Oldest first."""
+        with self._store.reading() as db:
+            rows = db.execute(
+                "select fixture from results order by json_extract(fixture, '$.kickoff')"
+            )
+            fixtures = [msgspec.json.decode(row[0], type=Fixture) for row in rows]
+        return [
+            SettledMatch(fixture, fixture.score, tip, self.last_before(fixture, blind=True))
+            for fixture in fixtures
+            if fixture.score and (tip := self.last_before(fixture))
+        ]
+
+    def _tip(self, query: str, *values: object) -> FrozenForecast | None:
+        with self._store.reading() as db:
+            row = db.execute(query, values).fetchone()
+        return msgspec.json.decode(row[0], type=FrozenForecast) if row else None

@@ -1,0 +1,205 @@
+"""The posts before kick-off: the preview, and the team news."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from bot.core.markup import listed, percent, percents, plain, timestamp
+from bot.core.reply import Choice, Field, Reply
+from bot.features.forecast.predict import ASSUMPTIONS, forecast_reply
+from bot.features.matchday.frozen import FrozenForecast, FrozenSide, SettledMatch
+from bot.features.matchday.ledger import PostKind
+from bot.features.matchday.rules import PLAYERS, DuePost
+from inference.football.records import Fixture, Player, TeamSheet
+from inference.football.seasons import season_name
+from inference.forecast import Forecast, SideForecast
+
+if TYPE_CHECKING:
+    from inference.predictor import Predictor
+
+
+FORM_SHOWN = 5
+
+UPSET = 0.2  # A win that we thought less likely than this.
+
+
+def preview_post(title: str, forecast: Forecast, predictor: "Predictor", now: datetime) -> Reply:
+    reply = forecast_reply(forecast, now)
+    form = "\n".join(_form(side.club, predictor) for side in (forecast.club, forecast.opponent))
+    fields = [Field("Form (latest last)", form), *reply.fields]
+    return replace(reply, title=title, fields=fields, data={**reply.data, "post": "preview"})
+
+
+def team_news_post(
+    title: str, forecast: Forecast, fixture: Fixture, earlier: FrozenForecast | None, now: datetime
+) -> Reply:
+    """`earlier` is what we said without the team sheets, if we said anything."""
+    reply = forecast_reply(forecast, now)
+    sides = [
+        _team(forecast.club, fixture.home_sheet, earlier.home if earlier else None),
+        _team(forecast.opponent, fixture.away_sheet, earlier.away if earlier else None),
+    ]
+    replaced = (fixture.home, fixture.away, ASSUMPTIONS)
+    return replace(
+        reply,
+        title=title,
+        text=f"{reply.text}\n\n{_swing(forecast, earlier)}",
+        fields=[*sides, *(field for field in reply.fields if field.name not in replaced)],
+        menus=(),
+        data={
+            **reply.data,
+            "post": "team news",
+            "earlier_outcome": earlier.outcome._asdict() if earlier else None,
+        },
+    )
+
+
+def _form(club: str, predictor: "Predictor") -> str:
+    dossier = predictor.state.scouting.dossiers.get(club)
+    if dossier is None or not dossier.form:
+        return f"{club}: no recent league match that I know of"
+    form = f"{club}: **{' '.join(dossier.form[-FORM_SHOWN:])}**"
+    campaign = dossier.campaigns[-1]
+    if campaign.season < predictor.season:
+        league = "" if campaign.division == 1 else ", in the Championship"
+        return f"{form} ({season_name(campaign.season)}{league})"
+    for last in reversed(predictor.fixtures):
+        if last.score and club in (last.home, last.away):
+            scored, conceded = last.score if last.home == club else last.score[::-1]
+            opponent = f"vs {last.away}" if last.home == club else f"at {last.home}"
+            return f"{form} (last time, {scored}–{conceded} {opponent})"
+    return form
+
+
+def _swing(forecast: Forecast, earlier: FrozenForecast | None) -> str:
+    if earlier is None:
+        return "The XIs are in, and this forecast uses them."
+    clubs = forecast.club.club, forecast.opponent.club
+    before, after = earlier.shown[::2], percents(forecast.outcome)[::2]  # Leaving out the draw.
+    moves = [
+        f"{club} {then} → **{now}**"
+        for club, then, now in zip(clubs, before, after, strict=True)
+        if then != now
+    ]
+    if not moves:
+        return "The XIs are in, and they leave the chances where they were."
+    return f"The XIs are in, and the chances of winning have moved: {', '.join(moves)}."
+
+
+def _team(side: SideForecast, sheet: TeamSheet | None, expected: FrozenSide | None) -> Field:
+    formation = side.lineup.formation
+    if sheet is None or sheet.formation is None:
+        shape = f"probably **{formation}**"
+    elif expected is None:
+        shape = f"**{formation}**"
+    elif expected.formation is formation:
+        shape = f"**{formation}**, as I expected"
+    else:
+        shape = f"**{formation}**, where I expected {expected.formation}"
+    lines = [f"Formation: {shape}", f"XI: {_eleven(side)}"]
+    if expected:
+        lines.append(_surprises(side, expected))
+    return Field(side.club, "\n".join(lines))
+
+
+def _eleven(side: SideForecast) -> str:
+    rows = groupby(side.lineup.picks, key=lambda pick: pick.slot.row)
+    return "; ".join(", ".join(plain(pick.player.name) for pick in row) for _, row in rows)
+
+
+def _surprises(side: SideForecast, expected: FrozenSide) -> str:
+    named = {pick.player.code: pick.player for pick in side.lineup.picks}
+    tipped = {player.code: player for player in expected.starters}
+    came_in = [player for code, player in named.items() if code not in tipped]
+    left_out = [player for code, player in tipped.items() if code not in named]
+    if not came_in:
+        return "Just the XI that I expected."
+    return f"Changes from my XI: **{_names(came_in)}** in; {_names(left_out)} out."
+
+
+def _names(players: Iterable[Player]) -> str:
+    return listed([plain(player.name) for player in players])
+
+
+def full_time_post(
+    fixture: Fixture, tip: FrozenForecast | None, blind_tip: FrozenForecast | None
+) -> Reply:
+    assert fixture.score
+    title = PostKind.FULL_TIME.headline(fixture)
+    data = {"post": "full time", "home": fixture.home, "away": fixture.away, "score": fixture.score}
+    if tip is None:
+        return Reply("I made no forecast before this one kicked off.", title=title, data=data)
+    match = SettledMatch(fixture, fixture.score, tip, blind_tip)
+    when = "once the XIs were in" if tip.knows_lineups else "before kick-off"
+    fields = [Field(f"What I said {when}", _chances(match)), Field("The score", _score(match))]
+    if lineups := _lineups(match):
+        fields.append(Field("The line-ups", lineups))
+    return Reply(
+        _verdict(match),
+        title=title,
+        fields=fields,
+        data={**data, "outcome": tip.outcome._asdict(), "right": match.is_right},
+        buttons=[Choice("My record so far", "record")],
+    )
+
+
+def outcome_names(fixture: Fixture) -> tuple[str, str, str]:
+    return f"{fixture.home} win", "Draw", f"{fixture.away} win"
+
+
+def _verdict(match: SettledMatch) -> str:
+    fixture, tip = match.fixture, match.tip
+    events = f"{fixture.home} to win", "a draw", f"{fixture.away} to win"
+    chance = tip.shown[match.result]
+    if match.is_right:
+        return f"✅ **Called it.** My pick was {events[match.result]}, at {chance}."
+    is_upset = tip.outcome[match.result] < UPSET and match.score[0] != match.score[1]
+    return (
+        f"❌ **{'An upset.' if is_upset else 'Not my pick.'}** I had {events[match.result]} "
+        f"at {chance}, and {events[tip.pick]} at {tip.shown[tip.pick]}."
+    )
+
+
+def _chances(match: SettledMatch) -> str:
+    """What happened is in bold."""
+    names = outcome_names(match.fixture)
+    parts = [f"{name} {each}" for name, each in zip(names, match.tip.shown, strict=True)]
+    parts[match.result] = f"**{parts[match.result]}**"
+    return " · ".join(parts)
+
+
+def _score(match: SettledMatch) -> str:
+    scores, final = match.tip.scores, "{}–{}".format(*match.score)
+    chances = {(score.scored, score.conceded): score.chance for score in scores}
+    best = scores[0]
+    if match.score == (best.scored, best.conceded):
+        return f"**{final}** was my likeliest score, at {percent(best.chance)}."
+    likeliest = f"My likeliest was {best.scored}–{best.conceded}, at {percent(best.chance)}."
+    if match.score in chances:
+        return f"I gave **{final}** {percent(chances[match.score])}. {likeliest}"
+    return f"**{final}** was outside my top {len(scores)}. {likeliest}"
+
+
+def _lineups(match: SettledMatch) -> str:
+    fixture, tip = match.fixture, match.blind_tip
+    if not (tip and fixture.home_sheet and fixture.away_sheet):
+        return ""
+    home, away = tip.home.named_in(fixture.home_sheet), tip.away.named_in(fixture.away_sheet)
+    return (
+        f"Before they were announced, I named {home} of the {PLAYERS} starters for "
+        f"{fixture.home} and {away} for {fixture.away}."
+    )
+
+
+def notice_post(fixture: Fixture, due: DuePost) -> Reply:
+    was = timestamp(due.follows[-1].kickoff)
+    if due.kind is PostKind.POSTPONED:
+        text = f"The match on {was} is off. I will pick it up again once it has a new date."
+    elif due.kickoff == due.follows[-1].kickoff:
+        text = f"It is back on, for **{was}**."
+    else:
+        text = f"It now kicks off on **{timestamp(due.kickoff)}**, not {was}."
+    data = {"home": fixture.home, "away": fixture.away, "kickoff": fixture.kickoff}
+    return Reply(text, title=due.kind.headline(fixture), data={"post": due.kind.value, **data})

@@ -1,0 +1,132 @@
+"""Which channels follow which clubs, and which of them we cannot reach."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from bot.core.request import TERMINAL_ID, Origin
+from bot.features.matchday.ledger import CHOOSABLE, PostKind, from_seconds, to_seconds
+from bot.store.database import Store
+from inference.football.records import Fixture
+
+EVERY_CLUB = "all"
+DEFAULT_LEAD = timedelta(hours=24)
+GIVE_UP_AFTER = timedelta(days=120)  # Of nothing but refusals; longer than a summer break.
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    since: datetime  # The latest refusal.
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Subscription:
+    channel: int
+    club: str  # Or EVERY_CLUB.
+    since: datetime
+    kinds: tuple[PostKind, ...] = CHOOSABLE
+    lead: timedelta = DEFAULT_LEAD
+    role: int | None = None
+    pause: Pause | None = None
+
+    def covers(self, fixture: Fixture) -> bool:
+        return self.club in (EVERY_CLUB, fixture.home, fixture.away)
+
+
+class Subscriptions:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def everywhere(self) -> list[Subscription]:
+        return self._where("true")
+
+    def in_channel(self, channel: int) -> list[Subscription]:
+        return self._where("channel = ?", channel)
+
+    def of_member(self, member: int) -> list[Subscription]:
+        return self._where("member = ?", member)
+
+    def visible_from(self, server: int | None, channel: int) -> list[Subscription]:
+        """A server's, or a DM's own."""
+        return self.in_channel(channel) if server is None else self._where("server = ?", server)
+
+    def save(self, origin: Origin, subscriptions: Iterable[Subscription]) -> None:
+        """Adds or replaces them, and lifts any pause on the channel."""
+        # A DM or the terminal is one person's own; a server's channel records nobody.
+        member = origin.member if origin.server in (None, TERMINAL_ID) else None
+        with self._store.writing() as db:
+            for table, parent in (("servers", origin.server), ("members", member)):
+                if parent is not None:
+                    db.execute(f"insert or ignore into {table} (id) values (?)", [parent])
+            db.execute(
+                "insert or ignore into destinations (channel, server, member) values (?, ?, ?)",
+                [origin.channel, origin.server, member],
+            )
+            db.conn.executemany(
+                "insert or replace into subscriptions values (?, ?, ?, ?, ?, ?)",
+                map(_as_row, subscriptions),
+            )
+            self.resume(origin.channel)
+
+    def remove(self, subscriptions: Sequence[Subscription]) -> None:
+        """The channel's ledger stays a while, so that subscribing again repeats no post."""
+        with self._store.writing() as db:
+            db.conn.executemany(
+                "delete from subscriptions where channel = ? and club = ?",
+                [(each.channel, each.club) for each in subscriptions],
+            )
+
+    def pause(self, channel: int, pause: Pause) -> None:
+        """In the end it is erased: a member who has left cannot reach us to ask for that."""
+        with self._store.writing() as db:
+            db.execute(
+                "update destinations set paused_at = ?1, paused_because = ?2, "
+                "first_refused_at = coalesce(first_refused_at, ?1) where channel = ?3",
+                [to_seconds(pause.since), pause.reason, channel],
+            )
+            db.execute(
+                "delete from destinations where channel = ? and paused_at - first_refused_at >= ?",
+                [channel, GIVE_UP_AFTER.total_seconds()],
+            )
+
+    def resume(self, channel: int) -> None:
+        with self._store.writing() as db:
+            db.execute(
+                "update destinations set paused_at = null, paused_because = null, "
+                "first_refused_at = null where channel = ? and paused_at is not null",
+                [channel],
+            )
+
+    def _where(self, condition: str, *values: int) -> list[Subscription]:
+        with self._store.reading() as db:
+            rows = db.execute(
+                "select channel, club, since, kinds, lead_seconds, role, paused_at, paused_because "
+                f"from subscriptions join destinations using (channel) where {condition} "
+                "order by channel, club",
+                values,
+            ).fetchall()
+        return [
+            Subscription(
+                channel,
+                club,
+                from_seconds(since),
+                tuple(map(PostKind, kinds.split(","))),
+                timedelta(seconds=lead),
+                role,
+                Pause(from_seconds(paused_at), reason) if reason else None,
+            )
+            for channel, club, since, kinds, lead, role, paused_at, reason in rows
+        ]
+
+
+def by_channel(subscriptions: Iterable[Subscription]) -> dict[int, list[Subscription]]:
+    channels: dict[int, list[Subscription]] = {}
+    for subscription in subscriptions:
+        channels.setdefault(subscription.channel, []).append(subscription)
+    return channels
+
+
+def _as_row(each: Subscription) -> tuple[int, str, str, int, int | None, int]:
+    lead = int(each.lead.total_seconds())
+    return each.channel, each.club, ",".join(each.kinds), lead, each.role, to_seconds(each.since)

@@ -1,0 +1,157 @@
+"""Reads what follows `!subscribe`: clubs, a lead time, a role and the posts wanted."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from bot.core.errors import RefusalError, UsageError
+from bot.core.request import NamedRole, Origin
+from bot.features.matchday.ledger import CHOOSABLE, PostKind
+from bot.features.matchday.subscriptions import EVERY_CLUB, Subscription
+from inference.football.names import clubs_matching, find_club
+
+SHORTEST_LEAD, LONGEST_LEAD = timedelta(minutes=10), timedelta(days=7)
+MAX_LENGTH = 400
+UNITS = {
+    "w": timedelta(weeks=1),
+    "d": timedelta(days=1),
+    "h": timedelta(hours=1),
+    "m": timedelta(minutes=1),
+}
+UNIT = r"w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?"
+SPAN = re.compile(
+    rf"(?P<number>(?<![\w.:])-?\d+(?:[.,]\d+)?|(?<=[dh])\d+)[\s-]*"
+    rf"(?:(?P<unit>{UNIT})(?![a-z])|(?![\w:]))"
+    r"|\b(?P<article>half an?|an?|one|the) (?P<word>week|day|hour)\b",
+    re.IGNORECASE,
+)
+KIND_WORDS = {
+    PostKind.PREVIEW: r"previews?",
+    PostKind.TEAM_NEWS: r"team[ -]?news|line[ -]?ups?|news",
+    PostKind.FULL_TIME: r"full[ -]?time|results?|scores?|ft",
+}
+ANY_KIND = re.compile(rf"\b({'|'.join(KIND_WORDS.values())})\b", re.IGNORECASE)
+EVERY_KIND = re.compile(r"\b(all|every) (three posts|three|posts?)\b|(?<=\w) everything\b", re.I)
+TIME_OF_DAY = re.compile(r"\d\s*[ap]m\b|\d:\d\d", re.IGNORECASE)
+NO_PING = re.compile(r"\b(no|without( an?)?)[ -]?(ping|role)s?\b", re.IGNORECASE)
+NEGATION = re.compile(r"\b(?:no|not|without|except)\b", re.IGNORECASE)
+PADDING = re.compile(
+    r"\b(to|from|for|with|only|just|me|us|here|please|ping(ing)?|role|lead( time)?|posts?|but"
+    r"|no|not|without|except|or|before|ahead|early|in advance|(of )?kick[ -]?off|matches|games)\b",
+    re.IGNORECASE,
+)
+SEPARATOR = re.compile(r"[,;+/&\n]|\band\b", re.IGNORECASE)
+EVERY_CLUB_WORDS = re.compile(
+    r"(all|every)( (clubs?|teams?|match|game))?|everything", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class SubscriptionTerms:
+    """What was left unsaid keeps its earlier value, or the default."""
+
+    clubs: tuple[str, ...]
+    lead: timedelta | None
+    kinds: tuple[PostKind, ...] | None
+    role: NamedRole | None
+    drops_role: bool
+
+    def applied_to(self, subscription: Subscription) -> Subscription:
+        kept_role = None if self.drops_role else subscription.role
+        return replace(
+            subscription,
+            kinds=self.kinds or subscription.kinds,
+            lead=self.lead or subscription.lead,
+            role=self.role.id if self.role else kept_role,
+        )
+
+
+def read_terms(text: str, origin: Origin, league: Sequence[str]) -> SubscriptionTerms:
+    if len(text) > MAX_LENGTH:
+        raise UsageError("That is more than I can read as a subscription.")
+    text, role = _take_role(text, origin)
+    if "#" in text:
+        raise RefusalError("I post where I am asked, so subscribe in that channel itself.")
+    text, refusals = NO_PING.subn(" ", text)
+    text, lead = _take_lead(text)
+    text, kinds = _take_kinds(text)
+    return SubscriptionTerms(read_clubs(text, league), lead, kinds, role, bool(refusals))
+
+
+def read_clubs(text: str, league: Sequence[str]) -> tuple[str, ...]:
+    """Canonical names, or EVERY_CLUB; “Brighton and Hove Albion” is one club."""
+    clubs: list[str] = []
+    for part in SEPARATOR.split(PADDING.sub(" ", text)):
+        name = " ".join(part.split()).strip(".!?:")
+        if EVERY_CLUB_WORDS.fullmatch(name):
+            clubs.append(EVERY_CLUB)
+        elif name:
+            clubs += _side_by_side(name, league) or [find_club(name, league)]
+    return tuple(dict.fromkeys(clubs))
+
+
+def _side_by_side(name: str, league: Sequence[str]) -> list[str]:
+    """Reads “Arsenal Chelsea” as two clubs."""
+    words = name.split()
+    if clubs_matching(name, league):
+        return []
+    for cut in range(1, len(words)):
+        halves = [clubs_matching(" ".join(half), league) for half in (words[:cut], words[cut:])]
+        if all(len(found) == 1 and found[0] in league for found in halves):
+            return [found[0] for found in halves]
+    return []
+
+
+def _take_role(text: str, origin: Origin) -> tuple[str, NamedRole | None]:
+    if len(origin.roles) > 1:
+        raise UsageError("I can ping one role for each subscription.")
+    role = origin.roles[0] if origin.roles else None
+    text = text.replace(role.written, " ") if role else text
+    if "@" in text:
+        raise UsageError(
+            "I can ping only one of a server’s roles: not a member, everyone or those here."
+        )
+    return text, role
+
+
+def _take_lead(text: str) -> tuple[str, timedelta | None]:
+    if TIME_OF_DAY.search(text):
+        raise UsageError("Say how long before kick-off, such as `3h`, not a time of day.")
+    spans = list(SPAN.finditer(text))
+    if not spans:
+        return text, None
+    # A bare number is in hours, but for the minutes of “1h30”.
+    units = [(span["unit"] or span["word"] or "mh"[span is spans[0]])[0].lower() for span in spans]
+    if len(set(units)) < len(units):
+        raise UsageError("Give one lead time, such as `3h`, `90 minutes` or `2 days`.")
+    seconds = sum(
+        _amount(span) * UNITS[unit].total_seconds() for span, unit in zip(spans, units, strict=True)
+    )
+    if not SHORTEST_LEAD.total_seconds() <= seconds <= LONGEST_LEAD.total_seconds():
+        raise UsageError("A preview can come from 10 minutes to 7 days before kick-off.")
+    return SPAN.sub(" ", text), timedelta(minutes=round(seconds / 60))
+
+
+def _amount(span: re.Match[str]) -> float:
+    if span["number"]:
+        return float(span["number"].replace(",", "."))
+    return 0.5 if span["article"].lower().startswith("half") else 1.0
+
+
+def _take_kinds(text: str) -> tuple[str, tuple[PostKind, ...] | None]:
+    text, asks_for_all = EVERY_KIND.subn(" ", text)
+    wanted, *unwanted = NEGATION.split(text, maxsplit=1)
+    named, refused = _kinds_in(wanted), _kinds_in("".join(unwanted))
+    if re.search(r"\w", PADDING.sub("", SEPARATOR.sub(" ", ANY_KIND.sub("", "".join(unwanted))))):
+        raise UsageError("I can leave out a kind of post, but I cannot leave a club out.")
+    if not (named or refused or asks_for_all):
+        return text, None
+    kinds = tuple(kind for kind in named or CHOOSABLE if kind not in refused)
+    if not kinds:
+        raise UsageError("That leaves nothing to post.")
+    return ANY_KIND.sub(" ", text), kinds
+
+
+def _kinds_in(text: str) -> list[PostKind]:
+    return [kind for kind, words in KIND_WORDS.items() if re.search(rf"\b({words})\b", text, re.I)]

@@ -1,0 +1,261 @@
+"""`!player`: a player's role, why it is his, and who else plays like him."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from bot.core.command import Command, Option, Section, complete_player
+from bot.core.errors import UsageError
+from bot.core.markup import plain
+from bot.core.reply import Choice, Field, Menu, Picture, Reply
+from bot.core.request import Request
+from bot.drawing import charts, theme
+from bot.drawing.canvas import Box, Canvas
+from bot.drawing.charts import Axes
+from bot.drawing.pitch import ROLE_KEYS
+from inference.analysis.players import PlayerDirectory, ProfiledPlayer, StatisticRank, is_well_known
+from inference.football.records import STATISTIC_LABELS, Line
+from inference.football.seasons import long_date, season_name
+from inference.roles.archetypes import DEFENSIVE, OFFENSIVE, POSITION_NOUNS, Role, archetype_of
+from inference.roles.segmenter import PositionSegment
+
+SIMILAR = 5
+REASONS = 3
+BORDERLINE = 0.3  # A lean smaller than this is nearly the other role.
+THIN_MINUTES = 900
+MIDDLE, OUTSTANDING = 50, 85  # Percentiles.
+NOTICEABLE = 15  # Percentiles from the middle.
+FAILINGS = {"dispossessed", "dribbled_past", "fouls"}
+LISTINGS = {
+    Line.KEEPER: "goalkeeper",
+    Line.DEFENCE: "defender",
+    Line.MIDFIELD: "midfielder",
+    Line.ATTACK: "forward",
+}
+
+LEFT, RIGHT = theme.MARGIN, theme.WIDTH - theme.MARGIN
+SCALE = Box(LEFT, 186, RIGHT, 198)
+FURTHEST_LEAN = 2.0  # The ends of the scale; each role's centre is at 1.
+BARS_TOP = 280
+BARS_LEFT, BARS_RIGHT = 410, RIGHT - 56
+ROW = 44
+FOOT = 70
+
+
+def player(request: Request) -> Reply:
+    from inference.analysis.players import PlayerDirectory
+
+    if not request.text.strip():
+        raise UsageError("Which player?")
+    predictor = request.predictor
+    roster = PlayerDirectory(predictor.state, predictor.clubs, predictor.segmenter)
+    return player_reply(roster.find(request.text), roster, predictor.as_of)
+
+
+def player_reply(member: ProfiledPlayer, roster: PlayerDirectory, as_of: datetime) -> Reply:
+    peers = roster.peers(member.position)
+    if not (member.is_placed and is_well_known(member.profile) and peers.can_compare):
+        return _little_known(member)
+    segment, profile = peers.segment, member.profile
+    role, traits = segment.role(profile), peers.traits(profile)
+    features = [trait for trait in traits if trait.statistic in segment.features]
+    nearest = [roster.members[each] for each in peers.most_like(member.player, profile)]
+    alike = sorted(nearest, key=lambda each: not each.is_regular)[:SIMILAR]
+    reasons = _reasons(role, segment, features)
+    sections = {
+        "Why": [_rank(trait, member) for trait in reasons],
+        "Also stands out for": [_rank(trait, member) for trait in _strengths(traits, reasons)],
+        "Plays most like": [plain(_label(each)) for each in alike],
+    }
+    choices = [Choice(_label(each), f"player {each.player.full_name}") for each in alike]
+    return Reply(
+        _verdict(member, segment, role),
+        title=f"{member.name} ({member.club})",
+        fields=[Field(name, "\n".join(lines)) for name, lines in sections.items() if lines],
+        footer=f"League matches to {long_date(as_of)}; recent ones count most.",
+        picture=draw_player(member, segment, features, len(peers.profiles)),
+        data={
+            **_identity(member),
+            "position": member.position,
+            "role": role.name,
+            "label": role.label,
+            "percentiles": {trait.statistic: trait.percentile for trait in features},
+            "similar": [each.player.full_name for each in alike],
+        },
+        buttons=[_map_button(member)],
+        menus=[Menu("Look at a similar player", choices)],
+    )
+
+
+def _label(member: ProfiledPlayer) -> str:
+    return f"{member.player.name} ({member.club})"
+
+
+def _verdict(member: ProfiledPlayer, segment: PositionSegment, role: Role) -> str:
+    opening = (
+        f"Among {POSITION_NOUNS[member.position]}s, {plain(member.player.name)} is "
+        f"{_article(role.name)} **{role.name}**"
+    )
+    if abs(segment.lean(member.profile)) < BORDERLINE:
+        other = _with_article(segment.roles[1 - role.label].name)
+        sentences = [f"{opening}, but only just: he is nearly as much {other}."]
+    else:
+        sentences = [f"{opening}: the kind who {archetype_of(role).habit}."]
+    if member.profile.detailed_minutes < THIN_MINUTES:
+        sentences.append(f"I have only {_evidence(member)} to go on, so this may well change.")
+    if member.is_stale:
+        sentences.append(f"I last saw him play in {season_name(member.last_season)}.")
+    return " ".join(sentences)
+
+
+def _reasons(
+    role: Role, segment: PositionSegment, features: Sequence[StatisticRank]
+) -> list[StatisticRank]:
+    """What pulls him towards his role, starting with the statistics that give it its name."""
+    telling = {*segment.hallmarks(OFFENSIVE), *segment.hallmarks(DEFENSIVE)}
+    pulling = [trait for trait in features if trait.pull > 0 and trait.percentile]
+    clear = [
+        trait
+        for trait in pulling
+        if trait.statistic in telling and abs((trait.percentile or MIDDLE) - MIDDLE) >= NOTICEABLE
+    ]
+    marks = archetype_of(role).marks
+    ranked = sorted(clear or pulling, key=lambda trait: (trait.statistic not in marks, -trait.pull))
+    return ranked[:REASONS]
+
+
+def _strengths(
+    traits: Sequence[StatisticRank], reasons: Sequence[StatisticRank]
+) -> list[StatisticRank]:
+    others = [trait for trait in traits if trait not in reasons and trait.statistic not in FAILINGS]
+    ranked = sorted(others, key=lambda trait: -(trait.percentile or 0))[:REASONS]
+    return [trait for trait in ranked if (trait.percentile or 0) >= OUTSTANDING]
+
+
+def _rank(trait: StatisticRank, member: ProfiledPlayer) -> str:
+    percentile = trait.percentile or MIDDLE
+    way, share = ("more", percentile) if percentile >= MIDDLE else ("fewer", 100 - percentile)
+    label, noun = STATISTIC_LABELS[trait.statistic], POSITION_NOUNS[member.position]
+    return f"{label.capitalize()}: {way} than {share}% of {noun}s"
+
+
+def _little_known(member: ProfiledPlayer) -> Reply:
+    name, line = plain(member.player.name), member.player.line
+    if member.is_placed:
+        opening = (
+            f"{name} plays for {member.club} as {_with_article(POSITION_NOUNS[member.position])}."
+        )
+    else:
+        listing = f", listed as a {LISTINGS[line]}" if line else ""
+        opening = f"{name} is in the {member.club} squad{listing}."
+    return Reply(
+        f"{opening} {_shortfall(member)}, so a role or a comparison would be a guess. "
+        "In forecasts he leans on the typical player in his position.",
+        title=f"{member.name} ({member.club})",
+        data={
+            **_identity(member),
+            "position": member.position if member.is_placed else None,
+            "role": None,
+            "label": None,
+            "percentiles": {},
+            "similar": [],
+        },
+        buttons=[_map_button(member)] if member.is_placed else [],
+    )
+
+
+def _shortfall(member: ProfiledPlayer) -> str:
+    if not member.profile.detailed_minutes:
+        return "I have no detailed statistics for him yet"
+    if not is_well_known(member.profile):
+        return f"I have statistics for only {_evidence(member)} of his play"
+    if not member.is_placed:
+        return "I have seen too few Premier League starts to know where he plays"
+    return "I know too few others in his position"
+
+
+def _identity(member: ProfiledPlayer) -> dict[str, object]:
+    minutes = round(member.profile.detailed_minutes)
+    return {"name": member.player.full_name, "club": member.club, "minutes": minutes}
+
+
+def _evidence(member: ProfiledPlayer) -> str:
+    return f"about {max(round(member.profile.detailed_minutes, -1), 10):.0f} minutes"
+
+
+def _map_button(member: ProfiledPlayer) -> Choice:
+    return Choice(
+        f"Map of {POSITION_NOUNS[member.position]}s", f"roles {member.position} {member.club}"
+    )
+
+
+def _with_article(noun: str) -> str:
+    return f"{_article(noun)} {noun}"
+
+
+def _article(noun: str) -> str:
+    return "an" if noun[0] in "aeiou" else "a"
+
+
+def draw_player(
+    member: ProfiledPlayer, segment: PositionSegment, traits: Sequence[StatisticRank], peers: int
+) -> Picture:
+    role, noun = segment.role(member.profile), POSITION_NOUNS[member.position]
+    canvas = Canvas(BARS_TOP + ROW * len(traits) + FOOT)
+    canvas.heading(member.name, f"{role.name.capitalize()} · {member.club}")
+    _draw_scale(canvas, member, segment)
+    caption = f"Per 90 minutes: percentile among {peers} Premier League {noun}s"
+    canvas.text((LEFT, BARS_TOP - 28), caption, theme.SMALL, theme.MUTED, width=RIGHT - LEFT)
+    for row, trait in enumerate(traits):
+        _draw_trait(canvas, BARS_TOP + ROW * row, trait, ROLE_KEYS[role.label].colour)
+    canvas.footer("50 is the middle. More is not always better.")
+    ranks = ", ".join(
+        f"{STATISTIC_LABELS[t.statistic]} {t.percentile or 'unknown'}" for t in traits
+    )
+    alt = f"{member.name}, {role.name}. Percentiles among {noun}s: {ranks}."
+    return canvas.finish("player", alt)
+
+
+def _draw_scale(canvas: Canvas, member: ProfiledPlayer, segment: PositionSegment) -> None:
+    middle, _ = SCALE.centre
+    halves = {
+        DEFENSIVE: SCALE._replace(right=middle - 2),
+        OFFENSIVE: SCALE._replace(left=middle + 2),
+    }
+    for label, half in halves.items():
+        colour = ROLE_KEYS[label].colour
+        canvas.rectangle(half, theme.mix(theme.PANEL, colour, 0.5), radius=6)
+        above = half.centre[0], SCALE.top - 38
+        name = segment.roles[label].name.capitalize()
+        canvas.text(above, name, theme.BODY, colour, align="centre", width=half.width)
+    lean = min(max(segment.lean(member.profile), -FURTHEST_LEAN), FURTHEST_LEAN)
+    at = Axes(SCALE.inset(16, 0), (-FURTHEST_LEAN, FURTHEST_LEAN), (0, 1)).point(lean, 0.5)
+    key = ROLE_KEYS[segment.role(member.profile).label]
+    canvas.marker(at, 34, key.colour, key.shape)
+
+
+def _draw_trait(canvas: Canvas, top: float, trait: StatisticRank, colour: theme.Colour) -> None:
+    middle = top + ROW / 2
+    canvas.text(
+        (LEFT, middle), STATISTIC_LABELS[trait.statistic].capitalize(), width=BARS_LEFT - LEFT - 12
+    )
+    if trait.percentile is None:
+        canvas.text((BARS_LEFT, middle), "not recorded", theme.SMALL, theme.MUTED)
+        return
+    track = Box(BARS_LEFT, middle - 12, BARS_RIGHT, middle + 12)
+    charts.bar(canvas, track, trait.percentile / 100, colour)
+    halfway, _ = track.centre
+    canvas.rectangle(track._replace(left=halfway - 1, right=halfway + 1), theme.BACKGROUND)
+    canvas.text((RIGHT, middle), str(trait.percentile), bold=True, align="right")
+
+
+PLAYER = Command(
+    "player",
+    player,
+    Section.TACTICS,
+    "A player’s role, why it is his, and who plays like him.",
+    usage="<name>",
+    examples=["player Saka", "player van dijk"],
+    details="Roles describe how a player plays, not how well. They come from his statistics per "
+    "90 minutes, with recent matches counting most.",
+    options=[Option("name", "Which player", required=True, complete=complete_player)],
+)

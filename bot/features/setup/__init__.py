@@ -1,0 +1,1 @@
+"""`!help`, and the choices that members and servers make."""

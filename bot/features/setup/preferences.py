@@ -1,0 +1,187 @@
+"""`!club`: whose side commands take when they name no club."""
+
+import re
+
+from bot.core.command import Command, Option, Section, complete_club
+from bot.core.errors import RefusalError, UsageError
+from bot.core.markup import channel_links, listed
+from bot.core.reply import Choice, Field, Reply
+from bot.core.request import Rank, Request
+from bot.features.matchday import subscribe
+from bot.features.matchday.subscriptions import Subscriptions
+from bot.store.preferences import DEFAULT_PREFIX
+from inference.football.names import find_club
+
+SERVER = re.compile(r"\b(for\s+)?((the|this)\s+)?server\b", re.IGNORECASE)
+PADDING = re.compile(r"^((set|change|me|my|club|team|to|is|i|support)\b\s*)+", re.IGNORECASE)
+CLEARING = {"none", "clear", "reset", "off", "remove"}
+
+SETTING = re.compile(r"(?:^|\s)(prefix|channels?)(?:\s+|$)", re.IGNORECASE)
+# Discord gives a meaning of its own to a message that starts with @, #, <, /, : or Markdown.
+PREFIX = re.compile(r"[A-Za-z0-9!$%&+,.;=?^~£€¡¿-]{1,5}")
+EVERYWHERE = {"all", "any", "everywhere", "reset"}
+
+CONSENT = ("", "me", "my data", "everything")
+
+
+def club(request: Request) -> Reply:
+    typed = PADDING.sub("", SERVER.sub("", request.text).strip()).strip()
+    if not typed:
+        return _club_reply(request, "")
+    server = _server(request) if SERVER.search(request.text) else None
+    chosen = None if typed.lower() in CLEARING else find_club(typed, request.predictor.clubs)
+    preferences = request.services.preferences
+    if server:
+        preferences.set_server_club(server, chosen)
+    else:
+        preferences.set_member_club(request.origin.member, chosen)
+    whose = "This server’s" if server else "Your"
+    return _club_reply(request, f"{whose} club is {f'now **{chosen}**' if chosen else 'cleared'}.")
+
+
+def _server(request: Request) -> int:
+    if request.origin.server is None:
+        raise RefusalError("Set a server’s club in that server.")
+    request.require(Rank.MANAGER)
+    return request.origin.server
+
+
+def _club_reply(request: Request, news: str) -> Reply:
+    preferences, prefix = request.services.preferences, request.prefix
+    own = preferences.member_club(request.origin.member)
+    shared = preferences.of_server(request.origin.server).club
+    used = own or shared or request.services.settings.club
+    whose = "your own club" if own else "this server’s club" if shared else "the default"
+    lines = [news, f"When you name no club, I use **{used}**, {whose}."]
+    if not news:
+        lines.append(f"`{prefix}club Arsenal` sets yours, and `{prefix}club none` clears it.")
+    return Reply(
+        "\n".join(filter(None, lines)),
+        data={"club": used, "own": own, "server": shared},
+        buttons=[Choice("Next match", f"predict {used}")] if request.predictor.fixtures else [],
+    )
+
+
+def settings(request: Request) -> Reply:
+    server, preferences = request.origin.server, request.services.preferences
+    if server is None:
+        raise RefusalError("These settings belong to a server, so ask me there.")
+    stray, *parts = SETTING.split(request.text)
+    if stray:
+        raise UsageError(f"I have no setting called “{stray}”.")
+    pairs = zip(parts[::2], parts[1::2], strict=True)
+    values = {name.lower().rstrip("s"): value.strip() for name, value in pairs}
+    prefix = _prefix(values["prefix"]) if "prefix" in values else None
+    if "channel" in values:
+        preferences.set_channels(server, _channels(values["channel"], request))
+    if prefix:
+        preferences.set_prefix(server, prefix)
+    return _current(request, "Saved." if values else "")
+
+
+def _prefix(typed: str) -> str:
+    prefix = DEFAULT_PREFIX if typed.lower() == "reset" else typed.strip("\"'“”`")
+    if not PREFIX.fullmatch(prefix):
+        raise UsageError(
+            "A prefix is one to five letters, digits or signs such as `!` `?` `.` `$`."
+        )
+    return prefix
+
+
+def _channels(typed: str, request: Request) -> frozenset[int]:
+    if typed.lower() in EVERYWHERE:
+        return frozenset()
+    channels = set(request.origin.channels)
+    if re.search(r"(?<![#\w-])here\b", typed, re.IGNORECASE):
+        channels.add(request.origin.channel)
+    named = {word.lower() for word in re.findall(r"[^\s,;]+", typed)} - {"and"}
+    if not channels or len(channels) < len(named):
+        raise UsageError("Name each channel once, with a # as Discord offers it, or say `all`.")
+    return frozenset(channels)
+
+
+def _current(request: Request, news: str) -> Reply:
+    chosen = request.services.preferences.of_server(request.origin.server)
+    prefix = chosen.prefix
+    channels = channel_links(chosen.channels) or "All"
+    return Reply(
+        news,
+        title="Server settings",
+        fields=[
+            Field("Prefix", f"`{prefix}`, as in `{prefix}predict vs Everton`"),
+            Field("Channels", channels),
+            Field("Club", chosen.club or f"None; `{prefix}club server <name>` sets one."),
+        ],
+        footer="Slash commands and mentions work whatever the prefix.",
+        data={"prefix": prefix, "channels": sorted(chosen.channels), "club": chosen.club},
+    )
+
+
+def forget(request: Request) -> Reply:
+    if request.text.lower().strip(".!") not in CONSENT:
+        raise UsageError("This erases your own data, all of it, and nobody else’s.")
+    member, preferences = request.origin.member, request.services.preferences
+    club = preferences.member_club(member)
+    following = Subscriptions(request.services.store).of_member(member)
+    preferences.forget_member(member)
+    erased = [f"your club ({club})"] if club else []
+    if following:
+        names = ", ".join(subscribe.describe_followed(each) for each in following)
+        erased.append(f"your own subscriptions ({names})")
+    news = f"I have erased {listed(erased)}. " if erased else ""
+    return Reply(
+        f"{news}I hold nothing about you.", data={"club": club, "subscriptions": len(following)}
+    )
+
+
+CLUB = Command(
+    "club",
+    club,
+    Section.SETUP,
+    "Set your club, so that you need not name it.",
+    usage="[server] [club|none]",
+    examples=["club Arsenal", "club server Everton", "club none", "club"],
+    details=(
+        "Your club follows you to every server, and comes before the server’s. "
+        "Setting the server’s takes the Manage Server permission."
+    ),
+    aliases=["team", "myclub"],
+    options=[
+        Option("whose", "Yours by default", choices=["me", "server"]),
+        Option("club", "The club, or “none” to clear it", complete=complete_club),
+    ],
+    private=True,
+)
+
+
+SETTINGS = Command(
+    "settings",
+    settings,
+    Section.SETUP,
+    "Set this server’s prefix, and the channels where I answer.",
+    usage="[prefix <prefix>] [channels <#channels|here|all>]",
+    examples=["settings prefix ?", "settings channels here", "settings channels all", "settings"],
+    details="Managers’ commands work in every channel, so you cannot lock yourself out.",
+    options=[
+        Option("prefix", "One to five characters", "prefix {}"),
+        Option("channels", "#channels, “here” or “all”", "channels {}"),
+    ],
+    rank=Rank.MANAGER,
+    private=True,
+)
+
+
+FORGET = Command(
+    "forget",
+    forget,
+    Section.SETUP,
+    "Erase all that I hold about you.",
+    usage="[me]",
+    examples=["forget me"],
+    details=(
+        "That is your club, your DM subscriptions and the list of posts sent to you. A server’s "
+        "settings and subscriptions name no member, and are erased when it removes me."
+    ),
+    aliases=["forgetme"],
+    private=True,
+)

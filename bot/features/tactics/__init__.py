@@ -1,0 +1,1 @@
+"""`!tactics` and `!scout`."""

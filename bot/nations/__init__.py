@@ -1,1 +1,0 @@
-"""Talks about national teams and the World Cup."""

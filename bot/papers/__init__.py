@@ -1,0 +1,1 @@
+"""Runs `touchline paper`, and draws its plots."""

@@ -1,1 +1,0 @@
-"""Pictures: a small drawing kit on Pillow, and one module for each picture."""

@@ -1,1 +1,0 @@
-"""The replies of `!player` and `!roles`."""

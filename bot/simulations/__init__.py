@@ -1,1 +1,0 @@
-"""Reads a request for a simulated match, and shows the match."""

@@ -1,1 +1,0 @@
-"""Words for the tactics room’s replies."""

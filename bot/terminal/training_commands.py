@@ -1,0 +1,174 @@
+"""`touchline train`."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inference.errors import TouchlineError
+
+
+def train(
+    seed: Annotated[int, typer.Option(help="The same data and seed give the same model.")] = 0,
+    backtest: Annotated[
+        bool, typer.Option("--backtest", help="Also run the backtest, and keep it in the bundle.")
+    ] = False,
+    starter: Annotated[
+        bool, typer.Option("--starter", help="Replace the bundle that ships in the package.")
+    ] = False,
+) -> None:
+    """Fit a model on everything in the warehouse, and start serving it."""
+    from bot.settings import load_settings
+    from inference.bundles.bundle import STARTER, Bundle
+    from inference.bundles.registry import ModelRegistry
+    from inference.football.seasons import season_name
+    from training.evaluation.backtest import run_backtest
+    from training.fit.model import fit_model
+    from training.history import load_history
+    from training.release.publishing import refresh, writer_lock
+    from training.release.retraining import write_bundle, write_starter
+    from training.warehouse.store import WAREHOUSE
+
+    settings = load_settings()
+    with writer_lock(settings.home):
+        history = load_history(settings.home / WAREHOUSE)
+        fitted = fit_model(history, seed, typer.echo)
+        # A backtest measures the method, not one set of weights, so the starter's holds.
+        record = (
+            run_backtest(history, typer.echo) if backtest else Bundle(STARTER).provenance.backtest
+        )
+        if starter:
+            bundle = write_starter(fitted, history, record)
+        else:
+            bundle = write_bundle(
+                ModelRegistry(settings.home).next_folder(), fitted, history, record
+            )
+        refresh(settings.home, bundle)
+    first, *_, last = map(season_name, 2 * bundle.provenance.seasons)
+    typer.echo(
+        f"Serving {bundle.folder}, fitted on {len(fitted.matches):,} matches, {first} to {last}."
+    )
+
+
+def evaluate(
+    seasons: Annotated[
+        list[int] | None,
+        typer.Option("--season", metavar="YEAR", help="By its first year. Default: 2023 to 2025."),
+    ] = None,
+    predictions: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write each forecast, as CSV.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also draw the calibration, as PNG.")
+    ] = None,
+) -> None:
+    """Backtest the forecasts, walking forward through past seasons beside their baselines."""
+    from rich.console import Console
+
+    from bot.features.forecast.accuracy import draw_calibration
+    from bot.settings import load_settings
+    from training.evaluation import backtest as tables
+    from training.evaluation.backtest import REPORTED_SEASONS, Scorecard, has_peer, run_trials
+    from training.history import load_history
+    from training.warehouse.store import WAREHOUSE
+
+    for path in filter(None, (predictions, plot)):
+        if path.is_dir() or not path.parent.is_dir():
+            raise TouchlineError(f"Cannot write {path}: name a file in a folder that exists.")
+    history = load_history(load_settings().home / WAREHOUSE)
+    chosen = sorted(set(seasons or REPORTED_SEASONS))
+    trials = run_trials(history, chosen, lambda step: typer.echo(step, err=True))
+    backtest = Scorecard(history, trials).backtest()
+    Console().print(*tables.backtest_tables(backtest))
+    if not has_peer():
+        typer.echo("Dixon-Coles was left out: `pip install penaltyblog` adds it.", err=True)
+    if predictions:
+        tables.write_predictions(predictions, trials.blind)
+    if plot:
+        plot.write_bytes(draw_calibration(backtest).data)
+
+
+class SmallModel(StrEnum):
+    CLASSIFIER = "classifier"
+    NATIONS = "nations"
+    MATCH = "match"
+
+
+def learn(
+    parts: Annotated[
+        list[SmallModel] | None, typer.Argument(help="What to refit; by default, all three.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write the files here, and leave the package's alone."),
+    ] = None,
+) -> None:
+    """Refit the packaged commentary classifier, nations' Elo and Markov match."""
+    from bot.settings import load_settings
+    from inference.commentary import classifier
+    from inference.nations import ratings
+    from inference.simulator import parameters
+    from training.fetch import Fetcher
+    from training.fit.classifier import refit_classifier
+    from training.fit.simulator import refit_simulator
+    from training.nations.fit import refit as refit_nations
+
+    settings = load_settings()
+    with Fetcher(settings.mirror, settings.offline) as fetcher:
+        refits: dict[SmallModel, tuple[Path, Callable[[Path], object]]] = {
+            SmallModel.CLASSIFIER: (
+                classifier.SHIPPED,
+                lambda path: refit_classifier(fetcher, path),
+            ),
+            SmallModel.NATIONS: (ratings.SHIPPED, lambda path: refit_nations(fetcher).save(path)),
+            SmallModel.MATCH: (parameters.SHIPPED, lambda path: refit_simulator(fetcher, path)),
+        }
+        for part in parts or SmallModel:
+            shipped, refit = refits[part]
+            path = out / shipped.name if out else shipped
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                refit(path)
+            except OSError as error:
+                raise TouchlineError(f"Could not write {path}: {error.strerror}.") from error
+            typer.echo(f"Refitted {part}: {path}")
+
+
+class PaperPart(StrEnum):
+    ROLES = "roles"
+    TACTICS = "tactics"
+    COMMENTARY = "commentary"
+    MATCH = "match"
+    NATIONS = "nations"
+
+
+def paper(
+    parts: Annotated[
+        list[PaperPart] | None,
+        typer.Argument(
+            help="Lee & Jung's roles and tactics; the simulator paper's commentary, match and "
+            "nations. By default, all five.",
+            case_sensitive=False,
+            show_default=False,
+        ),
+    ] = None,
+    epochs: Annotated[int, typer.Option(min=1, help="For tactics; the paper has 100.")] = 100,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="For roles and tactics.")] = 0,
+    out: Annotated[Path, typer.Option(file_okay=False, help="Where to save pictures.")] = Path(),
+) -> None:
+    """Reproduce the two papers, and print our figures beside theirs."""
+    from bot.papers.reproduction import Reproduction
+    from bot.settings import load_settings
+
+    reproduction = Reproduction(load_settings(), epochs, seed, out)
+    runs = {
+        PaperPart.ROLES: reproduction.roles,
+        PaperPart.TACTICS: reproduction.tactics,
+        PaperPart.COMMENTARY: reproduction.commentary,
+        PaperPart.MATCH: reproduction.match,
+        PaperPart.NATIONS: reproduction.nations,
+    }
+    for part in dict.fromkeys(parts or PaperPart):
+        runs[part]()

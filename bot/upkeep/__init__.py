@@ -1,1 +1,0 @@
-"""Looks after the data and the model while the bot runs."""

@@ -1,0 +1,1 @@
+"""What follows from forecasts: team news, tactics, scouting, players and seasons."""

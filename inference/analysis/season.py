@@ -1,0 +1,146 @@
+"""Plays out the rest of a season many times, each time with different true club strengths.
+
+A match is one normal draw around the home side's edge, and is drawn if that lands near zero.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inference.football.records import Fixture
+from inference.football.scores import Floats
+from inference.football.standings import LeagueStanding, standings
+from inference.state.filters import RatingFilter
+
+Singles = NDArray[np.float32]
+
+SEASONS = 10_000
+BATCH = 1_000  # Seasons at a time, which keeps the arrays small.
+TOP_PLACES = 4
+RELEGATED = 3
+LIKELY_RANGE = (0.1, 0.9)
+DRAWN_WITHIN = 0.35  # Gives the draw rate of 2012-13 to 2022-23.
+GOALS_PER_MARGIN = 1.6  # Gives the spread of those seasons' goal margins.
+GOAL_WORTH = 1e-3  # In points: enough to break a tie, never enough to make up a point.
+
+
+@dataclass(frozen=True, slots=True)
+class RatingUncertainty:
+    """How far the ratings are trusted; `training.evaluation.seasons` chooses the defaults."""
+
+    slope: float = 1.0  # The margin that one unit of rated edge is worth.
+    spread: float = 0.15  # Of every club's true strength over the rest of the season, in margin.
+    rating_error: float = 1.0  # How many times the filter's own error is added to that.
+
+
+@dataclass(frozen=True, eq=False)
+class SeasonProspect:
+    """Where one club stands, and where it may finish."""
+
+    standing: LeagueStanding
+    places: Floats  # The chance of each final place, from first.
+    totals: Floats  # The chance of each final number of points, from none.
+
+    @property
+    def expected_points(self) -> float:
+        return float(self.totals @ np.arange(len(self.totals)))
+
+    @property
+    def likely_points(self) -> tuple[int, int]:
+        low, high = np.searchsorted(self.totals.cumsum(), LIKELY_RANGE)
+        return int(low), int(high)
+
+    @property
+    def title(self) -> float:
+        return float(self.places[0])
+
+    @property
+    def top_four(self) -> float:
+        return _chance(self.places[:TOP_PLACES])
+
+    @property
+    def relegation(self) -> float:
+        return _chance(self.places[-RELEGATED:])
+
+
+def simulate_seasons(
+    strength: RatingFilter,
+    clubs: Sequence[str],
+    fixtures: Sequence[Fixture],
+    rng: np.random.Generator,
+    doubt: RatingUncertainty | None = None,
+) -> list[SeasonProspect]:
+    """Each club's prospect, in the table's order, or by strength where clubs are level.
+
+    Everyone hosts everyone once, so what is left follows from the results, with no fixture list.
+    """
+    table = standings(sorted(clubs, key=lambda club: -strength[club]), fixtures)
+    run_in = _RunIn(strength, table, fixtures, doubt or RatingUncertainty())
+    batches = [run_in.play(rng) for _ in range(SEASONS // BATCH)]
+    points, ranking = (np.concatenate(part) for part in zip(*batches, strict=True))
+    places = np.argsort(np.argsort(-ranking, axis=1, kind="stable"), axis=1)
+    most_points = 3 * 2 * (len(table) - 1)
+    return [
+        SeasonProspect(
+            standing,
+            np.bincount(places[:, column], minlength=len(table)) / SEASONS,
+            np.bincount(points[:, column].astype(int), minlength=most_points + 1) / SEASONS,
+        )
+        for column, standing in enumerate(table)
+    ]
+
+
+class _RunIn:
+    """The unplayed matches, as arrays with a row for each match and a column for each club."""
+
+    def __init__(
+        self,
+        strength: RatingFilter,
+        table: Sequence[LeagueStanding],
+        fixtures: Sequence[Fixture],
+        doubt: RatingUncertainty,
+    ) -> None:
+        clubs = [standing.club for standing in table]
+        played = {(fixture.home, fixture.away) for fixture in fixtures if fixture.score}
+        left = [pair for pair in permutations(clubs, 2) if pair not in played]
+        columns = np.eye(len(clubs), dtype=np.float32)
+        self.hosts = columns[[clubs.index(home) for home, _ in left]]
+        self.guests = columns[[clubs.index(away) for _, away in left]]
+        self.edges = np.array([doubt.slope * strength.expect(*pair) for pair in left], np.float32)
+        self.error_scales = _error_scales(strength, clubs, doubt)
+        self.points = np.array([standing.points for standing in table], np.float32)
+        self.goals = np.array([standing.goal_difference for standing in table], np.float32)
+
+    def play(self, rng: np.random.Generator) -> tuple[Singles, Singles]:
+        """Final points, and the same with ties broken, with a row for each season."""
+        sides = self.hosts - self.guests
+        errors = rng.standard_normal((BATCH, len(self.points)), np.float32) @ self.error_scales
+        margins = rng.standard_normal((BATCH, len(self.edges)), np.float32)
+        margins += self.edges + errors @ sides.T
+        won = (margins > DRAWN_WITHIN).astype(np.float32)
+        lost = (margins < -DRAWN_WITHIN).astype(np.float32)
+        # Start from a point each; a result then gives its winner two more and takes the loser's.
+        points = self.points + (self.hosts + self.guests).sum(axis=0)
+        points = points + won @ (2 * self.hosts - self.guests)
+        points += lost @ (2 * self.guests - self.hosts)
+        goals = self.goals + GOALS_PER_MARGIN * (margins @ sides)
+        return points, points + GOAL_WORTH * goals
+
+
+def _error_scales(
+    strength: RatingFilter, clubs: Sequence[str], doubt: RatingUncertainty
+) -> Singles:
+    """Turns standard normals into clubs' errors, which are widest after a summer or a promotion."""
+    places = [strength.filter.places[club] for club in clubs]
+    covariance = doubt.rating_error**2 * strength.filter.covariance[np.ix_(places, places)]
+    variances, directions = np.linalg.eigh(covariance)
+    scales: Floats = np.sqrt(variances + doubt.spread**2) * directions
+    return scales.T.astype(np.float32)
+
+
+def _chance(shares: Floats) -> float:
+    """Counted in whole seasons, so that a certainty is exactly one."""
+    return round(float(shares.sum()) * SEASONS) / SEASONS

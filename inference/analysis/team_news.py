@@ -1,0 +1,49 @@
+"""A club's likely XI for its next match, and the places that are in doubt."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from inference.forecast import Forecast, PickedPlayer, Plan, SideForecast, Venue
+from inference.predictor import NO_PLAN, Predictor
+from inference.state.league import LeagueState
+from inference.state.placement import SPOTS
+from inference.state.squads import versatility
+
+NATURAL = 0.4  # The least affinity for a spot that makes a player a rival for it.
+CLOSE = 0.25  # A rival's chance of starting is at most this far behind.
+CONTENDING = 0.2  # And at least this.
+
+
+@dataclass(frozen=True, slots=True)
+class CloseCall:
+    starter: PickedPlayer
+    rival: PickedPlayer
+
+
+def next_match(predictor: Predictor, club: str, now: datetime, plan: Plan = NO_PLAN) -> Forecast:
+    """The club's next fixture or, with none to come, a home match against a middling club."""
+    if fixture := predictor.next_fixture(now, club):
+        opponent = fixture.away if fixture.home == club else fixture.home
+        return predictor.predict(club, opponent, plan=plan, now=now)
+    strength = predictor.state.ratings.strength
+    others = sorted(set(predictor.clubs) - {club}, key=lambda other: (strength[other], other))
+    return predictor.predict(club, others[len(others) // 2], Venue.HOME, plan=plan, now=now)
+
+
+def close_calls(state: LeagueState, side: SideForecast) -> list[CloseCall]:
+    """Each substitute who could well start, beside the starter whose place he would take."""
+    rivals = [pick for pick in side.bench if pick.chance >= CONTENDING]
+    if not rivals:
+        return []
+    affinity, _ = versatility([state.squads.career(rival.player.code) for rival in rivals])
+    contests = {
+        CloseCall(starter, rival): suited * rival.chance * (1 - starter.chance)
+        for starter in side.lineup.picks
+        for rival, suited in zip(rivals, affinity[:, SPOTS.index(starter.slot.spot)], strict=True)
+        if suited >= NATURAL and starter.chance < 1 and starter.chance - rival.chance <= CLOSE
+    }
+    calls: list[CloseCall] = []
+    for contest in sorted(contests, key=contests.__getitem__, reverse=True):
+        if all(call.starter != contest.starter and call.rival != contest.rival for call in calls):
+            calls.append(contest)
+    return calls

@@ -1,0 +1,1 @@
+"""Stored models and states, and the registry that says which are served."""

@@ -1,0 +1,1 @@
+"""Football's vocabulary: clubs, matches, formations, scores and their names."""

@@ -1,0 +1,217 @@
+"""What the sources tell us, in one neutral vocabulary.
+
+A club is its canonical name, a player his Opta code and a season its first year. Times are UTC.
+None, or an absent key, always means "not known", never zero.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import NamedTuple
+
+from inference.football.formations import Formation
+
+MATCH_LENGTH = timedelta(hours=2)  # From kick-off until what happened is known.
+
+OUTFIELD_LABELS = {
+    "goals": "goals",
+    "assists": "assists",
+    "shots": "shots",
+    "shots_on_target": "shots on target",
+    "xg": "expected goals",
+    "xa": "expected assists",
+    "chances_created": "chances created",
+    "touches": "touches",
+    "box_touches": "touches in the box",
+    "passes": "completed passes",
+    "final_third_passes": "passes into the final third",
+    "long_balls": "accurate long balls",
+    "crosses": "accurate crosses",
+    "dribbles": "successful dribbles",
+    "dispossessed": "times dispossessed",
+    "tackles_won": "tackles won",
+    "interceptions": "interceptions",
+    "recoveries": "ball recoveries",
+    "blocks": "blocked shots",
+    "clearances": "clearances",
+    "dribbled_past": "times dribbled past",
+    "aerials_won": "aerial duels won",
+    "fouls": "fouls",
+    "fouled": "fouls won",
+}
+KEEPING_LABELS = {
+    "saves": "saves",
+    "goals_conceded": "goals conceded",
+    "xg_faced": "expected goals on target faced",
+    "sweeper_actions": "sweeper actions",
+    "high_claims": "crosses claimed",
+    "keeper_long_balls": "accurate long kicks",
+}
+STATISTIC_LABELS = OUTFIELD_LABELS | KEEPING_LABELS
+STATISTICS = tuple(STATISTIC_LABELS)
+
+# All that an appearance carries before 2024-25, when it comes from Understat.
+BASIC_STATISTICS = ("goals", "assists", "shots", "xg", "xa", "chances_created")
+
+
+class Line(StrEnum):
+    """The part of the team in which a squad list puts a player."""
+
+    KEEPER = "keeper"
+    DEFENCE = "defence"
+    MIDFIELD = "midfield"
+    ATTACK = "attack"
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    code: int
+    name: str  # Short, as on a team sheet: "Ødegaard".
+    full_name: str
+    line: Line | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Appearance:
+    player: int
+    minutes: int
+    started: bool
+    slot: int | None = None  # Index into the side's `formation.slots`, if a source placed him.
+    statistics: Mapping[str, float] = field(default_factory=dict)  # Totals for the match.
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """One club's part in a finished match."""
+
+    club: str
+    goals: int
+    xg: float | None = None
+    shots: int | None = None
+    shots_on_target: int | None = None
+    red_cards: int | None = None
+    possession: float | None = None  # Per cent.
+    formation: Formation | None = None
+    formation_is_coarse: bool = False  # Only FBref's label exists: its 3-4-3 may be a 3-4-2-1.
+    appearances: tuple[Appearance, ...] = ()
+
+    @property
+    def starters(self) -> tuple[int, ...]:
+        return tuple(entry.player for entry in self.appearances if entry.started)
+
+
+class Outcome(NamedTuple):
+    """Three chances that sum to one, from one side's point of view."""
+
+    win: float
+    draw: float
+    loss: float
+
+
+@dataclass(frozen=True, slots=True)
+class Market:
+    """The bookmakers' view of a match with their margin taken out, from the home side."""
+
+    outcome: Outcome
+    over_two_goals: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A finished league match; season, home and away identify it."""
+
+    season: int
+    division: int  # 1 is the Premier League, 2 the Championship.
+    kickoff: datetime
+    home: Side
+    away: Side
+    pre_match: Market | None = None
+    closing: Market | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TeamSheet:
+    """An announced XI, in the order of the formation's slots when that is known."""
+
+    starters: tuple[int, ...]
+    formation: Formation | None
+
+
+@dataclass(frozen=True, slots=True)
+class Fixture:
+    """A Premier League match, played or not; season, home and away identify it."""
+
+    season: int
+    home: str
+    away: str
+    kickoff: datetime | None  # None while it is postponed without a date.
+    time_is_set: bool = True  # False for a far-off gameweek's placeholder time.
+    gameweek: int | None = None
+    score: tuple[int, int] | None = None  # Only once it has finished.
+    home_sheet: TeamSheet | None = None
+    away_sheet: TeamSheet | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class CupTie:
+    """A Premier League club's match in another competition, which explains rotation."""
+
+    club: str
+    kickoff: datetime
+    minutes: Mapping[int, int]  # By player.
+
+
+class PlayerStatus(StrEnum):
+    AVAILABLE = "available"
+    DOUBTFUL = "doubtful"
+    INJURED = "injured"
+    SUSPENDED = "suspended"
+    UNAVAILABLE = "unavailable"
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """One player's entry in a squad list; those who have left are not listed."""
+
+    player: Player
+    club: str
+    status: PlayerStatus = PlayerStatus.AVAILABLE
+    chance: float | None = None  # Of being fit for the next round, 0 to 1.
+    news: str = ""
+    price: float | None = None  # Fantasy price, in millions of pounds.
+    ownership: float | None = None  # Per cent of fantasy teams.
+
+
+@dataclass(frozen=True, slots=True)
+class SquadList:
+    """Every Premier League squad, as it could be known from `known_at` onward."""
+
+    season: int
+    known_at: datetime
+    listings: tuple[Listing, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerSeason:
+    """FBref's totals for one player in one league season, usable from `known_at`."""
+
+    player: int
+    season: int
+    known_at: datetime
+    league: str
+    line: Line
+    minutes: int
+    statistics: Mapping[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    """All that the warehouse knows; each sequence runs oldest first."""
+
+    matches: tuple[Match, ...] = ()
+    fixtures: tuple[Fixture, ...] = ()
+    squad_lists: tuple[SquadList, ...] = ()
+    cup_ties: tuple[CupTie, ...] = ()
+    player_seasons: tuple[PlayerSeason, ...] = ()
+    players: Mapping[int, Player] = field(default_factory=dict)  # Each in his first line.

@@ -1,0 +1,78 @@
+"""The one score grid from which outcomes, expected goals and likely scores all derive."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inference.football.records import Outcome
+
+Floats = NDArray[np.float64]
+
+GOAL_COUNTS = np.arange(13)
+FACTORIALS = np.cumprod(np.maximum(GOAL_COUNTS, 1))
+MARGINS = GOAL_COUNTS[:, None] - GOAL_COUNTS
+REGIONS = np.stack([MARGINS > 0, MARGINS == 0, MARGINS < 0]).astype(float)  # Win, draw, loss.
+
+WIN = 0
+DRAW = 1
+LOSS = 2
+
+
+class Scoreline(NamedTuple):
+    scored: int
+    conceded: int
+    chance: float
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreGrid:
+    """`chances[scored, conceded]`, from one side's point of view."""
+
+    chances: Floats
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(*outcomes_of(self.chances).tolist())
+
+    @property
+    def expected_goals(self) -> tuple[float, float]:
+        return float(self.chances.sum(axis=1) @ GOAL_COUNTS), float(
+            self.chances.sum(axis=0) @ GOAL_COUNTS
+        )
+
+    @property
+    def expected_points(self) -> float:
+        outcome = self.outcome
+        return 3 * outcome.win + outcome.draw
+
+    def chance_of(self, scored: int, conceded: int) -> float:
+        on_grid = 0 <= scored < len(GOAL_COUNTS) and 0 <= conceded < len(GOAL_COUNTS)
+        return float(self.chances[scored, conceded]) if on_grid else 0.0
+
+    def likeliest(self, count: int) -> list[Scoreline]:
+        cells = np.argsort(-self.chances, axis=None, kind="stable")[:count]
+        scores = (divmod(cell, len(GOAL_COUNTS)) for cell in cells.tolist())
+        return [Scoreline(own, other, self.chance_of(own, other)) for own, other in scores]
+
+    def mirrored(self) -> Self:
+        return type(self)(self.chances.T)
+
+
+def poisson_grids(rates: Floats) -> Floats:
+    """Independent Poisson scores for goal rates of shape (..., 2)."""
+    chances = rates[..., None] ** GOAL_COUNTS / FACTORIALS
+    chances /= chances.sum(axis=-1, keepdims=True)
+    grids: Floats = chances[..., 0, :, None] * chances[..., 1, None, :]
+    return grids
+
+
+def outcomes_of(grids: Floats) -> Floats:
+    return np.tensordot(grids, REGIONS, axes=((-2, -1), (1, 2)))
+
+
+def scaled_grids(rates: Floats, outcomes: Floats) -> Floats:
+    """Poisson grids whose win, draw and loss regions are each scaled to the given chances."""
+    grids = poisson_grids(rates)
+    return np.asarray(grids * np.tensordot(outcomes / outcomes_of(grids), REGIONS, axes=1))

@@ -1,0 +1,106 @@
+"""What is asked of the predictor, and what it answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from inference.football.formations import Formation, Slot
+from inference.football.records import Fixture, Outcome, Player, PlayerStatus
+from inference.football.scores import ScoreGrid
+from inference.roles.archetypes import Role
+
+OFFENSIVE_POSSESSION = 50.0  # Per cent; a side with at least this much played offensively.
+
+
+class Venue(StrEnum):
+    HOME = "home"
+    AWAY = "away"
+
+    @property
+    def opposite(self) -> "Venue":
+        return Venue.AWAY if self is Venue.HOME else Venue.HOME
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """What the asker has fixed for one side; the predictor fills in the rest."""
+
+    starters: frozenset[int] = frozenset()
+    absent: frozenset[int] = frozenset()
+    formation: Formation | None = None
+    order: tuple[int, ...] = ()  # An announced XI, in the order of the formation's slots.
+
+
+@dataclass(frozen=True, slots=True)
+class PickedPlayer:
+    player: Player
+    slot: Slot
+    role: Role
+    chance: float  # Of starting; 1 if the asker named him.
+    goal_share: float  # Of this XI's goals.
+    assist_share: float
+
+
+@dataclass(frozen=True, slots=True)
+class Lineup:
+    formation: Formation
+    picks: tuple[PickedPlayer, ...]  # In the order of the formation's slots.
+
+
+@dataclass(frozen=True, slots=True)
+class Absentee:
+    """A player who would be in contention, but is doubtful or out."""
+
+    player: Player
+    status: PlayerStatus
+    news: str
+
+
+@dataclass(frozen=True, slots=True)
+class SideForecast:
+    club: str
+    lineup: Lineup
+    formations: Mapping[Formation, float]  # Every formation's chance, likeliest first.
+    offensive: float  # The chance of having at least half of the ball.
+    possession: float  # Per cent.
+    bench: tuple[
+        PickedPlayer, ...
+    ]  # The likeliest substitutes, each in the slot that suits him best.
+    absentees: tuple[Absentee, ...]  # The most missed first.
+    is_little_known: bool  # We have seen few of its recent Premier League line-ups.
+
+
+class Cause(StrEnum):
+    ATTACK = "attack"  # The two attacks, compared.
+    DEFENCE = "defence"  # The two defences, compared.
+    VENUE = "venue"
+    STAKES = "stakes"  # Late in a season, what each side has to play for.
+    LINEUP = "lineup"  # The club's XI, against its usual strength.
+    OPPONENT_LINEUP = "opponent lineup"
+
+
+@dataclass(frozen=True, slots=True)
+class Driver:
+    """One reason for a forecast."""
+
+    cause: Cause
+    effect: float  # What it adds to the club's chance of winning; negative if it hurts.
+    players: tuple[Player, ...] = ()  # For a line-up, the regulars whom it misses most.
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    """One match, from the point of view of `club`."""
+
+    club: SideForecast
+    opponent: SideForecast
+    venue: Venue
+    fixture: Fixture | None  # None if no such match is coming.
+    grid: ScoreGrid
+    drivers: tuple[Driver, ...]  # The strongest first.
+    as_of: datetime  # The kick-off of the last match that it has seen.
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.grid.outcome

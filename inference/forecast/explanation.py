@@ -1,0 +1,134 @@
+"""Puts MOS's verdict on a side into football's terms: an XI, a bench, absentees and reasons."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from inference.football.formations import Formation, Slot
+from inference.football.records import Outcome, Player
+from inference.football.scores import Floats
+from inference.forecast import Absentee, Cause, Driver, Lineup, PickedPlayer, Plan, SideForecast
+from inference.forecast.features import Contender, FieldedTeam
+from inference.state.placement import SHAPES, SLOT_SPOTS
+from inference.state.ratings import RATE_PER_EDGE, STAKES_EDGE
+
+BENCH = 9
+IN_CONTENTION = 0.3  # The long-run share of starts, or billing, that makes an absence news.
+MISSED_SHARE = 0.3
+WELL_KNOWN = 5  # Matches in the present spell in the Premier League.
+
+
+def side_forecast(
+    contender: Contender,
+    team: FieldedTeam,
+    plan: Plan,
+    formations: Floats,
+    style: tuple[float, float],
+) -> SideForecast:
+    """`style` is the chance of playing offensively, and the expected possession."""
+    ranked = {SHAPES[at]: float(formations[at]) for at in np.argsort(-formations, kind="stable")}
+    formation = plan.formation or next(iter(ranked))
+    pool = team.pool
+    rows = team.rows if formation is team.formation else pool.pick(formation, team.chances, plan)
+    return SideForecast(
+        pool.club,
+        describe_lineup(contender, formation, rows, team.chances),
+        ranked,
+        *style,
+        bench=_bench(contender, formation, rows, team.chances, plan),
+        absentees=_absentees(team, plan),
+        is_little_known=contender.state.habits[pool.club].matches < WELL_KNOWN,
+    )
+
+
+def describe_lineup(
+    contender: Contender, formation: Formation, rows: np.ndarray, chances: Floats
+) -> Lineup:
+    totals = _totals(contender, rows)
+    picks = (
+        _pick(contender, row, slot, chances, totals)
+        for row, slot in zip(rows.tolist(), formation.slots, strict=True)
+    )
+    return Lineup(formation, tuple(picks))
+
+
+def explain_drivers(
+    own: Contender, teams: Sequence[FieldedTeam], is_home: bool, outcome: Outcome
+) -> tuple[Driver, ...]:
+    """Splits the club's edge into its causes, and gives what each does to its chance of winning."""
+    ratings = own.state.ratings
+    club, opponent = (team.pool.club for team in teams)
+    strength = ratings.strength[club] - ratings.strength[opponent]
+    openness = (ratings.tempo[club] - ratings.tempo[opponent]) / RATE_PER_EDGE
+    causes = [
+        (Cause.ATTACK, (strength + openness) / 2, ()),
+        (Cause.DEFENCE, (strength - openness) / 2, ()),
+        (Cause.VENUE, ratings.strength.base() * (1 if is_home else -1), ()),
+        (Cause.STAKES, STAKES_EDGE * (ratings.stakes(club) - ratings.stakes(opponent)), ()),
+        (Cause.LINEUP, teams[0].worth.edge, _missed(own, teams[0])),
+        (Cause.OPPONENT_LINEUP, -teams[1].worth.edge, _missed(own, teams[1])),
+    ]
+    found = (Driver(cause, _effect(edge, outcome), players) for cause, edge, players in causes)
+    return tuple(sorted(found, key=lambda driver: -abs(driver.effect)))
+
+
+def _effect(edge: float, outcome: Outcome) -> float:
+    win, loss = outcome.win * math.exp(-edge), outcome.loss * math.exp(edge)
+    return float(outcome.win - win / (win + outcome.draw + loss))
+
+
+def _missed(contender: Contender, team: FieldedTeam) -> tuple[Player, ...]:
+    values = contender.state.values
+    usual = values.usual.get(team.pool.club, {})
+    losses = {
+        career.player: lost * values.worth(career).edge
+        for career, chance in zip(team.pool.careers, team.chances.tolist(), strict=True)
+        if chance < 0.1 and (lost := usual.get(career.player.code, 0) - chance) > MISSED_SHARE
+    }
+    return tuple(sorted(losses, key=lambda player: -losses[player])[:3])
+
+
+def _totals(contender: Contender, rows: np.ndarray) -> tuple[float, float]:
+    goals, assists = zip(*(contender.pool.careers[row].output for row in rows), strict=True)
+    return sum(goals), sum(assists)
+
+
+def _pick(
+    contender: Contender, row: int, slot: Slot, chances: Floats, totals: tuple[float, float]
+) -> PickedPlayer:
+    career = contender.pool.careers[row]
+    goals, assists = career.output
+    role = contender.role(row, slot)
+    return PickedPlayer(
+        career.player, slot, role, float(chances[row]), goals / totals[0], assists / totals[1]
+    )
+
+
+def _bench(
+    contender: Contender, formation: Formation, rows: np.ndarray, chances: Floats, plan: Plan
+) -> tuple[PickedPlayer, ...]:
+    pool = contender.pool
+    spare = (pool.available >= 0.5) & ~pool.mask(plan.absent)
+    spare[rows] = False
+    is_keeper = pool.keepers
+    ranked = [row for row in np.argsort(-contender.plain_chances, kind="stable") if spare[row]]
+    keepers = [row for row in ranked if is_keeper[row]]
+    chosen = [row for row in ranked if row not in keepers][: BENCH - 1] + keepers[:1]
+    slots = pool.affinity[:, SLOT_SPOTS[SHAPES.index(formation)]].argmax(axis=1)
+    totals = _totals(contender, rows)
+    return tuple(
+        _pick(contender, row, formation.slots[slots[row]], chances, totals) for row in chosen
+    )
+
+
+def _absentees(team: FieldedTeam, plan: Plan) -> tuple[Absentee, ...]:
+    missed = {
+        Absentee(career.player, career.fitness.status, career.fitness.news): standing
+        for career, available in zip(team.pool.careers, team.pool.available, strict=True)
+        if available < 0.7
+        and career.player.code not in plan.starters
+        and (standing := max(career.standing * bool(career.nineties), career.billing or 0))
+        > IN_CONTENTION
+    }
+    return tuple(sorted(missed, key=lambda absentee: -missed[absentee]))

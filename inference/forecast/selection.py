@@ -1,0 +1,229 @@
+"""The small network that reads a player's recent selection, and its inputs."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from inference.errors import ImpossibleMatchError
+from inference.football.formations import Formation, Spot
+from inference.football.records import Line, Player, PlayerStatus
+from inference.football.scores import Floats
+from inference.forecast import Plan
+from inference.forecast.mos import dense
+from inference.state.career import PRESENT, RATES, SIGNALS, STARTED, SWITCHED, Career
+from inference.state.league import LeagueState
+from inference.state.placement import KEEPER, SHAPES, SPOT_COUNTS, SPOTS, fill
+from inference.state.squads import versatility
+
+SELECTOR_FEATURES = SIGNALS * len(RATES) + 20
+SELECTORS = 3  # Members of the ensemble.
+SPECIALISTS = [SPOTS.index(spot) for spot in (Spot.GK, Spot.CB, Spot.ST)]
+
+SUMMER = timedelta(days=60)  # After so long, the last XI says as little as last season's does.
+NEXT_MATCH = timedelta(days=17)  # A ban or a tiring cup tie bears on no later match.
+FULL_REST = timedelta(days=8)
+CERTAIN = 1e4  # The odds on a player whom the asker named.
+BALANCING_ROUNDS = 12
+RIVALRY = 0.5  # The power of affinity in the contest for a spot.
+
+# Squad lists start in 2025, too late to fit on, so these are set by hand.
+NEWS_LASTS = timedelta(days=10)
+NEWS_HALF_LIFE = timedelta(days=40)
+SHORT_ABSENCES = {
+    PlayerStatus.DOUBTFUL: timedelta(days=5),
+    PlayerStatus.SUSPENDED: timedelta(days=5),
+}
+SUMMER_BILLING = 0.6  # The weight of the squad list in a season's first match.
+SUMMER_MERIT = 0.3  # Chances are rough then, so playing in position counts for more.
+NEWCOMER_FADE = 0.6
+
+
+class Selector(nn.Module):
+    """Gives the log odds that an available player starts, before his rivals are counted."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = dense(SELECTORS, SELECTOR_FEATURES, 32, 32, 1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        """From (members, players, features) to (members, players)."""
+        odds: Tensor = self.layers(features)[..., 0]
+        return odds
+
+    def chances(self, features: Floats) -> Floats:
+        with torch.inference_mode():
+            logits = self(torch.from_numpy(features).float().expand(SELECTORS, -1, -1))
+        return np.asarray(1 / (1 + np.exp(-logits.mean(0).double().numpy())))
+
+
+@dataclass(frozen=True, eq=False)
+class CandidatePool:
+    """A club's candidates for one match; each array has a row for each career."""
+
+    club: str
+    careers: list[Career]
+    affinity: Floats
+    sides: Floats
+    available: Floats
+    demand: Floats  # The players that the club usually fields in each spot.
+    rest: float  # From 0 to 1, when it has had a full week off.
+    is_opener: bool
+    features: Floats
+
+    @staticmethod
+    def can_field(state: LeagueState, club: str) -> bool:
+        """Whether we know a keeper and ten others."""
+        keepers = [career.is_keeper for career in state.squads.of(club)]
+        return any(keepers) and keepers.count(False) >= 10
+
+    @classmethod
+    def gather(
+        cls, state: LeagueState, club: str, opponent: str, kickoff: datetime, plan: Plan
+    ) -> Self:
+        careers = state.squads.of(club) + _outsiders(state, club, plan)
+        if not cls.can_field(state, club):
+            careers += _stand_ins()
+        affinity, sides = versatility(careers)
+        habit = state.habits[club]
+        pause = abs(kickoff - habit.last_played) if habit.last_played else SUMMER
+        rest, is_opener = min(pause / FULL_REST, 1), pause >= SUMMER
+        demand = state.habits.usual(club) @ SPOT_COUNTS
+        strength = state.ratings.strength
+        setting = [rest, is_opener, strength[club], strength[opponent], np.sign(habit.last_margin)]
+        features = selector_features(careers, affinity, demand, setting, pause < NEXT_MATCH)
+        available = _availability(careers, kickoff - (state.squads.listed_at or kickoff))
+        return cls(club, careers, affinity, sides, available, demand, rest, is_opener, features)
+
+    @property
+    def keepers(self) -> np.ndarray:
+        return np.asarray(self.affinity[:, KEEPER] == 1)
+
+    @property
+    def started_last(self) -> Floats:
+        return np.array([career.traces[STARTED, 0] for career in self.careers])
+
+    def mask(self, players: frozenset[int]) -> np.ndarray:
+        return np.array([career.player.code in players for career in self.careers])
+
+    def odds(self, selector: Selector) -> Floats:
+        """Each player's odds of starting, allowing for the squad list and his fitness."""
+        chances = selector.chances(self.features)
+        for row, career in enumerate(self.careers):
+            if (reputation := career.reputation) is not None:
+                chances[row] += self._billing_weight(career) * (reputation - chances[row])
+        chances = np.clip(chances * self.available, 1e-4, 0.99)
+        return np.asarray(chances / (1 - chances))
+
+    def chances(self, odds: Floats, plan: Plan) -> Floats:
+        """Starting chances that sum to eleven: a missing player's goes to those in his spot."""
+        named, absent = self.mask(plan.starters), self.mask(plan.absent)
+        self._check(named, absent)
+        if named.sum() == 11:
+            return named.astype(float)
+        demand = SPOT_COUNTS[SHAPES.index(plan.formation)] if plan.formation else self.demand
+        suits = self.affinity**RIVALRY
+        suits /= np.maximum(suits @ np.minimum(demand, 1), 0.5)[:, None]
+        claims = np.where(named, CERTAIN, odds * ~absent)[:, None] * suits
+        prices = np.minimum(demand, 1) + 1e-9
+        for _ in range(BALANCING_ROUNDS):
+            prices = demand / (claims.T @ (1 / (1 + claims @ prices)) + 1e-9)
+        chances: Floats = 1 - 1 / (1 + claims @ prices)
+        keepers = self.keepers
+        for group, places in ((keepers, 1), (~keepers, 10)):
+            free = group & ~named
+            chances[free] *= (places - (group & named).sum()) / max(chances[free].sum(), 1e-9)
+        return np.where(named, 1.0, np.minimum(chances, 0.99))
+
+    def pick(self, formation: Formation, chances: Floats, plan: Plan) -> np.ndarray:
+        """The row of the player in each of the formation's slots."""
+        if plan.order and formation is plan.formation:
+            codes = [career.player.code for career in self.careers]
+            return np.array([codes.index(player) for player in plan.order])
+        merit = chances * (SUMMER_MERIT if self.is_opener else 1)
+        merit += 100 * (chances == 1) - 100 * self.mask(plan.absent)
+        return fill(formation, self.affinity, self.sides, merit - (self.available < 0.25))
+
+    def _billing_weight(self, career: Career) -> float:
+        unseen = float(1 - career.traces[PRESENT, 1])  # Halves with each match since he came.
+        newcomer = unseen * NEWCOMER_FADE if unseen < 1 else 1.0
+        return max(newcomer, SUMMER_BILLING * self.is_opener)
+
+    def _check(self, named: np.ndarray, absent: np.ndarray) -> None:
+        keepers = self.keepers
+        problems = {
+            f"that is {named.sum()} players, and a team has 11": named.sum() > 11,
+            f"{self._names(named & absent)} cannot be both in and out": (named & absent).any(),
+            f"{self._names(named & keepers)} are keepers, and only one can start": (
+                (named & keepers).sum() > 1
+            ),
+            "that leaves no goalkeeper": (
+                (named & ~keepers).sum() > 10 or not (keepers & ~absent).any()
+            ),
+            "that leaves fewer than ten outfield players": (~keepers & ~absent).sum() < 10,
+        }
+        for problem, holds in problems.items():
+            if holds:
+                raise ImpossibleMatchError(f"I can't pick an XI for {self.club}: {problem}.")
+
+    def _names(self, mask: np.ndarray) -> str:
+        return " and ".join(self.careers[row].player.name for row in np.flatnonzero(mask))
+
+
+def selector_features(
+    careers: list[Career], affinity: Floats, demand: Floats, setting: list[float], is_next: bool
+) -> Floats:
+    traces = np.array([career.traces for career in careers])
+    shares = traces[:, STARTED] / np.maximum(traces[:, PRESENT], 1e-6)
+    spots = affinity / affinity.sum(axis=1, keepdims=True)
+    crowding = spots @ (spots.T @ traces[:, STARTED, [0, 2]] - demand[:, None])
+    own = [
+        (
+            career.standing,
+            career.threat,
+            3 * career.is_banned * is_next,
+            career.midweek * is_next,
+            career.billing or 0.0,
+            career.billing is not None,
+        )
+        for career in careers
+    ]
+    churn = traces[:, SWITCHED, [0, 3]].sum(axis=0) / 5 - 1
+    context = np.tile([*setting, *churn], (len(careers), 1))
+    columns = [traces.reshape(len(careers), -1), shares[:, 3:], crowding, own, context]
+    return np.hstack([*columns, spots[:, SPECIALISTS]])
+
+
+def _stand_ins() -> list[Career]:
+    """A nameless XI, for a promoted club in a season that has no squad list."""
+    lines = [Line.KEEPER] + 4 * [Line.DEFENCE] + 5 * [Line.MIDFIELD] + [Line.ATTACK]
+    return [
+        Career(Player(-shirt, f"No. {shirt}", f"No. {shirt}", line))
+        for shirt, line in enumerate(lines, 1)
+    ]
+
+
+def _outsiders(state: LeagueState, club: str, plan: Plan) -> list[Career]:
+    """Announced starters who are in no squad list; if the XI needs a keeper, he is one of them."""
+    codes = plan.starters.difference(state.squads.members.get(club, ()))
+    careers = [state.squads.career(player) for player in sorted(codes)]
+    needs_keeper = not any(state.squads.career(player).is_keeper for player in plan.starters)
+    if careers and needs_keeper and len(plan.starters) == 11:
+        stranger = min(careers, key=lambda career: career.spot_starts.sum())
+        keeper = Career(replace(stranger.player, line=Line.KEEPER))
+        careers = [keeper if career is stranger else career for career in careers]
+    return careers
+
+
+def _availability(careers: list[Career], age: timedelta) -> Floats:
+    """Old news counts for less: most of August's injured are back by Christmas."""
+    overdue = max(age - NEWS_LASTS, timedelta())
+    available = np.ones(len(careers))
+    for row, career in enumerate(careers):
+        if career.fitness.chance < 1:
+            half_life = SHORT_ABSENCES.get(career.fitness.status, NEWS_HALF_LIFE)
+            available[row] -= (1 - career.fitness.chance) * 0.5 ** (overdue / half_life)
+    return available

@@ -1,1 +1,0 @@
-"""The Multi-Output model for Soccer (Lee & Jung), in torch."""

@@ -1,0 +1,120 @@
+"""A Kalman filter over named quantities, observed through their weighted sums."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from inference.football.scores import Floats
+
+Weights = Mapping[str, float]
+
+LONG_RUN_RATE = 0.04  # Per match.
+
+
+@dataclass
+class KalmanFilter:
+    places: dict[str, int] = field(default_factory=dict)
+    mean: np.ndarray = field(default_factory=lambda: np.zeros(0))
+    covariance: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))
+
+    def __getitem__(self, name: str) -> float:
+        return float(self.mean[self.places[name]])
+
+    def estimate(self, weights: Weights) -> float:
+        return sum(weight * self[name] for name, weight in weights.items())
+
+    def renew(self, name: str, kept: float, shift: float, spread: float) -> None:
+        """Keep a share of a quantity (a new one starts at zero), then move and loosen it."""
+        if name not in self.places:
+            size = self.places[name] = len(self.places)
+            self.mean = np.append(self.mean, 0.0)
+            self.covariance = np.pad(self.covariance.reshape(size, size), (0, 1))
+        place = self.places[name]
+        self.mean[place] *= kept
+        self.covariance[place] *= kept
+        self.covariance[:, place] *= kept
+        self.move(name, shift, spread)
+
+    def move(self, name: str, shift: float, spread: float = 0.0) -> None:
+        place = self.places[name]
+        self.mean[place] += shift
+        self.covariance[place, place] += spread**2
+
+    def observe(self, weights: Weights, value: float, noise: float) -> None:
+        terms = [(self.places[name], weight) for name, weight in weights.items()]
+        shared: Floats = np.dot(list(weights.values()), self.covariance[[at for at, _ in terms]])
+        variance = noise**2 + sum(weight * shared[at] for at, weight in terms)
+        gain = shared / variance
+        self.mean += gain * (value - self.estimate(weights))
+        self.covariance -= gain[:, None] * shared
+
+
+@dataclass(frozen=True, slots=True)
+class Dynamics:
+    """How a rating behaves, in its own units. Each club is rated against its own division."""
+
+    away_sign: float  # -1 if a match shows the clubs' difference, 1 if it shows their sum.
+    base: float  # Where the league-wide term starts: home advantage, or the usual level.
+    base_drift: float
+    drift: float  # Per match.
+    summer_drift: float
+    summer_memory: float
+    move_drift: float  # In a summer that changes the club's division.
+    move_memory: float
+    promotion: float
+    relegation: float = 0.0
+    newcomer: float = 0.0  # Up from the third division.
+    reversion: float = 0.0  # How far a summer takes a club back to its long-run level.
+
+
+@dataclass
+class RatingFilter:
+    dynamics: Dynamics
+    filter: KalmanFilter = field(default_factory=KalmanFilter)
+    long_run: dict[str, float] = field(default_factory=dict)
+
+    def __getitem__(self, club: str) -> float:
+        return self.filter[club]
+
+    def start_season(self, club: str, division: int, previous: int | None) -> None:
+        rules = self.dynamics
+        if _league(division) not in self.filter.places:
+            self.filter.renew(_league(division), 0, rules.base, rules.summer_drift)
+        if previous == division:
+            shift = rules.reversion * (self.long_run.get(club, self[club]) - self[club])
+            self.filter.renew(club, rules.summer_memory, shift, rules.summer_drift)
+            return
+        if previous is None:
+            shift = rules.newcomer if division > 1 else rules.promotion / 2
+            self.filter.renew(club, 0, shift, 2 * rules.move_drift)
+        else:
+            shift = rules.promotion if division < previous else rules.relegation
+            self.filter.renew(club, rules.move_memory, shift, rules.move_drift)
+        self.long_run[club] = self[club]
+
+    def base(self, division: int = 1) -> float:
+        return self.filter[_league(division)]
+
+    def expect(self, home: str, away: str, division: int = 1) -> float:
+        return self.filter.estimate(self._weights(home, away, division))
+
+    def observe(self, home: str, away: str, division: int, value: float, noise: float) -> None:
+        self.filter.observe(self._weights(home, away, division), value, noise)
+
+    def advance(self, home: str, away: str, division: int, nudge: float = 0.0) -> None:
+        """Let a match's worth of time pass, having moved both clubs by what it showed."""
+        rules = self.dynamics
+        self.filter.move(home, nudge, rules.drift)
+        self.filter.move(away, nudge * rules.away_sign, rules.drift)
+        self.filter.move(_league(division), 0, rules.base_drift)
+        for club in (home, away):
+            level = self.long_run.get(club, self[club])
+            self.long_run[club] = level + LONG_RUN_RATE * (self[club] - level)
+
+    def _weights(self, home: str, away: str, division: int) -> Weights:
+        return {home: 1, away: self.dynamics.away_sign, _league(division): 1}
+
+
+def _league(division: int) -> str:
+    return f"division {division}"

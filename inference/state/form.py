@@ -1,0 +1,144 @@
+"""Running summaries of how each club lines up and fares: lately, by venue and by opponent."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from inference.football.formations import Formation
+from inference.football.records import Match, Side
+
+LEVELS = 3  # Of opponent: top, middle and bottom.
+SEASONS_KEPT = 2
+FORM_LENGTH = 6
+FADING = 0.8  # What "lately" keeps of its past at each match; three matches halve a weight.
+FORGOTTEN = 0.01  # The weight below which a faded formation is dropped.
+
+
+@dataclass(slots=True)
+class Average:
+    total: float = 0.0
+    weight: float = 0.0
+
+    @property
+    def value(self) -> float | None:
+        return self.total / self.weight if self.weight else None
+
+    @classmethod
+    def of(cls, value: float | None) -> Self:
+        return cls() if value is None else cls(value, 1.0)
+
+    def plus(self, other: "Average", kept: float) -> "Average":
+        return Average(self.total * kept + other.total, self.weight * kept + other.weight)
+
+
+@dataclass(slots=True)
+class FormTally:
+    """Some of one club's matches, added up."""
+
+    wins: float = 0.0
+    draws: float = 0.0
+    losses: float = 0.0
+    scored: Average = field(default_factory=Average)
+    conceded: Average = field(default_factory=Average)
+    possession: Average = field(default_factory=Average)
+    formations: dict[Formation, float] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, side: Side, opponent: Side) -> Self:
+        return cls(
+            wins=float(side.goals > opponent.goals),
+            draws=float(side.goals == opponent.goals),
+            losses=float(side.goals < opponent.goals),
+            scored=Average.of(float(side.goals)),
+            conceded=Average.of(float(opponent.goals)),
+            possession=Average.of(side.possession),
+            formations={side.formation: 1.0} if side.formation else {},
+        )
+
+    @property
+    def played(self) -> float:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def formation_shares(self) -> dict[Formation, float]:
+        """The most used first."""
+        total = sum(self.formations.values())
+        ranked = sorted(self.formations.items(), key=lambda entry: -entry[1])
+        return {formation: weight / total for formation, weight in ranked}
+
+    def plus(self, other: "FormTally", kept: float = 1.0) -> "FormTally":
+        """Both tallies together, with this one's weight multiplied by `kept`."""
+        formations = {
+            formation: weight * kept
+            for formation, weight in self.formations.items()
+            if weight > FORGOTTEN
+        }
+        for formation, weight in other.formations.items():
+            formations[formation] = formations.get(formation, 0.0) + weight
+        return FormTally(
+            self.wins * kept + other.wins,
+            self.draws * kept + other.draws,
+            self.losses * kept + other.losses,
+            self.scored.plus(other.scored, kept),
+            self.conceded.plus(other.conceded, kept),
+            self.possession.plus(other.possession, kept),
+            formations,
+        )
+
+
+def combined(tallies: Iterable[FormTally]) -> FormTally:
+    total = FormTally()
+    for tally in tallies:
+        total = total.plus(tally)
+    return total
+
+
+@dataclass(slots=True)
+class SeasonForm:
+    """One club's season."""
+
+    season: int
+    division: int
+    home: FormTally = field(default_factory=FormTally)
+    away: FormTally = field(default_factory=FormTally)
+    against: list[FormTally] = field(default_factory=lambda: [FormTally() for _ in range(LEVELS)])
+
+
+@dataclass(slots=True)
+class ClubForm:
+    campaigns: list[SeasonForm] = field(default_factory=list)  # The latest last.
+    lately: FormTally = field(
+        default_factory=FormTally
+    )  # In the present division, older matches fading.
+    form: str = ""  # In the present division, such as "WWDLW", the latest last.
+
+    def campaign_of(self, match: Match) -> SeasonForm:
+        latest = self.campaigns[-1] if self.campaigns else None
+        if latest and (latest.season, latest.division) == (match.season, match.division):
+            return latest
+        if latest and (latest.division != match.division or latest.season < match.season - 1):
+            self.lately, self.form = FormTally(), ""
+        kept = [past for past in self.campaigns if past.season > match.season - SEASONS_KEPT]
+        self.campaigns = [*kept, SeasonForm(match.season, match.division)]
+        return self.campaigns[-1]
+
+
+@dataclass(slots=True)
+class LeagueForm:
+    dossiers: dict[str, ClubForm] = field(default_factory=dict)
+
+    def observe(self, match: Match, levels: Mapping[str, int]) -> None:
+        """Take in a finished match; `levels` rates clubs before it, from 0 (top) to 2 (bottom)."""
+        for side, opponent in ((match.home, match.away), (match.away, match.home)):
+            dossier = self.dossiers.setdefault(side.club, ClubForm())
+            campaign = dossier.campaign_of(match)
+            tally = FormTally.of(side, opponent)
+            if side is match.home:
+                campaign.home = campaign.home.plus(tally)
+            else:
+                campaign.away = campaign.away.plus(tally)
+            if (level := levels.get(opponent.club)) is not None:
+                campaign.against[level] = campaign.against[level].plus(tally)
+            dossier.lately = dossier.lately.plus(tally, FADING)
+            result = "W" if tally.wins else "D" if tally.draws else "L"
+            dossier.form = (dossier.form + result)[-FORM_LENGTH:]

@@ -1,0 +1,101 @@
+"""One object for all that is known at a moment: training replays it, serving asks it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from inference.football.records import Match, Player, Side, SquadList
+from inference.football.seasons import season_start
+from inference.roles.profiles import Profiles
+from inference.state.form import LeagueForm
+from inference.state.habits import Habits, Opposition
+from inference.state.player_values import USUAL_RATE, PlayerValues, Worth
+from inference.state.ratings import ClubRatings
+from inference.state.squads import Squads
+
+ENOUGH_STARTERS = 10  # A source sometimes lacks one player's row.
+
+
+@dataclass
+class LeagueState:
+    ratings: ClubRatings = field(default_factory=ClubRatings)
+    values: PlayerValues = field(default_factory=PlayerValues)
+    squads: Squads = field(default_factory=Squads)
+    habits: Habits = field(default_factory=Habits)
+    profiles: Profiles = field(default_factory=Profiles)
+    scouting: LeagueForm = field(default_factory=LeagueForm)
+    season: int = 0
+    clubs: tuple[str, ...] = ()  # The Premier League, by the latest squad list and matches.
+    as_of: datetime = datetime(1992, 8, 15, tzinfo=UTC)  # The last Premier League kick-off seen.
+
+    def enter(self, club: str, season: int, division: int = 1) -> None:
+        """Carry a club into a season; its coming matches can be forecast from then on."""
+        if division == 1 and season > self.season:
+            self.season = season
+            self.squads.forget(season_start(season), self.clubs)
+            known = self.squads.careers.keys() & self.values.learned.keys()
+            self.values.learned = {player: self.values.learned[player] for player in sorted(known)}
+        if season >= self.season:
+            others = [other for other in self.clubs if other != club]
+            self.clubs = tuple(sorted([*others, club] if division == 1 else others))
+        if division != 1:
+            self.habits.clubs.pop(club, None)
+            self.values.usual.pop(club, None)
+        self.ratings.enter(club, season, division)
+
+    def observe_list(self, squads: SquadList) -> None:
+        self.clubs = tuple(sorted({listing.club for listing in squads.listings}))
+        for club in self.clubs:
+            self.enter(club, squads.season)
+        self.squads.observe_list(squads, self.profiles)
+
+    def observe(self, match: Match, players: Mapping[int, Player]) -> None:
+        """Take in a finished match."""
+        home, away = match.home, match.away
+        for side in (home, away):
+            self.enter(side.club, match.season, match.division)
+        if match.division == 1:
+            self.as_of = match.kickoff
+        levels = {side.club: self.ratings.level(side.club) for side in (home, away)}
+        self.scouting.observe(match, levels)
+        if not home.appearances and not away.appearances:
+            self.ratings.observe(match, Worth())
+            return
+        faced = self._opposition(away, match), self._opposition(home, match)
+        for side in (home, away):
+            self.squads.sign_side(side, players, match.kickoff)
+        self._observe_strength(match)
+        for side, opposition in zip((home, away), faced, strict=True):
+            self._observe_selection(side, opposition)
+        self.profiles.observe(match)
+
+    def _opposition(self, side: Side, match: Match) -> Opposition:
+        back_three = round(self.habits.plays_back_three(side.club))
+        return Opposition(self.ratings.level(side.club), back_three, side.goals, match.kickoff)
+
+    def _observe_strength(self, match: Match) -> None:
+        sides = {1: match.home, -1: match.away}
+        changes = {
+            sign: self.values.changes(side.club, side.starters)
+            for sign, side in sides.items()
+            if len(side.starters) == 11
+        }
+        worth = {sign: self.values.total(change, self.squads) for sign, change in changes.items()}
+        gap = Worth(
+            sum(sign * each.edge for sign, each in worth.items()),
+            sum(sign * each.possession for sign, each in worth.items()),
+        )
+        edge, possession = self.ratings.observe(match, gap)
+        for sign, change in changes.items():
+            club = sides[sign].club
+            self.values.observe(club, change, Worth(sign * edge, sign * possession))
+            # The ratings describe the usual XI, which has just moved towards this one.
+            self.ratings.strength.filter.move(club, USUAL_RATE * worth[sign].edge)
+            self.ratings.possession.filter.move(club, USUAL_RATE * worth[sign].possession)
+
+    def _observe_selection(self, side: Side, opposition: Opposition) -> None:
+        if len(side.starters) < ENOUGH_STARTERS:
+            return
+        shape = self.habits.belief(side, [self.squads.careers[player] for player in side.starters])
+        self.squads.observe(side, shape)
+        self.habits.observe(side, shape, opposition)

@@ -1,0 +1,62 @@
+"""What each player adds to his side, learned from how the odds and the ball move with the XI."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from inference.state.career import Career
+from inference.state.squads import Squads
+
+Shares = Mapping[int, float]  # By player: 1 if he starts, else his chance or habit of starting.
+
+USUAL_RATE = 0.16
+FORGOTTEN_SHARE = 0.01
+STANDING_WORTH = 0.06  # Edge of an ever-present over a player who never starts.
+THREAT_WORTH = 0.1  # Edge for each expected goal or assist per 90 above the ordinary.
+EDGE_RATE = 0.024
+POSSESSION_RATE = 0.01
+MEMORY = 0.995
+
+
+class Worth(NamedTuple):
+    edge: float = 0.0
+    possession: float = 0.0
+
+
+@dataclass
+class PlayerValues:
+    learned: dict[int, Worth] = field(default_factory=dict)
+    usual: dict[str, dict[int, float]] = field(default_factory=dict)  # The XI that is rated.
+
+    def worth(self, career: Career) -> Worth:
+        edge, possession = self.learned.get(career.player.code, Worth())
+        prior = STANDING_WORTH * career.standing + THREAT_WORTH * career.threat
+        return Worth(prior + edge, possession)
+
+    def total(self, shares: Shares, squads: Squads) -> Worth:
+        edge = possession = 0.0
+        for player, share in shares.items():
+            worth = self.worth(squads.career(player))
+            edge += share * worth.edge
+            possession += share * worth.possession
+        return Worth(edge, possession)
+
+    def changes(self, club: str, starters: Iterable[int]) -> dict[int, float]:
+        """How an XI differs from the club's usual one."""
+        shares = dict.fromkeys(starters, 1.0)
+        usual = self.usual.get(club) or shares
+        return {player: shares.get(player, 0) - usual.get(player, 0) for player in usual | shares}
+
+    def observe(self, club: str, changes: Shares, surprise: Worth) -> None:
+        """Credit a surprise to those who came in, and debit those who were left out."""
+        usual = self.usual.get(club) or dict.fromkeys(changes, 1.0)
+        for player, change in changes.items():
+            edge, possession = self.learned.get(player, Worth())
+            self.learned[player] = Worth(
+                MEMORY * edge + EDGE_RATE * change * surprise.edge,
+                MEMORY * possession + POSSESSION_RATE * change * surprise.possession,
+            )
+            usual[player] = usual.get(player, 0) + USUAL_RATE * change
+        kept = {player: share for player, share in usual.items() if share > FORGOTTEN_SHARE}
+        scale = 11 / sum(kept.values())
+        self.usual[club] = {player: share * scale for player, share in kept.items()}

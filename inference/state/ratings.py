@@ -1,0 +1,223 @@
+"""Club ratings for the top two divisions: strength, tempo and possession.
+
+Strength is in edge: half the log of the odds of winning against losing. It follows the closing
+odds of past matches, and is nudged by what each match then showed. Tempo is the log of the goals
+in a match between equals. The constants of strength and possession were fitted on seasons up to
+2022-23; those of tempo were set by hand.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from inference.football.records import Market, Match, Outcome, Side
+from inference.football.scores import Floats
+from inference.state.filters import Dynamics, RatingFilter
+from inference.state.player_values import Worth
+
+STRENGTH = Dynamics(
+    away_sign=-1,
+    base=0.25,
+    base_drift=0.0025,
+    drift=0.033,
+    summer_drift=0.1,
+    summer_memory=0.98,
+    move_drift=0.12,
+    move_memory=0.75,
+    promotion=-0.6,
+    relegation=0.5,
+    newcomer=-0.15,
+    reversion=0.6,
+)
+TEMPO = Dynamics(
+    away_sign=1,
+    base=0.95,
+    base_drift=0.002,
+    drift=0.006,
+    summer_drift=0.02,
+    summer_memory=0.85,
+    move_drift=0.03,
+    move_memory=0.5,
+    promotion=-0.02,
+)
+POSSESSION = Dynamics(
+    away_sign=-1,
+    base=1.0,
+    base_drift=0.01,
+    drift=0.6,
+    summer_drift=2.0,
+    summer_memory=0.9,
+    move_drift=4.5,
+    move_memory=0.0,
+    promotion=-4.0,
+)
+
+STAKES_EDGE = 0.17  # What it is worth to have everything to play for, against nothing.
+MARKET_NOISE = 0.07
+RUN_IN_NOISE = 0.08  # Late in a season the odds also reflect who has something to play for.
+RUN_IN = {1: 33, 2: 41}  # By division, the matches played when that starts.
+GOAL_GAIN = 0.01
+CHANCE_GAIN = 0.012
+UNPRICED_GAIN = 1.5  # A match with no odds must do the market's share of the learning too.
+GOALS_PER_EDGE = 1.5
+XG_PER_SHOT, XG_PER_SHOT_ON_TARGET = 0.06, 0.16
+BIG_WIN = 4.0  # Larger margins say no more.
+
+TOTAL_NOISE = 0.035
+TOTAL_GAIN = 0.004
+RATE_PER_EDGE = 0.6  # What one edge adds to the log of a side's goal rate.
+
+POSSESSION_NOISE = 7.5
+RED_CARD_NOISE = 14.0
+POSSESSION_PER_EDGE = 7.0
+POSSESSION_PER_GOAL = -5.0  # The side that leads gives up the ball.
+
+TOTALS = np.linspace(0.5, 7, 131)
+OVER_TWO = 1 - np.exp(-TOTALS) * (1 + TOTALS + TOTALS**2 / 2)
+
+CLUBS = 20
+ROUNDS = 38
+BORDERS = (1, 4, 7, 17)  # The last place that wins the title, each European berth, and safety.
+POINTS_SPREAD = 1.3  # Of one match's points.
+URGENCY = 4.0  # Rounds from the end over which it fades by a factor of e.
+
+
+@dataclass
+class Membership:
+    season: int
+    division: int
+    played: int = 0
+    points: int = 0
+
+
+@dataclass
+class ClubRatings:
+    strength: RatingFilter = field(default_factory=lambda: RatingFilter(STRENGTH))
+    tempo: RatingFilter = field(default_factory=lambda: RatingFilter(TEMPO))
+    possession: RatingFilter = field(default_factory=lambda: RatingFilter(POSSESSION))
+    clubs: dict[str, Membership] = field(default_factory=dict)
+
+    def enter(self, club: str, season: int, division: int) -> None:
+        """Carry a club into a season, once."""
+        last = self.clubs.get(club)
+        if last and last.season >= season:
+            return
+        previous = last.division if last and last.season >= season - 1 else None
+        self.clubs[club] = Membership(season, division)
+        self.strength.start_season(club, division, previous)
+        self.tempo.start_season(club, division, previous)
+        if division == 1:
+            self.possession.start_season(club, 1, 1 if previous == 1 else 2)
+
+    def level(self, club: str) -> int:
+        """The paper's opposition level, before the match: 0 top, 1 middle, 2 bottom."""
+        return int(self.strength[club] < 0.25) + int(self.strength[club] < -0.25)
+
+    def stakes(self, club: str) -> float:
+        own = self.clubs[club]
+        table = [
+            member.points
+            for member in self.clubs.values()
+            if member.season == own.season and member.division == 1
+        ]
+        return stakes(own.points, own.played, table)
+
+    def observe(self, match: Match, lineups: Worth) -> Worth:
+        """Take in a match, given what its line-ups explain; return the home side's surprise."""
+        explained = lineups.edge
+        if match.division == 1:
+            explained += STAKES_EDGE * (self.stakes(match.home.club) - self.stakes(match.away.club))
+        for side, other in ((match.home, match.away), (match.away, match.home)):
+            member = self.clubs[side.club]
+            member.played += 1
+            member.points += 3 * (side.goals > other.goals) + (side.goals == other.goals)
+        edge, surprise = self._observe_strength(match, explained)
+        self._observe_tempo(match, edge)
+        return Worth(surprise, self._observe_possession(match, edge, lineups.possession))
+
+    def _observe_strength(self, match: Match, explained: float) -> tuple[float, float]:
+        pairing = match.home.club, match.away.club, match.division
+        edge = expected = self.strength.expect(*pairing) + explained
+        if market := match.closing or match.pre_match:
+            edge = edge_of(market.outcome)
+            late = self.clubs[match.home.club].played > RUN_IN[match.division]
+            self.strength.observe(
+                *pairing, edge - explained, RUN_IN_NOISE if late else MARKET_NOISE
+            )
+        margin = min(max(match.home.goals - match.away.goals, -BIG_WIN), BIG_WIN)
+        deserved = deserved_goals(match.home) - deserved_goals(match.away)
+        due = GOALS_PER_EDGE * edge
+        nudge = GOAL_GAIN * (margin - due) + CHANCE_GAIN * (deserved - due)
+        self.strength.advance(*pairing, nudge if market else UNPRICED_GAIN * nudge)
+        return edge, edge - expected
+
+    def _observe_tempo(self, match: Match, edge: float) -> None:
+        pairing = match.home.club, match.away.club, match.division
+        market = match.closing or match.pre_match
+        if market and (total := market_goals(market)):
+            self.tempo.observe(*pairing, math.log(total) - mismatch(edge), TOTAL_NOISE)
+        due = math.exp(self.tempo.expect(*pairing) + mismatch(edge))
+        seen = sum(side.goals + deserved_goals(side) for side in (match.home, match.away)) / 2
+        self.tempo.advance(*pairing, TOTAL_GAIN * (seen - due))
+
+    def _observe_possession(self, match: Match, edge: float, lineups: float) -> float:
+        home, away = match.home, match.away
+        if home.possession is None or match.division != 1:
+            return 0.0
+        explained = lineups + POSSESSION_PER_EDGE * edge + POSSESSION_PER_GOAL * _lead(match, edge)
+        share = home.possession - 50 - explained
+        surprise = share - self.possession.expect(home.club, away.club)
+        sent_off = home.red_cards or away.red_cards
+        noise = RED_CARD_NOISE if sent_off else POSSESSION_NOISE
+        self.possession.observe(home.club, away.club, 1, share, noise)
+        self.possession.advance(home.club, away.club, 1)
+        return 0.0 if sent_off else surprise
+
+
+def edge_of(outcome: Outcome) -> float:
+    return math.log(outcome.win / outcome.loss) / 2
+
+
+def market_goals(market: Market) -> float | None:
+    """The goals that a market expects."""
+    if market.over_two_goals is None:
+        return None
+    return float(np.interp(market.over_two_goals, OVER_TWO, TOTALS))
+
+
+def goal_rates(edge: float, total: float) -> Floats:
+    """The two sides' goal rates that give this edge and this total, very nearly."""
+    margin = total * math.tanh(0.9 * edge / total**0.4)  # A fit to the Poisson grid.
+    return np.array([(total + margin) / 2, (total - margin) / 2])
+
+
+def deserved_goals(side: Side) -> float:
+    """The goals that a side's play deserved, from the best evidence that there is."""
+    if side.xg is not None:
+        return side.xg
+    if side.shots is None or side.shots_on_target is None:
+        return side.goals
+    return XG_PER_SHOT * side.shots + XG_PER_SHOT_ON_TARGET * side.shots_on_target
+
+
+def mismatch(edge: float) -> float:
+    """What a one-sided match adds to the log of its goals."""
+    return math.log(math.cosh(RATE_PER_EDGE * edge))
+
+
+def _lead(match: Match, edge: float) -> float:
+    """The home side's result, from -1 to 1, less what was expected."""
+    return min(max(match.home.goals - match.away.goals, -1), 1) - math.tanh(0.75 * edge)
+
+
+def stakes(points: int, played: int, table: Sequence[int]) -> float:
+    """Near 1 for a club on a border on the last day; near 0 in mid-table, or in mid-season."""
+    left = ROUNDS - played
+    if len(table) != CLUBS or left <= 0:
+        return 0.0
+    ranked = sorted(table, reverse=True)
+    reach = POINTS_SPREAD * math.sqrt(left) + 0.5
+    gaps = (points - (ranked[place - 1] + ranked[place]) / 2 for place in BORDERS)
+    return sum(math.exp(-((gap / reach) ** 2) / 2) for gap in gaps) * math.exp(-left / URGENCY)

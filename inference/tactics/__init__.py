@@ -1,1 +1,0 @@
-"""The tactics room: team news, set-ups, scouting reports and simulated seasons."""

@@ -1,0 +1,108 @@
+"""The command layer: cooldowns, errors, markup, and what every command must declare."""
+
+# ruff: noqa: F401, F811
+import re
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.core import limits
+from bot.core.command import all_commands
+from bot.core.errors import explain
+from bot.core.markup import percent, plain, printable, timestamp, without_markup
+from bot.core.reply import Field, Reply
+from bot.core.request import TERMINAL, Rank
+from bot.core.router import read_call
+from inference.errors import TouchlineError
+from tests.support.drills import drills
+from tests.support.talk import talk
+
+NOW = datetime(2026, 8, 22, 12, tzinfo=UTC)
+MANUAL = Path(__file__).parents[3] / "docs" / "commands.md"
+MARKDOWN = st.text("*_~|`\\[]()<>@#-:/!“” \nat1", max_size=40)
+
+
+def test_a_cooldown_counts_only_one_members_answers(drills, talk):
+    fan = replace(TERMINAL, member=7, rank=Rank.ANYONE)
+    answers = [talk(f"heavy {text}", fan) for text in ("refuse", "a", "b", "c")]
+    assert [answer.ok for answer in answers] == [False, True, True, False]
+    assert "30 seconds" in answers[-1].text
+    assert talk("heavy", replace(fan, member=8)).ok
+    assert all(talk("heavy").ok for _ in range(3))
+    talk.clock.now += timedelta(seconds=30)
+    assert talk("heavy", fan).ok
+
+
+@given(MARKDOWN)
+def test_users_text_reads_back_as_it_was_typed(typed):
+    assert without_markup(plain(typed), NOW) == typed
+    refusal = explain(TouchlineError(f"No “{typed}”. Try `!help`."))
+    assert without_markup(refusal.text, NOW) == f"No “{typed}”. Try !help."
+
+
+def test_a_very_long_name_is_clipped_and_the_advice_kept():
+    text = explain(TouchlineError(f"No “{'x' * 3000}”. Try again.")).text
+    assert len(text) < 100
+    assert text.endswith("…”. Try again.")
+
+
+def test_control_characters_cannot_steer_a_terminal():
+    assert printable("a\x1b[2J\u202eb\n") == "a[2Jb\n"
+
+
+def test_times_are_readable_in_the_terminal():
+    later = NOW + timedelta(days=3)
+    assert without_markup(timestamp(later, "R"), NOW) == "in 3 days"
+    assert f"{later.astimezone():%H:%M}" in without_markup(timestamp(later), NOW)
+
+
+def test_rounding_never_makes_a_certainty():
+    assert [percent(each) for each in (0, 0.001, 0.5, 0.999, 1)] == [
+        "0%",
+        "<1%",
+        "50%",
+        ">99%",
+        "100%",
+    ]
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 400), st.integers(0, 300)), max_size=30), st.integers(0, 7000)
+)
+def test_any_reply_fits_discords_limits(sizes, length):
+    fields = [Field("n" * name, "```\n" + "a b\n" * lines * 3 + "```") for name, lines in sizes]
+    reply = limits.fitted(
+        Reply("t" * length, title="T" * length, footer="f" * length, fields=fields)
+    )
+    texts = [reply.text, reply.title, reply.footer]
+    texts += [text for field in reply.fields for text in (field.name, field.value)]
+    assert sum(map(len, texts)) <= 6000
+    assert len(reply.fields) <= 25
+    for field in reply.fields:
+        assert 0 < len(field.name) <= 256
+        assert 0 < len(field.value) <= 1024
+        assert field.value.count("```") % 2 == 0
+
+
+@pytest.mark.parametrize("command", all_commands(), ids=lambda command: command.name)
+def test_every_command_has_help(command, talk):
+    assert 0 < len(command.summary) <= limits.CHOICE
+    assert command.examples
+    assert all(read_call(example).command.name == command.name for example in command.examples)
+    assert all(len(option.choices) <= limits.CHOICES for option in command.options)
+    assert command.summary in talk.read(talk("help"))
+    assert command.examples[-1] in talk.read(talk(f"help !{command.name}"))
+
+
+def test_every_command_has_a_section_in_the_manual():
+    headings = " ".join(re.findall(r"^#+ .*", MANUAL.read_text("utf-8"), re.MULTILINE))
+    assert [each.name for each in all_commands() if f"`!{each.name}`" not in headings] == []
+
+
+def test_no_two_commands_share_a_word():
+    words = [word for each in all_commands() for word in (each.name, *each.aliases)]
+    assert len(words) == len(set(words))

@@ -1,0 +1,217 @@
+"""Subscribing, and asking what is coming, as admins and fans do."""
+
+# ruff: noqa: F401, F811
+import json
+from dataclasses import replace
+
+import discord
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from typer.testing import CliRunner
+
+from bot.cli import app
+from bot.core.errors import SURPRISE
+from bot.core.request import Origin, Rank
+from bot.features.matchday.rules import next_posts
+from inference.football.records import Fixture
+from tests.support.guild import guild, words_of
+from tests.support.matchday import (
+    DAY,
+    HOUR,
+    KICKOFF,
+    MATCH,
+    announced,
+    confirm_fixtures,
+    ground,
+    publish,
+    unhurried,
+)
+from tests.support.talk import talk
+
+ALL_POSTS = ("preview", "team news", "full time")
+
+
+@pytest.mark.parametrize(
+    ("typed", "clubs", "hours", "posts"),
+    [
+        ("Arsenal", ["Arsenal"], 24, ALL_POSTS),
+        ("ALL", ["all"], 24, ALL_POSTS),
+        ("to spurs 3h", ["Tottenham"], 3, ALL_POSTS),
+        ("man utd 48", ["Manchester United"], 48, ALL_POSTS),
+        ("2 days before kick-off Nott’m Forest", ["Nottingham Forest"], 48, ALL_POSTS),
+        ("Brighton & Hove Albion 1h30", ["Brighton"], 1.5, ALL_POSTS),
+        ("Brighton and Hove Albion 1,5 hours", ["Brighton"], 1.5, ALL_POSTS),
+        ("Leeds 1 day 6 hours", ["Leeds"], 30, ALL_POSTS),
+        ("Leeds 90 mins", ["Leeds"], 1.5, ALL_POSTS),
+        ("Leeds an hour before", ["Leeds"], 1, ALL_POSTS),
+        ("Arsenal, Aston Villa results only", ["Arsenal", "Aston Villa"], 24, ("full time",)),
+        ("Arsenal Chelsea no results", ["Arsenal", "Chelsea"], 24, ALL_POSTS[:2]),
+        ("Newcastle preview and line-ups", ["Newcastle"], 24, ALL_POSTS[:2]),
+        ("all without team news or previews", ["all"], 24, ("full time",)),
+        ("all all posts", ["all"], 24, ALL_POSTS),
+        ("everything", ["all"], 24, ALL_POSTS),
+    ],
+)
+def test_a_subscription_is_read_as_people_type_it(talk, typed, clubs, hours, posts):
+    made = talk(f"subscribe {typed}").data["subscriptions"]
+    assert [(each["club"], each["lead_hours"], each["posts"]) for each in made] == [
+        (club, hours, posts) for club in clubs
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [
+        ("", "Which club?"),
+        ("United", "Manchester United"),
+        ("Arsenal 0h", "10 minutes to 7 days"),
+        ("Arsenal -3h", "10 minutes to 7 days"),
+        ("Arsenal " + "9" * 350, "10 minutes to 7 days"),
+        ("Arsenal 2h 3h", "one lead time"),
+        ("Arsenal at 9am", "not a time of day"),
+        ("Arsenal 18:00", "not a time of day"),
+        ("all except Arsenal", "leave a club out"),
+        ("Arsenal @everyone", "only one of a server’s roles"),
+        ("Arsenal #football", "in that channel"),
+        ("Arsenal no previews, news or results", "nothing to post"),
+        ("Arsenal, Real Madrid", "Premier League"),
+    ],
+)
+def test_a_doubtful_subscription_is_refused_whole(talk, typed, reason):
+    reply = talk(f"subscribe {typed}")
+    assert not reply.ok
+    assert reason in talk.read(reply)
+    assert talk("subscriptions").data["subscriptions"] == []
+
+
+WORDS = ["all", "spurs", "no", "3h", "1.", "-", "and", "results", "@", "<#1>", "ping", "vs", "٣"]
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=5))
+def test_no_text_surprises_a_command(talk, words):
+    for command in ("subscribe", "unsubscribe", "fixtures", "record", "preview", "forget"):
+        assert talk(f"{command} {' '.join(words)}").text != SURPRISE
+
+
+def test_subscribing_again_changes_only_what_is_said(talk):
+    talk("subscribe Arsenal 3h no results")
+    (changed,) = talk("subscribe Arsenal 6h").data["subscriptions"]
+    assert (changed["lead_hours"], changed["posts"]) == (6, ALL_POSTS[:2])
+
+
+def test_subscribing_says_when_the_first_preview_is_due_even_after_a_break(talk):
+    publish(replace(MATCH, kickoff=KICKOFF + 14 * DAY))
+    confirm_fixtures(talk.clock.now)
+    reply = talk("subscribe Everton 3h")
+    assert reply.data["first_post"] == KICKOFF + 14 * DAY - 3 * HOUR
+    assert "the preview of Tottenham vs Everton" in reply.text
+    assert talk("fixtures Everton").data["fixtures"][0]["kickoff"] == KICKOFF + 14 * DAY
+
+
+def test_a_preview_that_is_already_due_is_promised_at_once(talk):
+    publish(MATCH)
+    confirm_fixtures(talk.clock.now)
+    assert "Tottenham vs Everton, in a moment" in talk("subscribe Everton 7 days").text
+
+
+def test_unsubscribing_asks_which_and_never_reaches_another_server(talk):
+    ours, theirs = Origin(5, 10, 100, Rank.MANAGER), Origin(6, 20, 200, Rank.MANAGER)
+    publish(MATCH)
+    talk("subscribe Arsenal, Everton, all", origin=ours)
+    assert not talk("unsubscribe all <#10>", origin=theirs).ok
+    assert talk("subscriptions", origin=theirs).data["subscriptions"] == []
+    assert next_posts(talk.services, 200, 20, 5) == next_posts(talk.services, None, 30, 5) == []
+    assert [post.kind for post in next_posts(talk.services, 100, 0, 5)] == list(ALL_POSTS)
+    question = talk("unsubscribe", origin=ours)
+    assert "still gets every match" in talk(question.buttons[0].message, origin=ours).text
+    assert not talk("unsubscribe Chelsea", origin=ours).ok
+    assert len(talk("unsubscribe all <#10>", origin=replace(ours, channel=11)).data["removed"]) == 2
+
+
+async def test_in_a_server_it_takes_manage_server(ground):
+    for command in ("subscribe Arsenal", "unsubscribe all", "subscriptions"):
+        assert "Manage Server" in words_of(await ground.guild.say(f"!{command}"))
+
+
+async def test_subscribing_names_the_missing_permissions(ground):
+    server = ground.guild.server
+    denied = discord.PermissionOverwrite(embed_links=False, attach_files=False)
+    bare = server.create_text_channel("bare", overwrites={server.default_role: denied})
+    assert "**Embed Links** and **Attach Files**" in words_of(await ground.subscribe("spurs", bare))
+    await ground.tick(KICKOFF - DAY)
+    assert bare.last_message.content.startswith("**Preview: Tottenham vs Everton**")
+
+
+async def test_subscribing_says_what_a_ping_and_the_check_for_repeats_need(ground):
+    server = ground.guild.server
+    server.create_role("Fans", mentionable=False)
+    denied = discord.PermissionOverwrite(read_message_history=False, mention_everyone=False)
+    bare = server.create_text_channel("bare", overwrites={server.default_role: denied})
+    answer = words_of(await ground.subscribe("spurs @Fans", bare))
+    assert "missing **Read Message History**" in answer
+    assert "My ping will not reach Fans" in answer
+
+
+async def test_the_slash_form_takes_every_option(ground):
+    guild = ground.guild
+    role = guild.server.create_role("Fans", mentionable=True)
+    options = {"club": "spurs", "lead": "6", "role": role, "posts": "preview and results"}
+    answer = (await guild.manager.slash(guild.channel, "subscribe", **options)).response.content
+    assert f"6 hours before kick-off and the result, pinging {role.mention}" in answer
+    assert "pinging" not in words_of(await ground.subscribe("spurs no ping"))
+
+
+def test_a_preview_is_a_sample_until_there_is_a_fixture_list(talk):
+    assert talk("preview Everton").data["sample"]
+    assert not talk("fixtures").ok
+    publish(MATCH)
+    confirm_fixtures(talk.clock.now)
+    reply = talk("preview Everton")
+    assert (reply.data["kickoff"], "sample" in reply.data) == (KICKOFF, False)
+    assert reply.data["outcome"] == talk("predict Tottenham vs Everton").data["outcome"]
+
+
+def test_fixtures_mark_placeholders_postponements_and_staleness(talk):
+    vague = Fixture(2026, "Everton", "Hull", KICKOFF + 90 * DAY, time_is_set=False)
+    publish(MATCH, vague, Fixture(2026, "Leeds", "Everton", None))
+    confirm_fixtures(talk.clock.now - 3 * DAY)
+    reply = talk("fixtures Everton")
+    assert f"<t:{int(KICKOFF.timestamp())}:F>" in reply.text
+    assert "time to be set" in reply.text and "stale" in reply.text
+    assert reply.fields[0].value == "Leeds vs Everton"
+    assert talk(reply.choices[0].message).data["kickoff"] == KICKOFF
+
+
+async def test_the_record_is_frozen_unasked_follows_corrections_and_outlives_the_season(ground):
+    await ground.tick(KICKOFF - HOUR)
+    for score, tally in (((3, 0), "1 of 1"), ((0, 3), "0 of 1")):
+        publish(replace(announced(MATCH), score=score))
+        await ground.tick(KICKOFF + 3 * HOUR)
+        assert f"I called {tally} right" in words_of(await ground.guild.say("!record"))
+    publish()
+    record = words_of(await ground.guild.say("!record Everton"))
+    assert "Tottenham 0–3 Everton" in record and "**10.5** of 11" in record
+    assert "No Arsenal match" in words_of(await ground.guild.say("!record Arsenal"))
+
+
+async def test_a_forecast_made_after_the_true_kick_off_does_not_count(ground):
+    await ground.tick(KICKOFF - HOUR)
+    publish(replace(MATCH, kickoff=KICKOFF - DAY, score=(1, 0)))
+    assert "No match has finished" in words_of(await ground.guild.say("!record"))
+
+
+def test_chat_keeps_its_subscriptions_and_prints_each_post_once(monkeypatch):
+    def chat(moment, lines=""):
+        confirm_fixtures(moment)
+        monkeypatch.setenv("TOUCHLINE_NOW", moment.isoformat())
+        output = CliRunner().invoke(app, ["chat", "--json"], input=lines).stdout
+        return [json.loads(line)["data"].get("post") for line in output.splitlines()]
+
+    publish(MATCH)
+    assert chat(KICKOFF - 2 * DAY, "!subscribe Everton\n") == [None]
+    assert chat(KICKOFF - DAY) == ["preview"]
+    assert chat(KICKOFF - HOUR) == []
+    publish(replace(MATCH, score=(0, 0)))
+    assert chat(KICKOFF + 3 * HOUR, "!forget\n") == ["full time", None]

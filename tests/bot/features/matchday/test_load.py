@@ -1,0 +1,61 @@
+"""Many subscriptions to one fixture."""
+
+# ruff: noqa: F401, F811
+import time
+from unittest.mock import patch
+
+from bot.core.request import Origin, Rank
+from bot.features.forecast import picture as pictures
+from bot.features.matchday.sender import MatchdayJob
+from bot.features.matchday.subscriptions import Subscription, Subscriptions
+from inference.predictor import Predictor
+from tests.support.matchday import HOUR, KICKOFF, MATCH, confirm_fixtures, publish, unhurried
+from tests.support.talk import talk
+
+DISCORD_LIMIT = 50  # Requests a second.
+
+
+class CountingOutlet:
+    def __init__(self):
+        self.channels = []
+
+    def serves(self, address):
+        return True
+
+    async def send(self, address, reply, *, ping=(), nonce=None):
+        self.channels.append(address.id)
+
+
+def with_subscribers(talk, count):
+    """The duty, with a preview due in each of so many servers."""
+    talk.clock.now = KICKOFF - 3 * HOUR
+    publish(MATCH)
+    confirm_fixtures(talk.clock.now)
+    with talk.services.store.writing():
+        for place in range(100, 100 + count):
+            subscription = Subscription(place, ("Everton", "all")[place % 2], talk.clock.now)
+            origin = Origin(place, place, place, Rank.MANAGER)
+            Subscriptions(talk.services.store).save(origin, [subscription])
+    return MatchdayJob(talk.services, CountingOutlet())
+
+
+async def test_two_thousand_subscriptions_cost_one_forecast_and_one_picture(talk, unhurried):
+    duty = with_subscribers(talk, 2000)
+    with (
+        patch.object(Predictor, "forecast", autospec=True, side_effect=Predictor.forecast) as model,
+        patch.object(pictures, "draw_forecast", wraps=pictures.draw_forecast) as painter,
+    ):
+        await duty.tick()
+        await duty.tick()
+    assert (model.call_count, painter.call_count) == (1, 1)
+    assert len(duty.outlet.channels) == len(set(duty.outlet.channels)) == 2000
+
+
+async def test_posts_keep_within_the_rate_limit(talk):
+    """A slow machine only makes this surer."""
+    duty = with_subscribers(talk, DISCORD_LIMIT + 1)
+    talk("preview Everton")  # So that loading the model takes none of the time.
+    started = time.monotonic()
+    await duty.tick()
+    assert len(duty.outlet.channels) > DISCORD_LIMIT
+    assert time.monotonic() - started > 1

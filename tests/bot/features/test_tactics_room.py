@@ -1,0 +1,198 @@
+# ruff: noqa: F401, F811
+import re
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from bot.features.tactics.advice import describe
+from inference.analysis.scouting import Merit, scouting_report
+from inference.analysis.tactics import advise
+from inference.football.records import PlayerStatus
+from tests.support.guild import guild
+from tests.support.seasons import invented_season
+from tests.support.talk import talk
+
+
+def play_until(talk, monkeypatch, played):
+    """Gives the starter an invented season, and sets the clock to just after its last result."""
+    starter = talk.services.predictor()
+    fixtures = invented_season(starter.clubs, played)
+    last = fixtures[played - 1].kickoff
+    predictor = replace(starter, fixtures=fixtures, state=replace(starter.state, as_of=last))
+    monkeypatch.setattr(talk.services, "predictor", lambda: predictor)
+    talk.clock.now = last + timedelta(hours=3)
+    return predictor
+
+
+@pytest.mark.parametrize("command", ["lineup", "scout", "tactics"])
+def test_every_club_gets_an_answer_with_a_picture(talk, command):
+    clubs = talk.services.predictor().clubs
+    for place, club in enumerate(clubs):
+        against = f" vs {clubs[place - 1]}" if command == "tactics" else ""
+        reply = talk(f"{command} {club}{against}")
+        assert reply.data["club"] == club
+        assert reply.picture.data.startswith(b"\x89PNG")
+        assert club in reply.picture.alt
+
+
+def test_a_lineup_is_for_the_next_fixture_and_agrees_with_its_forecast(talk, monkeypatch):
+    play_until(talk, monkeypatch, 100)
+    lineup, forecast = talk("lineup Everton").data, talk("predict Everton").data
+    assert lineup["opponent"] == forecast["opponent"]
+    assert [each["name"] for each in lineup["lineup"]] == [
+        each["name"] for each in forecast["lineup"]
+    ]
+
+
+def test_a_lineup_takes_wishes_and_says_what_it_assumed(talk):
+    keeper = talk("lineup Arsenal").data["lineup"][0]["name"]
+    reply = talk(f"lineup Arsenal without {keeper} in 352")
+    assert reply.data["formation"] == "3-5-2"
+    assert keeper not in [each["name"] for each in reply.data["lineup"]]
+    assert "no coming fixture" in talk.read(reply)
+
+
+def test_a_lineup_can_be_for_a_named_opponent(talk):
+    reply, forecast = talk("lineup Arsenal at Hull"), talk("predict Arsenal at Hull").data
+    assert reply.title == "Arsenal: likely XI away to Hull"
+    assert "no coming fixture" not in talk.read(reply)
+    assert [each["name"] for each in reply.data["lineup"]] == [
+        each["name"] for each in forecast["lineup"]
+    ]
+
+
+def test_a_lineup_heeds_the_venue(talk, monkeypatch):
+    play_until(talk, monkeypatch, 100)
+    assert "at home to" in talk("lineup home").title
+    assert "away to" in talk("lineup away").title
+
+
+def test_an_injured_player_who_is_asked_for_is_not_also_listed_as_out(talk):
+    out = next(
+        each
+        for each in talk("lineup Arsenal").data["absentees"]
+        if each["status"] != PlayerStatus.DOUBTFUL
+    )
+    asked = talk(f"lineup Arsenal with {out['name']}").data
+    assert out["name"] in [each["name"] for each in asked["lineup"]]
+    assert out not in asked["absentees"]
+
+
+@pytest.mark.parametrize("club", ["Manchester United", "Chelsea", "Newcastle", "Tottenham"])
+def test_tactics_tells_every_change_and_its_sums_come_out(talk, club):
+    predictor, now = talk.services.predictor(), talk.clock.now
+    advice = advise(predictor, predictor.predict(club, "Ipswich", now=now), now)
+    assert advice.options
+    expected = float(describe(advice.expected, advice)[2:6])
+    for option in advice.options:
+        words = describe(option, advice).replace("−", "-")
+        points, gain = re.match(r"\*\*(\S+) points\*\* \((\S+)", words).groups()
+        assert float(points) - expected == pytest.approx(float(gain))
+        assert words.count("moves to") == len(option.moved)
+
+
+def test_each_tactical_option_can_be_forecast(talk):
+    reply = talk("tactics Arsenal at Everton")
+    assert reply.buttons
+    for option, button in zip(reply.data["options"], reply.buttons, strict=True):
+        forecast = talk(button.message).data
+        assert forecast["venue"] == "away"
+        assert {each["name"] for each in forecast["lineup"]} == {
+            each["name"] for each in option["lineup"]
+        }
+        assert forecast["outcome"] == pytest.approx(option["outcome"], abs=0.01)
+
+
+def test_tactics_says_when_there_is_nothing_to_choose(talk):
+    expected = talk("tactics Arsenal vs Everton").data["expected"]
+    names = ", ".join(each["name"] for each in expected["lineup"])
+    reply = talk(f"tactics Arsenal vs Everton with {names} in {expected['formation']}")
+    assert "no other set-up" in reply.text
+
+
+def test_scout_owns_up_to_knowing_little_of_a_promoted_club(talk):
+    promoted = talk("scout Hull").text
+    assert "I know little about Hull" in promoted
+    assert "came up from the Championship with W" in promoted
+    assert not any(name.startswith("Against") for name in talk("scout Hull").data["splits"])
+    known = talk("scout Everton")
+    assert "know little" not in known.text
+    splits = {name: tally["wins"] for name, tally in known.data["splits"].items()}
+    assert splits.pop("At home") + splits.pop("Away") == sum(splits.values()) > 0
+
+
+def test_scout_gives_no_role_to_a_player_whom_it_has_hardly_seen(talk):
+    players = talk("scout Hull").data["key_players"]
+    assert [each["role"] for each in players if each["merit"] == Merit.NEWCOMER] == [None]
+
+
+def test_a_newcomer_is_a_key_player_only_if_he_is_likely_to_start(talk):
+    predictor = talk.services.predictor()
+    side = predictor.predict("Hull", "Everton").club
+    picks = tuple(replace(pick, chance=0.4) for pick in side.lineup.picks)
+    unsure = replace(side, lineup=replace(side.lineup, picks=picks))
+    merits = [key.merit for key in scouting_report(predictor.state, unsure).key_players]
+    assert Merit.NEWCOMER not in merits
+
+
+def test_scout_finds_the_next_opponent(talk, monkeypatch):
+    assert "no coming fixture" in talk("scout next").text
+    play_until(talk, monkeypatch, 100)
+    for words in ("next", "our next opponent", "the opposition"):
+        assert talk(f"scout {words}").data["club"] == talk("predict").data["opponent"]
+
+
+@pytest.mark.parametrize("words", ["prem", "the Premier League", "EPL", "top 4"])
+def test_the_table_may_be_asked_for_by_the_leagues_name(talk, words):
+    assert "**Tottenham** are heading" in talk(f"table {words}").text
+    assert "**Everton** are heading" in talk(f"table {words} Everton").text
+
+
+def test_the_starters_table_is_not_passed_off_as_the_standings(talk):
+    reply = talk("table")
+    assert "I have no 2026-27 standings" in reply.text
+    totals = [sum(row[race] for row in reply.data["table"]) for race in ("title", "relegation")]
+    assert totals == pytest.approx([1, 3])
+
+
+def test_the_table_in_mid_season_and_when_results_are_missing(talk, monkeypatch):
+    predictor = play_until(talk, monkeypatch, 190)
+    reply = talk("table Everton")
+    points = [row["points"] for row in reply.data["table"]]
+    assert points == sorted(points, reverse=True)
+    assert sum(row["played"] for row in reply.data["table"]) == 380
+    assert "**Everton** are heading for" in reply.text
+    assert "missing" not in reply.text
+    talk.clock.now = predictor.fixtures[229].kickoff + timedelta(hours=3)
+    assert "I am missing 40 results" in talk("table").text
+
+
+def test_nothing_is_certain_until_the_season_is_over(talk, monkeypatch):
+    play_until(talk, monkeypatch, 375)
+    assert "100%" not in talk("table").text
+    play_until(talk, monkeypatch, 380)
+    reply = talk("table")
+    assert f"{reply.data['table'][0]['club']} won it" in reply.text
+    assert "100%" in reply.text
+
+
+@pytest.mark.parametrize("command", ["lineup", "scout", "table", "tactics vs"])
+def test_a_club_in_doubt_is_asked_about(talk, command):
+    reply = talk(f"{command} Manchester")
+    assert not reply.ok
+    assert [talk(choice.message).ok for choice in reply.choices] == [True, True]
+
+
+async def test_the_tactics_room_in_discord(guild):
+    for text in ("!lineup Everton", "!scout Everton", "!table Everton", "!tactics Everton v Hull"):
+        message = await guild.say(text)
+        assert len(message.attachments) == 1
+    for name, options in {
+        "lineup": {"opponent": "Hull"},
+        "scout": {},
+        "table": {},
+        "tactics": {"opponent": "Hull"},
+    }.items():
+        result = await guild.fan.slash(guild.channel, name, club="Everton", **options)
+        assert "Everton" in str(result.response.embeds[0].to_dict())

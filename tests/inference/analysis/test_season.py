@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from inference.analysis.season import RatingUncertainty, simulate_seasons
+from inference.football.records import Fixture
+from inference.football.standings import standings
+from inference.state.filters import RatingFilter
+from inference.state.ratings import STRENGTH
+from tests.support.seasons import invented_season
+
+CLUBS = [f"Club {letter}" for letter in "ABCDEFGH"]
+
+
+def simulated(fixtures, doubt=None, step=0.15):
+    strength = RatingFilter(STRENGTH)
+    for place, club in enumerate(CLUBS):
+        strength.start_season(club, 1, None)
+        strength.filter.renew(club, 0, -step * place, STRENGTH.summer_drift)
+    return simulate_seasons(strength, CLUBS, fixtures, np.random.default_rng(1), doubt)
+
+
+def test_the_table_is_by_points_then_goal_difference_then_goals():
+    scores = {"AB": (1, 0), "CD": (3, 2), "EF": (2, 0), "GH": (1, 1), "BA": None}
+    fixtures = [Fixture(2026, *pair, None, score=score) for pair, score in scores.items()]
+    table = standings("ABCDEFGH", fixtures)
+    assert "".join(row.club for row in table) == "ECAGHDBF"
+    assert [row.points for row in table] == [3, 3, 3, 1, 1, 0, 0, 0]
+    assert {row.played for row in table} == {1}
+
+
+@settings(max_examples=12)
+@given(st.integers(0, 56), st.integers(0, 99))
+def test_every_place_is_filled_once_and_no_points_are_lost_or_invented(played, seed):
+    prospects = simulated(invented_season(CLUBS, played, seed=seed))
+    assert sum(prospect.places for prospect in prospects) == pytest.approx(np.ones(8))
+    for prospect in prospects:
+        standing, possible = prospect.standing, np.flatnonzero(prospect.totals)
+        assert standing.points <= possible.min()
+        assert possible.max() <= standing.points + 3 * (14 - standing.played)
+
+
+def test_a_finished_season_ends_as_it_stands():
+    prospects = simulated(invented_season(CLUBS, 56))
+    assert [prospect.places[place] for place, prospect in enumerate(prospects)] == [1] * 8
+    assert all(each.expected_points == each.standing.points for each in prospects)
+
+
+def test_with_no_fixture_list_everyone_still_plays_everyone_twice():
+    prospects = simulated(())
+    expected = [prospect.expected_points for prospect in prospects]
+    assert expected == sorted(expected, reverse=True)
+    draws = 3 * 56 - sum(expected)
+    assert 0.2 < draws / 56 < 0.28
+
+
+def test_doubt_makes_the_favourites_less_sure():
+    exact, doubted = (
+        simulated((), doubt, 0.4)[0]
+        for doubt in (RatingUncertainty(1, 0, 0), RatingUncertainty(1, 0.3, 1))
+    )
+    assert doubted.title < exact.title - 0.05
+    assert np.ptp(doubted.likely_points) > np.ptp(exact.likely_points)

@@ -1,0 +1,231 @@
+"""News reaches what is served, and nothing that is known is ever lost."""
+
+import itertools
+import math
+import shutil
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from inference.bundles.bundle import CHECKPOINT, MANIFEST, WEIGHTS, Snapshot
+from inference.bundles.registry import NewerRegistryError
+from inference.errors import BundleError
+from inference.state.league import LeagueState
+from tests.support import faults
+from tests.support.folder import FEED, FOOTBALL_DATA, FPL_CORE, PROMOTED, TODAY
+from tests.support.layouts import edit_csv, path_of
+from training.fetch import Fetcher, SourceError
+from training.release import updates
+from training.release.publishing import refresh, writer_lock
+from training.release.rollback import NothingEarlierError, roll_back
+from training.sources import football_data, fpl_core, premier_league
+from training.warehouse.store import WAREHOUSE
+
+AUGUST = datetime(2027, 8, 10, tzinfo=UTC)
+LATER = TODAY + timedelta(weeks=6)
+
+
+def last_kickoff(folder):
+    return max(game.kickoff for game in folder.league.top_flight(2026) if game.is_over(folder.now))
+
+
+def chances(folder):
+    return folder.predictor().predict("Tottenham", "Everton", "home", now=TODAY).outcome
+
+
+def test_the_starter_catches_up_from_the_live_sources_alone(folder):
+    update = folder.move_to(TODAY).update()
+    predictor = folder.predictor()
+    assert not update.problems
+    assert len(update.sources) == 3
+    assert (predictor.bundle.name, predictor.as_of) == ("starter", last_kickoff(folder))
+    assert len(predictor.fixtures) == 12
+    assert update.receipt.fixtures_confirmed_at == TODAY
+
+
+def test_next_august_needs_no_new_release(folder):
+    assert not folder.move_to(AUGUST).update().problems
+    predictor = folder.predictor()
+    forecast = predictor.predict("harrowgate", "Tottenham", now=AUGUST)
+    assert (predictor.season, forecast.fixture.season) == (2027, 2027)
+    assert "Manchester City" not in predictor.clubs
+    assert (forecast.club.club, len(forecast.club.lineup.picks)) == (PROMOTED, 11)
+    assert forecast.club.is_little_known
+    assert min(forecast.outcome) > 0.02
+
+
+def test_a_season_that_starts_without_squads_is_a_problem_but_is_served(folder):
+    folder.leave_the_starter().move_to(AUGUST + timedelta(weeks=3))
+    shutil.rmtree(path_of(folder.mirror, fpl_core.address(2027, "teams")).parent)
+    assert folder.update().problems == [
+        "2027-28 has begun, but no source has its clubs and squads yet."
+    ]
+    predictor = folder.predictor()
+    assert predictor.season == 2027 and len(predictor.clubs) == 4
+    assert len(predictor.squad("Tottenham")) >= 11
+    forecast = predictor.predict(PROMOTED, "Tottenham", now=folder.now)
+    assert forecast.fixture.season == 2027 and min(forecast.outcome) > 0.02
+
+
+def test_nothing_new_confirms_the_fixtures_and_a_correction_is_folded_in(synced):
+    version, before = synced.predictor().version, chances(synced)
+    synced.now += timedelta(hours=2)
+    assert synced.update().receipt.fixtures_confirmed_at == synced.now
+    assert synced.predictor().version == version
+
+    def lengthen_home_odds(rows):
+        for row, column in itertools.product(rows, ["Avg", "AvgC"]):
+            row |= {f"{column}H": 9, f"{column}D": 5, f"{column}A": 1.35}
+
+    edit_csv(path_of(synced.mirror, football_data.address(2026, 1)), lengthen_home_odds)
+    synced.update()
+    assert chances(synced) != before
+
+
+def test_a_poll_reports_a_failing_match_list_and_still_reads_the_xis(folder):
+    kickoff = min(game.kickoff for game in folder.league.top_flight(2026) if game.kickoff > TODAY)
+    folder.leave_the_starter().move_to(kickoff - timedelta(hours=3)).update()
+    fixture = folder.predictor().upcoming(folder.now)[0]
+    folder.move_to(kickoff - timedelta(minutes=20))
+    path_of(folder.mirror, premier_league.list_address(2026)).write_text("[]")
+    with Fetcher(str(folder.mirror), offline=True) as fetcher:
+        (problem,) = updates.poll(folder.home, fetcher, folder.now, [fixture]).problems
+    assert "v2/matches is not as expected" in problem
+    assert folder.predictor().upcoming(folder.now)[0].home_sheet
+
+
+def test_fixtures_are_not_confirmed_by_sources_that_have_gone(synced):
+    update = synced.move_to(LATER, without=[FPL_CORE, FEED]).update()
+    assert update.problems
+    assert update.receipt.fixtures_confirmed_at == TODAY
+    assert synced.predictor().as_of == last_kickoff(synced)
+
+
+def test_without_squads_the_starters_state_stays_but_the_fixtures_come(folder):
+    starter = folder.predictor()
+    update = folder.move_to(TODAY, without=[FPL_CORE]).update()
+    predictor = folder.predictor()
+    assert "squads" in update.problems[-1]
+    assert (predictor.clubs, predictor.as_of) == (starter.clubs, starter.as_of)
+    assert predictor.squad("Everton") == starter.squad("Everton")
+    assert len(predictor.fixtures) == 12
+    assert not folder.move_to(TODAY).update().problems
+    assert folder.predictor().as_of == last_kickoff(folder)
+
+
+@pytest.mark.parametrize("gone", [[FPL_CORE], [FOOTBALL_DATA], [FPL_CORE, FOOTBALL_DATA, FEED]])
+def test_a_damaged_warehouse_that_is_only_partly_refilled_costs_nothing(synced, gone):
+    before = chances(synced)
+    (synced.home / WAREHOUSE).write_bytes(b"rubbish" * 999)
+    assert synced.move_to(TODAY, without=gone).update().receipt.shortfall
+    assert (chances(synced), len(synced.predictor().fixtures)) == (before, 12)
+    assert not synced.move_to(TODAY).update().problems
+
+
+@pytest.mark.parametrize(
+    ("pattern", "survivor"),
+    [
+        ("current.json", "0002"),
+        ("presents/*", "0002"),
+        (f"bundles/0002/{WEIGHTS}", "0001"),
+        (f"bundles/0002/{MANIFEST}", "0001"),
+        (f"bundles/*/{CHECKPOINT}", "starter"),
+    ],
+)
+def test_damage_is_mended_by_the_next_sync(synced, pattern, survivor):
+    refresh(synced.home, synced.add_bundle())
+    for path in synced.home.glob(pattern):
+        path.write_bytes(path.read_bytes()[:20])
+    assert "damaged" in synced.update().receipt.repairs[0]
+    predictor = synced.predictor()
+    assert (predictor.bundle.name, predictor.as_of) == (survivor, last_kickoff(synced))
+    assert not synced.update().receipt.repairs
+
+
+def test_damage_is_mended_even_offline(synced):
+    (synced.home / "current.json").write_text("")
+    with pytest.raises(SourceError, match="offline"), Fetcher(None, offline=True) as fetcher:
+        updates.update(synced.home, fetcher, TODAY)
+    assert synced.predictor().as_of == last_kickoff(synced)
+
+
+def test_a_state_that_could_not_be_read_back_is_not_published(folder):
+    pointer = folder.leave_the_starter().registry.pointer()
+    with pytest.raises(BundleError):
+        folder.registry.publish(folder.registry.current(), Snapshot(LeagueState(season=math.nan)))
+    assert folder.registry.pointer() == pointer
+
+
+def test_a_newer_folder_is_refused_and_left_alone(folder):
+    newer = '{"format_version": 99, "content": {}}'
+    folder.home.mkdir()
+    (folder.home / "current.json").write_text(newer)
+    with pytest.raises(NewerRegistryError, match="Upgrade"):
+        folder.move_to(TODAY).update()
+    assert (folder.home / "current.json").read_text() == newer
+
+
+def test_three_bundles_are_kept_and_a_withdrawn_one_never_returns(synced):
+    def promote():
+        refresh(synced.home, synced.add_bundle())
+        assert not synced.registry.is_rolled_back
+
+    def go_back():
+        roll_back(synced.home)
+        assert synced.registry.is_rolled_back
+        assert synced.predictor().as_of == last_kickoff(synced)
+        return synced.registry.current().name
+
+    for _ in range(3):
+        promote()
+    assert sorted(path.name for path in synced.home.glob("bundles/*")) == ["0002", "0003", "0004"]
+    assert go_back() == "0003"
+    promote()
+    assert [go_back(), go_back(), go_back()] == ["0003", "0002", "starter"]
+    with pytest.raises(NothingEarlierError):
+        go_back()
+
+
+@faults.needs_fork
+@pytest.mark.parametrize(
+    ("errand", "fault"),
+    [
+        *itertools.product(["sync", "promotion", "rollback"], [faults.kill]),
+        ("promotion", faults.fill_disk),
+    ],
+)
+def test_a_fault_at_any_step_leaves_the_old_or_the_new_serving(synced, tmp_path, errand, fault):
+    def serving(twin):
+        pointer = twin.registry.pointer()
+        assert twin.registry.bundle(pointer.bundle).model
+        return pointer.bundle, twin.registry.present(pointer).state.as_of
+
+    def work(twin):
+        if errand == "sync":
+            twin.update()
+        elif errand == "promotion":
+            with writer_lock(twin.home):
+                refresh(twin.home, twin.add_bundle())
+        else:
+            roll_back(twin.home)
+
+    for _ in range(2):
+        refresh(synced.home, synced.add_bundle())
+    old = serving(synced)
+    if errand == "sync":
+        synced.move_to(LATER)
+    whole = synced.copy(tmp_path / "whole")
+    steps = faults.count_steps(whole.home, lambda: work(whole))
+    new = serving(whole)
+    assert new != old
+    seen = set()
+    for step in range(steps):
+        twin = synced.copy(tmp_path / str(step))
+        ending = faults.at_step(step, fault, twin.home, lambda twin=twin: work(twin))
+        assert ending in (faults.KILLED, faults.EXPLAINED, faults.FINISHED)
+        seen.add(serving(twin))
+        if errand == "sync":
+            twin.update()
+            assert serving(twin) == new
+        shutil.rmtree(twin.home)
+    assert seen == {old, new}

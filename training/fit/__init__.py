@@ -1,0 +1,1 @@
+"""Fits the forecasting model, the commentary classifier and the match simulator."""

@@ -1,0 +1,90 @@
+"""Training examples: inputs from the state at each kick-off, and labels from what followed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from inference.football.records import Match, Side
+from inference.forecast import OFFENSIVE_POSSESSION, Plan
+from inference.forecast.features import MatchInputs, match_inputs
+from inference.forecast.model import Model
+from inference.forecast.selection import CandidatePool
+from inference.state.habits import formation_mask
+from inference.state.league import LeagueState
+from inference.state.ratings import deserved_goals, edge_of, goal_rates, market_goals
+
+MARKET_WEIGHT = 0.9  # Closing odds say much more about a match's chances than its result does.
+
+
+class Labels(NamedTuple):
+    """A row for each side's view, like the inputs."""
+
+    formations: np.ndarray  # True for each that the label could mean: all, if there is none.
+    possession: np.ndarray  # NaN if unknown.
+    offensive: np.ndarray
+    outcome: np.ndarray
+    goals: np.ndarray
+
+
+def can_learn_from(state: LeagueState, match: Match) -> bool:
+    """Both XIs are on record, and we knew enough of each squad to have picked one."""
+    return all(
+        len(side.starters) == 11 and CandidatePool.can_field(state, side.club)
+        for side in (match.home, match.away)
+    )
+
+
+def outcome_index(match: Match) -> int:
+    """0, 1 or 2 for a home win, a draw or an away win."""
+    return 1 - int(np.sign(match.home.goals - match.away.goals))
+
+
+def selection_example(state: LeagueState, match: Match, side: Side) -> tuple[np.ndarray, ...]:
+    """The selector's inputs for the players not known to be out, and who of them started."""
+    opponent = match.away if side is match.home else match.home
+    pool = CandidatePool.gather(state, side.club, opponent.club, match.kickoff, Plan())
+    fit = pool.available > 0.9
+    return pool.features[fit].astype(np.float32), pool.mask(frozenset(side.starters))[fit]
+
+
+def example_inputs(model: Model, state: LeagueState, match: Match) -> MatchInputs:
+    """The match twice: with nothing known of the XIs, then with the names but no positions."""
+    views = []
+    for side, other in ((match.home, match.away), (match.away, match.home)):
+        named = Plan(starters=frozenset(side.starters))
+        blind = told = model.contender(state, side.club, other.club, match.kickoff, Plan())
+        if blind.pool.mask(named.starters).sum() < 11:
+            told = model.contender(state, side.club, other.club, match.kickoff, named)
+        views.append((blind.plan(Plan(), other.club), told.plan(named, other.club)))
+    return MatchInputs.join(
+        [
+            match_inputs(state, home, away, [home_evidence, away_evidence])
+            for (home, home_evidence), (away, away_evidence) in zip(*views, strict=True)
+        ]
+    )
+
+
+def example_labels(matches: Sequence[Match]) -> Labels:
+    rows = [row for match in matches for row in 2 * _label_rows(match)]
+    return Labels(*(np.array(column, dtype=np.float32) for column in zip(*rows, strict=True)))
+
+
+def _label_rows(match: Match) -> list[tuple[object, ...]]:
+    outcome = np.eye(3)[outcome_index(match)]
+    sides = match.home, match.away
+    goals = np.array([(side.goals + deserved_goals(side)) / 2 for side in sides])
+    if market := match.closing:
+        outcome += MARKET_WEIGHT * (np.array(market.outcome) - outcome)
+        if total := market_goals(market):
+            goals += MARKET_WEIGHT * (goal_rates(edge_of(market.outcome), total) - goals)
+    return [
+        (
+            formation_mask(side),
+            np.nan if side.possession is None else side.possession,
+            (side.possession or 0) >= OFFENSIVE_POSSESSION,
+            outcome[::order],
+            goals[::order],
+        )
+        for side, order in zip(sides, (1, -1), strict=True)
+    ]

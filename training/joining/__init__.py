@@ -1,1 +1,0 @@
-"""Joins the sources' rows into one account of each player, squad, fixture and match."""

@@ -1,0 +1,1 @@
+"""What only `touchline paper` needs: the two papers' experiments, repeated."""

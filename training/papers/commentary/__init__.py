@@ -1,0 +1,1 @@
+"""Chevtsov's commentary experiments, repeated on our lines."""

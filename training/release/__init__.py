@@ -1,0 +1,1 @@
+"""Decides what is served, and publishes it: updates, the gate and rollback."""

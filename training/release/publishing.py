@@ -1,0 +1,178 @@
+"""Rebuilds the present, on the soundest bundle, and publishes it unless it knows less."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from inference.bundles.bundle import Bundle, Snapshot
+from inference.bundles.registry import ModelRegistry, NewerRegistryError, Pointer
+from inference.errors import BundleError, TouchlineError
+from inference.football.records import Fixture, History
+from inference.football.seasons import long_date, season_name, season_of
+from inference.state.league import LeagueState
+from training.history import stored_history
+from training.release.sync_record import (
+    SyncRecord,
+    confirmed,
+    files_digest,
+    history_digest,
+    read_sync_record,
+    renewed,
+    write_sync_record,
+)
+from training.replay import rebuild_present
+
+CORRECTION = timedelta(days=1)  # A corrected kick-off can move the latest news back this far.
+
+LOCK_FILE = "writer.lock"
+
+
+def rebuild(home: Path, chosen: Bundle | None, last: SyncRecord | None) -> SyncRecord:
+    serving, old, repairs = _served(home, last)
+    if chosen and (fault := fault_of(chosen)):
+        raise BundleError(fault)
+    bundle = chosen or serving
+    since = bundle.provenance.checkpoint_season
+    history = stored_history(home, since)
+    new = rebuild_present(bundle, history)
+    known = last.facts if last and last.since == since and not repairs else 0
+    shortfall = _shortfall(history, since, new.state, old.state, known)
+    state = old.state if shortfall else new.state
+    listed = tuple(fixture for fixture in history.fixtures if fixture.season == state.season)
+    are_listed = bool(listed) and not _lists_less(listed, old.fixtures)
+    kept = tuple(fixture for fixture in old.fixtures if fixture.season == state.season)
+    fixtures = listed if are_listed else kept
+    if chosen or repairs or not shortfall or fixtures != old.fixtures:
+        ModelRegistry(home).publish(bundle, Snapshot(state, fixtures))
+    receipt = SyncRecord(
+        since=since,
+        history_digest=history_digest(history),
+        files_digest=files_digest(home),
+        facts=known if shortfall else _facts(history),
+        fixtures_season=state.season if are_listed else None,
+        fixtures_confirmed_at=last.fixtures_confirmed_at if last and kept else None,
+        shortfall=shortfall,
+        unlisted_season=None if _has_squads(state) else state.season,
+        repairs=tuple(repairs),
+    )
+    return confirmed(home, history, receipt)
+
+
+def _served(home: Path, last: SyncRecord | None) -> tuple[Bundle, Snapshot, list[str]]:
+    """Trying a model out takes torch, which is dear; files that have not changed are spared."""
+    registry = ModelRegistry(home)
+    if last and last.files_digest == files_digest(home):
+        return registry.current(), registry.present(registry.pointer()), []
+    return soundest_served(registry)
+
+
+def soundest_served(registry: ModelRegistry) -> tuple[Bundle, Snapshot, list[str]]:
+    """What is being served, with the next best in place of each damaged part, and the damage."""
+    damage = []
+    try:
+        pointer = registry.pointer()
+    except NewerRegistryError:
+        raise
+    except BundleError as error:
+        damage.append(str(error))
+        pointer = Pointer(registry.fallbacks()[0].name)
+    try:
+        present = registry.present(pointer)
+    except BundleError as error:
+        damage.append(str(error))
+        present = registry.present(Pointer())
+    for bundle in (registry.bundle(pointer.bundle), *registry.fallbacks(pointer.bundle)):
+        if not (fault := fault_of(bundle)):
+            return bundle, present, list(dict.fromkeys(damage))
+        damage.append(fault)
+    raise BundleError(f"{damage[-1]} Reinstall Touchline.")
+
+
+def fault_of(bundle: Bundle) -> str | None:
+    try:
+        _ = bundle.model, bundle.checkpoint()
+    except BundleError as error:
+        return str(error)
+    return None
+
+
+def _shortfall(
+    history: History, since: int, new: LeagueState, old: LeagueState, known: int
+) -> str | None:
+    """What the warehouse lacks of all that the served state knows."""
+    played = {match.season for match in history.matches if match.division == 1}
+    if _is_behind(new.squads.listed_at, old.squads.listed_at):
+        return f"the latest {season_name(old.season)} squads"
+    if _is_behind(new.as_of, old.as_of):
+        return f"the results up to {long_date(old.as_of)}"
+    if skipped := set(range(since, old.season)) - played:
+        return f"the results of {season_name(min(skipped))}"
+    if _facts(history) < known:
+        return "some of the results, line-ups or odds"
+    return None
+
+
+def _has_squads(state: LeagueState) -> bool:
+    listed_at = state.squads.listed_at
+    return listed_at is not None and season_of(listed_at) >= state.season
+
+
+def _is_behind(new: datetime | None, old: datetime | None) -> bool:
+    return old is not None and (new is None or new < old - CORRECTION)
+
+
+def _facts(history: History) -> int:
+    return sum(
+        1
+        + bool(match.home.starters or match.away.starters)
+        + bool(match.pre_match or match.closing)
+        for match in history.matches
+    )
+
+
+def _lists_less(new: tuple[Fixture, ...], old: tuple[Fixture, ...]) -> bool:
+    """Whether a season's list has lost a match or a score."""
+    if not old or old[0].season != new[0].season:
+        return False
+    scored = [sum(fixture.score is not None for fixture in each) for each in (new, old)]
+    return len(new) < len(old) or scored[0] < scored[1]
+
+
+class BusyError(TouchlineError):
+    """Another process is writing to the data folder."""
+
+
+class FolderError(TouchlineError):
+    """A data folder that is full, or cannot be written."""
+
+
+@contextmanager
+def writer_lock(home: Path, wait: float = 0) -> Iterator[None]:
+    """The right to sync, train or publish. It may be nested, and a kill releases it."""
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+        with FileLock(home / LOCK_FILE, is_singleton=True).acquire(timeout=wait):
+            yield
+    except Timeout:
+        raise BusyError(
+            f"Another sync or training run is using {home}. Try again when it has finished."
+        ) from None
+    except OSError as error:
+        raise FolderError(f"Could not write to {home}: {error.strerror or error}.") from error
+
+
+def refresh(home: Path, bundle: Bundle | None = None) -> SyncRecord:
+    """Publishes the present that the warehouse implies, with `bundle` or else the serving one.
+
+    It mends whatever is damaged, and never publishes less than is already known.
+    """
+    with writer_lock(home):
+        last = read_sync_record(home)
+        receipt = renewed(home, last) if last and bundle is None else None
+        if receipt is None:
+            receipt = rebuild(home, bundle, last)
+        write_sync_record(home, receipt)
+        return receipt

@@ -1,0 +1,1 @@
+"""Reads labelled lines of commentary from every source of them."""

@@ -1,0 +1,1 @@
+"""Joins the sources' rows into one account of each player and match."""
