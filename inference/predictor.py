@@ -9,7 +9,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from inference.bundles.bundle import Bundle
-from inference.bundles.registry import ModelRegistry, default_home
+from inference.bundles.registry import ModelRegistry
+from inference.data_folder import default_home
 from inference.errors import ImpossibleMatchError
 from inference.football.names import find_club
 from inference.football.records import Fixture, Player

@@ -1,6 +1,5 @@
 """The data folder's bundles, and the one pointer file through which model and state swap."""
 
-import os
 import shutil
 import uuid
 from contextlib import suppress
@@ -8,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
-from platformdirs import user_data_path
 
 from inference.bundles.bundle import FORMAT_VERSION, MANIFEST, SNAPSHOT, STARTER, Bundle, Snapshot
 from inference.errors import BundleError
@@ -17,10 +15,6 @@ from inference.storage import read_json, write_json
 BUNDLES_KEPT = 3
 WITHDRAWN = "withdrawn"  # An empty file that marks a bundle as rolled back.
 NUMBERED = "[0-9]" * 4
-
-
-def default_home() -> Path:
-    return Path(os.environ.get("TOUCHLINE_HOME") or user_data_path("touchline", appauthor=False))
 
 
 class NewerRegistryError(BundleError):

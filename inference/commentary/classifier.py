@@ -11,6 +11,7 @@ from safetensors.numpy import save
 
 from inference.commentary.actions import GOALS, GROUPS, Action, Group
 from inference.commentary.features import Featuriser
+from inference.data_folder import model_file
 from inference.errors import BundleError
 
 FORMAT = "1"
@@ -49,7 +50,12 @@ class Classifier:
     temperature: float = TEMPERATURE
 
     @classmethod
-    def load(cls, path: Path = SHIPPED) -> "Classifier":
+    def load(cls, folder: Path | None = None) -> "Classifier":
+        """The refitted weights in a folder of models, or else the packaged ones."""
+        return cls.read(model_file(SHIPPED, folder))
+
+    @classmethod
+    def read(cls, path: Path) -> "Classifier":
         try:
             with safe_open(path, framework="numpy") as stored:
                 if (stored.metadata() or {}).get("format") != FORMAT:
@@ -57,7 +63,8 @@ class Classifier:
                 featuriser = Featuriser(frozenset(stored.get_tensor("vocabulary").tolist()))
                 return cls(featuriser, *map(stored.get_tensor, ("features", "weights", "bias")))
         except (OSError, SafetensorError) as error:
-            raise BundleError(f"{path.name} is missing or damaged: reinstall Touchline.") from error
+            remedy = "reinstall Touchline" if path == SHIPPED else f"delete it from {path.parent}"
+            raise BundleError(f"{path.name} is missing or damaged: {remedy}.") from error
 
     def to_bytes(self) -> bytes:
         tensors: dict[str, NDArray[np.generic]] = {

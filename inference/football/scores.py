@@ -1,4 +1,4 @@
-"""The one score grid from which outcomes, expected goals and likely scores all derive."""
+"""Results and their points, and the one score grid from which all chances of them derive."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -10,14 +10,25 @@ from inference.football.records import Outcome
 
 Floats = NDArray[np.float64]
 
+WIN, DRAW, LOSS = range(3)  # The results, in the order of an `Outcome`.
+POINTS = (3, 1, 0)  # By result.
+
 GOAL_COUNTS = np.arange(13)
 FACTORIALS = np.cumprod(np.maximum(GOAL_COUNTS, 1))
 MARGINS = GOAL_COUNTS[:, None] - GOAL_COUNTS
-REGIONS = np.stack([MARGINS > 0, MARGINS == 0, MARGINS < 0]).astype(float)  # Win, draw, loss.
+REGIONS = np.stack([MARGINS > 0, MARGINS == 0, MARGINS < 0]).astype(float)  # By result.
 
-WIN = 0
-DRAW = 1
-LOSS = 2
+
+def result_of(scored: float, conceded: float) -> int:
+    return WIN if scored > conceded else DRAW if scored == conceded else LOSS
+
+
+def points_for(scored: int, conceded: int) -> int:
+    return POINTS[result_of(scored, conceded)]
+
+
+def expected_points(outcome: Outcome) -> float:
+    return sum(points * chance for points, chance in zip(POINTS, outcome, strict=True))
 
 
 class Scoreline(NamedTuple):
@@ -44,8 +55,7 @@ class ScoreGrid:
 
     @property
     def expected_points(self) -> float:
-        outcome = self.outcome
-        return 3 * outcome.win + outcome.draw
+        return expected_points(self.outcome)
 
     def chance_of(self, scored: int, conceded: int) -> float:
         on_grid = 0 <= scored < len(GOAL_COUNTS) and 0 <= conceded < len(GOAL_COUNTS)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from inference.football.records import Fixture
+from inference.football.scores import points_for
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,11 +20,10 @@ class LeagueStanding:
         return self.scored - self.conceded
 
     def after(self, scored: int, conceded: int) -> "LeagueStanding":
-        points = 3 if scored > conceded else int(scored == conceded)
         return LeagueStanding(
             self.club,
             self.played + 1,
-            self.points + points,
+            self.points + points_for(scored, conceded),
             self.scored + scored,
             self.conceded + conceded,
         )

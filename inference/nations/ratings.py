@@ -1,4 +1,4 @@
-"""Turns the gap between two ratings into goals, over 90 minutes and beyond."""
+"""National teams' ratings, today's and before each World Cup, and the goals that they imply."""
 
 import re
 from collections.abc import Mapping
@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from inference.data_folder import model_file
 from inference.errors import ImpossibleMatchError
 from inference.football.names import NameIndex
 from inference.football.scores import (
@@ -84,11 +85,16 @@ class Nations:
     world_cups: Mapping[int, tuple[Entrant, ...]]  # Group by group, from A.
 
     @staticmethod
+    def load(folder: Path | None = None) -> "Nations":
+        """The refitted ratings in a folder of models, or else the packaged ones."""
+        return Nations.read(model_file(SHIPPED, folder))
+
+    @staticmethod
     @cache
-    def load(path: Path = SHIPPED) -> "Nations":
+    def read(path: Path) -> "Nations":
         return read_json(path, Nations, FORMAT)
 
-    def save(self, path: Path = SHIPPED) -> None:
+    def save(self, path: Path) -> None:
         write_json(path, self, FORMAT)
 
     @cached_property

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from inference.commentary.actions import Action
+from inference.data_folder import model_file
 from inference.storage import read_json, write_json
 
 FORMAT = 1
@@ -86,10 +87,15 @@ class MatchParameters(msgspec.Struct, frozen=True):
     play: PlayParameters
     stoppages: StoppageParameters
 
+    @staticmethod
+    @cache
+    def read(path: Path) -> "MatchParameters":
+        return read_json(path, MatchParameters, FORMAT)
+
     def save(self, path: Path) -> None:
         write_json(path, self, FORMAT)
 
 
-@cache
-def load_parameters(path: Path = SHIPPED) -> MatchParameters:
-    return read_json(path, MatchParameters, FORMAT)
+def load_parameters(folder: Path | None = None) -> MatchParameters:
+    """The refitted parameters in a folder of models, or else the packaged ones."""
+    return MatchParameters.read(model_file(SHIPPED, folder))

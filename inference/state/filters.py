@@ -1,5 +1,6 @@
-"""A Kalman filter over named quantities, observed through their weighted sums."""
+"""The Kalman filter behind every rating, and one club rating carried through the seasons by it."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -10,10 +11,14 @@ from inference.football.scores import Floats
 Weights = Mapping[str, float]
 
 LONG_RUN_RATE = 0.04  # Per match.
+STRANGER_PROMOTION = 0.5  # The share of a promotion's shift that a club with no past takes.
+STRANGER_DRIFT = 2  # Times that of a club that changes division.
 
 
 @dataclass
 class KalmanFilter:
+    """Named quantities, observed through their weighted sums."""
+
     places: dict[str, int] = field(default_factory=dict)
     mean: np.ndarray = field(default_factory=lambda: np.zeros(0))
     covariance: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))
@@ -41,13 +46,23 @@ class KalmanFilter:
         self.mean[place] += shift
         self.covariance[place, place] += spread**2
 
-    def observe(self, weights: Weights, value: float, noise: float) -> None:
+    def observe(
+        self, weights: Weights, value: float, noise: float, cap: float | None = None
+    ) -> None:
+        """With a `cap`, a surprise counts for no more than so many standard deviations."""
         terms = [(self.places[name], weight) for name, weight in weights.items()]
         shared: Floats = np.dot(list(weights.values()), self.covariance[[at for at, _ in terms]])
         variance = noise**2 + sum(weight * shared[at] for at, weight in terms)
-        gain = shared / variance
-        self.mean += gain * (value - self.estimate(weights))
-        self.covariance -= gain[:, None] * shared
+        surprise = value - self.estimate(weights)
+        if cap is not None:
+            limit = cap * math.sqrt(variance)
+            surprise = limit * math.tanh(surprise / limit)
+        self.mean += shared / variance * surprise
+        self._narrow(shared, variance)
+
+    def _narrow(self, shared: Floats, variance: float) -> None:
+        """Take away what an observation of this variance shares with each quantity."""
+        self.covariance -= (shared / variance)[:, None] * shared
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +85,8 @@ class Dynamics:
 
 @dataclass
 class RatingFilter:
+    """One additive rating of clubs, through matches, summers, promotions and relegations."""
+
     dynamics: Dynamics
     filter: KalmanFilter = field(default_factory=KalmanFilter)
     long_run: dict[str, float] = field(default_factory=dict)
@@ -86,8 +103,8 @@ class RatingFilter:
             self.filter.renew(club, rules.summer_memory, shift, rules.summer_drift)
             return
         if previous is None:
-            shift = rules.newcomer if division > 1 else rules.promotion / 2
-            self.filter.renew(club, 0, shift, 2 * rules.move_drift)
+            shift = rules.newcomer if division > 1 else STRANGER_PROMOTION * rules.promotion
+            self.filter.renew(club, 0, shift, STRANGER_DRIFT * rules.move_drift)
         else:
             shift = rules.promotion if division < previous else rules.relegation
             self.filter.renew(club, rules.move_memory, shift, rules.move_drift)

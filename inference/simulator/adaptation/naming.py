@@ -12,7 +12,7 @@ from functools import cache
 from inference.commentary.actions import Action
 from inference.football.clubs import CLUBS
 from inference.football.names import fold
-from inference.nations.ratings import Nations
+from inference.nations.ratings import SHIPPED, Nations
 from inference.simulator.adaptation.claims import ATTEMPTS
 
 WORD = r"[^\W\d_]+(?:[-’](?!s\b)[^\W\d_]+)*"
@@ -155,7 +155,7 @@ def _known_teams() -> frozenset[str]:
     clubs = (
         name for club in CLUBS.values() for name in (club.name, *club.spellings, *club.nicknames)
     )
-    return frozenset(map(fold, (*clubs, *Nations.load().ratings)))
+    return frozenset(map(fold, (*clubs, *Nations.read(SHIPPED).ratings)))
 
 
 def _surname(name: str) -> str:

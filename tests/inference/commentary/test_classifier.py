@@ -76,7 +76,7 @@ def test_order_survives_batching():
 def test_a_bad_file_is_refused(tmp_path, content, cause):
     (tmp_path / "weights").write_bytes(content)
     with pytest.raises(BundleError, match=cause):
-        Classifier.load(tmp_path / "weights")
+        Classifier.read(tmp_path / "weights")
 
 
 def test_classifying_needs_no_heavy_library():

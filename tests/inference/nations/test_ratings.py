@@ -70,4 +70,4 @@ def test_a_newer_damaged_or_missing_file_is_refused(tmp_path):
     (tmp_path / "cut.json").write_text('{"format_version": 1, "ratin')
     for name, cause in {"newer": "Upgrade", "cut": "damaged", "gone": "missing"}.items():
         with pytest.raises(BundleError, match=cause):
-            Nations.load(tmp_path / f"{name}.json")
+            Nations.read(tmp_path / f"{name}.json")

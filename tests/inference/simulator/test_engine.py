@@ -10,7 +10,7 @@ from inference.nations.ratings import Nations
 from inference.simulator.contest import club_contest, international
 from inference.simulator.engine import Engine
 from inference.simulator.in_play import SHAPE
-from inference.simulator.parameters import SHIPPED, load_parameters
+from inference.simulator.parameters import SHIPPED, MatchParameters, load_parameters
 from tests.support.contests import simulator
 
 
@@ -66,6 +66,6 @@ def test_damaged_or_newer_parameters_are_refused(tmp_path):
     newer.write_bytes(stored.replace(b'"format_version":1', b'"format_version":2'))
     damaged.write_bytes(stored[:500])
     with pytest.raises(BundleError, match="format 2"):
-        load_parameters(newer)
+        MatchParameters.read(newer)
     with pytest.raises(BundleError, match="damaged"):
-        load_parameters(damaged)
+        MatchParameters.read(damaged)
