@@ -49,8 +49,8 @@ class Predictor:
         """The data folder's current model and state, or else the starter's."""
         registry = ModelRegistry(home or default_home())
         pointer = registry.pointer()
-        bundle, present = registry.bundle(pointer.bundle), registry.present(pointer)
-        return cls(bundle.model, present.state, present.fixtures, bundle, repr(pointer))
+        bundle, snapshot = registry.bundle(pointer.bundle), registry.present(pointer)
+        return cls(bundle.model, snapshot.state, snapshot.fixtures, bundle, repr(pointer))
 
     @property
     def season(self) -> int:
@@ -82,17 +82,15 @@ class Predictor:
         self, now: datetime, club: str, opponent: str | None = None, venue: Venue | None = None
     ) -> Fixture | None:
         for fixture in self.upcoming(now, club):
-            if opponent in (None, fixture.home, fixture.away) and venue in (
-                None,
-                _venue(fixture, club),
-            ):
+            is_opponent = opponent in (None, fixture.home, fixture.away)
+            if is_opponent and venue in (None, _venue(fixture, club)):
                 return fixture
         return None
 
     def squad(self, club: str) -> tuple[Player, ...]:
         """The likeliest starters first."""
         careers = self.state.squads.of(club)
-        careers.sort(key=lambda career: -career.standing - (career.billing or 0))
+        careers.sort(key=lambda career: -career.standing - (career.price_prior or 0))
         return tuple(career.player for career in careers)
 
     def club_of(self, player: int) -> str | None:
@@ -133,7 +131,7 @@ class Predictor:
         home_team, home_evidence = hosts.plan(home_plan, away)
         away_team, away_evidence = guests.plan(away_plan, home)
         inputs = match_inputs(self.state, home_team, away_team, [home_evidence, away_evidence])
-        grids, _, possession, offensive, formations = self.model.judge(inputs)
+        grids, _, possession, offensive, formations = self.model.estimate(inputs)
         style = float(offensive[0]), float(possession[0])
         sides = (
             side_forecast(hosts, home_team, home_plan, formations[0, 0], style),
@@ -161,7 +159,7 @@ class Predictor:
         now: datetime,
         opponent_plan: Plan = NO_PLAN,
     ) -> LineupEstimates:
-        """Judge several of the club's line-ups against one opponent, in one batch."""
+        """Weigh several of the club's line-ups against one opponent, in one batch."""
         own = self.contender(club, opponent, now, venue)
         other, evidence = self.contender(opponent, club, now, venue.opposite).plan(
             opponent_plan, club
@@ -174,7 +172,7 @@ class Predictor:
             chances = np.bincount(picked, minlength=len(rows)).astype(float)
             home, away = (own.field(lineup.formation, picked, chances), other)[::order]
             parts.append(match_inputs(self.state, home, away, [evidence, evidence]))
-        grids, outcomes, possession, offensive, _ = self.model.judge(MatchInputs.join(parts))
+        grids, outcomes, possession, offensive, _ = self.model.estimate(MatchInputs.join(parts))
         if order == 1:
             return LineupEstimates(grids, outcomes, possession, offensive)
         return LineupEstimates(

@@ -1,4 +1,4 @@
-"""A player among the league's others in his position: percentiles, look-alikes and a map."""
+"""The league's current players, each among the others in his position."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -20,6 +20,7 @@ from inference.state.league import LeagueState
 from inference.state.placement import SPOTS
 
 FEWEST_PEERS = 3
+PERCENTILE_LIMITS = (1, 99)
 
 POSITIONS = tuple(Position)
 FEWEST_STARTS = 1.5  # Recent ones; with fewer, his position rests on the squad list.
@@ -81,7 +82,7 @@ def is_well_known(profile: Profile) -> bool:
 
 
 class Peers:
-    """Those players of one position whom we know well."""
+    """One position's well-known players: percentiles, look-alikes and a map."""
 
     def __init__(self, segment: PositionSegment, profiles: Mapping[Player, Profile]) -> None:
         self.segment = segment
@@ -100,7 +101,7 @@ class Peers:
         segment = self.segment
         estimate = profile.estimate(self._prior)
         below = np.mean(np.sign(estimate - self._table), axis=0) / 2 + 0.5  # A tie counts half.
-        percentiles = np.clip(np.rint(100 * below), 1, 99)
+        percentiles = np.clip(np.rint(100 * below), *PERCENTILE_LIMITS)
         towards = 1 if segment.role(profile).label == OFFENSIVE else -1
         pulls = towards * segment.slopes * (estimate - self._table.mean(axis=0))
         return [
@@ -141,6 +142,8 @@ def _second_axis(points: Floats, first: Floats) -> tuple[list[float], int]:
 
 
 class PlayerDirectory:
+    """The current players, each in the position where he mostly plays."""
+
     def __init__(
         self, state: LeagueState, clubs: Iterable[str], segmenter: PositionSegmenter
     ) -> None:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from inference.football.formations import Position
 from inference.forecast import PickedPlayer, SideForecast
 from inference.roles.archetypes import Role
-from inference.state.career import STARTED
+from inference.state.career import SLOWEST, STARTED
 from inference.state.form import ClubForm, FormTally, SeasonForm, combined
 from inference.state.league import LeagueState
 
@@ -111,7 +111,7 @@ def _key_players(state: LeagueState, picks: Sequence[PickedPlayer]) -> tuple[Key
     """
     careers = {pick: state.squads.career(pick.player.code) for pick in picks}
     unseen = [pick for pick in picks if careers[pick].nineties < KNOWN_NINETIES]
-    starts = {pick: careers[pick].traces[STARTED, -1] for pick in picks}
+    starts = {pick: careers[pick].traces[STARTED, SLOWEST] for pick in picks}
 
     def mainstays(positions: Sequence[Position]) -> dict[PickedPlayer, float]:
         line = (pick for pick in picks if pick.slot.spot.position in positions)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inference.football.records import Fixture
-from inference.football.scores import Floats
+from inference.football.scores import DRAW, POINTS, WIN, Floats
 from inference.football.standings import LeagueStanding, standings
 from inference.state.filters import RatingFilter
 
@@ -29,7 +29,7 @@ GOAL_WORTH = 1e-3  # In points: enough to break a tie, never enough to make up a
 
 @dataclass(frozen=True, slots=True)
 class RatingUncertainty:
-    """How far the ratings are trusted; `training.evaluation.seasons` chooses the defaults."""
+    """How far the ratings are trusted; the backtest of seasons chose the defaults."""
 
     slope: float = 1.0  # The margin that one unit of rated edge is worth.
     spread: float = 0.15  # Of every club's true strength over the rest of the season, in margin.
@@ -71,18 +71,18 @@ def simulate_seasons(
     clubs: Sequence[str],
     fixtures: Sequence[Fixture],
     rng: np.random.Generator,
-    doubt: RatingUncertainty | None = None,
+    uncertainty: RatingUncertainty | None = None,
 ) -> list[SeasonProspect]:
     """Each club's prospect, in the table's order, or by strength where clubs are level.
 
     Everyone hosts everyone once, so what is left follows from the results, with no fixture list.
     """
     table = standings(sorted(clubs, key=lambda club: -strength[club]), fixtures)
-    run_in = _RunIn(strength, table, fixtures, doubt or RatingUncertainty())
+    run_in = _RunIn(strength, table, fixtures, uncertainty or RatingUncertainty())
     batches = [run_in.play(rng) for _ in range(SEASONS // BATCH)]
     points, ranking = (np.concatenate(part) for part in zip(*batches, strict=True))
     places = np.argsort(np.argsort(-ranking, axis=1, kind="stable"), axis=1)
-    most_points = 3 * 2 * (len(table) - 1)
+    most_points = POINTS[WIN] * 2 * (len(table) - 1)
     return [
         SeasonProspect(
             standing,
@@ -101,7 +101,7 @@ class _RunIn:
         strength: RatingFilter,
         table: Sequence[LeagueStanding],
         fixtures: Sequence[Fixture],
-        doubt: RatingUncertainty,
+        uncertainty: RatingUncertainty,
     ) -> None:
         clubs = [standing.club for standing in table]
         played = {(fixture.home, fixture.away) for fixture in fixtures if fixture.score}
@@ -109,8 +109,10 @@ class _RunIn:
         columns = np.eye(len(clubs), dtype=np.float32)
         self.hosts = columns[[clubs.index(home) for home, _ in left]]
         self.guests = columns[[clubs.index(away) for _, away in left]]
-        self.edges = np.array([doubt.slope * strength.expect(*pair) for pair in left], np.float32)
-        self.error_scales = _error_scales(strength, clubs, doubt)
+        self.edges = np.array(
+            [uncertainty.slope * strength.expect(*pair) for pair in left], np.float32
+        )
+        self.error_scales = _error_scales(strength, clubs, uncertainty)
         self.points = np.array([standing.points for standing in table], np.float32)
         self.goals = np.array([standing.goal_difference for standing in table], np.float32)
 
@@ -122,22 +124,23 @@ class _RunIn:
         margins += self.edges + errors @ sides.T
         won = (margins > DRAWN_WITHIN).astype(np.float32)
         lost = (margins < -DRAWN_WITHIN).astype(np.float32)
-        # Start from a point each; a result then gives its winner two more and takes the loser's.
-        points = self.points + (self.hosts + self.guests).sum(axis=0)
-        points = points + won @ (2 * self.hosts - self.guests)
-        points += lost @ (2 * self.guests - self.hosts)
+        # Start from a draw in every match; a result then pays its winner and charges its loser.
+        hosts, guests = POINTS[DRAW] * self.hosts, POINTS[DRAW] * self.guests
+        points = self.points + (hosts + guests).sum(axis=0)
+        points = points + won @ (POINTS[WIN] * self.hosts - hosts - guests)
+        points += lost @ (POINTS[WIN] * self.guests - hosts - guests)
         goals = self.goals + GOALS_PER_MARGIN * (margins @ sides)
         return points, points + GOAL_WORTH * goals
 
 
 def _error_scales(
-    strength: RatingFilter, clubs: Sequence[str], doubt: RatingUncertainty
+    strength: RatingFilter, clubs: Sequence[str], uncertainty: RatingUncertainty
 ) -> Singles:
     """Turns standard normals into clubs' errors, which are widest after a summer or a promotion."""
     places = [strength.filter.places[club] for club in clubs]
-    covariance = doubt.rating_error**2 * strength.filter.covariance[np.ix_(places, places)]
+    covariance = uncertainty.rating_error**2 * strength.filter.covariance[np.ix_(places, places)]
     variances, directions = np.linalg.eigh(covariance)
-    scales: Floats = np.sqrt(variances + doubt.spread**2) * directions
+    scales: Floats = np.sqrt(variances + uncertainty.spread**2) * directions
     return scales.T.astype(np.float32)
 
 

@@ -10,14 +10,22 @@ import numpy as np
 from inference.errors import ImpossibleMatchError
 from inference.football.formations import Formation
 from inference.football.records import Outcome
-from inference.football.scores import Floats, ScoreGrid
+from inference.football.scores import POINTS, WIN, Floats, ScoreGrid, expected_points
 from inference.forecast import Forecast, Lineup, PickedPlayer, Plan
 from inference.forecast.explanation import describe_lineup
 from inference.forecast.features import Contender
-from inference.forecast.selection import CandidatePool
+from inference.forecast.selection import OVERRIDING_MERIT, CandidatePool
 from inference.predictor import NO_PLAN, LineupEstimates, Predictor
 from inference.state.league import LeagueState
-from inference.state.placement import IMPOSSIBLE, LIKENESS, SHAPES, SLOT_SPOTS, SPOTS, fill
+from inference.state.placement import (
+    ALL_FORMATIONS,
+    IMPOSSIBLE,
+    NEIGHBOURS,
+    SLOT_SPOTS,
+    SPOT_LIKENESS,
+    SPOTS,
+    fill,
+)
 
 SHOWN = 3
 # MOS learned from what managers chose, so the search stays near that.
@@ -26,15 +34,14 @@ CLUB_USE = 0.05  # Or the chance that this club picks it anyway.
 MOST_CHANGES = 3
 FIT_ENOUGH = 0.5  # The least chance of being available.
 FIRST_TEAM = 0.05  # The least chance of starting.
-SAME_JOB = LIKENESS >= 0.7  # Such as right-back and right wing-back.
+SAME_JOB = max(NEIGHBOURS) <= SPOT_LIKENESS  # Such as right-back and right wing-back.
 PROVEN_STARTS = 1.0  # In a job, with older starts fading.
 PLACED_STARTS = 2.0  # With fewer in all, we do not know where he plays.
 # The starting chance that one unit of a player's worth outweighs: from the manager's likeliest
 # XI for a formation to the strongest on paper.
 BOLDNESS = (0, 10, 40)
-NAMED = 100  # Merit that outweighs all else but playing out of position.
 NEGLIGIBLE = 0.03  # Points a match, which is about one a season.
-POINTS = np.array([3, 1, 0])
+STANDARD_ERRORS = 2  # In a gain's margin.
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,10 +92,10 @@ def advise(
         raise ImpossibleMatchError(f"I have no squad list for {club} yet, so I can’t pick tactics.")
     contender = predictor.contender(club, opponent, now, venue)
     lineups = [forecast.club.lineup, *_alternatives(contender, forecast, plan)]
-    verdicts = predictor.compare(club, opponent, venue, lineups, now, opponent_plan)
+    estimates = predictor.compare(club, opponent, venue, lineups, now, opponent_plan)
     player_error = _player_error(predictor.state)
     expected, *others = (
-        _set_up(lineups, verdicts, row, player_error) for row in range(len(lineups))
+        _set_up(lineups, estimates, row, player_error) for row in range(len(lineups))
     )
     formations = {lineup.formation for lineup in lineups}
     return Advice(
@@ -137,10 +144,10 @@ def _alternatives(contender: Contender, forecast: Forecast, plan: Plan) -> Itera
     is_ready &= ~pool.keepers  # The choice of keeper is not a tactic.
     can_play = _spots_played(pool, expected) & (is_named | is_expected | is_ready)[:, None]
     affinity = np.where(can_play, pool.affinity, IMPOSSIBLE)
-    keenness = chances + NAMED * is_named
+    keenness = chances + OVERRIDING_MERIT * is_named
     seen = {(expected.formation, is_expected.tobytes())}
     for formation in _formations(contender, forecast, plan):
-        spots = SLOT_SPOTS[SHAPES.index(formation)]
+        spots = SLOT_SPOTS[ALL_FORMATIONS.index(formation)]
         for boldness in BOLDNESS:
             merit = keenness + boldness * contender.worths[:, 0]
             rows = fill(formation, affinity, pool.sides, merit)
@@ -171,21 +178,21 @@ def _formations(contender: Contender, forecast: Forecast, plan: Plan) -> list[Fo
         return [plan.formation]
     return [
         formation
-        for formation, use in zip(SHAPES, contender.state.habits.league, strict=True)
+        for formation, use in zip(ALL_FORMATIONS, contender.state.habits.league, strict=True)
         if use >= LEAGUE_USE or forecast.club.formations[formation] >= CLUB_USE
     ]
 
 
 def _set_up(
-    lineups: list[Lineup], verdicts: LineupEstimates, row: int, player_error: float
+    lineups: list[Lineup], estimates: LineupEstimates, row: int, player_error: float
 ) -> SetUp:
     """The first line-up is the expected one."""
-    lineup, grid = lineups[row], ScoreGrid(verdicts.grids[row])
+    lineup, grid = lineups[row], ScoreGrid(estimates.grids[row])
     before = {pick.player: pick for pick in lineups[0].picks}
     after = {pick.player: pick for pick in lineup.picks}
     incoming = tuple(pick for pick in lineup.picks if pick.player not in before)
-    outcomes: Floats = verdicts.member_outcomes
-    gains = (outcomes[:, row] - outcomes[:, 0]) @ POINTS
+    outcomes: Floats = estimates.member_outcomes
+    gains = (outcomes[:, row] - outcomes[:, 0]) @ np.array(POINTS)
     # The ensemble shares one estimate of each player's worth, so that error is added to its own.
     swap_error = player_error * math.sqrt(2 * len(incoming)) * _points_per_edge(grid.outcome)
     return SetUp(
@@ -193,9 +200,9 @@ def _set_up(
         grid.outcome,
         grid.expected_points,
         gain=float(gains.mean()),
-        margin=2 * math.hypot(gains.std(ddof=1), swap_error),
-        possession=float(verdicts.possession[row]),
-        offensive=float(verdicts.offensive[row]),
+        margin=STANDARD_ERRORS * math.hypot(gains.std(ddof=1), swap_error),
+        possession=float(estimates.possession[row]),
+        offensive=float(estimates.offensive[row]),
         incoming=incoming,
         outgoing=tuple(pick for pick in before.values() if pick.player not in after),
         moved=tuple(
@@ -212,5 +219,5 @@ def _spot(pick: PickedPlayer) -> int:
 
 def _points_per_edge(outcome: Outcome) -> float:
     """An edge e multiplies the odds of winning by exp(e), and divides those of losing by it."""
-    win, draw, loss = outcome
-    return 3 * win - (win - loss) * (3 * win + draw)
+    win, _, loss = outcome
+    return POINTS[WIN] * win - (win - loss) * expected_points(outcome)

@@ -1,4 +1,4 @@
-"""The record of a walk-forward backtest, which a bundle carries so that it can show its worth."""
+"""The stored forms: an immutable bundle with its backtest, and the snapshot rebuilt from it."""
 
 import hashlib
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from inference.roles.segmenter import PositionSegmenter
 from inference.state.league import LeagueState
 from inference.storage import read_json, write_json, write_whole
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # Rebuilding the snapshot needs no torch, which is slow to load.
     from inference.forecast.model import Model
 
 
@@ -22,6 +22,7 @@ STARTER = Path(__file__).parent / "starter"
 MANIFEST, WEIGHTS = "manifest.json", "weights.safetensors"
 SEGMENTER, CHECKPOINT = "segmenter.json.gz", "checkpoint.json.gz"
 SNAPSHOT = "present.json.gz"
+LARGE_MEASURE = 2  # One above this, such as starters named, is shown to fewer places.
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,7 @@ class BaselineComparison:
     def show(self, value: float, sign: str = "") -> str:
         if self.is_share:
             return f"{value:{sign}.1%}"
-        return f"{value:{sign}.{2 if self.ours > 2 else 4}f}"
+        return f"{value:{sign}.{2 if self.ours > LARGE_MEASURE else 4}f}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +70,8 @@ class Calibration:
 
 @dataclass(frozen=True, slots=True)
 class BacktestRecord:
+    """A walk-forward backtest, which a bundle carries so that it can show its worth."""
+
     seasons: tuple[int, ...]
     matches: int
     comparisons: dict[str, BaselineComparison]
@@ -101,10 +104,8 @@ class Bundle:
     def write(
         cls, folder: Path, model: "Model", checkpoint: LeagueState, provenance: Provenance
     ) -> Self:
-        import safetensors.torch
-
         folder.mkdir(parents=True, exist_ok=True)
-        weights = safetensors.torch.save(model.networks.state_dict())
+        weights = model.networks.to_bytes()
         write_whole(folder / WEIGHTS, weights)
         write_json(folder / SEGMENTER, model.segmenter, FORMAT_VERSION)
         write_json(folder / CHECKPOINT, checkpoint, FORMAT_VERSION)
@@ -122,21 +123,18 @@ class Bundle:
 
     @cached_property
     def model(self) -> "Model":
-        import safetensors.torch
-
         from inference.forecast.model import Model, Networks
 
         path = self.folder / WEIGHTS
         weights = path.read_bytes() if path.is_file() else b""
         if hashlib.sha256(weights).hexdigest() != self._manifest.weights_sha256:
             raise BundleError(f"{path} is missing or damaged (its checksum is wrong).")
-        networks = Networks()
         try:
-            networks.load_state_dict(safetensors.torch.load(weights))
+            networks = Networks.from_bytes(weights)
         except RuntimeError as error:
             raise BundleError(f"{path} was made by another version of Touchline.") from error
         segmenter = read_json(self.folder / SEGMENTER, PositionSegmenter, FORMAT_VERSION)
-        return Model(segmenter, networks.eval())
+        return Model(segmenter, networks)
 
     def checkpoint(self) -> LeagueState:
         """A fresh copy, to replay later matches into."""

@@ -28,7 +28,7 @@ class _Stamp(msgspec.Struct):
 @dataclass(frozen=True, slots=True)
 class Pointer:
     bundle: str = STARTER.name
-    present: str | None = None  # None for the starter's own.
+    present: str | None = None  # The snapshot's file; None for the starter's own.
 
 
 class ModelRegistry:
@@ -37,7 +37,7 @@ class ModelRegistry:
     def __init__(self, home: Path) -> None:
         self._pointer = home / "current.json"
         self._bundles = home / "bundles"
-        self._presents = home / "presents"
+        self._snapshots = home / "presents"
 
     def pointer(self) -> Pointer:
         if not self._pointer.exists():
@@ -59,7 +59,7 @@ class ModelRegistry:
 
     def present(self, pointer: Pointer) -> Snapshot:
         return Snapshot.read(
-            self._presents / pointer.present if pointer.present else STARTER / SNAPSHOT
+            self._snapshots / pointer.present if pointer.present else STARTER / SNAPSHOT
         )
 
     def bundles(self) -> list[Bundle]:
@@ -86,12 +86,12 @@ class ModelRegistry:
     def withdraw(self, bundle: Bundle) -> None:
         (bundle.folder / WITHDRAWN).touch()
 
-    def publish(self, bundle: Bundle, present: Snapshot) -> None:
+    def publish(self, bundle: Bundle, snapshot: Snapshot) -> None:
         """Start serving this model and state, together."""
-        self._presents.mkdir(parents=True, exist_ok=True)
+        self._snapshots.mkdir(parents=True, exist_ok=True)
         pointer = Pointer(bundle.name, f"{uuid.uuid4().hex}.json.gz")
-        path = self._presents / str(pointer.present)
-        present.write(path)
+        path = self._snapshots / str(pointer.present)
+        snapshot.write(path)
         try:
             Snapshot.read(path)  # What could not be served must never be pointed to.
         except BundleError:
@@ -109,7 +109,7 @@ class ModelRegistry:
             with suppress(OSError):
                 (folder / MANIFEST).unlink(missing_ok=True)  # First: it marks a whole bundle.
                 shutil.rmtree(folder)
-        older = [path for path in self._presents.iterdir() if path.name != pointer.present]
+        older = [path for path in self._snapshots.iterdir() if path.name != pointer.present]
         # The last but one stays, for a reader that has only just read the old pointer.
         for path in sorted(older, key=lambda path: path.stat().st_mtime_ns)[:-1]:
             with suppress(OSError):

@@ -81,7 +81,6 @@ GROUPS: dict[Group, tuple[Action, ...]] = {
 }
 
 GOALS = frozenset({Action.GOAL, Action.OWN_GOAL, Action.PENALTY_GOAL})
-
 OFFENCES = frozenset({Action.FOUL, Action.YELLOW_CARD, Action.RED_CARD, Action.PENALTY_AWARDED})
 SCORING_SHOTS = frozenset({Action.GOAL, Action.PENALTY_GOAL})
 SHOTS = SCORING_SHOTS | {Action.SHOT, Action.PENALTY_MISS}

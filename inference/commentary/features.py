@@ -1,4 +1,4 @@
-"""Splits a line into words and terms, each with its spelling and its sense.
+"""Turns lines of commentary into terms, and those into hashed features, for training and serving.
 
 Case, accents, numbers and scorelines leave no trace.
 """
@@ -24,21 +24,60 @@ STRETCHED = re.compile(r"(.)\1+")
 ENDING = re.compile(r"(?<=...)(?:ing|ed|es|(?<!s)s|e)$")
 
 
-def _kinds_by_stems() -> dict[tuple[str, ...], str]:
-    kinds = {}
-    for kind, terms in (EVENTS | OTHER_KINDS).items():
-        for term in terms.split(", "):
-            for words in product(*(choice.split("/") for choice in term.split())):
-                kinds[tuple(spelling_and_stem(word)[1] for word in words)] = f"<{kind}>"
-    return kinds
-
-
 NAME = "_"
 NAME_PARTICLES = frozenset({"al", "bin", "da", "de", "del", "den", "der", "di", "dos", "el", "van"})
 SENTENCE_ENDS = frozenset(".!?")
 CLAUSE_ENDS = SENTENCE_ENDS | {",", "<but>"}
 DOUBTS = frozenset({"<not>", "<almost>", "<would>"})
 TURNS = frozenset(f"<{kind}>" for kind in (*EVENTS, "but"))
+OPENING_TERMS, ENDING_TERMS = 3, 7
+
+
+def _tokens(text: str) -> list[str]:
+    plain = anyascii(text[:MAX_CHARACTERS]).lower().replace("it's", "its").replace("'s ", " ")
+    return TOKEN.findall(SCORELINE.sub(" ", plain.replace("'", "")))
+
+
+@lru_cache(maxsize=20_000)
+def _spelling_and_stem(token: str) -> tuple[str, str]:
+    word = "ten" if token.isdigit() else token
+    return _squeeze(word), _squeeze(word if word in UNSTEMMED else ENDING.sub("", word))
+
+
+def _squeeze(word: str) -> str:
+    """Spells "goooaaall" as "goal", but keeps "off" apart from "of"."""
+    return STRETCHED.sub(r"\1", re.sub("ff+", "F", word))
+
+
+def _kinds_by_stems() -> dict[tuple[str, ...], str]:
+    kinds = {}
+    for kind, terms in (EVENTS | OTHER_KINDS).items():
+        for term in terms.split(", "):
+            for words in product(*(choice.split("/") for choice in term.split())):
+                kinds[tuple(_spelling_and_stem(word)[1] for word in words)] = f"<{kind}>"
+    return kinds
+
+
+KINDS = _kinds_by_stems()
+_OPENINGS = frozenset(stems[:length] for stems in KINDS for length in range(1, len(stems) + 1))
+
+
+def _terms(text: str) -> Iterator[tuple[str, str]]:
+    """Each term's spelling and sense. The sense is its kind in the lexicon, or else its stem."""
+    read = [_spelling_and_stem(token) for token in _tokens(text)]
+    stems = tuple(stem for _, stem in read)
+    start = 0
+    while start < len(stems):
+        term, length, reach = read[start], 1, 1
+        while (
+            start + reach <= len(stems) and (opening := stems[start : start + reach]) in _OPENINGS
+        ):
+            if opening in KINDS:
+                spelling = "-".join(word for word, _ in read[start : start + reach])
+                term, length = (spelling, KINDS[opening]), reach
+            reach += 1
+        yield term
+        start += length
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +99,7 @@ class Featuriser:
     def learn(cls, texts: Iterable[str]) -> "Featuriser":
         """The vocabulary is the lexicon, and whatever the texts write without a capital."""
         words = set(re.findall(r"\b[a-z]+\b", " ".join(texts).replace("'", ""))) - NAME_PARTICLES
-        senses = {spelling_and_stem(word)[1] for word in words} | {*KINDS.values(), *".!?,:(+"}
+        senses = {_spelling_and_stem(word)[1] for word in words} | {*KINDS.values(), *".!?,:(+"}
         return cls(frozenset(crc32(sense.encode()) for sense in senses))
 
     def __call__(self, lines: Sequence[str]) -> Features:
@@ -80,47 +119,13 @@ class Featuriser:
     def _read(self, text: str) -> tuple[list[str], list[str]]:
         words: list[str] = []
         senses: list[str] = []
-        for word, sense in terms(text):
+        for word, sense in _terms(text):
             if crc32(sense.encode()) not in self.vocabulary:
                 word = sense = NAME
             if not words or word != words[-1]:
                 words.append(word)
                 senses.append(sense)
         return words, senses
-
-
-def tokens(text: str) -> list[str]:
-    plain = anyascii(text[:MAX_CHARACTERS]).lower().replace("it's", "its").replace("'s ", " ")
-    return TOKEN.findall(SCORELINE.sub(" ", plain.replace("'", "")))
-
-
-@lru_cache(maxsize=20_000)
-def spelling_and_stem(token: str) -> tuple[str, str]:
-    word = "ten" if token.isdigit() else token
-    return _squeeze(word), _squeeze(word if word in UNSTEMMED else ENDING.sub("", word))
-
-
-def _squeeze(word: str) -> str:
-    """Spells "goooaaall" as "goal", but keeps "off" apart from "of"."""
-    return STRETCHED.sub(r"\1", re.sub("ff+", "F", word))
-
-
-def terms(text: str) -> Iterator[tuple[str, str]]:
-    """Each term's spelling and sense. The sense is its kind in the lexicon, or else its stem."""
-    read = [spelling_and_stem(token) for token in tokens(text)]
-    stems = tuple(stem for _, stem in read)
-    start = 0
-    while start < len(stems):
-        term, length, reach = read[start], 1, 1
-        while (
-            start + reach <= len(stems) and (opening := stems[start : start + reach]) in _OPENINGS
-        ):
-            if opening in KINDS:
-                spelling = "-".join(word for word, _ in read[start : start + reach])
-                term, length = (spelling, KINDS[opening]), reach
-            reach += 1
-        yield term
-        start += length
 
 
 def _views(words: list[str], senses: list[str]) -> Iterator[tuple[str, float, list[str]]]:
@@ -140,11 +145,11 @@ def _views(words: list[str], senses: list[str]) -> Iterator[tuple[str, float, li
     yield "next but one", 0.6, list(map(" ".join, zip(senses, senses[2:], strict=False)))
     yield "first clause", 0.4, list(takewhile(lambda sense: sense not in CLAUSE_ENDS, senses))
     yield f"length{tone}", 0.3, [str(len(senses).bit_length())]
-    yield "opening", 0.3, senses[:3]
+    yield "opening", 0.3, senses[:OPENING_TERMS]
     yield f"headline{tone}", 0.5, marked[:headline]
     yield "shout", 0.5, _pairs(shout)
     yield "last sentence", 0.5, senses[ends[-1] :] if ends else []
-    yield "ending", 0.4, senses[-7:]
+    yield "ending", 0.4, senses[-ENDING_TERMS:]
     yield "event", 0.7, events
     yield "event pair", 0.5, _pairs(events)
     yield "event order", 0.6, list(map(" ".join, combinations(dict.fromkeys(events), 2)))
@@ -165,7 +170,3 @@ def _in_context(senses: list[str]) -> Iterator[str]:
         yield f"{mark}:{sense}"
         if sense in DOUBTS:
             mark = "isnt"
-
-
-KINDS = _kinds_by_stems()
-_OPENINGS = frozenset(stems[:length] for stems in KINDS for length in range(1, len(stems) + 1))

@@ -68,7 +68,7 @@ def build_timeline(lines: Sequence[CommentaryLine], classifier: Classifier) -> T
     verdicts = classifier.verdicts([line.text for line in lines])
     if _runs_backwards(lines, verdicts):
         lines, verdicts = lines[::-1], verdicts[::-1]
-    events = list(map(_event, lines, in_context(lines, verdicts)))
+    events = list(map(_event, lines, _in_context(lines, verdicts)))
     play, kicks = _part_shoot_out(events)
     return Timeline(tuple(_told_once(list(_without_reposts(play)))), tuple(kicks))
 
@@ -147,10 +147,10 @@ def _is_heading(event: CommentaryEvent) -> bool:
     return HEADING.fullmatch(event.text) is not None
 
 
-def in_context(
+def _in_context(
     lines: Sequence[CommentaryLine], verdicts: Sequence[Classification]
 ) -> list[Classification]:
-    """The lines must be oldest first."""
+    """Reads lines, which must be oldest first, in the light of their neighbours."""
     revised = list(verdicts)
     for place, verdict in enumerate(verdicts):
         if _is_assisted(lines, verdicts, place):

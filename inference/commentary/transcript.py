@@ -1,4 +1,7 @@
-"""Finds the match minute in a line, however it is written."""
+"""Splits a pasted or saved commentary into its lines, each with its minute.
+
+It may be plain text, a table, JSON or a web page, and its minutes may be written in many ways.
+"""
 
 import csv
 import html
@@ -65,6 +68,10 @@ WRAPPING = re.compile(r"`{3}(?:\w+$)?|^//.*|\x1b\[[\d;]*m|[\u200b\ufeff]", re.MU
 SUBTITLE_CUE = re.compile(r"^WEBVTT.*|^(\d+\n)?[\d:,.]+ --> .*", re.MULTILINE)
 
 
+class CommentaryError(TouchlineError):
+    """Text that cannot be read as commentary."""
+
+
 @dataclass(frozen=True, order=True)
 class Minute:
     regular: int
@@ -87,20 +94,9 @@ class CommentaryLine:
     minute: Minute | None = None
 
 
-def find_stamp(text: str) -> Stamp | None:
-    if not _DIGIT.search(text):
-        return None
-    for style, pattern in _STAMPS:
-        found = pattern.search(text)
-        if found and int(found["minute"]) <= LAST_MINUTE:
-            minute = Minute(int(found["minute"]), int(found.groupdict().get("added") or 0))
-            return Stamp(minute, style, text[: found.start()] + text[found.end() :])
-    return None
-
-
 def read_transcript(text: str) -> list[CommentaryLine]:
     """The lines of a commentary, put oldest first if their minutes show the order."""
-    rows = [DECORATION.sub("", row).rstrip() for row in plain_rows(text)]
+    rows = [DECORATION.sub("", row).rstrip() for row in _plain_rows(text)]
     written = [row for row in rows if row]
     if len(written) == 1 and re.match(r"\s*\d", written[0]):
         rows = RUN_ON.split(written[0])  # A slash command's text loses its line breaks.
@@ -109,6 +105,17 @@ def read_transcript(text: str) -> list[CommentaryLine]:
     minutes = [line.minute for line in lines if line.minute]
     steps = sum((later > earlier) - (later < earlier) for earlier, later in pairwise(minutes))
     return lines[::-1] if steps < 0 else lines
+
+
+def _find_stamp(text: str) -> Stamp | None:
+    if not _DIGIT.search(text):
+        return None
+    for style, pattern in _STAMPS:
+        found = pattern.search(text)
+        if found and int(found["minute"]) <= LAST_MINUTE:
+            minute = Minute(int(found["minute"]), int(found.groupdict().get("added") or 0))
+            return Stamp(minute, style, text[: found.start()] + text[found.end() :])
+    return None
 
 
 def _says_something(character: str) -> bool:
@@ -136,7 +143,7 @@ def _unwrapped(rows: Sequence[str]) -> Sequence[str]:
 def _is_broken(row: str, following: str, width: int) -> bool:
     if not row or not following or len(row) + 1 + len(following.split()[0]) <= width:
         return False
-    stamp = find_stamp(following)
+    stamp = _find_stamp(following)
     return stamp is None or (stamp.style is StampStyle.BARE and stamp.rest[:1].islower())
 
 
@@ -154,7 +161,7 @@ def _timed(rows: Sequence[str]) -> Iterator[CommentaryLine]:
 
 def _stamps(rows: Sequence[str]) -> list[CommentaryLine | None]:
     """Each row's minute and remaining text, judged by how the rest of the rows are written."""
-    found = [find_stamp(row) for row in rows]
+    found = [_find_stamp(row) for row in rows]
     bare = [stamp for stamp in found if stamp and stamp.style is StampStyle.BARE and stamp.rest]
     clocks = [stamp.minute.regular for stamp in found if stamp and stamp.style is StampStyle.CLOCK]
     is_habit = len(bare) > 1 and 2 * len(bare) >= len(rows)
@@ -177,11 +184,7 @@ def _stamps(rows: Sequence[str]) -> list[CommentaryLine | None]:
     return [read(stamp) for stamp in found]
 
 
-class CommentaryError(TouchlineError):
-    """Text that cannot be read as commentary."""
-
-
-def plain_rows(text: str) -> list[str]:
+def _plain_rows(text: str) -> list[str]:
     """One row for each line of `text`. A table's or record's minute leads its row."""
     text = WRAPPING.sub("", "\n".join(text.splitlines()))
     if text.startswith("{\\rtf"):
@@ -280,12 +283,12 @@ def _minute_columns(sample: Sequence[list[str]]) -> list[int]:
 
 
 def _is_minute(cell: str) -> bool:
-    stamp = find_stamp(cell)
+    stamp = _find_stamp(cell)
     return stamp is not None and not stamp.rest
 
 
 def _row(minute: str, text: str) -> str:
-    stamp = find_stamp(minute)
+    stamp = _find_stamp(minute)
     text = " ".join(text.split())
     if not text or stamp is None:
         return text

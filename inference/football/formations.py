@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
+PLAYERS = 11  # In a side.
+OUTFIELD_PLAYERS = PLAYERS - 1
+
 
 class Position(StrEnum):
     """Lee & Jung's Table 1."""

@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from inference.errors import AmbiguousNameError, UnknownNameError
 from inference.football.clubs import CLUBS, canonical, club_named
-from inference.football.formations import Formation
+from inference.football.formations import OUTFIELD_PLAYERS, Formation
 from inference.football.records import Player
 
 Thing = TypeVar("Thing", bound=Hashable)
@@ -208,5 +208,9 @@ def find_formation(typed: str) -> Formation:
         if formation.replace("-", "") == digits:
             return formation
     outfield = sum(map(int, digits))
-    fault = "is not a formation I know" if outfield == 10 else f"has {outfield} outfield players"
+    fault = (
+        "is not a formation I know"
+        if outfield == OUTFIELD_PLAYERS
+        else f"has {outfield} outfield players"
+    )
     raise UnknownNameError(f"“{typed}” {fault}. Choose from {', '.join(sorted(Formation))}.")

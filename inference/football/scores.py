@@ -10,6 +10,9 @@ from inference.football.records import Outcome
 
 Floats = NDArray[np.float64]
 
+MATCH_MINUTES = 90
+EVEN_POSSESSION = 50.0  # Per cent.
+
 WIN, DRAW, LOSS = range(3)  # The results, in the order of an `Outcome`.
 POINTS = (3, 1, 0)  # By result.
 

@@ -7,10 +7,10 @@ from enum import StrEnum
 
 from inference.football.formations import Formation, Slot
 from inference.football.records import Fixture, Outcome, Player, PlayerStatus
-from inference.football.scores import ScoreGrid
+from inference.football.scores import EVEN_POSSESSION, ScoreGrid
 from inference.roles.archetypes import Role
 
-OFFENSIVE_POSSESSION = 50.0  # Per cent; a side with at least this much played offensively.
+OFFENSIVE_POSSESSION = EVEN_POSSESSION  # A side with at least this much played offensively.
 
 
 class Venue(StrEnum):

@@ -1,4 +1,4 @@
-"""Puts MOS's verdict on a side into football's terms: an XI, a bench, absentees and reasons."""
+"""Puts MOS's estimate for a side into football's terms: an XI, a bench, absentees and reasons."""
 
 import math
 from collections.abc import Sequence
@@ -10,12 +10,16 @@ from inference.football.records import Outcome, Player
 from inference.football.scores import Floats
 from inference.forecast import Absentee, Cause, Driver, Lineup, PickedPlayer, Plan, SideForecast
 from inference.forecast.features import Contender, FieldedTeam
-from inference.state.placement import SHAPES, SLOT_SPOTS
+from inference.state.placement import ALL_FORMATIONS, SLOT_SPOTS
 from inference.state.ratings import RATE_PER_EDGE, STAKES_EDGE
 
 BENCH = 9
-IN_CONTENTION = 0.3  # The long-run share of starts, or billing, that makes an absence news.
-MISSED_SHARE = 0.3
+IN_CONTENTION = 0.3  # The long-run share of starts, or price prior, that makes an absence news.
+MISSED_SHARE = 0.3  # The least share of the usual XI's starts that makes a player missed.
+LEFT_OUT = 0.1  # With less chance than this of starting, a regular is counted as missing.
+MOST_MISSED = 3
+FIT_FOR_BENCH = 0.5  # The least chance of being available.
+IN_DOUBT = 0.7  # With less chance than this of being available, he is an absentee.
 WELL_KNOWN = 5  # Matches in the present spell in the Premier League.
 
 
@@ -27,7 +31,9 @@ def side_forecast(
     style: tuple[float, float],
 ) -> SideForecast:
     """`style` is the chance of playing offensively, and the expected possession."""
-    ranked = {SHAPES[at]: float(formations[at]) for at in np.argsort(-formations, kind="stable")}
+    ranked = {
+        ALL_FORMATIONS[at]: float(formations[at]) for at in np.argsort(-formations, kind="stable")
+    }
     formation = plan.formation or next(iter(ranked))
     pool = team.pool
     rows = team.rows if formation is team.formation else pool.pick(formation, team.chances, plan)
@@ -84,9 +90,9 @@ def _missed(contender: Contender, team: FieldedTeam) -> tuple[Player, ...]:
     losses = {
         career.player: lost * values.worth(career).edge
         for career, chance in zip(team.pool.careers, team.chances.tolist(), strict=True)
-        if chance < 0.1 and (lost := usual.get(career.player.code, 0) - chance) > MISSED_SHARE
+        if chance < LEFT_OUT and (lost := usual.get(career.player.code, 0) - chance) > MISSED_SHARE
     }
-    return tuple(sorted(losses, key=lambda player: -losses[player])[:3])
+    return tuple(sorted(losses, key=lambda player: -losses[player])[:MOST_MISSED])
 
 
 def _totals(contender: Contender, rows: np.ndarray) -> tuple[float, float]:
@@ -109,13 +115,13 @@ def _bench(
     contender: Contender, formation: Formation, rows: np.ndarray, chances: Floats, plan: Plan
 ) -> tuple[PickedPlayer, ...]:
     pool = contender.pool
-    spare = (pool.available >= 0.5) & ~pool.mask(plan.absent)
+    spare = (pool.available >= FIT_FOR_BENCH) & ~pool.mask(plan.absent)
     spare[rows] = False
     is_keeper = pool.keepers
     ranked = [row for row in np.argsort(-contender.plain_chances, kind="stable") if spare[row]]
     keepers = [row for row in ranked if is_keeper[row]]
     chosen = [row for row in ranked if row not in keepers][: BENCH - 1] + keepers[:1]
-    slots = pool.affinity[:, SLOT_SPOTS[SHAPES.index(formation)]].argmax(axis=1)
+    slots = pool.affinity[:, SLOT_SPOTS[ALL_FORMATIONS.index(formation)]].argmax(axis=1)
     totals = _totals(contender, rows)
     return tuple(
         _pick(contender, row, formation.slots[slots[row]], chances, totals) for row in chosen
@@ -126,9 +132,9 @@ def _absentees(team: FieldedTeam, plan: Plan) -> tuple[Absentee, ...]:
     missed = {
         Absentee(career.player, career.fitness.status, career.fitness.news): standing
         for career, available in zip(team.pool.careers, team.pool.available, strict=True)
-        if available < 0.7
+        if available < IN_DOUBT
         and career.player.code not in plan.starters
-        and (standing := max(career.standing * bool(career.nineties), career.billing or 0))
+        and (standing := max(career.standing * bool(career.nineties), career.price_prior or 0))
         > IN_CONTENTION
     }
     return tuple(sorted(missed, key=lambda absentee: -missed[absentee]))

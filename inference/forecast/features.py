@@ -1,4 +1,4 @@
-"""MOS's inputs for a coming match, from what is known before kick-off."""
+"""MOS's inputs for a coming match, and the case for each formation, as known before kick-off."""
 
 import math
 from collections.abc import Sequence
@@ -7,29 +7,42 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from inference.football.formations import Formation, Slot
+from inference.football.formations import OUTFIELD_PLAYERS, PLAYERS, Formation, Slot
 from inference.football.scores import Floats
 from inference.forecast import Plan
 from inference.forecast.selection import CandidatePool
 from inference.roles.archetypes import Role
 from inference.roles.segmenter import ROLE_SLOTS, PositionSegmenter, role_slots
-from inference.state.career import SHAPE_MEMORY
-from inference.state.habits import BACK_THREES, USUAL
+from inference.state.career import FORMATION_MEMORY
+from inference.state.habits import BACK_THREES, LAST, RECENT, USUAL
 from inference.state.league import LeagueState
-from inference.state.placement import AT_HOME, SHAPES, SLOT_SPOTS, SPOT_COUNTS, fits
+from inference.state.placement import ALL_FORMATIONS, AT_HOME, SLOT_SPOTS, SPOT_COUNTS, fits
 from inference.state.player_values import Worth
-from inference.state.ratings import mismatch
+from inference.state.ratings import LEVELS, mismatch
 
 MISFIT_EDGE = 0.012  # For each unit of log affinity that a player is out of position; set by hand.
 SEASON_PHASES = (3, 19, 33)  # Matches played.
-VOCABULARIES = (3, 3, len(SEASON_PHASES) + 1, len(SHAPES), len(SHAPES))
+VOCABULARIES = (LEVELS, LEVELS, len(SEASON_PHASES) + 1, len(ALL_FORMATIONS), len(ALL_FORMATIONS))
 BINARY = 2 * len(ROLE_SLOTS) + 1
+GUESS_FIT_WEIGHT = 0.5  # Of how well the XI fills a formation, beside the club's habit.
+USUAL_GOALS = 2.75  # In a match.
+
+# Each input is scaled to vary by about one.
+LOG_GOALS_SCALE = 5
+POSSESSION_UNIT = 10  # Points.
+LOG_UNIT = 4  # Of a formation's share or fit.
+SPOT_GAP_UNIT = 5  # Starters too many or too few, summed over the spots.
+COMPANY_UNIT = 3
 
 EVIDENCE_WIDTH = 25
 WORST_FIT = -12.0
-BACK_FIVES = np.array([shape.startswith("5") for shape in SHAPES], dtype=float)
+CONTEXT_PRIOR = 0.3  # The weight of a club's usual formations among those against like opponents.
+PRIOR_STARTS, PRIOR_MATCHES = 0.05, 0.2  # Added to a player's record, before his rate is taken.
+FORMATION_CAUTION = 0.2  # His rate in a formation leans on his overall one by this share of memory.
+OVERALL_LIMITS, FORMATION_LIMITS = (0.01, 0.97), (0.001, 0.99)  # Of those rates.
+BACK_FIVES = np.array([each.startswith("5") for each in ALL_FORMATIONS], dtype=float)
 SAME_DEFENCE = (BACK_THREES[:, None] == BACK_THREES).astype(float)
-DISTANCES = np.abs(SPOT_COUNTS[:, None] - SPOT_COUNTS).sum(axis=2) / 10
+DISTANCES = np.abs(SPOT_COUNTS[:, None] - SPOT_COUNTS).sum(axis=2) / OUTFIELD_PLAYERS
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,15 +82,17 @@ class Contender:
     def plan(self, plan: Plan, opponent: str) -> tuple[FieldedTeam, Floats]:
         """The team under a plan, and the evidence for each formation."""
         chances = self.plain_chances if plan == Plan() else self.pool.chances(self.odds, plan)
-        fit = likeliest_fits(self.pool, chances)
-        guess = SHAPES[np.argmax(np.log(self.state.habits.usual(self.pool.club)) + fit / 2)]
+        fit = _likeliest_fits(self.pool, chances)
+        guess = ALL_FORMATIONS[
+            np.argmax(np.log(self.state.habits.usual(self.pool.club)) + GUESS_FIT_WEIGHT * fit)
+        ]
         formation = plan.formation or guess
         team = self.field(formation, self.pool.pick(formation, chances, plan), chances)
-        return team, formation_evidence(self.state, self.pool, opponent, chances, fit)
+        return team, _formation_evidence(self.state, self.pool, opponent, chances, fit)
 
     def field(self, formation: Formation, rows: np.ndarray, chances: Floats) -> FieldedTeam:
         edge, possession = chances @ self.worths - self.usual
-        affinity = self.pool.affinity[rows, SLOT_SPOTS[SHAPES.index(formation)]]
+        affinity = self.pool.affinity[rows, SLOT_SPOTS[ALL_FORMATIONS.index(formation)]]
         misfit = np.minimum(np.log(affinity / AT_HOME), 0).sum()
         worth = Worth(edge + MISFIT_EDGE * misfit, possession)
         roles = tuple(map(self.role, rows.tolist(), formation.slots))
@@ -136,8 +151,8 @@ def _categorical(state: LeagueState, own: FieldedTeam, other: FieldedTeam) -> li
         state.ratings.level(own.pool.club),
         state.ratings.level(other.pool.club),
         sum(played >= start for start in SEASON_PHASES),
-        SHAPES.index(own.formation),
-        SHAPES.index(other.formation),
+        ALL_FORMATIONS.index(own.formation),
+        ALL_FORMATIONS.index(other.formation),
     ]
 
 
@@ -151,26 +166,26 @@ def _continuous(state: LeagueState, own: FieldedTeam, other: FieldedTeam, venue:
         edge=edge,
         lineup_edge=lineup_edge,
         venue=venue,
-        tempo=5 * (ratings.tempo.expect(*pairing) - math.log(2.75)),
-        mismatch=5 * mismatch(edge + lineup_edge),
-        possession=venue * ratings.possession.expect(*pairing) / 10,
-        lineup_possession=(own.worth.possession - other.worth.possession) / 10,
+        tempo=LOG_GOALS_SCALE * (ratings.tempo.expect(*pairing) - math.log(USUAL_GOALS)),
+        mismatch=LOG_GOALS_SCALE * mismatch(edge + lineup_edge),
+        possession=venue * ratings.possession.expect(*pairing) / POSSESSION_UNIT,
+        lineup_possession=(own.worth.possession - other.worth.possession) / POSSESSION_UNIT,
         rest=own.pool.rest - other.pool.rest,
         quality=sum(ratings.strength[club] for club in pairing),
         stakes=ratings.stakes(own.pool.club) - ratings.stakes(other.pool.club),
     )
 
 
-def likeliest_fits(pool: CandidatePool, chances: Floats) -> Floats:
+def _likeliest_fits(pool: CandidatePool, chances: Floats) -> Floats:
     """How well the likeliest keeper and ten outfield players fill each formation; 0 is best."""
     keepers = pool.keepers
-    outfield = np.argsort(np.where(keepers, 1, -chances), kind="stable")[:10]
+    outfield = np.argsort(np.where(keepers, 1, -chances), kind="stable")[:OUTFIELD_PLAYERS]
     fit = fits(pool.affinity[[np.argmax(chances * keepers), *outfield]])
     relative: Floats = np.maximum(fit - fit.max(), WORST_FIT)
     return relative
 
 
-def formation_evidence(
+def _formation_evidence(
     state: LeagueState, pool: CandidatePool, opponent: str, chances: Floats, fit: Floats
 ) -> Floats:
     """One row for each formation."""
@@ -180,43 +195,46 @@ def formation_evidence(
     contexts = np.array(
         [habit.by_level[state.ratings.level(opponent)], habit.by_defence[round(back_three)]]
     )
-    in_context = contexts + 0.3 * shares[USUAL]
+    in_context = contexts + CONTEXT_PRIOR * shares[USUAL]
     spots = chances @ (pool.affinity / pool.affinity.sum(axis=1, keepdims=True))
     columns = [
-        *np.log(shares) / 4,
-        *habit.traces[:2],
-        np.log(habits.league) / 4,
+        *np.log(shares) / LOG_UNIT,
+        *habit.traces[[LAST, RECENT]],
+        np.log(habits.league) / LOG_UNIT,
         *np.log(in_context / in_context.sum(axis=1, keepdims=True) / shares[USUAL]),
-        fit / 4,
-        np.abs(SPOT_COUNTS - spots).sum(axis=1) / 5 - 1,
+        fit / LOG_UNIT,
+        np.abs(SPOT_COUNTS - spots).sum(axis=1) / SPOT_GAP_UNIT - 1,
         *_company(pool, chances),
-        SAME_DEFENCE @ shares[1],
-        DISTANCES @ shares[1],
+        SAME_DEFENCE @ shares[RECENT],
+        DISTANCES @ shares[RECENT],
         BACK_THREES,
         BACK_FIVES,
     ]
     strength = state.ratings.strength
     setting = [
-        float((chances == 1).sum() / 11),
+        float((chances == 1).sum() / PLAYERS),
         habit.changes,
         np.sign(habit.last_margin),
         pool.is_opener,
         strength[pool.club] - strength[opponent],
         back_three,
-        1 - chances @ pool.started_last / 11,  # The share of the last XI that is left out.
+        1 - chances @ pool.started_last / PLAYERS,  # The share of the last XI that is left out.
     ]
-    return np.hstack([np.array(columns).T, np.tile(np.array(setting), (len(SHAPES), 1))])
+    return np.hstack([np.array(columns).T, np.tile(np.array(setting), (len(ALL_FORMATIONS), 1))])
 
 
 def _company(pool: CandidatePool, chances: Floats) -> Floats:
     """Naive Bayes: how much likelier these starters are under each formation, at two memories."""
-    starts = np.array([career.shapes for career in pool.careers])  # Player, memory, formation.
-    matches = starts.sum(axis=0) / 11
-    overall = (starts.sum(axis=2, keepdims=True) + 0.05) / (matches.sum(axis=1)[:, None] + 0.2)
-    overall = np.clip(overall, 0.01, 0.97)
-    caution = 0.2 / (1 - SHAPE_MEMORY)
-    given = np.clip((starts + caution * overall) / (matches + caution), 0.001, 0.99)
+    starts = np.array(
+        [career.formation_starts for career in pool.careers]
+    )  # Player, memory, formation.
+    matches = starts.sum(axis=0) / PLAYERS
+    all_starts = starts.sum(axis=2, keepdims=True) + PRIOR_STARTS
+    overall = all_starts / (matches.sum(axis=1)[:, None] + PRIOR_MATCHES)
+    overall = np.clip(overall, *OVERALL_LIMITS)
+    caution = FORMATION_CAUTION / (1 - FORMATION_MEMORY)
+    given = np.clip((starts + caution * overall) / (matches + caution), *FORMATION_LIMITS)
     picked = chances[:, None, None]
     ratios = picked * np.log(given / overall) + (1 - picked) * np.log((1 - given) / (1 - overall))
-    evidence: Floats = ratios.sum(axis=0) / 3
+    evidence: Floats = ratios.sum(axis=0) / COMPANY_UNIT
     return evidence

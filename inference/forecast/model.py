@@ -1,13 +1,14 @@
-"""MOS with skip connections from the ratings and habits, so that it learns only the residual."""
+"""All that is fitted: the segmenter, the selector and MOS, which estimates a batch of matches."""
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from inference.football.scores import Floats, scaled_grids
+from inference.football.scores import EVEN_POSSESSION, Floats, scaled_grids
 from inference.forecast import Plan
 from inference.forecast.features import (
     BINARY,
@@ -21,18 +22,20 @@ from inference.forecast.mos import MOS, Heads, Linear, MOSSizes, dense
 from inference.forecast.selection import CandidatePool, Selector
 from inference.roles.segmenter import PositionSegmenter
 from inference.state.league import LeagueState
-from inference.state.placement import SHAPES
+from inference.state.placement import ALL_FORMATIONS
 
 RESIDUAL_SCALE = 0.1
 POSSESSION_SCALE = 10.0  # Points.
 SHARPNESS = 2.2  # Log odds of the offensive style for each POSSESSION_SCALE above a half.
+POSSESSION_LIMITS = (10, 90)  # Per cent.
+EVIDENCE_HIDDEN = 24  # Units in the layer that weighs a formation's evidence.
 QUANTITIES = 6  # Possession, three outcome logits and two log goal rates.
 
 MOS_SIZES = MOSSizes(
     vocabularies=VOCABULARIES,
     binary=BINARY,
     continuous=len(Continuous._fields),
-    formations=len(SHAPES),
+    formations=len(ALL_FORMATIONS),
     outcomes=QUANTITIES - 1,
     members=6,
     embedding=4,
@@ -46,6 +49,15 @@ class Networks(nn.Module):
         super().__init__()
         self.selector = Selector()
         self.mos = AnchoredMOS(MOS_SIZES, EVIDENCE_WIDTH)
+
+    @classmethod
+    def from_bytes(cls, weights: bytes) -> Self:
+        networks = cls()
+        networks.load_state_dict(safetensors.torch.load(weights))
+        return networks.eval()
+
+    def to_bytes(self) -> bytes:
+        return safetensors.torch.save(self.state_dict())
 
 
 class MatchEstimates(NamedTuple):
@@ -69,7 +81,7 @@ class Model:
         pool = CandidatePool.gather(state, club, opponent, kickoff, plan)
         return Contender.prepare(state, self.segmenter, pool, pool.odds(self.networks.selector))
 
-    def judge(self, inputs: MatchInputs) -> MatchEstimates:
+    def estimate(self, inputs: MatchInputs) -> MatchEstimates:
         tensors = (
             torch.from_numpy(array).expand(MOS_SIZES.members, *array.shape) for array in inputs
         )
@@ -77,7 +89,7 @@ class Model:
             outputs = self.networks.mos(*tensors)
             outcomes = _both_views(outputs.outcome.double().softmax(-1))
             rates = _both_views(outputs.log_rates.double().exp()).mean(axis=0)
-            possession = outputs.possession.double().mean(0).clamp(10, 90).numpy()
+            possession = outputs.possession.double().mean(0).clamp(*POSSESSION_LIMITS).numpy()
             offensive = outputs.style.double().sigmoid().mean(0).numpy()
             formations = outputs.formation.double().softmax(-1).mean(0).numpy()
         return MatchEstimates(
@@ -85,7 +97,7 @@ class Model:
             outcomes,
             (possession[0::2] + 100 - possession[1::2]) / 2,
             (offensive[0::2] + 1 - offensive[1::2]) / 2,
-            formations.reshape(-1, 2, len(SHAPES)),
+            formations.reshape(-1, 2, len(ALL_FORMATIONS)),
         )
 
 
@@ -99,7 +111,7 @@ class AnchoredOutputs(NamedTuple):
 
     @property
     def possession(self) -> Tensor:
-        return 50 + POSSESSION_SCALE * self.quantities[..., 0]
+        return EVEN_POSSESSION + POSSESSION_SCALE * self.quantities[..., 0]
 
     @property
     def outcome(self) -> Tensor:
@@ -111,15 +123,18 @@ class AnchoredOutputs(NamedTuple):
 
 
 class AnchoredMOS(nn.Module):
-    """The style head gives possession and how sure that is; the outcome head, goal rates too."""
+    """MOS with skip connections from the ratings and habits, so that it learns only the residual.
 
-    def __init__(self, shape: MOSSizes, evidence: int) -> None:
+    The style head gives possession and how sure that is; the outcome head, goal rates too.
+    """
+
+    def __init__(self, sizes: MOSSizes, evidence: int) -> None:
         super().__init__()
-        self.members = shape.members
-        self.mos = MOS(shape)
-        self.anchor = Linear(shape.members, shape.continuous, QUANTITIES)
-        self.evidence = dense(shape.members, evidence, 24, 1)
-        self.evidence_anchor = Linear(shape.members, evidence, 1)
+        self.members = sizes.members
+        self.mos = MOS(sizes)
+        self.anchor = Linear(sizes.members, sizes.continuous, QUANTITIES)
+        self.evidence = dense(sizes.members, evidence, EVIDENCE_HIDDEN, 1)
+        self.evidence_anchor = Linear(sizes.members, evidence, 1)
 
     def forward(
         self, categorical: Tensor, binary: Tensor, continuous: Tensor, evidence: Tensor

@@ -1,7 +1,8 @@
-"""Layers that hold several independent networks at once, as (members, batch, width) tensors.
+"""The Multi-Output model for Soccer, as Lee & Jung's Figure 3 draws it.
 
-Small networks are bound by call overhead, so an ensemble, or every fold of a cross-validation,
-costs little more than one network.
+Its layers hold several independent networks at once, as (members, batch, width) tensors. Small
+networks are bound by call overhead, so an ensemble, or every fold of a cross-validation, costs
+little more than one network.
 """
 
 from collections.abc import Sequence
@@ -28,6 +29,9 @@ class MOSSizes:
     width: int = 64
     blocks: int = 2
     dropout: float = 0.2
+
+
+EMBEDDING_RANGE = 0.05  # Of the weights at the start.
 
 
 class Linear(nn.Module):
@@ -60,7 +64,9 @@ class Embeddings(nn.Module):
     def __init__(self, members: int, vocabularies: Sequence[int], size: int) -> None:
         super().__init__()
         *starts, total = accumulate(vocabularies, initial=0)
-        self.table = nn.Parameter(torch.empty(members * total, size).uniform_(-0.05, 0.05))
+        self.table = nn.Parameter(
+            torch.empty(members * total, size).uniform_(-EMBEDDING_RANGE, EMBEDDING_RANGE)
+        )
         offsets = torch.arange(members).view(-1, 1, 1) * total + torch.tensor(starts)
         self.register_buffer("starts", offsets, persistent=False)
 
@@ -105,20 +111,20 @@ class Heads(NamedTuple):
 class MOS(nn.Module):
     """Every input is (members, batch, features), so each member can have a batch of its own."""
 
-    def __init__(self, shape: MOSSizes) -> None:
+    def __init__(self, sizes: MOSSizes) -> None:
         super().__init__()
-        members, width = shape.members, shape.width
-        self.embeddings = Embeddings(members, shape.vocabularies, shape.embedding)
-        self.binary = Linear(members, shape.binary, width)
-        self.continuous = dense(members, shape.continuous, width, width, width)
-        joined = len(shape.vocabularies) * shape.embedding + 2 * width
-        inputs = [joined] + [width] * (shape.blocks - 1)
+        members, width = sizes.members, sizes.width
+        self.embeddings = Embeddings(members, sizes.vocabularies, sizes.embedding)
+        self.binary = Linear(members, sizes.binary, width)
+        self.continuous = dense(members, sizes.continuous, width, width, width)
+        joined = len(sizes.vocabularies) * sizes.embedding + 2 * width
+        inputs = [joined] + [width] * (sizes.blocks - 1)
         self.blocks = nn.Sequential(
-            *(ResidualBlock(members, size, width, shape.dropout) for size in inputs)
+            *(ResidualBlock(members, size, width, sizes.dropout) for size in inputs)
         )
-        self.formation = dense(members, width, width, shape.formations)
-        self.style = dense(members, width, width, shape.styles)
-        self.outcome = dense(members, width, width, width, width, shape.outcomes)
+        self.formation = dense(members, width, width, sizes.formations)
+        self.style = dense(members, width, width, sizes.styles)
+        self.outcome = dense(members, width, width, width, width, sizes.outcomes)
 
     def forward(self, categorical: Tensor, binary: Tensor, continuous: Tensor) -> Heads:
         parts = self.embeddings(categorical), self.binary(binary), self.continuous(continuous)

@@ -1,4 +1,4 @@
-"""The small network that reads a player's recent selection, and its inputs."""
+"""Who will start: each player's chance, from recent selection, availability and his rivals."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -9,19 +9,35 @@ import torch
 from torch import Tensor, nn
 
 from inference.errors import ImpossibleMatchError
-from inference.football.formations import Formation, Spot
+from inference.football.formations import OUTFIELD_PLAYERS, PLAYERS, Formation, Spot
 from inference.football.records import Line, Player, PlayerStatus
 from inference.football.scores import Floats
 from inference.forecast import Plan
 from inference.forecast.mos import dense
-from inference.state.career import PRESENT, RATES, SIGNALS, STARTED, SWITCHED, Career
+from inference.state.career import (
+    FAST,
+    IN_SQUAD,
+    LAST_MATCH,
+    MEDIUM,
+    SIGNALS,
+    SLOW,
+    STARTED,
+    SWITCHED,
+    TRACE_RATES,
+    Career,
+)
 from inference.state.league import LeagueState
-from inference.state.placement import KEEPER, SHAPES, SPOT_COUNTS, SPOTS, fill
+from inference.state.placement import ALL_FORMATIONS, KEEPER, SPOT_COUNTS, SPOTS, fill
 from inference.state.squads import versatility
 
-SELECTOR_FEATURES = SIGNALS * len(RATES) + 20
+SUMMARY_FEATURES = 20  # Those that follow a player's traces.
+SELECTOR_FEATURES = SIGNALS * len(TRACE_RATES) + SUMMARY_FEATURES
+SELECTOR_HIDDEN = (32, 32)
 SELECTORS = 3  # Members of the ensemble.
 SPECIALISTS = [SPOTS.index(spot) for spot in (Spot.GK, Spot.CB, Spot.ST)]
+BAN_SCALE = 3  # Bans are rare, so their input is made large enough to learn from.
+USUAL_CHURN = 5  # Changes to an XI, counting those who come in and those who go out.
+LEAST_PRESENCE = 1e-6  # Keeps a newcomer's share of starts from dividing by zero.
 
 SUMMER = timedelta(days=60)  # After so long, the last XI says as little as last season's does.
 NEXT_MATCH = timedelta(days=17)  # A ban or a tiring cup tie bears on no later match.
@@ -29,6 +45,11 @@ FULL_REST = timedelta(days=8)
 CERTAIN = 1e4  # The odds on a player whom the asker named.
 BALANCING_ROUNDS = 12
 RIVALRY = 0.5  # The power of affinity in the contest for a spot.
+LEAST_SUITED = 0.5  # A player whom the formation suits less than this makes a weaker claim.
+LEAST_CHANCE, MOST_CHANCE = 1e-4, 0.99  # Of starting, for a player whom nobody named.
+EPSILON = 1e-9
+OVERRIDING_MERIT = 100  # Outweighs all else but playing out of position.
+RULED_OUT = 0.25  # A player less likely than this to be available is picked last.
 
 # Squad lists start in 2025, too late to fit on, so these are set by hand.
 NEWS_LASTS = timedelta(days=10)
@@ -37,7 +58,7 @@ SHORT_ABSENCES = {
     PlayerStatus.DOUBTFUL: timedelta(days=5),
     PlayerStatus.SUSPENDED: timedelta(days=5),
 }
-SUMMER_BILLING = 0.6  # The weight of the squad list in a season's first match.
+SUMMER_PRICE_WEIGHT = 0.6  # The weight of the squad list in a season's first match.
 SUMMER_MERIT = 0.3  # Chances are rough then, so playing in position counts for more.
 NEWCOMER_FADE = 0.6
 
@@ -47,7 +68,7 @@ class Selector(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.layers = dense(SELECTORS, SELECTOR_FEATURES, 32, 32, 1)
+        self.layers = dense(SELECTORS, SELECTOR_FEATURES, *SELECTOR_HIDDEN, 1)
 
     def forward(self, features: Tensor) -> Tensor:
         """From (members, players, features) to (members, players)."""
@@ -58,6 +79,30 @@ class Selector(nn.Module):
         with torch.inference_mode():
             logits = self(torch.from_numpy(features).float().expand(SELECTORS, -1, -1))
         return np.asarray(1 / (1 + np.exp(-logits.mean(0).double().numpy())))
+
+
+def _selector_features(
+    careers: list[Career], affinity: Floats, demand: Floats, setting: list[float], is_next: bool
+) -> Floats:
+    traces = np.array([career.traces for career in careers])
+    shares = traces[:, STARTED] / np.maximum(traces[:, IN_SQUAD], LEAST_PRESENCE)
+    spots = affinity / affinity.sum(axis=1, keepdims=True)
+    crowding = spots @ (spots.T @ traces[:, STARTED, [LAST_MATCH, MEDIUM]] - demand[:, None])
+    own = [
+        (
+            career.standing,
+            career.threat,
+            BAN_SCALE * career.is_banned * is_next,
+            career.midweek * is_next,
+            career.price_prior or 0.0,
+            career.price_prior is not None,
+        )
+        for career in careers
+    ]
+    churn = traces[:, SWITCHED, [LAST_MATCH, SLOW]].sum(axis=0) / USUAL_CHURN - 1
+    context = np.tile([*setting, *churn], (len(careers), 1))
+    columns = [traces.reshape(len(careers), -1), shares[:, SLOW:], crowding, own, context]
+    return np.hstack([*columns, spots[:, SPECIALISTS]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +123,7 @@ class CandidatePool:
     def can_field(state: LeagueState, club: str) -> bool:
         """Whether we know a keeper and ten others."""
         keepers = [career.is_keeper for career in state.squads.of(club)]
-        return any(keepers) and keepers.count(False) >= 10
+        return any(keepers) and keepers.count(False) >= OUTFIELD_PLAYERS
 
     @classmethod
     def gather(
@@ -94,7 +139,7 @@ class CandidatePool:
         demand = state.habits.usual(club) @ SPOT_COUNTS
         strength = state.ratings.strength
         setting = [rest, is_opener, strength[club], strength[opponent], np.sign(habit.last_margin)]
-        features = selector_features(careers, affinity, demand, setting, pause < NEXT_MATCH)
+        features = _selector_features(careers, affinity, demand, setting, pause < NEXT_MATCH)
         available = _availability(careers, kickoff - (state.squads.listed_at or kickoff))
         return cls(club, careers, affinity, sides, available, demand, rest, is_opener, features)
 
@@ -104,7 +149,7 @@ class CandidatePool:
 
     @property
     def started_last(self) -> Floats:
-        return np.array([career.traces[STARTED, 0] for career in self.careers])
+        return np.array([career.traces[STARTED, LAST_MATCH] for career in self.careers])
 
     def mask(self, players: frozenset[int]) -> np.ndarray:
         return np.array([career.player.code in players for career in self.careers])
@@ -114,29 +159,31 @@ class CandidatePool:
         chances = selector.chances(self.features)
         for row, career in enumerate(self.careers):
             if (reputation := career.reputation) is not None:
-                chances[row] += self._billing_weight(career) * (reputation - chances[row])
-        chances = np.clip(chances * self.available, 1e-4, 0.99)
+                chances[row] += self._price_weight(career) * (reputation - chances[row])
+        chances = np.clip(chances * self.available, LEAST_CHANCE, MOST_CHANCE)
         return np.asarray(chances / (1 - chances))
 
     def chances(self, odds: Floats, plan: Plan) -> Floats:
         """Starting chances that sum to eleven: a missing player's goes to those in his spot."""
         named, absent = self.mask(plan.starters), self.mask(plan.absent)
         self._check(named, absent)
-        if named.sum() == 11:
+        if named.sum() == PLAYERS:
             return named.astype(float)
-        demand = SPOT_COUNTS[SHAPES.index(plan.formation)] if plan.formation else self.demand
+        demand = (
+            SPOT_COUNTS[ALL_FORMATIONS.index(plan.formation)] if plan.formation else self.demand
+        )
         suits = self.affinity**RIVALRY
-        suits /= np.maximum(suits @ np.minimum(demand, 1), 0.5)[:, None]
+        suits /= np.maximum(suits @ np.minimum(demand, 1), LEAST_SUITED)[:, None]
         claims = np.where(named, CERTAIN, odds * ~absent)[:, None] * suits
-        prices = np.minimum(demand, 1) + 1e-9
+        prices = np.minimum(demand, 1) + EPSILON
         for _ in range(BALANCING_ROUNDS):
-            prices = demand / (claims.T @ (1 / (1 + claims @ prices)) + 1e-9)
+            prices = demand / (claims.T @ (1 / (1 + claims @ prices)) + EPSILON)
         chances: Floats = 1 - 1 / (1 + claims @ prices)
         keepers = self.keepers
-        for group, places in ((keepers, 1), (~keepers, 10)):
+        for group, places in ((keepers, 1), (~keepers, OUTFIELD_PLAYERS)):
             free = group & ~named
-            chances[free] *= (places - (group & named).sum()) / max(chances[free].sum(), 1e-9)
-        return np.where(named, 1.0, np.minimum(chances, 0.99))
+            chances[free] *= (places - (group & named).sum()) / max(chances[free].sum(), EPSILON)
+        return np.where(named, 1.0, np.minimum(chances, MOST_CHANCE))
 
     def pick(self, formation: Formation, chances: Floats, plan: Plan) -> np.ndarray:
         """The row of the player in each of the formation's slots."""
@@ -144,26 +191,27 @@ class CandidatePool:
             codes = [career.player.code for career in self.careers]
             return np.array([codes.index(player) for player in plan.order])
         merit = chances * (SUMMER_MERIT if self.is_opener else 1)
-        merit += 100 * (chances == 1) - 100 * self.mask(plan.absent)
-        return fill(formation, self.affinity, self.sides, merit - (self.available < 0.25))
+        merit += OVERRIDING_MERIT * (chances == 1) - OVERRIDING_MERIT * self.mask(plan.absent)
+        return fill(formation, self.affinity, self.sides, merit - (self.available < RULED_OUT))
 
-    def _billing_weight(self, career: Career) -> float:
-        unseen = float(1 - career.traces[PRESENT, 1])  # Halves with each match since he came.
+    def _price_weight(self, career: Career) -> float:
+        unseen = float(1 - career.traces[IN_SQUAD, FAST])  # Halves with each match since he came.
         newcomer = unseen * NEWCOMER_FADE if unseen < 1 else 1.0
-        return max(newcomer, SUMMER_BILLING * self.is_opener)
+        return max(newcomer, SUMMER_PRICE_WEIGHT * self.is_opener)
 
     def _check(self, named: np.ndarray, absent: np.ndarray) -> None:
         keepers = self.keepers
         problems = {
-            f"that is {named.sum()} players, and a team has 11": named.sum() > 11,
+            f"that is {named.sum()} players, and a team has 11": named.sum() > PLAYERS,
             f"{self._names(named & absent)} cannot be both in and out": (named & absent).any(),
             f"{self._names(named & keepers)} are keepers, and only one can start": (
                 (named & keepers).sum() > 1
             ),
             "that leaves no goalkeeper": (
-                (named & ~keepers).sum() > 10 or not (keepers & ~absent).any()
+                (named & ~keepers).sum() > OUTFIELD_PLAYERS or not (keepers & ~absent).any()
             ),
-            "that leaves fewer than ten outfield players": (~keepers & ~absent).sum() < 10,
+            "that leaves fewer than ten outfield players": (~keepers & ~absent).sum()
+            < OUTFIELD_PLAYERS,
         }
         for problem, holds in problems.items():
             if holds:
@@ -171,30 +219,6 @@ class CandidatePool:
 
     def _names(self, mask: np.ndarray) -> str:
         return " and ".join(self.careers[row].player.name for row in np.flatnonzero(mask))
-
-
-def selector_features(
-    careers: list[Career], affinity: Floats, demand: Floats, setting: list[float], is_next: bool
-) -> Floats:
-    traces = np.array([career.traces for career in careers])
-    shares = traces[:, STARTED] / np.maximum(traces[:, PRESENT], 1e-6)
-    spots = affinity / affinity.sum(axis=1, keepdims=True)
-    crowding = spots @ (spots.T @ traces[:, STARTED, [0, 2]] - demand[:, None])
-    own = [
-        (
-            career.standing,
-            career.threat,
-            3 * career.is_banned * is_next,
-            career.midweek * is_next,
-            career.billing or 0.0,
-            career.billing is not None,
-        )
-        for career in careers
-    ]
-    churn = traces[:, SWITCHED, [0, 3]].sum(axis=0) / 5 - 1
-    context = np.tile([*setting, *churn], (len(careers), 1))
-    columns = [traces.reshape(len(careers), -1), shares[:, 3:], crowding, own, context]
-    return np.hstack([*columns, spots[:, SPECIALISTS]])
 
 
 def _stand_ins() -> list[Career]:
@@ -211,7 +235,7 @@ def _outsiders(state: LeagueState, club: str, plan: Plan) -> list[Career]:
     codes = plan.starters.difference(state.squads.members.get(club, ()))
     careers = [state.squads.career(player) for player in sorted(codes)]
     needs_keeper = not any(state.squads.career(player).is_keeper for player in plan.starters)
-    if careers and needs_keeper and len(plan.starters) == 11:
+    if careers and needs_keeper and len(plan.starters) == PLAYERS:
         stranger = min(careers, key=lambda career: career.spot_starts.sum())
         keeper = Career(replace(stranger.player, line=Line.KEEPER))
         careers = [keeper if career is stranger else career for career in careers]

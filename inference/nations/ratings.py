@@ -9,11 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from inference.data_folder import model_file
+from inference.data_folder import default_home, model_file, models_folder
 from inference.errors import ImpossibleMatchError
 from inference.football.names import NameIndex
 from inference.football.scores import (
     DRAW,
+    MATCH_MINUTES,
     REGIONS,
     WIN,
     Floats,
@@ -25,7 +26,7 @@ from inference.nations.rules import Stage
 from inference.nations.spellings import SPELLINGS
 from inference.storage import read_json, write_json
 
-EXTRA_TIME = 30 / 90  # As a share of normal time.
+EXTRA_TIME = 30 / MATCH_MINUTES  # As a share of normal time.
 SHOOT_OUT = 0.5  # Either side's chance on penalties.
 
 FORMAT = 1
@@ -34,7 +35,10 @@ SHIPPED = Path(__file__).with_name("nations.json")
 
 @dataclass(frozen=True, slots=True)
 class GoalModel:
-    """Every method takes rating gaps of any shape, with any home advantage already added."""
+    """Turns the gap between two ratings into goals, over 90 minutes and beyond.
+
+    Every method takes gaps of any shape, with any home advantage already added.
+    """
 
     home_advantage: float  # Rating points.
     even_rate: float  # Each side's goals when the gap is nil.
@@ -94,8 +98,12 @@ class Nations:
     def read(path: Path) -> "Nations":
         return read_json(path, Nations, FORMAT)
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path | None = None) -> None:
+        """By default, where `load` will find it."""
+        path = path or models_folder(default_home()) / SHIPPED.name
+        path.parent.mkdir(parents=True, exist_ok=True)
         write_json(path, self, FORMAT)
+        Nations.read.cache_clear()
 
     @cached_property
     def names(self) -> NameIndex[str]:

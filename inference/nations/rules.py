@@ -1,4 +1,7 @@
-"""The rules of each World Cup: its hosts, tie-breaks and bracket."""
+"""The rules of each World Cup, and their use to rank groups and seed brackets, many at once.
+
+The last axis of every array is the tournament. Team `4 * g + i` is member `i` of group `g`.
+"""
 
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
@@ -9,7 +12,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from inference.football.scores import GOAL_COUNTS, MARGINS
+from inference.football.scores import GOAL_COUNTS, MARGINS, POINTS, REGIONS
 
 GROUP_SIZE = 4
 GROUP_MATCHES = tuple(combinations(range(GROUP_SIZE), 2))
@@ -24,8 +27,8 @@ GOAL_DIFFERENCE = 2**6
 POINT = 2**13
 PLACE = 2**24  # Outweighs any record or lot.
 
-POINTS = np.select([MARGINS > 0, MARGINS == 0], [3, 1])
-RECORDS = POINTS * POINT + (MARGINS + GOAL_COUNTS[-1]) * GOAL_DIFFERENCE + GOAL_COUNTS[:, None]
+GRID_POINTS = np.tensordot(POINTS, REGIONS, axes=1).astype(int)
+RECORDS = GRID_POINTS * POINT + (MARGINS + GOAL_COUNTS[-1]) * GOAL_DIFFERENCE + GOAL_COUNTS[:, None]
 FIRST_RECORDS = RECORDS.astype(np.int32).ravel()
 SECOND_RECORDS = RECORDS.T.astype(np.int32).ravel()
 
@@ -99,6 +102,15 @@ def _of_2026() -> WorldCupFormat:
     # Head-to-head came first, and was applied again to any teams that it left level.
     criteria = (Criterion.POINTS, Criterion.HEAD_TO_HEAD, Criterion.HEAD_TO_HEAD, Criterion.RECORD)
     return WorldCupFormat(hosts, criteria, bracket, venues)
+
+
+FORMATS = {
+    2010: _of_32_teams("South Africa"),
+    2014: _of_32_teams("Brazil"),
+    2018: _of_32_teams("Russia"),
+    2022: _of_32_teams("Qatar"),
+    2026: _of_2026(),
+}
 
 
 def seed_bracket(rules: WorldCupFormat, scores: NDArray[np.uint8], lots: Integers) -> Teams:
@@ -185,12 +197,3 @@ def thirds_table() -> Teams:
         groups = [GROUP_LETTERS.index(letter) for letter in placing]
         table[sum(2**group for group in groups)] = groups
     return table
-
-
-FORMATS = {
-    2010: _of_32_teams("South Africa"),
-    2014: _of_32_teams("Brazil"),
-    2018: _of_32_teams("Russia"),
-    2022: _of_32_teams("Qatar"),
-    2026: _of_2026(),
-}

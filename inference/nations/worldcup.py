@@ -1,4 +1,4 @@
-"""Plays a World Cup many times over, a batch of tournaments at a time."""
+"""Plays a World Cup many times over, for each team's chances beside how far it really went."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A segmented position."""
+"""Each position's two roles: their names, the statistics that earn them, and what fans say."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,13 @@ from inference.football.formations import Position
 from inference.football.names import NameIndex
 
 OFFENSIVE, DEFENSIVE = ROLE_LABELS = (0, 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    position: Position
+    label: int  # The paper's 0 (offensive) or 1 (defensive).
+    name: str  # Such as "target man".
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,13 +96,6 @@ OTHER_NAMES = {
     Position.WING: "right winger, left winger, right wing, left wing, RW, LW, RM, LM",
     Position.FW: "forward, centre-forward, center-forward, attacker, ST, CF, number 9, nine, 9",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Role:
-    position: Position
-    label: int  # The paper's 0 (offensive) or 1 (defensive).
-    name: str  # Such as "target man".
 
 
 def archetype_of(role: Role) -> Archetype:

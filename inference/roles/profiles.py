@@ -21,7 +21,7 @@ from inference.football.records import (
 )
 from inference.football.scores import Floats
 
-MEMORY = 3600  # Minutes of newer play over which a performance fades by a factor of e.
+MEMORY_MINUTES = 3600  # Minutes of newer play over which a performance fades by a factor of e.
 PRIOR_MINUTES = 450  # With this much play, a player's own rates count as much as his position's.
 SEASONS_REMEMBERED = 3  # Whole seasons without a game, after which a player is forgotten.
 HOME_LEAGUE = "Premier League"
@@ -37,7 +37,7 @@ _IS_XA = np.isin(STATISTICS, "xa")
 
 
 class Profile(NamedTuple):
-    """One value for each of `COMMON`; the index means nothing where there are no minutes."""
+    """One value for each of `STATISTICS`; the index means nothing where there are no minutes."""
 
     indices: Floats
     minutes: Floats  # Of evidence, after fading.
@@ -125,8 +125,8 @@ class Profiles:
         """Blend new play into these players' profiles; `average` is the league's, per minute."""
         stored = b"".join(self.packed.get(player, _BLANK) for player in players)
         before = np.frombuffer(stored, _STORED).astype(np.float64).reshape(len(players), 2, -1)
-        fade = np.exp(-minutes * (average > 0) / MEMORY)
-        kept, added = before[:, 1] * fade, MEMORY * (1 - fade)
+        fade = np.exp(-minutes * (average > 0) / MEMORY_MINUTES)
+        kept, added = before[:, 1] * fade, MEMORY_MINUTES * (1 - fade)
         latest = _ratio(totals, minutes * average)
         indices = _ratio(kept * before[:, 0] + added * latest, kept + added)
         after = np.hstack([indices, kept + added]).astype(_STORED)

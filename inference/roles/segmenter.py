@@ -1,4 +1,4 @@
-"""The fitted position segmenter: from a player's profile to his role in a position."""
+"""From a player's profile to his role in a position, and from an XI's roles to MOS's slots."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -19,40 +19,12 @@ CLEAR_GAP = 0.04  # Between two centres, as a share of a feature's range.
 SUFFIXES = ("", "B", "C", "D", "E")  # The paper's letters for further players in one role.
 
 
-class RoleSlots:
-    """Enough slots for each of these layouts, even if all in a position have the same role."""
-
-    def __init__(self, layouts: Sequence[Sequence[Position]]) -> None:
-        places = [
-            (position, label, rank)
-            for position in Position
-            for label in ROLE_LABELS
-            for rank in range(max(layout.count(position) for layout in layouts))
-        ]
-        self.names = tuple(f"{position}{label}{SUFFIXES[rank]}" for position, label, rank in places)
-        self._columns = {place: column for column, place in enumerate(places)}
-
-    def fill(self, roles: Iterable[Role]) -> NDArray[np.float32]:
-        """One for each slot that these roles take, in whatever order they come."""
-        filled = np.zeros(len(self.names), dtype=np.float32)
-        counts = Counter((role.position, role.label) for role in roles)
-        for (position, label), count in counts.items():
-            for rank in range(count):
-                filled[self._columns[position, label, rank]] = 1
-        return filled
-
-
-_SLOTS = RoleSlots([[slot.spot.position for slot in formation.slots] for formation in Formation])
-ROLE_SLOTS = _SLOTS.names
-role_slots = _SLOTS.fill
-
-
 @dataclass(frozen=True)
 class PositionSegment:
     """One position's two clusters; with too few players to cluster, it has no features."""
 
     roles: tuple[Role, Role]
-    prior: tuple[float, ...]  # The position's average index for each of `COMMON`.
+    prior: tuple[float, ...]  # The position's average index for each of `STATISTICS`.
     features: tuple[str, ...] = ()  # Boruta's, the most important first; then archetypes' marks.
     confirmed: int = 0  # How many of them are Boruta's.
     lowest: tuple[float, ...] = ()  # With `highest`, each feature's range for Eq. 1.
@@ -87,7 +59,7 @@ class PositionSegment:
 
     @cached_property
     def slopes(self) -> Floats:
-        """The same for each of `COMMON`, unscaled, which makes `lean` a single dot product."""
+        """The same for each of `STATISTICS`, unscaled, which makes `lean` a single dot product."""
         slopes = np.zeros(len(STATISTICS))
         slopes[self._columns] = self.axis / self._spans
         return slopes
@@ -118,3 +90,34 @@ class PositionSegmenter:
     def role(self, profiles: Profiles, player: int, position: Position) -> Role:
         """His role if he plays there; an unknown player gets that of the position's average."""
         return self.segments[position].role(profiles.of(player))
+
+
+class RoleSlots:
+    """The paper's binary role slots (Table 3), widened until each of these layouts fits.
+
+    They are enough even if all the players in a position have the same role.
+    """
+
+    def __init__(self, layouts: Sequence[Sequence[Position]]) -> None:
+        places = [
+            (position, label, rank)
+            for position in Position
+            for label in ROLE_LABELS
+            for rank in range(max(layout.count(position) for layout in layouts))
+        ]
+        self.names = tuple(f"{position}{label}{SUFFIXES[rank]}" for position, label, rank in places)
+        self._columns = {place: column for column, place in enumerate(places)}
+
+    def fill(self, roles: Iterable[Role]) -> NDArray[np.float32]:
+        """One for each slot that these roles take, in whatever order they come."""
+        filled = np.zeros(len(self.names), dtype=np.float32)
+        counts = Counter((role.position, role.label) for role in roles)
+        for (position, label), count in counts.items():
+            for rank in range(count):
+                filled[self._columns[position, label, rank]] = 1
+        return filled
+
+
+_SLOTS = RoleSlots([[slot.spot.position for slot in formation.slots] for formation in Formation])
+ROLE_SLOTS = _SLOTS.names
+role_slots = _SLOTS.fill

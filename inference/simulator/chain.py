@@ -1,4 +1,7 @@
-"""A side's match statistics, and which actions count towards each."""
+"""The Markov chain of the ball, its match statistics, and its tilt to one fixture.
+
+A state is a side and a `Ball`; an edge is a side and a `Transition`. Side 0 is at home.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -8,7 +8,7 @@ import numpy as np
 
 from inference.football.scores import Floats, ScoreGrid
 from inference.simulator.chain import BINS, Chain, Indices, MatchStatistics, possession_of
-from inference.simulator.in_play import PERIODS, SHAPE, START, SUCCESSORS, look_ahead
+from inference.simulator.in_play import PERIODS, STANDINGS_SHAPE, START, SUCCESSORS, look_ahead
 from inference.simulator.parameters import MatchParameters
 
 chain_of = cache(Chain)
@@ -55,7 +55,7 @@ class Engine:
         uses = np.zeros(len(self.chain.edges))
         for edges, standings in self._steps(runs, rng):  # noqa: B007 - the last are the results.
             uses += np.bincount(edges, minlength=len(uses))
-        results = np.bincount(standings, minlength=SUCCESSORS.shape[1]).reshape(SHAPE)
+        results = np.bincount(standings, minlength=SUCCESSORS.shape[1]).reshape(STANDINGS_SHAPE)
         return RunSummary(ScoreGrid(results.sum(axis=0) / runs), self.chain.statistics(uses / runs))
 
     def _steps(self, runs: int, rng: np.random.Generator) -> Iterator[tuple[Indices, Indices]]:

@@ -14,13 +14,13 @@ from inference.simulator.chain import Effect, Indices
 from inference.simulator.parameters import StoppageParameters
 
 PERIODS = 100  # At most one goal or red card falls in each.
-SHAPE = (
+STANDINGS_SHAPE = (
     3,
     len(GOAL_COUNTS),
     len(GOAL_COUNTS),
 )  # Home a man down, level or a man up; home goals; away goals.
-START = int(np.ravel_multi_index((1, 0, 0), SHAPE))
-MEN, HOME_GOALS, AWAY_GOALS = np.indices(SHAPE).reshape(len(SHAPE), -1)
+START = int(np.ravel_multi_index((1, 0, 0), STANDINGS_SHAPE))
+MEN, HOME_GOALS, AWAY_GOALS = np.indices(STANDINGS_SHAPE).reshape(len(STANDINGS_SHAPE), -1)
 CHANGES = {
     Effect.HOME_GOAL: (MEN, HOME_GOALS + 1, AWAY_GOALS),
     Effect.AWAY_GOAL: (MEN, HOME_GOALS, AWAY_GOALS + 1),
@@ -29,7 +29,7 @@ CHANGES = {
     Effect.NOTHING: (MEN, HOME_GOALS, AWAY_GOALS),
 }
 SUCCESSORS: Indices = np.array(
-    [np.ravel_multi_index(CHANGES[effect], SHAPE, mode="clip") for effect in Effect]
+    [np.ravel_multi_index(CHANGES[effect], STANDINGS_SHAPE, mode="clip") for effect in Effect]
 )
 SCORING = [Effect.HOME_GOAL, Effect.AWAY_GOAL]
 TINY = 1e-30  # Keeps a score that the forecast rules out from dividing by zero.
@@ -70,5 +70,5 @@ def _final_scores(steady: Floats) -> Floats:
     standings = (np.arange(len(MEN)) == START).astype(float)
     for _ in range(PERIODS):
         standings = np.bincount(SUCCESSORS.ravel(), (steady * standings).ravel())
-    scores: Floats = standings.reshape(SHAPE).sum(axis=0)
+    scores: Floats = standings.reshape(STANDINGS_SHAPE).sum(axis=0)
     return scores

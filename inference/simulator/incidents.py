@@ -1,4 +1,4 @@
-"""What happens in a simulated match, and the facts that words about it may rely on."""
+"""What happens in a simulated match, and the facts, read from score and clock, that words need."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

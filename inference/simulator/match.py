@@ -15,7 +15,7 @@ from inference.simulator.incidents import Clock, Fact, Incident, holding, lead_o
 from inference.simulator.match_log import DELIVERIES, Attribution, MatchLog, opening_of
 from inference.simulator.parameters import HALF_MINUTES, Ball, MatchParameters, Zone
 from inference.simulator.squad import Opening, Squad
-from inference.simulator.timing import Half, Interruption, TimedStep, halves_of, plan_pauses
+from inference.simulator.timing import Half, Interruption, TimedStep, halves_of, plan_interruptions
 
 UPSET_CHANCE = 0.22  # A winner given less than this beforehand has caused an upset.
 OUTSHOT_BY = 8  # Shots.
@@ -67,7 +67,7 @@ class Simulator:
         halves = halves_of(run, engine, self._stoppages, rng)
         teams = zip(self.contest.teams, self._goal_mixes, strict=True)
         log = MatchLog([Squad(*team, rng) for team in teams], self.contest.is_neutral)
-        pauses = deque(plan_pauses(self._stoppages, rng))
+        pauses = deque(plan_interruptions(self._stoppages, rng))
         statistics = engine.chain.statistics(
             np.bincount(run.edges, minlength=len(engine.chain.edges)).astype(float)
         )
@@ -86,7 +86,7 @@ class Simulator:
     ) -> None:
         stoppages = self._stoppages
         offsides = 2 * self.engine.chain.average.offsides
-        casting = Attribution(log, stoppages, stoppages.disallowed_goals / offsides, rng)
+        attribution = Attribution(log, stoppages, stoppages.disallowed_goals / offsides, rng)
         log.clock = half.steps[0].clock
         log.note(Action.KICK_OFF, half.steps[0].side)
         spell: list[TimedStep] = []
@@ -99,8 +99,8 @@ class Simulator:
             transition = step.transition
             if transition.action in LULLS:
                 for pause in _take_due(pauses, step.clock):
-                    log.pause(pause, stoppages.forced_off, rng)
-            casting.cast(step, spell)
+                    log.interrupt(pause, stoppages.forced_off, rng)
+            attribution.attribute(step, spell)
             spell = [*spell, step] if transition.keeps_ball else []
         while pauses and pauses[0].clock < half.end:
             pauses.popleft()

@@ -1,4 +1,4 @@
-"""The record of a match in progress: its incidents, its score, and who has left the pitch."""
+"""The record of a match in progress, with the chain's nameless actions given to its players."""
 
 from collections.abc import Iterable, Sequence
 from random import Random
@@ -34,6 +34,8 @@ FEATS = {1: (), 2: (Fact.BRACE,), 3: (Fact.HAT_TRICK,)}
 
 
 class MatchLog:
+    """The incidents so far, the score, and who has left the pitch."""
+
     def __init__(self, squads: Sequence[Squad], is_neutral: bool) -> None:
         self.squads = squads
         self.clock = Clock(0, 0)
@@ -77,7 +79,7 @@ class MatchLog:
         if action in GOALS:
             self.goals.append(incident)
 
-    def pause(self, pause: Interruption, forced_off: float, rng: Random) -> None:
+    def interrupt(self, pause: Interruption, forced_off: float, rng: Random) -> None:
         squad = self.squads[pause.side]
         if pause.action is Action.INJURY:
             player = squad.pick(Involvement.GET_HURT)
@@ -118,21 +120,18 @@ class MatchLog:
         self.note(Action.SUBSTITUTE, side, facts, on, off)
 
 
-def _intent(off: Footballer, on: Footballer) -> set[Fact]:
-    shift = shift_of(off, on)
-    return holding({Fact.BOLDER: shift > TELLING_SHIFT, Fact.SAFER: shift < -TELLING_SHIFT})
-
-
 class Attribution:
+    """Turns actions into incidents, with the players who were there to do them."""
+
     def __init__(
-        self, logbook: MatchLog, stoppages: StoppageParameters, disallowed_share: float, rng: Random
+        self, log: MatchLog, stoppages: StoppageParameters, disallowed_share: float, rng: Random
     ) -> None:
-        self._log = logbook
+        self._log = log
         self._second_yellows = stoppages.second_yellows
         self._disallowed_share = disallowed_share  # Of offsides.
         self._rng = rng
 
-    def cast(self, step: TimedStep, spell: Sequence[TimedStep]) -> None:
+    def attribute(self, step: TimedStep, spell: Sequence[TimedStep]) -> None:
         """`spell` holds the side's earlier steps since it last won the ball."""
         transition, side = step.transition, step.side
         action, ours, theirs = transition.action, *self._log.squads_from(side)
@@ -225,6 +224,11 @@ class Attribution:
         first = holding({Fact.TEN: len(squad.playing) == len(squad.team.starters)})
         self._log.note(Action.RED_CARD, side, {kind, *first, *facts}, player, rival=victim)
         self._log.dismiss(side, player)
+
+
+def _intent(off: Footballer, on: Footballer) -> set[Fact]:
+    shift = shift_of(off, on)
+    return holding({Fact.BOLDER: shift > TELLING_SHIFT, Fact.SAFER: shift < -TELLING_SHIFT})
 
 
 def opening_of(origin: Ball, previous: Action | None) -> Opening:

@@ -9,11 +9,12 @@ import msgspec
 
 from inference.commentary.actions import Action
 from inference.data_folder import model_file
+from inference.football.scores import MATCH_MINUTES
 from inference.storage import read_json, write_json
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("parameters.json.gz")
-HALF_MINUTES = 45
+HALF_MINUTES = MATCH_MINUTES // 2
 
 
 class Zone(IntEnum):
@@ -94,6 +95,7 @@ class MatchParameters(msgspec.Struct, frozen=True):
 
     def save(self, path: Path) -> None:
         write_json(path, self, FORMAT)
+        MatchParameters.read.cache_clear()
 
 
 def load_parameters(folder: Path | None = None) -> MatchParameters:

@@ -1,4 +1,4 @@
-"""Tells a played match in words, line by line."""
+"""Tells a played match in words, filling each phrase's gaps with its teams, players and figures."""
 
 import re
 from collections.abc import Mapping, Sequence

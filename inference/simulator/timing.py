@@ -56,7 +56,7 @@ def halves_of(run: Run, engine: Engine, stoppages: StoppageParameters, rng: Rand
     return halves
 
 
-def plan_pauses(stoppages: StoppageParameters, rng: Random) -> list[Interruption]:
+def plan_interruptions(stoppages: StoppageParameters, rng: Random) -> list[Interruption]:
     minutes = [*range(2, HALF_MINUTES), *range(HALF_MINUTES + 2, 2 * HALF_MINUTES)]
     pauses = [
         Interruption(_clock(minute), rng.randrange(2), Action.INJURY)

@@ -1,25 +1,31 @@
 """What we remember of one player: how much he plays, where, and what he produces."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 
+import msgspec
 import numpy as np
+from msgspec import field
 
 from inference.football.records import Appearance, Line, Player, PlayerStatus
-from inference.football.scores import Floats
-from inference.state.placement import BY_LINE, KEEPER, SHAPES, SPOTS
+from inference.football.scores import MATCH_MINUTES, Floats
+from inference.state.placement import ALL_FORMATIONS, BY_LINE, KEEPER, SPOTS
 
 # A trace is a moving average over the club's matches; each signal has one for each rate.
-RATES = np.array([1.0, 0.5, 0.25, 0.1, 0.04])
+TRACE_RATES = np.array([1.0, 0.5, 0.25, 0.1, 0.04])
 SIGNALS = 9
-STARTED, PRESENT, SWITCHED = range(3)
+STARTED, IN_SQUAD, SWITCHED = range(3)
+LAST_MATCH, FAST, MEDIUM, SLOW, SLOWEST = range(len(TRACE_RATES))
 HOOKED_BEFORE = 58  # Minutes; a starter taken off so early was hurt, or poor.
-RATES_WHILE_OUT = RATES * (RATES >= 0.5)  # A known injury says nothing of his standing.
-SHAPE_MEMORY = np.array([[0.7], [0.93]])
+HALF_TIME = MATCH_MINUTES / 2
+# A known injury says nothing of his standing, so the slower traces wait.
+RATES_WHILE_OUT = TRACE_RATES * (TRACE_RATES[FAST] <= TRACE_RATES)
+FORMATION_MEMORY = np.array([[0.7], [0.93]])
 SPOT_MEMORY = 0.93
 SIDE_RATE = 0.3
 STANDING_RATE = 0.06
-UNPROVEN = 0.8  # The share of his billing that a player whom we have never seen is given.
+UNPROVEN = 0.8  # The share of his price prior that a player whom we have never seen is given.
+STANDING_WEIGHT = 0.5  # The most that his standing counts for beside that.
 NEWCOMER_STANDING = 0.35
 OUTPUT_MEMORY = 0.98  # Per 90 minutes played.
 OUTPUT_PRIOR = 8.0  # Matches of an ordinary player that his own are added to.
@@ -39,13 +45,17 @@ class PlayerFitness:
     news: str = ""
 
 
-@dataclass
-class Career:
+class Career(msgspec.Struct):
+    """Fields with a `name` keep the one under which bundles and snapshots store them."""
+
     player: Player
     club: str | None = None
     last_seen: datetime | None = None
-    traces: np.ndarray = field(default_factory=lambda: np.zeros((SIGNALS, len(RATES))))
-    shapes: np.ndarray = field(default_factory=lambda: np.zeros((2, len(SHAPES))))  # His starts.
+    traces: np.ndarray = field(default_factory=lambda: np.zeros((SIGNALS, len(TRACE_RATES))))
+    formation_starts: np.ndarray = field(
+        default_factory=lambda: np.zeros((len(FORMATION_MEMORY), len(ALL_FORMATIONS))),
+        name="shapes",
+    )
     spots: np.ndarray = field(default_factory=lambda: np.zeros(len(SPOTS)))
     hint: tuple[float, ...] = ()  # Where the squad list suggests that he plays.
     side: float = 0.0  # From -0.5, if he always plays on the right, to 0.5.
@@ -54,7 +64,8 @@ class Career:
     xg: float = 0.0
     xa: float = 0.0
     fitness: PlayerFitness = field(default_factory=PlayerFitness)
-    billing: float | None = None  # His chance of starting, judged by the squad list alone.
+    # His chance of starting, judged by the squad list alone.
+    price_prior: float | None = field(default=None, name="billing")
     is_banned: bool = False  # He was sent off in the last match.
     midweek: float = 0.0  # The share of a cup tie that he has played since the last match.
 
@@ -65,12 +76,12 @@ class Career:
 
     @property
     def reputation(self) -> float | None:
-        """His billing, tempered by his standing as far as we have seen him play."""
-        if self.billing is None:
+        """His price prior, tempered by his standing as far as we have seen him play."""
+        if self.price_prior is None:
             return None
         seen = self.nineties / (self.nineties + OUTPUT_PRIOR)
-        hope = self.billing * (UNPROVEN + (1 - UNPROVEN) * seen)
-        return hope + seen / 2 * (self.standing - hope)
+        hope = self.price_prior * (UNPROVEN + (1 - UNPROVEN) * seen)
+        return hope + STANDING_WEIGHT * seen * (self.standing - hope)
 
     @property
     def is_keeper(self) -> bool:
@@ -82,9 +93,8 @@ class Career:
         """Expected goals and assists per 90."""
         goals, assists = ORDINARY[self.player.line]
         matches = self.nineties + OUTPUT_PRIOR
-        return (self.xg + OUTPUT_PRIOR * goals) / matches, (
-            self.xa + OUTPUT_PRIOR * assists
-        ) / matches
+        xg, xa = self.xg + OUTPUT_PRIOR * goals, self.xa + OUTPUT_PRIOR * assists
+        return xg / matches, xa / matches
 
     @property
     def threat(self) -> float:
@@ -95,33 +105,33 @@ class Career:
     def join(self, club: str) -> None:
         self.club = club
         self.traces = np.zeros_like(self.traces)
-        self.shapes = np.zeros_like(self.shapes)
+        self.formation_starts = np.zeros_like(self.formation_starts)
 
-    def observe(self, appearance: Appearance | None, shape: Floats) -> None:
+    def observe(self, appearance: Appearance | None, formations: Floats) -> None:
         """Take in one of his club's matches, whose formation had these chances."""
         started = bool(appearance and appearance.started)
-        nineties = appearance.minutes / 90 if appearance else 0.0
+        nineties = appearance.minutes / MATCH_MINUTES if appearance else 0.0
         totals = appearance.statistics if appearance else {}
         is_out = not nineties and self.fitness.chance < 1
         signals = (
             started,
             1.0,
-            abs(started - self.traces[STARTED, 0]),
+            abs(started - self.traces[STARTED, LAST_MATCH]),
             is_out,
             nineties,
             nineties > 0,
-            started and nineties < HOOKED_BEFORE / 90,
-            started and nineties < 0.5,
+            started and nineties < HOOKED_BEFORE / MATCH_MINUTES,
+            started and nineties < HALF_TIME / MATCH_MINUTES,
             totals.get("goals", 0) + totals.get("assists", 0) > 0,
         )
-        self.traces += (RATES_WHILE_OUT if is_out else RATES) * (
+        self.traces += (RATES_WHILE_OUT if is_out else TRACE_RATES) * (
             np.array(signals)[:, None] - self.traces
         )
-        self.shapes *= SHAPE_MEMORY
+        self.formation_starts *= FORMATION_MEMORY
         self.midweek = 0.0
         self.is_banned = False
         if started:
-            self.shapes += shape
+            self.formation_starts += formations
         if not is_out:
             self.standing += STANDING_RATE * (started - self.standing)
         if "xg" in totals:
@@ -130,10 +140,10 @@ class Career:
             self.xg = memory * self.xg + totals["xg"]
             self.xa = memory * self.xa + totals.get("xa", 0.0)
 
-    def observe_billing(self, billing: float | None) -> None:
-        self.billing = billing
-        if billing is not None and not self.nineties and not self.traces.any():
-            self.standing = billing  # It is all that we know of him.
+    def observe_price_prior(self, price_prior: float | None) -> None:
+        self.price_prior = price_prior
+        if price_prior is not None and not self.nineties and not self.traces.any():
+            self.standing = price_prior  # It is all that we know of him.
 
     def observe_place(self, spot: int, side: float) -> None:
         self.spots *= SPOT_MEMORY

@@ -6,8 +6,9 @@ from typing import Self
 
 from inference.football.formations import Formation
 from inference.football.records import Match, Side
+from inference.football.scores import DRAW, LOSS, WIN, result_of
+from inference.state.ratings import LEVELS
 
-LEVELS = 3  # Of opponent: top, middle and bottom.
 SEASONS_KEPT = 2
 FORM_LENGTH = 6
 FADING = 0.8  # What "lately" keeps of its past at each match; three matches halve a weight.
@@ -45,10 +46,11 @@ class FormTally:
 
     @classmethod
     def of(cls, side: Side, opponent: Side) -> Self:
+        result = result_of(side.goals, opponent.goals)
         return cls(
-            wins=float(side.goals > opponent.goals),
-            draws=float(side.goals == opponent.goals),
-            losses=float(side.goals < opponent.goals),
+            wins=float(result == WIN),
+            draws=float(result == DRAW),
+            losses=float(result == LOSS),
             scored=Average.of(float(side.goals)),
             conceded=Average.of(float(opponent.goals)),
             possession=Average.of(side.possession),
@@ -140,5 +142,5 @@ class LeagueForm:
             if (level := levels.get(opponent.club)) is not None:
                 campaign.against[level] = campaign.against[level].plus(tally)
             dossier.lately = dossier.lately.plus(tally, FADING)
-            result = "W" if tally.wins else "D" if tally.draws else "L"
-            dossier.form = (dossier.form + result)[-FORM_LENGTH:]
+            letter = "WDL"[result_of(side.goals, opponent.goals)]
+            dossier.form = (dossier.form + letter)[-FORM_LENGTH:]

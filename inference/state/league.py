@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from inference.football.formations import PLAYERS
 from inference.football.records import Match, Player, Side, SquadList
 from inference.football.seasons import season_start
 from inference.roles.profiles import Profiles
@@ -78,7 +79,7 @@ class LeagueState:
         changes = {
             sign: self.values.changes(side.club, side.starters)
             for sign, side in sides.items()
-            if len(side.starters) == 11
+            if len(side.starters) == PLAYERS
         }
         worth = {sign: self.values.total(change, self.squads) for sign, change in changes.items()}
         gap = Worth(
@@ -96,6 +97,8 @@ class LeagueState:
     def _observe_selection(self, side: Side, opposition: Opposition) -> None:
         if len(side.starters) < ENOUGH_STARTERS:
             return
-        shape = self.habits.belief(side, [self.squads.careers[player] for player in side.starters])
-        self.squads.observe(side, shape)
-        self.habits.observe(side, shape, opposition)
+        formations = self.habits.belief(
+            side, [self.squads.careers[player] for player in side.starters]
+        )
+        self.squads.observe(side, formations)
+        self.habits.observe(side, formations, opposition)

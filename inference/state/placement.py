@@ -1,4 +1,4 @@
-"""Where players can play, and the best way to fill a formation with them."""
+"""Where players can play, seen or guessed, and the best way to fill a formation with them."""
 
 import math
 import tomllib
@@ -15,10 +15,12 @@ from inference.football.scores import Floats
 from inference.roles.profiles import Profile
 
 SPOTS = tuple(Spot)
-SHAPES = tuple(Formation)
+ALL_FORMATIONS = tuple(Formation)
 KEEPER = SPOTS.index(Spot.GK)
-SLOT_SPOTS = np.array([[SPOTS.index(slot.spot) for slot in shape.slots] for shape in SHAPES])
-SLOT_SIDES = np.array([[slot.across - 0.5 for slot in shape.slots] for shape in SHAPES])
+SLOT_SPOTS = np.array(
+    [[SPOTS.index(slot.spot) for slot in shape.slots] for shape in ALL_FORMATIONS]
+)
+SLOT_SIDES = np.array([[slot.across - 0.5 for slot in shape.slots] for shape in ALL_FORMATIONS])
 SPOT_COUNTS = np.array([np.bincount(spots, minlength=len(SPOTS)) for spots in SLOT_SPOTS])
 
 # How much a start in one spot says that a player could fill another.
@@ -37,10 +39,13 @@ FIT_WEIGHT = 0.03  # Starting chance that one unit of log affinity is worth.
 MISFIT_WEIGHT = 0.4  # The same, once he is out of position.
 SIDE_WEIGHT = 0.05  # Settles which of two like slots is his.
 
+# Where a player probably plays, before any team sheet has placed him.
 HINT_WEIGHT = 0.15  # A hint counts for this many starts.
 CENTRAL_PRICE = 5.2  # Midfielders dearer than this, in millions, are mostly attackers.
 FULL_BACK_LEAN = -0.9  # The log ratio of attacking to defending above which he plays wide.
-STEEPNESS = 3.0
+PRICE_PER_LEAN = 2.0  # Millions.
+LEAST_INDEX = 0.1  # Added to both sides of a ratio of statistics, so that neither is nil.
+STEEPNESS = 3.0  # Log odds for each unit of lean.
 
 
 def _likeness() -> Floats:
@@ -52,9 +57,12 @@ def _likeness() -> Floats:
     return likeness
 
 
+SPOT_LIKENESS = _likeness()
+
+
 def affinities(starts: Floats, keepers: np.ndarray) -> Floats:
     """From players' starts by spot, how well each spot suits them: 1 for their best."""
-    spread = starts @ LIKENESS
+    spread = starts @ SPOT_LIKENESS
     spread = np.maximum(spread / spread.max(axis=1, keepdims=True), STRANGE)
     spread[keepers] = IMPOSSIBLE
     spread[:, KEEPER] = np.where(keepers, 1, IMPOSSIBLE)
@@ -69,7 +77,7 @@ def fits(affinity: Floats) -> Floats:
 
 def slot_scores(formation: Formation, affinity: Floats, sides: Floats) -> Floats:
     """What it costs to put each player in each slot, on the scale of a starting chance."""
-    shape = SHAPES.index(formation)
+    shape = ALL_FORMATIONS.index(formation)
     fit = np.log(affinity[:, SLOT_SPOTS[shape]])
     misfit = np.minimum(fit - np.log(AT_HOME), 0)
     same_side = sides[:, None] * SLOT_SIDES[shape]
@@ -92,41 +100,6 @@ def _spread(shares: Mapping[Spot, float]) -> Floats:
     return np.array([HINT_WEIGHT * shares.get(spot, 0.0) for spot in SPOTS])
 
 
-def hint(listing: Listing, season: int, profile: Profile) -> Floats:
-    """From a label if he has one; else from his line, his statistics and his price."""
-    first_season, labels = _labels()
-    line = listing.player.line
-    if season >= first_season and (spot := labels.get(listing.player.code)):
-        return _spread({spot: 1})
-    if line is Line.DEFENCE and profile.detailed_minutes:
-        lean = _lean(profile, WIDE_PLAY, BOX_DEFENDING) - FULL_BACK_LEAN
-        return _blend(CENTRE_BACK, FULL_BACK, lean)
-    if line is Line.MIDFIELD and profile.detailed_minutes:
-        return _blend(CENTRAL, ADVANCED, _lean(profile, ATTACKING, BALL_WINNING))
-    if line is Line.MIDFIELD and listing.price:
-        return _blend(CENTRAL, ADVANCED, (listing.price - CENTRAL_PRICE) / 2)
-    return BY_LINE[line]
-
-
-def _lean(profile: Profile, towards: Sequence[int], against: Sequence[int]) -> float:
-    first, second = (sum(profile.indices[list(side)]) / len(side) for side in (towards, against))
-    return math.log((first + 0.1) / (second + 0.1))
-
-
-def _blend(first: Floats, second: Floats, lean: float) -> Floats:
-    return first + (second - first) / (1 + math.exp(-STEEPNESS * lean))
-
-
-@cache
-def _labels() -> tuple[int, dict[int, Spot]]:
-    table = tomllib.loads(files(__package__).joinpath("newcomers.toml").read_text("utf-8"))
-    spots = {code: Spot[name] for name, codes in table["spots"].items() for code in codes}
-    return table["from_season"], spots
-
-
-LIKENESS = _likeness()
-
-
 CENTRE_BACK, FULL_BACK = _spread({Spot.CB: 1}), _spread({Spot.RB: 0.5, Spot.LB: 0.5})
 CENTRAL = _spread({Spot.DM: 0.5, Spot.CM: 0.5})
 ADVANCED = _spread({Spot.AM: 0.33, Spot.RW: 0.33, Spot.LW: 0.33})
@@ -141,3 +114,35 @@ WIDE_PLAY = _columns("crosses", "chances_created", "dribbles")
 BOX_DEFENDING = _columns("clearances", "aerials_won")
 ATTACKING = _columns("shots", "box_touches", "dribbles")
 BALL_WINNING = _columns("tackles_won", "interceptions", "passes")
+
+
+def spot_hint(listing: Listing, season: int, profile: Profile) -> Floats:
+    """From a label if he has one; else from his line, his statistics and his price."""
+    first_season, labels = _labels()
+    line = listing.player.line
+    if season >= first_season and (spot := labels.get(listing.player.code)):
+        return _spread({spot: 1})
+    if line is Line.DEFENCE and profile.detailed_minutes:
+        lean = _lean(profile, WIDE_PLAY, BOX_DEFENDING) - FULL_BACK_LEAN
+        return _blend(CENTRE_BACK, FULL_BACK, lean)
+    if line is Line.MIDFIELD and profile.detailed_minutes:
+        return _blend(CENTRAL, ADVANCED, _lean(profile, ATTACKING, BALL_WINNING))
+    if line is Line.MIDFIELD and listing.price:
+        return _blend(CENTRAL, ADVANCED, (listing.price - CENTRAL_PRICE) / PRICE_PER_LEAN)
+    return BY_LINE[line]
+
+
+def _lean(profile: Profile, towards: Sequence[int], against: Sequence[int]) -> float:
+    first, second = (sum(profile.indices[list(side)]) / len(side) for side in (towards, against))
+    return math.log((first + LEAST_INDEX) / (second + LEAST_INDEX))
+
+
+def _blend(first: Floats, second: Floats, lean: float) -> Floats:
+    return first + (second - first) / (1 + math.exp(-STEEPNESS * lean))
+
+
+@cache
+def _labels() -> tuple[int, dict[int, Spot]]:
+    table = tomllib.loads(files(__package__).joinpath("newcomers.toml").read_text("utf-8"))
+    spots = {code: Spot[name] for name, codes in table["spots"].items() for code in codes}
+    return table["from_season"], spots

@@ -4,18 +4,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from inference.football.formations import PLAYERS
 from inference.state.career import Career
 from inference.state.squads import Squads
 
 Shares = Mapping[int, float]  # By player: 1 if he starts, else his chance or habit of starting.
 
-USUAL_RATE = 0.16
+USUAL_RATE = 0.16  # How far each match moves the usual XI towards its own.
 FORGOTTEN_SHARE = 0.01
 STANDING_WORTH = 0.06  # Edge of an ever-present over a player who never starts.
 THREAT_WORTH = 0.1  # Edge for each expected goal or assist per 90 above the ordinary.
-EDGE_RATE = 0.024
+EDGE_RATE = 0.024  # The share of a surprise that goes to a player who came in.
 POSSESSION_RATE = 0.01
-MEMORY = 0.995
+WORTH_MEMORY = 0.995
 
 
 class Worth(NamedTuple):
@@ -53,10 +54,10 @@ class PlayerValues:
         for player, change in changes.items():
             edge, possession = self.learned.get(player, Worth())
             self.learned[player] = Worth(
-                MEMORY * edge + EDGE_RATE * change * surprise.edge,
-                MEMORY * possession + POSSESSION_RATE * change * surprise.possession,
+                WORTH_MEMORY * edge + EDGE_RATE * change * surprise.edge,
+                WORTH_MEMORY * possession + POSSESSION_RATE * change * surprise.possession,
             )
             usual[player] = usual.get(player, 0) + USUAL_RATE * change
         kept = {player: share for player, share in usual.items() if share > FORGOTTEN_SHARE}
-        scale = 11 / sum(kept.values())
+        scale = PLAYERS / sum(kept.values())
         self.usual[club] = {player: share * scale for player, share in kept.items()}

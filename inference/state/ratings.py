@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from inference.football.records import Market, Match, Outcome, Side
-from inference.football.scores import Floats
+from inference.football.scores import EVEN_POSSESSION, Floats, points_for
 from inference.state.filters import Dynamics, RatingFilter
 from inference.state.player_values import Worth
 
@@ -54,6 +54,9 @@ POSSESSION = Dynamics(
     promotion=-4.0,
 )
 
+LEVELS = 3  # Of opposition: top, middle and bottom.
+LEVEL_EDGE = 0.25  # A club further than this from the league's average is not in the middle.
+
 STAKES_EDGE = 0.17  # What it is worth to have everything to play for, against nothing.
 MARKET_NOISE = 0.07
 RUN_IN_NOISE = 0.08  # Late in a season the odds also reflect who has something to play for.
@@ -68,19 +71,23 @@ BIG_WIN = 4.0  # Larger margins say no more.
 TOTAL_NOISE = 0.035
 TOTAL_GAIN = 0.004
 RATE_PER_EDGE = 0.6  # What one edge adds to the log of a side's goal rate.
+MARGIN_PER_EDGE, MARGIN_DAMPING = 0.9, 0.4  # A fit to the Poisson grid.
 
 POSSESSION_NOISE = 7.5
 RED_CARD_NOISE = 14.0
 POSSESSION_PER_EDGE = 7.0
 POSSESSION_PER_GOAL = -5.0  # The side that leads gives up the ball.
+LEAD_PER_EDGE = 0.75  # Near evens, what one edge adds to the chance of winning less losing.
 
 TOTALS = np.linspace(0.5, 7, 131)
 OVER_TWO = 1 - np.exp(-TOTALS) * (1 + TOTALS + TOTALS**2 / 2)
 
-CLUBS = 20
+# How much a club still has to play for, which the odds heed late in a season.
+LEAGUE_SIZE = 20
 ROUNDS = 38
 BORDERS = (1, 4, 7, 17)  # The last place that wins the title, each European berth, and safety.
 POINTS_SPREAD = 1.3  # Of one match's points.
+LEAST_REACH = 0.5  # Points.
 URGENCY = 4.0  # Rounds from the end over which it fades by a factor of e.
 
 
@@ -113,7 +120,7 @@ class ClubRatings:
 
     def level(self, club: str) -> int:
         """The paper's opposition level, before the match: 0 top, 1 middle, 2 bottom."""
-        return int(self.strength[club] < 0.25) + int(self.strength[club] < -0.25)
+        return int(self.strength[club] < LEVEL_EDGE) + int(self.strength[club] < -LEVEL_EDGE)
 
     def stakes(self, club: str) -> float:
         own = self.clubs[club]
@@ -132,7 +139,7 @@ class ClubRatings:
         for side, other in ((match.home, match.away), (match.away, match.home)):
             member = self.clubs[side.club]
             member.played += 1
-            member.points += 3 * (side.goals > other.goals) + (side.goals == other.goals)
+            member.points += points_for(side.goals, other.goals)
         edge, surprise = self._observe_strength(match, explained)
         self._observe_tempo(match, edge)
         return Worth(surprise, self._observe_possession(match, edge, lineups.possession))
@@ -167,7 +174,7 @@ class ClubRatings:
         if home.possession is None or match.division != 1:
             return 0.0
         explained = lineups + POSSESSION_PER_EDGE * edge + POSSESSION_PER_GOAL * _lead(match, edge)
-        share = home.possession - 50 - explained
+        share = home.possession - EVEN_POSSESSION - explained
         surprise = share - self.possession.expect(home.club, away.club)
         sent_off = home.red_cards or away.red_cards
         noise = RED_CARD_NOISE if sent_off else POSSESSION_NOISE
@@ -189,7 +196,7 @@ def market_goals(market: Market) -> float | None:
 
 def goal_rates(edge: float, total: float) -> Floats:
     """The two sides' goal rates that give this edge and this total, very nearly."""
-    margin = total * math.tanh(0.9 * edge / total**0.4)  # A fit to the Poisson grid.
+    margin = total * math.tanh(MARGIN_PER_EDGE * edge / total**MARGIN_DAMPING)
     return np.array([(total + margin) / 2, (total - margin) / 2])
 
 
@@ -207,17 +214,17 @@ def mismatch(edge: float) -> float:
     return math.log(math.cosh(RATE_PER_EDGE * edge))
 
 
-def _lead(match: Match, edge: float) -> float:
-    """The home side's result, from -1 to 1, less what was expected."""
-    return min(max(match.home.goals - match.away.goals, -1), 1) - math.tanh(0.75 * edge)
-
-
 def stakes(points: int, played: int, table: Sequence[int]) -> float:
     """Near 1 for a club on a border on the last day; near 0 in mid-table, or in mid-season."""
     left = ROUNDS - played
-    if len(table) != CLUBS or left <= 0:
+    if len(table) != LEAGUE_SIZE or left <= 0:
         return 0.0
     ranked = sorted(table, reverse=True)
-    reach = POINTS_SPREAD * math.sqrt(left) + 0.5
+    reach = POINTS_SPREAD * math.sqrt(left) + LEAST_REACH
     gaps = (points - (ranked[place - 1] + ranked[place]) / 2 for place in BORDERS)
     return sum(math.exp(-((gap / reach) ** 2) / 2) for gap in gaps) * math.exp(-left / URGENCY)
+
+
+def _lead(match: Match, edge: float) -> float:
+    """The home side's result, from -1 to 1, less what was expected."""
+    return min(max(match.home.goals - match.away.goals, -1), 1) - math.tanh(LEAD_PER_EDGE * edge)

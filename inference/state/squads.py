@@ -1,4 +1,4 @@
-"""Who plays for whom, from the squad lists and the team sheets."""
+"""Who plays for whom, from squad lists and team sheets, and who should start, from prices."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -8,17 +8,20 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from inference.football.records import CupTie, Listing, Player, PlayerStatus, Side, SquadList
-from inference.football.scores import Floats
+from inference.football.scores import MATCH_MINUTES, Floats
 from inference.roles.profiles import Profiles
 from inference.state.career import Career, PlayerFitness
-from inference.state.placement import SLOT_SIDES, SLOT_SPOTS, SPOTS, affinities, hint
+from inference.state.placement import SLOT_SIDES, SLOT_SPOTS, SPOTS, affinities, spot_hint
 
 UNLISTED_FOR = timedelta(days=300)  # With no squad list, a player unseen this long has left.
 REMEMBERED_FOR = timedelta(days=800)
 DOUBTFUL_CHANCE = 0.5
 PLACED = 3.0  # Starts on record, after which a hint adds nothing.
+LAST_MINUTES = 2  # A starter who misses no more than these played the whole match.
 
-PLACES = {  # The starters that a typical side has in each department.
+# The price prior is all that there is for a new signing or a promoted club. Squad lists start in
+# 2025, too late to fit on, so its constants are set by hand.
+DEPARTMENT_PLACES = {  # The starters that a typical side has in each department.
     "GK": 1.0,
     "CB": 2.3,
     "RB RWB": 1.0,
@@ -27,12 +30,14 @@ PLACES = {  # The starters that a typical side has in each department.
     "AM RM LM RW LW": 2.4,
     "ST": 1.1,
 }
-DEPARTMENTS = np.array([[spot in names.split() for spot in SPOTS] for names in PLACES])
+DEPARTMENTS = np.array([[spot in names.split() for spot in SPOTS] for names in DEPARTMENT_PLACES])
 PRICE_WEIGHT = 7.0  # Per unit of log price.
 OWNERSHIP_WEIGHT = 0.3  # Per unit of log ownership.
 LEAST_OWNERSHIP = 0.1  # Per cent.
 COVER = 0.12  # How much of a rival a player from another department of the same line is.
-LOWEST, HIGHEST = 0.03, 0.92
+RANK_STEEPNESS = 2.0  # Log odds of being ahead of a rival, for each unit of weighted price.
+SURPLUS_STEEPNESS = 4.0  # Log odds against starting, for each rival too many in a one-man place.
+LOWEST_PRIOR, HIGHEST_PRIOR = 0.03, 0.92
 
 
 @dataclass
@@ -77,15 +82,15 @@ class Squads:
             career.hint = ()
             if career.spots.sum() < PLACED:
                 profile = profiles.of(listing.player.code)
-                career.hint = tuple(hint(listing, squads.season, profile).tolist())
-        billing = price_priors(squads.listings, self.careers)
+                career.hint = tuple(spot_hint(listing, squads.season, profile).tolist())
+        priors = price_priors(squads.listings, self.careers)
         for player in listed:
-            self.careers[player].observe_billing(billing.get(player))
+            self.careers[player].observe_price_prior(priors.get(player))
         self.listed_at = squads.known_at
 
     def observe_cup(self, tie: CupTie) -> None:
         for career in self.of(tie.club):
-            career.midweek = min(tie.minutes.get(career.player.code, 0) / 90, 1)
+            career.midweek = min(tie.minutes.get(career.player.code, 0) / MATCH_MINUTES, 1)
 
     def sign_side(self, side: Side, players: Mapping[int, Player], kickoff: datetime) -> None:
         for appearance in side.appearances:
@@ -94,12 +99,12 @@ class Squads:
             if appearance.minutes:
                 career.fitness = PlayerFitness()
 
-    def observe(self, side: Side, shape: Floats) -> None:
+    def observe(self, side: Side, formations: Floats) -> None:
         """Take in a side whose players are signed, and whose formation had these chances."""
-        self._observe_places(side, int(shape.argmax()))
+        self._observe_places(side, int(formations.argmax()))
         appearances = {appearance.player: appearance for appearance in side.appearances}
         for career in self.of(side.club):
-            career.observe(appearances.get(career.player.code), shape)
+            career.observe(appearances.get(career.player.code), formations)
         for player in _sent_off(side):
             self.careers[player].is_banned = True
 
@@ -112,10 +117,10 @@ class Squads:
             if unseen > REMEMBERED_FOR and career.club is None:
                 del self.careers[player]
 
-    def _observe_places(self, side: Side, shape: int) -> None:
+    def _observe_places(self, side: Side, formation: int) -> None:
         for entry in side.appearances:
             if entry.slot is not None:
-                place = SLOT_SPOTS[shape, entry.slot], float(SLOT_SIDES[shape, entry.slot])
+                place = SLOT_SPOTS[formation, entry.slot], float(SLOT_SIDES[formation, entry.slot])
                 self.careers[entry.player].observe_place(*place)
 
     def _release(self, career: Career) -> None:
@@ -135,12 +140,12 @@ def _sent_off(side: Side) -> list[int]:
     """Starters who left when no substitute came on, if they are as many as the red cards."""
     if not side.red_cards:
         return []
-    entrances = [90 - entry.minutes for entry in side.appearances if not entry.started]
+    entrances = [MATCH_MINUTES - entry.minutes for entry in side.appearances if not entry.started]
     unreplaced = [
         entry.player
         for entry in side.appearances
         if entry.started
-        and entry.minutes < 88
+        and entry.minutes < MATCH_MINUTES - LAST_MINUTES
         and all(abs(entry.minutes - minute) > 1 for minute in entrances)
     ]
     return unreplaced if len(unreplaced) <= side.red_cards else []
@@ -163,21 +168,26 @@ def price_priors(listings: Iterable[Listing], careers: Mapping[int, Career]) -> 
     found: dict[int, float] = {}
     for squad in clubs.values():
         codes = [listing.player.code for listing in squad]
-        chances = _squad_billings(squad, [careers[code] for code in codes])
+        chances = _squad_price_priors(squad, [careers[code] for code in codes])
         found.update(zip(codes, chances.tolist(), strict=True))
     return found
 
 
-def _squad_billings(squad: list[Listing], careers: list[Career]) -> Floats:
+def _squad_price_priors(squad: list[Listing], careers: list[Career]) -> Floats:
     prices = np.log([listing.price or 1 for listing in squad])
     ownerships = np.log([(listing.ownership or 0) + LEAST_OWNERSHIP for listing in squad])
-    hype = PRICE_WEIGHT * prices + OWNERSHIP_WEIGHT * ownerships
+    appeal = PRICE_WEIGHT * prices + OWNERSHIP_WEIGHT * ownerships
     departments = (np.array([career.spot_starts for career in careers]) @ DEPARTMENTS.T).argmax(1)
     lines = np.array([str(listing.player.line) for listing in squad])
     fit = np.array([career.fitness.chance for career in careers])
-    outranked = fit / (1 + np.exp(2 * (hype[:, None] - hype))) * ~np.eye(len(squad), dtype=bool)
+    outranked = (
+        fit
+        / (1 + np.exp(RANK_STEEPNESS * (appeal[:, None] - appeal)))
+        * ~np.eye(len(squad), dtype=bool)
+    )
     rivalry = np.where(departments[:, None] == departments, 1, COVER * (lines[:, None] == lines))
-    places = np.array(list(PLACES.values()))[departments]
-    surplus = ((outranked * rivalry).sum(axis=1) + 0.5 - places) * 4 / np.sqrt(places)
-    chances: Floats = LOWEST + (HIGHEST - LOWEST) / (1 + np.exp(surplus))
+    places = np.array(list(DEPARTMENT_PLACES.values()))[departments]
+    rank = (outranked * rivalry).sum(axis=1) + 0.5  # The middle of his place in the queue.
+    surplus = (rank - places) * SURPLUS_STEEPNESS / np.sqrt(places)
+    chances: Floats = LOWEST_PRIOR + (HIGHEST_PRIOR - LOWEST_PRIOR) / (1 + np.exp(surplus))
     return chances

@@ -1,4 +1,4 @@
-"""Classifies a host's commentary, and keeps what can be retold about other players."""
+"""Classifies a host's commentary, and cuts it down to what could be said of another match."""
 
 import re
 import unicodedata
@@ -65,7 +65,7 @@ SHOOTER = re.compile(rf"\b(?:{_DESCRIBED}|[Hh]e|who|[A-Z]\w+){_SHOOTS}", re.VERB
 def adapt(lines: Sequence[str], classifier: Classifier) -> Phrasebook:
     """Phrases by action, with slots where the names were and without the original's scores."""
     distinct = [line for line in dict.fromkeys(lines) if len(line) <= LONGEST_LINE]
-    tidied = [tidy(line) for line in distinct[:MOST_READ]]
+    tidied = [_tidy(line) for line in distinct[:MOST_READ]]
     by_action: dict[Action, list[str]] = defaultdict(list)
     for line, action in zip(tidied, classifier.classify(tidied), strict=True):
         by_action[action].append(line)
@@ -86,7 +86,7 @@ def _best_phrase(line: str, action: Action, glossary: Glossary) -> PhraseTemplat
     whole = _phrase(line, action, glossary)
     if whole or action not in ATTEMPTS:
         return whole
-    return _phrase(from_the_shot(line), action, glossary)
+    return _phrase(_from_the_shot(line), action, glossary)
 
 
 def _phrase(line: str, action: Action, glossary: Glossary) -> PhraseTemplate | None:
@@ -113,7 +113,7 @@ def _usable_sentences(
     for sentence in SENTENCE_END.split(AFFILIATION.sub(r"\g<player>", line)):
         if sentence.isupper() or HEADLINE.fullmatch(sentence):
             continue
-        for clauses in shortenings(sentence):
+        for clauses in _shortenings(sentence):
             template = naming.template(clauses) if PROSE.fullmatch(clauses) else None
             if not template or (follows_gap and not template.startswith("{")):
                 continue
@@ -152,18 +152,18 @@ def _as_read(phrase: PhraseTemplate, action: Action) -> str:
     return f"Goal! {text}" if is_finish else text
 
 
-def tidy(line: str) -> str:
+def _tidy(line: str) -> str:
     spaced = " ".join(unicodedata.normalize("NFC", line).replace("'", "’").split())
     return DESCRIBED_SHOOTER.sub("he", PADDING.sub("", spaced))
 
 
-def from_the_shot(line: str) -> str:
+def _from_the_shot(line: str) -> str:
     """The line without its build-up, whose many names are hard to place; or else nothing."""
     shooter = SHOOTER.search(line)
     return STAND_IN + line[shooter.end() :] if shooter else ""
 
 
-def shortenings(sentence: str) -> list[str]:
+def _shortenings(sentence: str) -> list[str]:
     """The sentence, then ever less of it, as its trailing asides are cut."""
     asides = reversed(list(ASIDE.finditer(sentence)))
     starts = (sentence[: aside.start()] for aside in asides)

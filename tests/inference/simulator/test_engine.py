@@ -9,7 +9,7 @@ from inference.football.scores import ScoreGrid, scaled_grids
 from inference.nations.ratings import Nations
 from inference.simulator.contest import club_contest, international
 from inference.simulator.engine import Engine
-from inference.simulator.in_play import SHAPE
+from inference.simulator.in_play import STANDINGS_SHAPE
 from inference.simulator.parameters import SHIPPED, MatchParameters, load_parameters
 from tests.support.contests import simulator
 
@@ -55,7 +55,7 @@ def test_the_chance_of_winning_halfway_is_fair():
 
 
 def test_a_red_card_and_a_goal_move_the_chance_of_winning():
-    wins = simulator().engine.outlook.outcomes[30, :, 0].reshape(SHAPE)
+    wins = simulator().engine.outlook.outcomes[30, :, 0].reshape(STANDINGS_SHAPE)
     assert wins[0, 0, 0] < wins[1, 0, 0] < wins[2, 0, 0]
     assert wins[1, 0, 1] < wins[1, 0, 0] < wins[1, 1, 0]
 
