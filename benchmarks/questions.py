@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import cycle, permutations
 from random import Random
 
-from bot.core.command import all_commands
+from bot.core.command import CommandTable
 from bot.core.request import Attachment
 from bot.language.matchup import Matchup
 from bot.language.what_ifs import WhatIf
@@ -54,13 +54,13 @@ class Fan:
     def commentary(self, lines: int) -> list[str]:
         return [self._random.choice(INCIDENTS).format(self._player()) for _ in range(lines)]
 
-    def repertoire(self) -> dict[str, Callable[[], Question]]:
+    def repertoire(self, commands: CommandTable) -> dict[str, Callable[[], Question]]:
         """Ways to ask, by label. A command with nothing to vary is asked its last example."""
         own = self._own_questions()
         named = {label.partition(",")[0] for label in own} | MODEL_CHANGES
         examples = {
             command.name: lambda text=command.examples[-1]: Question(text)
-            for command in all_commands()
+            for command in commands
             if command.name not in named
         }
         return dict(sorted((own | examples).items()))
@@ -126,9 +126,9 @@ class Fan:
 
     def _side(self) -> str:
         club = self._club()
-        wishes = self._eleven(club)
-        names = ", ".join(player.full_name for player in wishes.starters)
-        return f"{club} with {names} in {wishes.formation}"
+        what_if = self._eleven(club)
+        names = ", ".join(player.full_name for player in what_if.starters)
+        return f"{club} with {names} in {what_if.formation}"
 
     def _nations(self) -> str:
         entrants = Nations.load().world_cups[2026]

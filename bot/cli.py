@@ -1,6 +1,5 @@
-"""The `touchline` command line: each module here offers a function named after itself."""
+"""The `touchline` command line. Each command imports what it needs, so that `--help` is instant."""
 
-import gc
 import io
 import os
 import sys
@@ -64,7 +63,7 @@ def _group() -> None:
 def open_conversation(
     as_json: bool, folder: Path | None, *, takes_choices: bool
 ) -> Iterator["Conversation"]:
-    from bot.services import Services
+    from bot.app import App
     from bot.settings import load_settings
     from bot.terminal.conversation import Conversation
     from bot.terminal.display import Display
@@ -74,9 +73,9 @@ def open_conversation(
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="replace")
     settings = load_settings()
-    with closing(Services(settings)) as services:
+    with closing(App(settings)) as built:
         pictures = folder or settings.home / "pictures"
-        yield Conversation(services, Display(services.clock, pictures, as_json, takes_choices))
+        yield Conversation(built, Display(built.clock, pictures, as_json, takes_choices))
 
 
 def ask(
@@ -88,21 +87,10 @@ def ask(
     ] = None,
 ) -> None:
     """Answer one message, as in Discord. Exits with 2 for a refusal or a question back."""
-    with _uncollected(), open_conversation(as_json, folder, takes_choices=False) as conversation:
+    with open_conversation(as_json, folder, takes_choices=False) as conversation:
         reply = conversation.say(" ".join(message), attach)
     if not reply.ok:
         raise typer.Exit(DECLINED)
-
-
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """One answer leaves little garbage, and hunting for it in torch takes a quarter of the time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()  # Spares the hunt at exit too.
-        gc.enable()
 
 
 def chat(as_json: AsJson = False, folder: Folder = None) -> None:

@@ -4,12 +4,12 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar, cast
 
+from bot.core.serving import ServingModel
 from bot.settings import Clock, Settings
 from bot.store.database import Store
 from bot.store.preferences import Preferences
 
 if TYPE_CHECKING:
-    from bot.core.serving import ServingModel
     from inference.predictor import Predictor
 
 Shared = TypeVar("Shared")
@@ -21,6 +21,7 @@ class Services:
         self.clock = clock or settings.clock()
         self.store = Store(settings.home)
         self.preferences = Preferences(self.store)
+        self.models = ServingModel(settings.home)
         self._shared: dict[object, object] = {}
         self._lock = threading.RLock()
 
@@ -34,13 +35,7 @@ class Services:
 
     def predictor(self) -> "Predictor":
         """The data folder's current model and state; it may read files, so call it in a thread."""
-        return self.shared(_watch_library).predictor()
+        return self.models.predictor()
 
     def close(self) -> None:
         self.store.close()
-
-
-def _watch_library(services: Services) -> "ServingModel":
-    from bot.core.serving import ServingModel
-
-    return ServingModel(services.settings.home)

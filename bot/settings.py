@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Annotated
 
 from dotenv import dotenv_values
-from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from bot.decoding import decode
+from inference.data_folder import default_home
 from inference.errors import TouchlineError
 
 Clock = Callable[[], datetime]
@@ -33,7 +33,7 @@ class Settings(BaseSettings):
     )
 
     token: SecretStr | None = Field(default=None, validation_alias="discord_token")
-    home: Path = Field(default_factory=lambda: user_data_path("touchline", appauthor=False))
+    home: Path = Field(default_factory=default_home)
     club: str = "Tottenham"
     mirror: str | None = None
     offline: bool = False

@@ -4,14 +4,14 @@
 from benchmarks.asking import ask
 from benchmarks.questions import MODEL_CHANGES, Fan
 from benchmarks.tables import as_long, faster
-from bot.core.command import all_commands
 from tests.support.talk import talk
 
 
 def test_every_command_is_asked_something_that_it_answers(talk):
-    repertoire = Fan(talk.services.predictor(), seed=1).repertoire()
-    replies = {label: ask(talk.router, kind()) for label, kind in repertoire.items()}
-    assert {command.name for command in all_commands()} - set(replies) == MODEL_CHANGES
+    app = talk.services
+    repertoire = Fan(app.models.predictor(), seed=1).repertoire(app.commands)
+    replies = {label: ask(app, kind()) for label, kind in repertoire.items()}
+    assert {command.name for command in app.commands} - set(replies) == MODEL_CHANGES
     declined = {label for label, reply in replies.items() if not reply.ok}
     assert declined == {"fixtures"}  # The starter has no fixture list.
 

@@ -52,7 +52,8 @@ def _in_terminal(conversation: Conversation, repeats: int) -> Times:
             print(f"“{question.text}” was declined: {reply.text}", file=sys.stderr)
         return took
 
-    repertoire = Fan(conversation.services.predictor(), SEED).repertoire()
+    app = conversation.app
+    repertoire = Fan(app.models.predictor(), SEED).repertoire(app.commands)
     return {label: [say(kind()) for _ in range(repeats)] for label, kind in repertoire.items()}
 
 
@@ -70,7 +71,8 @@ async def _in_discord(repeats: int) -> Times:
                 raise RuntimeError(f"“{question.text}” had no answer.")
             return events[-1] - started
 
-        repertoire = Fan(guild.bot.services.predictor(), SEED + 1).repertoire()
+        app = guild.bot.services
+        repertoire = Fan(app.models.predictor(), SEED + 1).repertoire(app.commands)
         return {
             label: [await say(kind()) for _ in range(repeats)] for label, kind in repertoire.items()
         }

@@ -8,9 +8,8 @@ from benchmarks.peer_pitch import draw_peer_forecast
 from benchmarks.questions import Fan, Question
 from benchmarks.stage import SEED, Stage
 from benchmarks.tables import RATIO_COLUMNS, Table, as_long, faster
-from bot.core.router import Router
+from bot.app import App
 from bot.features.forecast.picture import draw_forecast
-from bot.services import Services
 from bot.settings import load_settings
 
 MATCHES = 50
@@ -19,8 +18,8 @@ PEER = "mplsoccer’s picture"
 
 def measure(stage: Stage) -> list[Table]:
     stage.sync()
-    services = Services(load_settings())
-    router, predictor, now = Router(services), services.predictor(), services.clock()
+    app = App(load_settings())
+    predictor, now = app.models.predictor(), app.clock()
     fan, count = Fan(predictor, SEED), 1 + stage.repeats(MATCHES)
 
     def cases(draw):
@@ -32,7 +31,7 @@ def measure(stage: Stage) -> list[Table]:
         draw_peer_forecast(case[1])
 
     def answer(command, case):
-        reply = ask(router, Question(f"{command} {case[0]}"))
+        reply = ask(app, Question(f"{command} {case[0]}"))
         assert reply.picture, reply.text  # A refusal is quick, and must not pass for an answer.
 
     predict, tactics = partial(answer, "predict"), partial(answer, "tactics")

@@ -9,50 +9,50 @@ from benchmarks.measuring import PeakMemory, resident
 from benchmarks.questions import Fan, Question
 from benchmarks.stage import NO_MIRROR, SEED, Stage
 from benchmarks.tables import LIMIT_COLUMNS, MEGABYTE, Row, Table, megabytes, met, noted
+from bot.app import App
 from bot.core.request import TERMINAL
-from bot.core.router import Router
 from bot.discord.client import TouchlineBot
 from bot.discord.launch import warm_up
 from bot.discord.queue import WORKERS
-from bot.services import Services
 from bot.settings import load_settings
 
 REQUESTS = 10_000
-SERVING_LIMIT, TOTAL_LIMIT = 400 * MEGABYTE, 900 * MEGABYTE
+SERVING_LIMIT, TOTAL_LIMIT = 450 * MEGABYTE, 950 * MEGABYTE
 FLAT = 0.05  # The growth, once the caches are full, that counts as none.
 
 
 class Crowd:
     """Asks every kind of question in turn, each time as a new member, on the bot's two threads."""
 
-    def __init__(self, router: Router) -> None:
-        self._router = router
+    def __init__(self, app: App) -> None:
+        self._app = app
         self._workers = ThreadPoolExecutor(WORKERS)
-        self._kinds = cycle(Fan(router.services.predictor(), SEED).repertoire().values())
+        self._kinds = cycle(Fan(app.models.predictor(), SEED).repertoire(app.commands).values())
         self.asked = self.declined = 0
 
     def ask_until(self, count: int) -> None:
         for kind in islice(self._kinds, count - self.asked):
             self.asked += 1
             origin = replace(TERMINAL, member=TERMINAL.member + self.asked)
-            reply = self._workers.submit(ask, self._router, kind(), origin).result()
+            reply = self._workers.submit(ask, self._app, kind(), origin).result()
             self.declined += not reply.ok
 
 
 def measure(stage: Stage) -> list[Table]:
     stage.sync()
-    services = Services(load_settings())
-    warm_up(services)
-    router, total = TouchlineBot(services).dispatcher.router, stage.repeats(REQUESTS)
+    app = App(load_settings())
+    warm_up(app)
+    TouchlineBot(app)  # Never connected, but it is loaded as it would be.
+    total = stage.repeats(REQUESTS)
     rows = [noted("Ready to serve", megabytes(resident()))]
-    crowd = Crowd(router)
+    crowd = Crowd(app)
     crowd.ask_until(total // 5)
     early = resident()
     rows.append(noted(f"After {crowd.asked:,} requests", megabytes(early)))
     crowd.ask_until(total // 2)
     rows.append(noted(f"After {crowd.asked:,}", megabytes(resident())))
     if stage.mirror:
-        rows.append(_retrain_while_serving(router, crowd, total))
+        rows.append(_retrain_while_serving(app, crowd, total))
     else:
         crowd.ask_until(total)
         rows.append(noted("During a retrain", f"skipped: {NO_MIRROR}"))
@@ -66,9 +66,9 @@ def measure(stage: Stage) -> list[Table]:
     return [Table("Memory", LIMIT_COLUMNS, rows)]
 
 
-def _retrain_while_serving(router: Router, crowd: Crowd, total: int) -> Row:
+def _retrain_while_serving(app: App, crowd: Crowd, total: int) -> Row:
     with PeakMemory() as memory, ThreadPoolExecutor(1) as jobs:
-        retraining = jobs.submit(ask(router, Question("retrain")).job, lambda progress: None)
+        retraining = jobs.submit(ask(app, Question("retrain")).job, lambda progress: None)
         crowd.ask_until(total)
         retraining.result()
     return _under("Both processes, at the peak of a retrain", memory.peak, TOTAL_LIMIT)

@@ -1,17 +1,31 @@
-"""What a command declares about itself."""
+"""What a command declares about itself, and the table in which words find their commands."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
-from functools import cache
 
-from bot.core.reply import Reply
+from bot.core.errors import RefusalError, explain
+from bot.core.reply import Call, Choice, Reply, choice
 from bot.core.request import Rank, Request
-from bot.discovery import modules_of
-from inference.football.names import club_index, player_index
+from inference.errors import TouchlineError
+from inference.football.names import NameIndex, club_index, player_index
+
+WORD_AND_TEXT = re.compile(r"\s*(\w+(?:-\w+)?)[:,.?!]*(?:\s+(.*))?", re.DOTALL)
 
 # Given a request whose text is what has been typed so far, and the other options' values.
 Completer = Callable[[Request, Mapping[str, str]], Sequence[str]]
+
+
+class Section(StrEnum):
+    """The headings of `!help`, in order."""
+
+    FORECASTS = "Forecasts"
+    TACTICS = "Tactics room"
+    SIMULATIONS = "Simulations"
+    MATCHDAY = "Matchday"
+    SETUP = "Set-up"
+    UPKEEP = "Upkeep"
 
 
 class Kind(Enum):
@@ -23,11 +37,10 @@ class Kind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    """One option of the slash form, and how it is written in the prefix form."""
+    """One option of the slash form; its value reaches the command in `Request.options`."""
 
     name: str
     description: str
-    template: str = "{}"  # Such as "vs {}".
     required: bool = False
     choices: Sequence[str] = ()
     complete: Completer | None = None
@@ -40,17 +53,6 @@ class Cooldown:
 
     uses: int
     seconds: float
-
-
-class Section(StrEnum):
-    """The headings of `!help`, in order."""
-
-    FORECASTS = "Forecasts"
-    TACTICS = "Tactics room"
-    SIMULATIONS = "Simulations"
-    MATCHDAY = "Matchday"
-    SETUP = "Set-up"
-    UPKEEP = "Upkeep"
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,22 +77,51 @@ class Command:
     def syntax(self, prefix: str) -> str:
         return f"{prefix}{self.name} {self.usage}".strip()
 
-    def assemble(self, values: Mapping[str, str]) -> str:
-        """The text that the prefix form would have, given the slash form's options."""
-        given = (option for option in self.options if values.get(option.name))
-        return " ".join(option.template.format(values[option.name]) for option in given)
 
+class CommandTable:
+    def __init__(self) -> None:
+        self._by_word: dict[str, Command] = {}
 
-@cache
-def all_commands() -> tuple[Command, ...]:
-    values = (each for module in modules_of("bot.features") for each in vars(module).values())
-    found = {each.name: each for each in values if isinstance(each, Command)}
-    return tuple(found[name] for name in sorted(found))
+    def add(self, *commands: Command) -> None:
+        for command in commands:
+            for word in (command.name, *command.aliases):
+                if self._by_word.setdefault(word, command) is not command:
+                    raise ValueError(f"Two commands answer to {word!r}.")
 
+    def __iter__(self) -> Iterator[Command]:
+        """In order of name."""
+        return (each for word, each in sorted(self._by_word.items()) if word == each.name)
 
-@cache
-def commands_by_word() -> Mapping[str, Command]:
-    return {word: each for each in all_commands() for word in (*each.aliases, each.name)}
+    def __contains__(self, word: str) -> bool:
+        return word in self._by_word
+
+    def __getitem__(self, word: str) -> Command:
+        if word not in self:  # A button can outlive its command.
+            raise RefusalError("I no longer have that command.")
+        return self._by_word[word]
+
+    def read(self, message: str) -> Call | None:
+        """What a message without its prefix asks for, if it opens with one of our words."""
+        found = WORD_AND_TEXT.fullmatch(message)
+        if not found or found[1].lower() not in self:
+            return None
+        name, text = self[found[1].lower()].name, found[2] or ""
+        return (
+            Call("help", name) if text.strip().lower() in ("help", "--help") else Call(name, text)
+        )
+
+    def not_a_command(self, message: str, prefix: str) -> Reply:
+        """The answer to a message that was surely meant for us, but is no command."""
+        word, _, text = " ".join(message.split()).partition(" ")
+        choices = [choice("Show the commands", "help")]
+        try:
+            meant = NameIndex({name: [name] for name in self._by_word}, "command").find(word)
+        except TouchlineError:
+            pass
+        else:
+            choices.insert(0, Choice(f"{prefix}{meant} {text}".strip(), Call(meant, text)))
+        advice = f"Try `{prefix}predict vs Everton`, or `{prefix}help` for all that I can do."
+        return explain(RefusalError(f"I have no command called “{word}”. {advice}", choices))
 
 
 def complete_club(request: Request, options: Mapping[str, str]) -> list[str]:

@@ -1,4 +1,7 @@
-"""The one error handler: each failure becomes one reply and one log line."""
+"""The ways in which a command declines, and the one handler that turns a failure into a reply.
+
+Users' text in an error's message goes in “curly quotes”, which keep it from being read as Markdown.
+"""
 
 import logging
 import re
@@ -14,6 +17,18 @@ QUOTED = re.compile(r"“(.*)”", re.DOTALL)
 LONG_QUOTE = re.compile(r"(?<=“)[^”]{81,}")
 QUOTE_LENGTH = 80
 SURPRISE = "Something went wrong on my side, sorry. It is in the log for whoever runs me."
+
+
+class RefusalError(TouchlineError):
+    """A request that is understood but declined, perhaps with buttons for what to ask instead."""
+
+    def __init__(self, message: str, choices: Sequence[Choice] = ()) -> None:
+        super().__init__(message)
+        self.choices = tuple(choices)
+
+
+class UsageError(TouchlineError):
+    """A request that is not understood; the reply adds the command's usage and an example."""
 
 
 def explain(error: Exception) -> Reply:
@@ -46,15 +61,3 @@ def error_markdown(message: str) -> str:
 def _keeping_code(text: str) -> str:
     parts = re.split(r"(`[^`\n]+`)", text)
     return "".join(part if place % 2 else plain(part) for place, part in enumerate(parts))
-
-
-class RefusalError(TouchlineError):
-    """A request that is understood but declined, perhaps with buttons for what to ask instead."""
-
-    def __init__(self, message: str, choices: Sequence[Choice] = ()) -> None:
-        super().__init__(message)
-        self.choices = tuple(choices)
-
-
-class UsageError(TouchlineError):
-    """A request that is not understood; the reply adds the command's usage and an example."""

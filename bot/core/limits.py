@@ -61,8 +61,8 @@ def fitted_text(text: str, length: int) -> str:
 
 
 def _choices(choices: Sequence[Choice], count: int, label_length: int) -> list[Choice]:
-    distinct = list({choice.message: choice for choice in choices}.values())
-    return [Choice(clip(each.label, label_length), each.message) for each in distinct[:count]]
+    distinct = list({choice.call: choice for choice in choices}.values())
+    return [replace(each, label=clip(each.label, label_length)) for each in distinct[:count]]
 
 
 def _fields(fields: Sequence[Field], room: int) -> list[Field]:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+# A name or word as given, a number or id, or several of them.
+Value = str | int | tuple[str | int, ...]
 Progress = Callable[["Reply"], None]
 LongTask = Callable[[Progress], "Reply"]
 
@@ -17,11 +19,32 @@ class Field:
 
 
 @dataclass(frozen=True, slots=True)
+class Call:
+    """What is asked of a command: typed words, or the values of slash options or a button."""
+
+    command: str
+    text: str = ""
+    options: Mapping[str, Value] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Choice:
-    """A button or menu entry; choosing it asks `message`, which has no prefix."""
+    """A button or menu entry, which makes its call when chosen."""
 
     label: str
-    message: str
+    call: Call
+    words: str = ""  # How to type the same, if not as the call's values in turn.
+
+    @property
+    def message(self) -> str:
+        """For the terminal to show, without a prefix."""
+        values = " ".join(map(str, self.call.options.values()))
+        return f"{self.call.command} {self.words or self.call.text or values}".strip()
+
+
+def choice(label: str, command: str, /, **options: Value | None) -> Choice:
+    given = {name: value for name, value in options.items() if value not in (None, "", ())}
+    return Choice(label, Call(command, options=given))
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,10 +82,9 @@ class Reply:
     menus: Sequence[Menu] = ()  # Each is answered to the chooser alone.
     ok: bool = True  # False for a refusal or a question back.
     frames: Sequence[Frame] = ()  # Played first, as edits to the one message.
-    job: LongTask | None = (
-        None  # Run in its own thread; its progress and result replace this reply.
-    )
+    job: LongTask | None = None  # Run in its own thread; its progress and result replace this.
+    rests_on_results: bool = False  # So it needs a warning if we have been missing them.
 
     @property
     def choices(self) -> list[Choice]:
-        return [*self.buttons, *(choice for menu in self.menus for choice in menu.choices)]
+        return [*self.buttons, *(each for menu in self.menus for each in menu.choices)]

@@ -1,20 +1,24 @@
 """What was asked, by whom and where."""
 
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from typing import Self
 
 from bot.core.errors import RefusalError
+from bot.core.reply import Value
+from bot.core.serving import ServingModel
 from bot.decoding import decode
 from bot.services import Services
+from bot.store.preferences import Preferences
 from inference.football.names import find_club
-
-if TYPE_CHECKING:
-    from inference.predictor import Predictor
+from inference.predictor import Predictor
 
 TERMINAL_ID = 1  # The terminal's member, channel and server; no Discord id is so small.
 MAX_ATTACHMENT_BYTES = 2**20
+WORDS = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 
 
 class Rank(IntEnum):
@@ -70,34 +74,73 @@ def check_attachment_size(name: str, size: int) -> None:
         raise RefusalError(f"“{name}” is too big: I read files of up to 1 MB.")
 
 
+class TypedText(str):
+    """Some of what was typed, which remembers where it stood so that a button can replace it."""
+
+    start: int
+
+    def __new__(cls, text: str = "", start: int = 0) -> Self:
+        typed = super().__new__(cls, text)
+        typed.start = start
+        return typed
+
+    def part(self, start: int, end: int | None = None) -> "TypedText":
+        return TypedText(self[start:end], self.start + start)
+
+    def trimmed(self) -> "TypedText":
+        """Without the spaces and punctuation at either end."""
+        found = WORDS.search(self)
+        return self.part(*found.span()) if found else TypedText()
+
+    def pieces(self, breaks: re.Pattern[str]) -> Iterator["TypedText"]:
+        start = 0
+        for found in breaks.finditer(self):
+            yield self.part(start, found.start())
+            start = found.end()
+        yield self.part(start)
+
+
 @dataclass(frozen=True, slots=True)
 class Request:
     command: str  # Its proper name, whichever alias was typed.
-    text: str  # All that followed the command's word.
+    text: str  # All that followed the command's word; nothing for a slash command or a button.
+    options: Mapping[str, Value]  # What one of those gave.
     origin: Origin
-    services: Services
     now: datetime
-    attachment: Attachment | None = None
+    attachment: Attachment | None
+    models: ServingModel
+    preferences: Preferences
+    default_club: str
+    services: Services
 
     @property
-    def predictor(self) -> "Predictor":
+    def predictor(self) -> Predictor:
         """The current one, which a sync may replace: read it once for each request."""
-        return self.services.predictor()
+        return self.models.predictor()
 
     @property
     def prefix(self) -> str:
-        return self.services.preferences.of_server(self.origin.server).prefix
+        return self.preferences.of_server(self.origin.server).prefix
 
     @property
     def chosen_club(self) -> str | None:
         """The member's own club, else the server's, if either has been set."""
-        preferences = self.services.preferences
-        own = preferences.member_club(self.origin.member)
-        return own or preferences.of_server(self.origin.server).club
+        own = self.preferences.member_club(self.origin.member)
+        return own or self.preferences.of_server(self.origin.server).club
+
+    def text_of(self, option: str) -> str:
+        """An option's value, or for a typed message all of its text."""
+        return str(self.options.get(option, self.text))
+
+    def numbers(self, option: str) -> tuple[int, ...]:
+        """The ids or figures that a button carries in one option."""
+        value = self.options.get(option, ())
+        values = value if isinstance(value, tuple) else (value,)
+        return tuple(each for each in values if isinstance(each, int))
 
     def club(self, typed: str = "") -> str:
         """The Premier League club that was typed, else the chosen one, else the default."""
-        name = typed.strip() or self.chosen_club or self.services.settings.club
+        name = typed.strip() or self.chosen_club or self.default_club
         return find_club(name, self.predictor.clubs)
 
     def require(self, rank: Rank) -> None:

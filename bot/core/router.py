@@ -1,81 +1,83 @@
-"""Takes a message to its command, and always comes back with a reply."""
+"""Takes a call to its command, and always comes back with a reply."""
 
 import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from cachetools import LRUCache
 
-from bot.core.command import Command, Cooldown, commands_by_word
+from bot.core.command import Command, CommandTable, Cooldown
 from bot.core.errors import RefusalError, UsageError, error_markdown, explain
 from bot.core.markup import duration, printable
-from bot.core.reply import Choice, Reply
-from bot.core.request import Attachment, Origin, Rank, Request
+from bot.core.reply import Call, Choice, Reply
+from bot.core.request import Attachment, Origin, Rank, Request, TypedText
+from bot.core.serving import ServingModel, staleness_warning
 from bot.services import Services
-from inference.errors import AmbiguousNameError, TouchlineError
-from inference.football.names import NameIndex
+from bot.settings import Clock
+from bot.store.preferences import Preferences
+from inference.errors import AmbiguousNameError
 
-WORD_AND_TEXT = re.compile(r"\s*(\w+(?:-\w+)?)[:,.?!]*(?:\s+(.*))?", re.DOTALL)
-
-REMEMBERED = 10_000  # Pairs of member and command.
-
-
-@dataclass(frozen=True, slots=True)
-class Call:
-    command: Command
-    text: str
-
-
-def read_call(message: str) -> Call | None:
-    """The command that a message without its prefix asks for, if it is one of ours."""
-    found = WORD_AND_TEXT.fullmatch(message)
-    command = found and commands_by_word().get(found[1].lower())
-    if not found or not command:
-        return None
-    text = found[2] or ""
-    if text.strip().lower() in ("help", "--help"):
-        return Call(commands_by_word()["help"], command.name)
-    return Call(command, text)
-
-
-def not_a_command(message: str, prefix: str) -> Reply:
-    """The answer to a message that was surely meant for us, but is no command."""
-    word, _, text = " ".join(message.split()).partition(" ")
-    choices = [Choice("Show the commands", "help")]
-    try:
-        meant = NameIndex({name: [name] for name in commands_by_word()}, "command").find(word)
-    except TouchlineError:
-        pass
-    else:
-        choices.insert(0, Choice(f"{prefix}{meant} {text}".strip(), f"{meant} {text}".strip()))
-    advice = f"Try `{prefix}predict vs Everton`, or `{prefix}help` for all that I can do."
-    return explain(RefusalError(f"I have no command called “{word}”. {advice}", choices))
+REMEMBERED = 10_000  # Pairs of member and command, for cooldowns.
 
 
 class Router:
-    def __init__(self, services: Services) -> None:
-        self.services = services
+    def __init__(
+        self,
+        commands: CommandTable,
+        models: ServingModel,
+        preferences: Preferences,
+        clock: Clock,
+        default_club: str,
+        services: Services,
+    ) -> None:
+        self.commands = commands
+        self._models = models
+        self._preferences = preferences
+        self._clock = clock
+        self._default_club = default_club
         self._cooldowns = Cooldowns()
+        self._services = services
 
     def request(self, call: Call, origin: Origin, attachment: Attachment | None = None) -> Request:
-        text, now = printable(call.text).strip(), self.services.clock()
-        return Request(call.command.name, text, origin, self.services, now, attachment)
+        options = {
+            name: printable(value).strip() if isinstance(value, str) else value
+            for name, value in call.options.items()
+        }
+        return Request(
+            self.commands[call.command].name,
+            printable(call.text).strip(),
+            {name: value for name, value in options.items() if value != ""},
+            origin,
+            self._clock(),
+            attachment,
+            self._models,
+            self._preferences,
+            self._default_club,
+            self._services,
+        )
 
     def answer(self, call: Call, origin: Origin, attachment: Attachment | None = None) -> Reply:
         """Runs the command in this thread, which must not be the event loop's."""
-        command, request = call.command, self.request(call, origin, attachment)
+        command, request = self.commands[call.command], self.request(call, origin, attachment)
         try:
             request.require(command.rank)
             with self._cooldowns.using(command.cooldown, request):
-                return command.run(request)
+                reply = command.run(request)
         except Exception as error:
-            return explain_for(command, request, error)
+            return _explain_for(command, request, error)
+        if reply.rests_on_results and (
+            warning := staleness_warning(request.predictor, request.now)
+        ):
+            return replace(reply, text=f"{warning}\n\n{reply.text}".strip())
+        return reply
 
 
 class Cooldowns:
+    """Limits how often one member can have a heavy command run."""
+
     def __init__(self) -> None:
         self._expiries: LRUCache[tuple[int, str], list[datetime]] = LRUCache(REMEMBERED)
         self._lock = threading.Lock()
@@ -101,7 +103,7 @@ class Cooldowns:
             raise
 
 
-def explain_for(command: Command, request: Request, error: Exception) -> Reply:
+def _explain_for(command: Command, request: Request, error: Exception) -> Reply:
     """As `explain`, adding buttons to a question and the usage to a misunderstanding."""
     if isinstance(error, AmbiguousNameError):
         return explain(RefusalError(str(error), _candidates(request, error)))
@@ -113,8 +115,22 @@ def explain_for(command: Command, request: Request, error: Exception) -> Reply:
 
 
 def _candidates(request: Request, error: AmbiguousNameError) -> list[Choice]:
-    found = re.search(rf"(?<!\w){re.escape(error.typed)}(?!\w)", request.text, re.IGNORECASE)
-    if found is None:
-        return []
-    before, after = request.text[: found.start()], request.text[found.end() :]
-    return [Choice(name, f"{request.command} {before}{name}{after}") for name in error.candidates]
+    """The request again for each candidate, with just the words that were in doubt changed."""
+    for option, text in (request.options or {"": request.text}).items():
+        if isinstance(text, str) and (span := _place_of(error.typed, text)):
+            calls = {
+                name: Call(request.command, options={**request.options, option: changed})
+                if option
+                else Call(request.command, changed)
+                for name in error.candidates
+                for changed in [text[: span[0]] + name + text[span[1] :]]
+            }
+            return [Choice(name, call) for name, call in calls.items()]
+    return []
+
+
+def _place_of(doubt: str, text: str) -> tuple[int, int] | None:
+    if isinstance(doubt, TypedText) and text.startswith(doubt, doubt.start):
+        return doubt.start, doubt.start + len(doubt)
+    found = re.search(rf"(?<!\w){re.escape(doubt)}(?!\w)", text, re.IGNORECASE)
+    return found.span() if found else None

@@ -1,4 +1,4 @@
-"""Keeps up with the data folder's pointer file, so that a new model serves without a restart."""
+"""The model that is being served, which follows the data folder's pointer, and how old it is."""
 
 import logging
 import threading
@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from bot.core.markup import duration
-from inference.bundles.registry import ModelRegistry
+from inference.bundles.registry import ModelRegistry, Pointer
 from inference.errors import BundleError
 from inference.football.seasons import season_of
 from inference.predictor import Predictor
@@ -21,33 +21,39 @@ OPENING_DAY = (8, 22)  # Month and day by which a season has usually begun.
 class ServingModel:
     def __init__(self, home: Path) -> None:
         self._home = home
-        self._library = ModelRegistry(home)
-        self._pointer = self._library.pointer()
-        self._predictor = Predictor.load(home)
+        self._registry = ModelRegistry(home)
+        self._pointer: Pointer | None = None
+        self._predictor: Predictor | None = None
         self._fault = ""
         self._loading = threading.Lock()
 
     def predictor(self) -> Predictor:
-        """The old one goes on answering while a new one loads, and if the new one is damaged."""
-        if self._loading.acquire(blocking=False):
+        """It may read files, so call it in a thread.
+
+        The old one goes on answering while a new one loads, and if the new one is damaged.
+        """
+        if self._loading.acquire(blocking=self._predictor is None):
             try:
                 self._refresh()
             except BundleError as error:
+                if self._predictor is None:
+                    raise
                 if str(error) != self._fault:
                     log.error("Keeping the model that is loaded: %s", error)
                 self._fault = str(error)
             finally:
                 self._loading.release()
+        assert self._predictor
         return self._predictor
 
     def _refresh(self) -> None:
-        pointer = self._library.pointer()
-        if pointer != self._pointer:
+        pointer = self._registry.pointer()
+        if pointer != self._pointer or self._predictor is None:
             self._pointer = pointer
             self._predictor = Predictor.load(self._home)
 
 
-def staleness_warning(predictor: "Predictor", now: datetime) -> str:
+def staleness_warning(predictor: Predictor, now: datetime) -> str:
     """A sentence to put first, if we have been missing results for over a week; else nothing."""
     if now - _first_missed(predictor) <= TOLERANCE:
         return ""
@@ -57,7 +63,7 @@ def staleness_warning(predictor: "Predictor", now: datetime) -> str:
     )
 
 
-def _first_missed(predictor: "Predictor") -> datetime:
+def _first_missed(predictor: Predictor) -> datetime:
     """When the match after our last was due: a break in the calendar leaves nothing missing."""
     as_of = predictor.as_of
     kickoffs = (fixture.kickoff for fixture in predictor.fixtures if fixture.score is None)

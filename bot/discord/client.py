@@ -7,14 +7,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.core.command import all_commands
+from bot.app import App
 from bot.discord.departures import Departures
 from bot.discord.dispatcher import Dispatcher
 from bot.discord.outlet import DiscordOutlet
 from bot.discord.playback import Sleep
 from bot.discord.slash import slash_command
 from bot.jobs.scheduler import Scheduler
-from bot.services import Services
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +21,7 @@ INTENTS = discord.Intents(guilds=True, messages=True, message_content=True)
 
 
 class TouchlineBot(commands.AutoShardedBot):
-    def __init__(self, services: Services, sleep: Sleep = asyncio.sleep) -> None:
+    def __init__(self, services: App, sleep: Sleep = asyncio.sleep) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -35,9 +34,8 @@ class TouchlineBot(commands.AutoShardedBot):
             activity=discord.CustomActivity("/predict · /help"),
         )
         self.services = services
-        self.sleep = sleep
         self.owners: list[int] = []
-        self.dispatcher = Dispatcher(self)
+        self.dispatcher = Dispatcher(services, self, lambda: self.owners, sleep)
         outlet = DiscordOutlet(self)
         self.scheduler = Scheduler(services, outlet)
         self.scheduler.jobs.append(Departures(services, outlet, self))
@@ -45,7 +43,7 @@ class TouchlineBot(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         self.owners = self._find_owners()
-        for command in all_commands():
+        for command in self.services.commands:
             self.tree.add_command(slash_command(command, self.dispatcher))
         try:
             await self.tree.sync()

@@ -2,18 +2,19 @@
 
 import asyncio
 import re
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import discord
 from cachetools import TTLCache
 from discord.abc import Messageable
 
+from bot.app import App
 from bot.core.errors import RefusalError, explain
 from bot.core.markup import channel_links
-from bot.core.reply import Reply
+from bot.core.reply import Call, Reply
 from bot.core.request import Attachment, Origin, Rank, check_attachment_size
-from bot.core.router import Call, Router, not_a_command, read_call
 from bot.discord.messages import MENU, OutgoingMessage, read_token
 from bot.discord.origins import (
     SEND_IN_THREADS,
@@ -22,12 +23,9 @@ from bot.discord.origins import (
     missing_permissions,
     origin_of,
 )
-from bot.discord.playback import SEND_FAILURES, LiveMessage, TaskReport, play
+from bot.discord.playback import SEND_FAILURES, LiveMessage, Sleep, TaskReport, play
 from bot.discord.queue import FairQueue
 from inference.errors import TouchlineError
-
-if TYPE_CHECKING:
-    from bot.discord.client import TouchlineBot
 
 Event = discord.Message | discord.Interaction
 
@@ -37,76 +35,80 @@ TYPING_CHANNELS = 1000
 
 
 class Dispatcher:
-    def __init__(self, bot: "TouchlineBot") -> None:
-        self._bot = bot
-        self._services = bot.services
-        self.router = Router(bot.services)
+    def __init__(
+        self, app: App, client: discord.Client, owners: Callable[[], Sequence[int]], sleep: Sleep
+    ) -> None:
+        self._client = client
+        self._owners = owners
+        self._sleep = sleep
+        self._store = app.store
+        self._preferences = app.preferences
+        self._commands = app.commands
+        self.router = app.router
         self.queue = FairQueue()
         self._typing: TTLCache[int, bool] = TTLCache(TYPING_CHANNELS, TYPING_SECONDS)
 
-    def origin(self, event: Event, text: str) -> Origin:
+    def origin(self, event: Event, call: Call | None = None) -> Origin:
         member = event.author if isinstance(event, discord.Message) else event.user
-        return origin_of(event, text, is_owner=member.id in self._bot.owners)
+        return origin_of(event, call, is_owner=member.id in self._owners())
 
     async def answer_message(self, message: discord.Message) -> None:
         server = message.guild.id if message.guild else None
-        prefix = self._services.preferences.of_server(server).prefix
+        prefix = self._preferences.of_server(server).prefix
         text, is_addressed = self._unwrap(message, prefix)
-        call = read_call(text)
+        call = self._commands.read(text)
         if call is None and not is_addressed:
             return
-        origin = self.origin(message, text)
+        origin = self.origin(message, call)
         is_muted = {SEND_MESSAGES, SEND_IN_THREADS} & set(origin.missing_permissions)
         if is_muted or not self._is_welcome(message, origin, call):
             return
-        screen = self._channel_screen(message.channel, message)
+        shown = self._channel_message(message.channel, message)
         if call is None:
-            await screen.show(await asyncio.to_thread(not_a_command, text, prefix))
+            await shown.show(await asyncio.to_thread(self._commands.not_a_command, text, prefix))
             return
-        if self.queue.is_busy or call.command.cooldown:
+        if self.queue.is_busy or self._commands[call.command].cooldown:
             await self._show_typing(message.channel)
-        post = await self._answer(call, origin, screen, next(iter(message.attachments), None))
-        await play(post, screen, self._bot.sleep)
+        post = await self._answer(call, origin, shown, next(iter(message.attachments), None))
+        await play(post, shown, self._sleep)
         if post.reply.job:
-            TaskReport(screen).start(post.reply.job)
+            TaskReport(shown).start(post.reply.job)
 
     async def answer_slash(
         self, interaction: discord.Interaction, call: Call, file: discord.Attachment | None
     ) -> None:
-        origin = self.origin(interaction, call.text)
+        origin = self.origin(interaction, call)
         if not self._is_welcome(interaction, origin, call):
-            links = channel_links(self._services.preferences.of_server(origin.server).channels)
+            links = channel_links(self._preferences.of_server(origin.server).channels)
             await interaction.response.send_message(f"Ask me in {links}.", ephemeral=True)
             return
-        is_private = call.command.private or origin.rank < call.command.rank
-        screen = await self._defer(interaction, is_private)
-        await self._follow_up(interaction, await self._answer(call, origin, screen, file), screen)
+        command = self._commands[call.command]
+        is_private = command.private or origin.rank < command.rank
+        shown = await self._defer(interaction, is_private)
+        await self._follow_up(interaction, await self._answer(call, origin, shown, file), shown)
 
     async def answer_choice(self, interaction: discord.Interaction) -> None:
         """Always with a new message, since others may be reading the one that was clicked."""
         data: dict[str, Any] = dict(interaction.data or {})
         is_menu = data["custom_id"].startswith(MENU)
-        origin = self.origin(interaction, "")
+        origin = self.origin(interaction)
         was_private = interaction.message is not None and interaction.message.flags.ephemeral
         is_private = is_menu or was_private or not self._is_welcome(interaction, origin, None)
-        screen = await self._defer(interaction, is_private)
+        shown = await self._defer(interaction, is_private)
         token = data["values"][0] if is_menu else data["custom_id"]
         try:
-            message = await asyncio.to_thread(read_token, token, self._services.store)
-            call = read_call(message)
-            if call is None:
-                raise RefusalError("I no longer have that command.")
+            call = await asyncio.to_thread(read_token, token, self._store)
         except TouchlineError as error:
-            await screen.show(explain(error))
+            await shown.show(explain(error))
             return
-        post = await self._answer(call, self.origin(interaction, call.text), screen, None)
-        await self._follow_up(interaction, post, screen)
+        post = await self._answer(call, self.origin(interaction, call), shown, None)
+        await self._follow_up(interaction, post, shown)
 
     def _unwrap(self, message: discord.Message, prefix: str) -> tuple[str, bool]:
         """The text after our prefix or mention, and whether it can only have been meant for us."""
         text = message.content
         mention = MENTION.match(text)
-        ours = (self._bot.user, message.guild and message.guild.self_role)
+        ours = (self._client.user, message.guild and message.guild.self_role)
         if mention and any(us and us.id == int(mention[1]) for us in ours):
             return text[mention.end() :].removeprefix(prefix).lstrip("!/") or "help", True
         if message.guild is None:
@@ -116,22 +118,24 @@ class Dispatcher:
 
     def _is_welcome(self, event: Event, origin: Origin, call: Call | None) -> bool:
         """Commands that need a rank work anywhere, so that no server can lock itself out."""
-        allowed = self._services.preferences.of_server(origin.server).channels
+        allowed = self._preferences.of_server(origin.server).channels
         parent = event.channel.parent_id if isinstance(event.channel, discord.Thread) else None
-        is_official = call is not None and Rank.ANYONE < call.command.rank <= origin.rank
+        needed = self._commands[call.command].rank if call else Rank.ANYONE
+        is_official = Rank.ANYONE < needed <= origin.rank
         return not allowed or origin.channel in allowed or parent in allowed or is_official
 
     async def _answer(
-        self, call: Call, origin: Origin, screen: LiveMessage, file: discord.Attachment | None
+        self, call: Call, origin: Origin, shown: LiveMessage, file: discord.Attachment | None
     ) -> OutgoingMessage:
         try:
             with self.queue.admitting(origin):
-                attachment = await _download(file) if file and call.command.takes_file else None
+                takes_file = self._commands[call.command].takes_file
+                attachment = await _download(file) if file and takes_file else None
                 return await self.queue.run(
-                    origin, lambda: screen.prepare(self.router.answer(call, origin, attachment))
+                    origin, lambda: shown.prepare(self.router.answer(call, origin, attachment))
                 )
         except Exception as error:
-            return screen.prepare(explain(error))
+            return shown.prepare(explain(error))
 
     async def _defer(self, interaction: discord.Interaction, is_private: bool) -> LiveMessage:
         await interaction.response.defer(ephemeral=is_private, thinking=True)
@@ -140,25 +144,25 @@ class Dispatcher:
             # Discord has deprecated replacing “thinking…” by a follow-up message.
             return await interaction.edit_original_response(**post.for_editing())
 
-        return LiveMessage(send, self._services.store)
+        return LiveMessage(send, self._store)
 
     async def _follow_up(
-        self, interaction: discord.Interaction, post: OutgoingMessage, screen: LiveMessage
+        self, interaction: discord.Interaction, post: OutgoingMessage, shown: LiveMessage
     ) -> None:
         """A job reports by channel message if it can: an interaction lapses in 15 minutes."""
         if post.reply.job is None:
-            await play(post, screen, self._bot.sleep)
+            await play(post, shown, self._sleep)
             return
         channel = interaction.channel
-        report = self._channel_screen(channel) if isinstance(channel, Messageable) else screen
-        if report is not screen and await report.show(post):
-            await screen.show(Reply("Started. I will keep my message here up to date."))
+        report = self._channel_message(channel) if isinstance(channel, Messageable) else shown
+        if report is not shown and await report.show(post):
+            await shown.show(Reply("Started. I will keep my message here up to date."))
         else:
-            report = screen
-            await screen.show(post)
+            report = shown
+            await shown.show(post)
         TaskReport(report).start(post.reply.job)
 
-    def _channel_screen(
+    def _channel_message(
         self, channel: Messageable, asked: discord.Message | None = None
     ) -> LiveMessage:
         async def send(post: OutgoingMessage) -> discord.Message:
@@ -168,7 +172,7 @@ class Dispatcher:
             message: discord.Message = await channel.send(**arguments)
             return message
 
-        return LiveMessage(send, self._services.store, missing_permissions(channel))
+        return LiveMessage(send, self._store, missing_permissions(channel))
 
     async def _show_typing(self, channel: "discord.abc.MessageableChannel") -> None:
         """Acknowledges a message whose answer may take a moment."""

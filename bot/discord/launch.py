@@ -13,12 +13,11 @@ import aiohttp
 import discord
 from filelock import FileLock, Timeout
 
-from bot.core.command import commands_by_word
+from bot.app import App
+from bot.core.reply import Call
 from bot.core.request import TERMINAL
-from bot.core.router import Call, Router
 from bot.discord.client import TouchlineBot
 from bot.jobs.worker import repair_if_damaged
-from bot.services import Services
 from bot.settings import Settings, SettingsError
 from inference.errors import TouchlineError
 from inference.football.names import OutsideLeagueError, find_club
@@ -36,23 +35,23 @@ class LaunchError(TouchlineError):
 def launch(settings: Settings) -> None:
     if settings.token is None:
         raise LaunchError(f"Put DISCORD_TOKEN in .env; get one from {PORTAL}.")
-    with closing(Services(settings)) as services, _only_bot(settings.home):
+    with closing(App(settings)) as app, _only_bot(settings.home):
         if settings.offline:
             raise LaunchError("TOUCHLINE_OFFLINE is set, so the bot may not connect to Discord.")
         discord.utils.setup_logging()
         logging.getLogger("apscheduler").setLevel(logging.WARNING)  # It would log every tick.
-        warm_up(services)
+        warm_up(app)
         with explaining_failure(), suppress(KeyboardInterrupt, asyncio.CancelledError):
-            asyncio.run(_serve(services, settings.token.get_secret_value()))
+            asyncio.run(_serve(app, settings.token.get_secret_value()))
 
 
-def warm_up(services: Services) -> None:
+def warm_up(app: App) -> None:
     """Does what would otherwise keep the first askers waiting, or stall the event loop."""
-    repair_if_damaged(services)
-    _check_default_club(services)
-    router, (club, opponent, *_) = Router(services), services.predictor().clubs
+    repair_if_damaged(app)
+    _check_default_club(app)
+    club, opponent, *_ = app.models.predictor().clubs
     for name in REHEARSED:
-        router.answer(Call(commands_by_word()[name], f"{club} vs {opponent}"), TERMINAL)
+        app.router.answer(Call(name, f"{club} vs {opponent}"), TERMINAL)
     gc.freeze()  # Or each full collection walks all of torch.
     sys.setswitchinterval(SWITCH_SECONDS)
 
@@ -79,19 +78,19 @@ def _only_bot(home: Path) -> Iterator[None]:
         yield
 
 
-def _check_default_club(services: Services) -> None:
+def _check_default_club(app: App) -> None:
     """A relegated default stops nothing."""
-    league = services.predictor().clubs
+    league = app.models.predictor().clubs
     try:
         with suppress(OutsideLeagueError):
-            find_club(services.settings.club, league)
+            find_club(app.settings.club, league)
     except TouchlineError as error:
         raise SettingsError(f"Check TOUCHLINE_CLUB. {error}") from None
 
 
-async def _serve(services: Services, token: str) -> None:
+async def _serve(app: App, token: str) -> None:
     if task := asyncio.current_task():
         with suppress(NotImplementedError):  # Windows has no such signal handlers.
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-    async with TouchlineBot(services) as bot:
+    async with TouchlineBot(app) as bot:
         await bot.start(token)

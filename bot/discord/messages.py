@@ -1,4 +1,7 @@
-"""Turns a reply into the arguments of a Discord message."""
+"""Turns a reply into the arguments of a Discord message, and a pressed button into its call.
+
+Buttons and menus carry their calls, and so outlive the process.
+"""
 
 import io
 from collections.abc import Collection, Mapping, Sequence
@@ -6,11 +9,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import discord
+import msgspec
 
 from bot.core import limits
 from bot.core.errors import RefusalError
 from bot.core.markup import plain
-from bot.core.reply import ALT_LIMIT, Reply
+from bot.core.reply import ALT_LIMIT, Call, Reply, Value
 from bot.discord.origins import ATTACH_FILES, EMBED_LINKS
 from bot.store.database import Store
 from bot.store.long_messages import recall, remember
@@ -18,8 +22,10 @@ from bot.store.long_messages import recall, remember
 PITCH_GREEN = 0x1F8A4C
 
 MENU = "menu:"
-ASK = ">"  # The message itself follows.
-KEY = "#"  # Its key in the store follows.
+# The first character of a token says what follows it.
+TYPED = ">"  # A message, as it was typed.
+VALUES = "="  # A command's name, then its options in JSON.
+KEY = "#"  # The key of a longer token in the store.
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +33,7 @@ class OutgoingMessage:
     """A reply that is ready to send."""
 
     reply: Reply
-    tokens: Mapping[str, str]
+    tokens: Mapping[Call, str]
     can_embed: bool
 
     def for_sending(self, ping: Sequence[int] = ()) -> dict[str, Any]:
@@ -93,27 +99,37 @@ def prepare(
     )
 
 
-def write_tokens(reply: Reply, store: Store) -> dict[str, str]:
-    """What stands for each choice's message in Discord; it may write to the store."""
-    tokens = {choice.message: ASK + choice.message for choice in reply.choices}
-    long = [message for message, token in tokens.items() if len(token) > limits.CHOICE]
-    return tokens | {message: KEY + key for message, key in remember(store, long).items()}
+def write_tokens(reply: Reply, store: Store) -> dict[Call, str]:
+    """What stands for each choice's call in Discord; it may write to the store."""
+    tokens = {choice.call: _token(choice.call) for choice in reply.choices}
+    keys = remember(store, [token for token in tokens.values() if len(token) > limits.CHOICE])
+    return {call: KEY + keys[token] if token in keys else token for call, token in tokens.items()}
 
 
-def read_token(token: str, store: Store) -> str:
-    message = token.removeprefix(ASK) if token.startswith(ASK) else recall(store, token[1:])
-    if message is None:
+def _token(call: Call) -> str:
+    if call.options:
+        return VALUES + call.command + msgspec.json.encode(call.options).decode()
+    return f"{TYPED}{call.command} {call.text}".strip()
+
+
+def read_token(token: str, store: Store) -> Call:
+    whole = recall(store, token.removeprefix(KEY)) if token.startswith(KEY) else token
+    if whole is None:
         raise RefusalError("That choice has expired. Please ask again.")
-    return message
+    if whole.startswith(VALUES):
+        command, brace, rest = whole.removeprefix(VALUES).partition("{")
+        return Call(command, options=msgspec.json.decode(brace + rest, type=dict[str, Value]))
+    command, _, text = whole.removeprefix(TYPED).partition(" ")
+    return Call(command, text)
 
 
-def build_view(reply: Reply, tokens: Mapping[str, str]) -> discord.ui.View:
+def build_view(reply: Reply, tokens: Mapping[Call, str]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
     for button in reply.buttons:
-        view.add_item(discord.ui.Button(label=button.label, custom_id=tokens[button.message]))
+        view.add_item(discord.ui.Button(label=button.label, custom_id=tokens[button.call]))
     for number, menu in enumerate(reply.menus):
         options = [
-            discord.SelectOption(label=choice.label, value=tokens[choice.message])
+            discord.SelectOption(label=choice.label, value=tokens[choice.call])
             for choice in menu.choices
         ]
         view.add_item(

@@ -1,10 +1,12 @@
 """Works out who is asking and where, from what Discord tells us."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 import discord
 
+from bot.core.reply import Call, Value
 from bot.core.request import NamedRole, Origin, Rank
 
 EMBED_LINKS = "Embed Links"
@@ -13,7 +15,11 @@ SEND_MESSAGES = "Send Messages"
 SEND_IN_THREADS = "Send Messages in Threads"
 
 
-def origin_of(event: discord.Message | discord.Interaction, text: str, *, is_owner: bool) -> Origin:
+def origin_of(
+    event: discord.Message | discord.Interaction, call: Call | None, *, is_owner: bool
+) -> Origin:
+    values = [call.text, *call.options.values()] if call else []
+    text = " ".join(value for value in values if isinstance(value, str))
     channel, guild = event.channel, event.guild
     channel_id = channel.id if channel else 0
     if isinstance(event, discord.Message):
@@ -29,7 +35,7 @@ def origin_of(event: discord.Message | discord.Interaction, text: str, *, is_own
         guild.id,
         Rank.OWNER if is_owner else _rank(rights or discord.Permissions.none()),
         missing_permissions(channel),
-        _roles_named(text, guild, bot_permissions(channel).mention_everyone),
+        _roles_named(text, values, guild, bot_permissions(channel).mention_everyone),
         _channels_named(text, guild),
     )
 
@@ -60,13 +66,17 @@ def _rank(rights: discord.Permissions) -> Rank:
     return Rank.MANAGER if rights.manage_guild else Rank.ANYONE
 
 
-def _roles_named(text: str, guild: discord.Guild, can_ping_any: bool) -> tuple[NamedRole, ...]:
+def _roles_named(
+    text: str, values: Sequence[Value], guild: discord.Guild, can_ping_any: bool
+) -> tuple[NamedRole, ...]:
     """Longer names go first, so that “@Spurs fans” is not also taken for “@Spurs”."""
-    if "@" not in text:
+    if "@" not in text and not any(isinstance(value, int) for value in values):
         return ()
     named = []
     for role in sorted(guild.roles, key=lambda role: -len(role.name)):
-        written = _written(text, role.mention, f"@{role.name}")
+        written = (
+            role.mention if role.id in values else _written(text, role.mention, f"@{role.name}")
+        )
         if written and not role.is_default():
             named.append(NamedRole(role.id, role.name, written, can_ping_any or role.mentionable))
             text = text.replace(written, " ")

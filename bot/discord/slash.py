@@ -11,7 +11,7 @@ from discord import app_commands
 from bot.core import limits
 from bot.core.command import Command, Completer, Kind, Option
 from bot.core.markup import clip
-from bot.core.router import Call
+from bot.core.reply import Call
 from bot.discord.dispatcher import Dispatcher
 from inference.errors import TouchlineError
 
@@ -31,9 +31,13 @@ def slash_command(command: Command, dispatcher: Dispatcher) -> app_commands.Comm
     options = {f"option{place}": option for place, option in enumerate(by_need)}
 
     async def answer(interaction: discord.Interaction, **given: object) -> None:
-        values = {options[key].name: _as_text(value) for key, value in given.items()}
+        values = {
+            options[key].name: value.id if isinstance(value, discord.Role) else value
+            for key, value in given.items()
+            if isinstance(value, str | int | discord.Role)
+        }
         files = (value for value in given.values() if isinstance(value, discord.Attachment))
-        call = Call(command, command.assemble(values))
+        call = Call(command.name, options=values)
         await dispatcher.answer_slash(interaction, call, next(files, None))
 
     answer.__signature__ = _signature(options)  # type: ignore[attr-defined]
@@ -64,12 +68,6 @@ def _signature(options: dict[str, Option]) -> inspect.Signature:
     return inspect.Signature(parameters)
 
 
-def _as_text(value: object) -> str:
-    if value is None or isinstance(value, discord.Attachment):
-        return ""
-    return value.mention if isinstance(value, discord.Role) else str(value)
-
-
 def _as_choices(names: Sequence[str]) -> Suggestions:
     fitting = [name for name in dict.fromkeys(names) if 0 < len(name) <= limits.CHOICE]
     return [app_commands.Choice(name=name, value=name) for name in fitting[: limits.CHOICES]]
@@ -81,9 +79,9 @@ def _suggester(
     async def suggest(interaction: discord.Interaction, typed: str) -> Suggestions:
         """Skips the queue: suggestions are cheap, and useless if they come late."""
         request = dispatcher.router.request(
-            Call(command, typed), dispatcher.origin(interaction, "")
+            Call(command.name, typed), dispatcher.origin(interaction)
         )
-        others = {name: _as_text(value) for name, value in interaction.namespace}
+        others = {name: value for name, value in interaction.namespace if isinstance(value, str)}
         try:
             return _as_choices(await asyncio.to_thread(complete, request, others))
         except TouchlineError:

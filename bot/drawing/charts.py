@@ -12,6 +12,7 @@ from bot.drawing.theme import Colour
 RADIUS = 8
 GAP = 4
 PADDING = 10
+LABEL_GAP = 5  # Between a dot and its label.
 ROW_HEIGHT = 46
 KEY_SIZE = 24
 
@@ -150,3 +151,21 @@ def interval(canvas: Canvas, axes: Axes, ends: tuple[float, float], estimate: fl
 
 def _share(value: float, low: float, high: float) -> float:
     return (value - low) / (high - low) if high != low else 0.5
+
+
+def place_label(
+    size: tuple[float, float], dot: Box, panel: Box, labels: Sequence[Box], dots: Sequence[Box]
+) -> Box | None:
+    """The box of this size beside a dot that covers no label and the fewest dots, if any does."""
+    (width, height), (x, y), around = size, dot.centre, dot.inset(-LABEL_GAP, -LABEL_GAP / 2)
+    lefts = x - width / 2, around.right, around.left - width
+    tops = y - height / 2, around.top - height, around.bottom
+    boxes = (Box(left, top, left + width, top + height) for top in tops for left in lefts)
+    free = [
+        box
+        for box in boxes
+        if panel.left <= box.left
+        and box.right <= panel.right
+        and not any(map(box.overlaps, (dot, *labels)))
+    ]
+    return min(free, key=lambda box: sum(map(box.overlaps, dots)), default=None)

@@ -1,6 +1,7 @@
-"""Text as stencils: measured, fitted to a width and rendered once.
+"""Text and smooth-edged shapes as stencils, each rendered once.
 
-Pillow holds the interpreter's lock while FreeType works, so threads can share the fonts.
+Pillow's own edges are jagged, so a shape is drawn large and reduced. Pillow holds the interpreter's
+lock while FreeType works, so threads can share the fonts.
 """
 
 import unicodedata

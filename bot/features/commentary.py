@@ -1,17 +1,18 @@
 """`!classify`: the action in a line of commentary, or a whole commentary's timeline."""
 
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 
 from bot.core.command import Command, Cooldown, Kind, Option, Section
 from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import clip, counted, listed, percent, plain
 from bot.core.reply import Field, Reply
 from bot.core.request import Request
-from bot.services import Services
 from inference.commentary.actions import GOALS, Action
 from inference.commentary.classifier import SURE, Classification, Classifier
-from inference.commentary.timeline import CommentaryEvent, Timeline
-from inference.commentary.transcript import CommentaryLine
+from inference.commentary.timeline import CommentaryEvent, Timeline, build_timeline
+from inference.commentary.transcript import CommentaryLine, read_transcript
 
 MOST_SHOWN = 20
 QUOTE_LENGTH = 300
@@ -32,24 +33,18 @@ ICONS = {
 }
 
 
-def classify(request: Request) -> Reply:
-    from inference.commentary.timeline import build_timeline
-    from inference.commentary.transcript import read_transcript
+def classify(learned: Path, request: Request) -> Reply:
 
     attachment = request.attachment
-    lines = read_transcript(attachment.text if attachment else request.text)
+    lines = read_transcript(attachment.text if attachment else request.text_of("text"))
     if attachment and not lines:
         raise RefusalError(f"“{attachment.name}” has no commentary in it.")
     if not lines:
         raise UsageError("Give me a line of commentary, paste a match’s worth or attach a file.")
-    classifier = request.services.shared(shipped_classifier)
+    classifier = Classifier.load(learned)
     if len(lines) == 1:
         return line_reply(lines[0], classifier.verdicts([lines[0].text])[0])
     return timeline_reply(build_timeline(lines, classifier), len(lines))
-
-
-def shipped_classifier(_: Services) -> Classifier:
-    return Classifier.load()
 
 
 def line_reply(line: CommentaryLine, verdict: Classification) -> Reply:
@@ -128,21 +123,22 @@ def _name(action: Action) -> str:
     return NAMES.get(action, action).capitalize()
 
 
-CLASSIFY = Command(
-    "classify",
-    classify,
-    Section.SIMULATIONS,
-    "Name the action in a line of commentary, or sum up a whole match’s.",
-    usage="<text, or attach a file>",
-    examples=["classify Son curls it into the top corner!", "classify romero booked again"],
-    details=(
-        "One line gets one of 23 actions, from goal to throw in. Paste several lines, or attach "
-        "text, CSV, JSON or a saved web page (up to 1 MB, oldest or newest first), for a "
-        "timeline of the key events and a count of each action. I read English only."
-    ),
-    options=[
-        Option("text", "A line of commentary, or several"),
-        Option("file", "A commentary of up to 1 MB", kind=Kind.FILE),
-    ],
-    cooldown=Cooldown(uses=10, seconds=30),
-)
+def classify_command(learned: Path) -> Command:
+    return Command(
+        "classify",
+        partial(classify, learned),
+        Section.SIMULATIONS,
+        "Name the action in a line of commentary, or sum up a whole match’s.",
+        usage="<text, or attach a file>",
+        examples=["classify Son curls it into the top corner!", "classify romero booked again"],
+        details=(
+            "One line gets one of 23 actions, from goal to throw in. Paste several lines, or "
+            "attach text, CSV, JSON or a saved web page (up to 1 MB, oldest or newest first), for "
+            "a timeline of the key events and a count of each action. I read English only."
+        ),
+        options=[
+            Option("text", "A line of commentary, or several"),
+            Option("file", "A commentary of up to 1 MB", kind=Kind.FILE),
+        ],
+        cooldown=Cooldown(uses=10, seconds=30),
+    )

@@ -2,27 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from bot.core.command import Command, Option, Section, complete_club
 from bot.core.markup import percent, plain
-from bot.core.reply import Choice, Field, Picture, Reply
+from bot.core.reply import Field, Picture, Reply, choice
 from bot.core.request import Request
-from bot.core.serving import staleness_warning
 from bot.drawing import theme
 from bot.drawing.canvas import Canvas
 from bot.drawing.pitch import HALF_HEIGHT, draw_half
 from bot.features.forecast.predict import with_notes
 from bot.features.forecast.wording import formation_line, little_known
 from bot.language.matchup import MATCH_OPTIONS, read_matchup, read_side
-from inference.analysis.team_news import CloseCall
+from inference.analysis.team_news import CloseCall, close_calls, next_match
 from inference.football.records import PlayerStatus
 from inference.football.seasons import long_date
 from inference.forecast import Absentee, Forecast, PickedPlayer, Plan, SideForecast, Venue
-
-if TYPE_CHECKING:
-    from inference.predictor import Predictor
-
+from inference.predictor import Predictor
 
 CLOSE_CALLS = 4
 ABSENTEES = 6
@@ -34,7 +29,6 @@ NAMED = 4
 
 
 def lineup(request: Request) -> Reply:
-    from inference.analysis.team_news import close_calls
 
     predictor = request.predictor
     forecast, plan, opponent = _read(request, predictor)
@@ -48,21 +42,21 @@ def lineup(request: Request) -> Reply:
     shape = formation_line(side, is_asked=bool(plan.formation))
     listed_at = predictor.state.squads.listed_at or predictor.as_of
     reply = Reply(
-        f"{staleness_warning(predictor, request.now)}\n\n{shape}".strip(),
+        shape,
         title=f"{club}: likely XI {occasion}",
         fields=[Field(name, lines) for name, lines in sections.items() if lines],
         footer=f"Team news as of {long_date(listed_at)}",
         picture=draw_team_sheet(side, occasion, calls),
         data=_data(side, opponent, calls),
-        buttons=[Choice(f"Scout {each}", f"scout {each}") for each in (club, opponent) if each],
+        buttons=[choice(f"Scout {each}", "scout", club=each) for each in (club, opponent) if each],
+        rests_on_results=True,
     )
     notes = [] if opponent else [f"I have no coming fixture for {club}."]
     return with_notes(reply, *notes, *little_known(side))
 
 
-def _read(request: Request, predictor: "Predictor") -> tuple[Forecast, Plan, str | None]:
-    """The forecast, what was wished for the club, and its opponent unless that is a stand-in."""
-    from inference.analysis.team_news import next_match
+def _read(request: Request, predictor: Predictor) -> tuple[Forecast, Plan, str | None]:
+    """The forecast, what was fixed for the club, and its opponent unless that is a stand-in."""
 
     side = read_side(request, predictor)
     if side is None:
@@ -98,7 +92,7 @@ def _starter(pick: PickedPlayer) -> str:
     return f"`{pick.slot.spot:<3}` {_chance(pick)} · {pick.role.name}"
 
 
-def _close_call(call: "CloseCall") -> str:
+def _close_call(call: CloseCall) -> str:
     return f"{call.starter.slot.spot}: {_chance(call.starter)} or {_chance(call.rival)}"
 
 
@@ -107,7 +101,7 @@ def _absentee(absentee: Absentee) -> str:
 
 
 def _data(
-    side: SideForecast, opponent: str | None, calls: Sequence["CloseCall"]
+    side: SideForecast, opponent: str | None, calls: Sequence[CloseCall]
 ) -> dict[str, object]:
     return {
         "club": side.club,

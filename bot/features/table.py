@@ -4,23 +4,26 @@ import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import lru_cache
-from typing import TYPE_CHECKING
+
+from numpy.random import default_rng
 
 from bot.core.command import Command, Option, Section, complete_club
 from bot.core.markup import counted, percent
-from bot.core.reply import Choice, Picture, Reply
+from bot.core.reply import Picture, Reply, choice
 from bot.core.request import Request
-from bot.core.serving import staleness_warning
 from bot.drawing import charts, theme
 from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import ROW_HEIGHT, Axes, Cell, Column
-from inference.analysis.season import RELEGATED, SEASONS, TOP_PLACES, SeasonProspect
+from inference.analysis.season import (
+    RELEGATED,
+    SEASONS,
+    TOP_PLACES,
+    SeasonProspect,
+    simulate_seasons,
+)
 from inference.football.clubs import club_named
 from inference.football.seasons import season_name
-
-if TYPE_CHECKING:
-    from inference.predictor import Predictor
-
+from inference.predictor import Predictor
 
 SEED = 0  # The same data always gives the same table.
 LEAGUE = re.compile(r"\b(the\s+)?(premier|prem|e?pl|league|top\s*(4|four))\b", re.IGNORECASE)
@@ -41,10 +44,9 @@ CHANCE_COLUMNS = (Column("Title", 9), Column("Top 4", 9), Column("Down", 9))
 
 def table(request: Request) -> Reply:
 
-    predictor, club = request.predictor, request.club(LEAGUE.sub("", request.text))
+    predictor, club = request.predictor, request.club(LEAGUE.sub("", request.text_of("club")))
     prospects = _prospects(predictor)
     paragraphs = [
-        staleness_warning(predictor, request.now),
         _missing_results(predictor, request.now),
         summary(prospects, club),
         text_table(prospects),
@@ -55,21 +57,19 @@ def table(request: Request) -> Reply:
         footer="End is the expected final points. Points deductions are not counted.",
         picture=draw_table(prospects, predictor.season, club),
         data={"season": season_name(predictor.season), "table": [*map(_data, prospects)]},
-        buttons=[Choice(f"Scout {club}", f"scout {club}")],
+        buttons=[choice(f"Scout {club}", "scout", club=club)],
+        rests_on_results=True,
     )
 
 
 @lru_cache(maxsize=1)
-def _prospects(predictor: "Predictor") -> list["SeasonProspect"]:
-    from numpy.random import default_rng
-
-    from inference.analysis.season import simulate_seasons
+def _prospects(predictor: Predictor) -> list[SeasonProspect]:
 
     strength = predictor.state.ratings.strength
     return simulate_seasons(strength, predictor.clubs, predictor.fixtures, default_rng(SEED))
 
 
-def _missing_results(predictor: "Predictor", now: datetime) -> str:
+def _missing_results(predictor: Predictor, now: datetime) -> str:
     if not predictor.fixtures:
         return (
             f"I have no {season_name(predictor.season)} standings until my owner runs "
@@ -81,7 +81,7 @@ def _missing_results(predictor: "Predictor", now: datetime) -> str:
     return ""
 
 
-def _data(prospect: "SeasonProspect") -> dict[str, object]:
+def _data(prospect: SeasonProspect) -> dict[str, object]:
     standing = prospect.standing
     return {
         "club": standing.club,

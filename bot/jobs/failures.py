@@ -11,7 +11,7 @@ import msgspec
 
 from bot.core.markup import counted, plain, timestamp
 from bot.core.outlet import DeliveryError
-from bot.core.reply import Choice, Field, Reply
+from bot.core.reply import Field, Reply, choice
 from bot.jobs.scheduler import Job
 from bot.services import Services
 from bot.store.database import StoreError
@@ -131,5 +131,5 @@ def _alert(troubles: list[FailureRun]) -> Reply:
         "On the host, `touchline doctor` says how to fix most things.",
         title="Something keeps failing",
         fields=fields,
-        buttons=[Choice("Show the status", "status")],
+        buttons=[choice("Show the status", "status")],
     )

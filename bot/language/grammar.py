@@ -1,12 +1,11 @@
 """Splits a typed match into its parts, knowing no names."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Self
 
 from bot.core.errors import UsageError
+from bot.core.request import TypedText
 from inference.forecast import Venue
 
 MAX_LENGTH = 2000  # Characters; two XIs in full take a third of that.
@@ -61,7 +60,6 @@ READ_OUT = re.compile(r"(\D+?) (\d\d?),? (\D+?) (\d\d?)")  # As in "Everton 2 Ar
 LIST_BREAK = re.compile(rf"[,;:\n|/•·+&]|\s[{DASH}]\s|\band\b|\([^()]*\)|\d+[.)]?", re.IGNORECASE)
 HEAD_BREAK = re.compile(r"[,;:\n]")
 SPACED_DASH = re.compile(rf"\s[{DASH}]\s")
-WORDS = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 NAME_ENDING = re.compile(rf"(?:['’]s?)?(?: {SHEET})?$", re.I)  # As in “Hull XI”.
 HEADING = re.compile(rf" {SHEET}$", re.I)
 FULL_LINE = re.compile(r":[^:\n]*\w[^\w:,\n]*\n")  # After “Out”: its names end with their line.
@@ -69,37 +67,6 @@ AFTER_RESULT = re.compile(r"(?:(?:to|over) +)?", re.I)  # As in “lose 2-1 to H
 TEAM_SHEET_LABEL = re.compile(
     rf"gk|[lr]w?b|[lr]?cb|c?[da]m|[clr]m|[lr]w|st|cf|fw|def|mid|att|fwd|{SHEET}", re.I
 )
-
-
-class TypedText(str):
-    """Some of the typed text, which remembers where it stood so that a button can replace it."""
-
-    start: int
-
-    def __new__(cls, text: str = "", start: int = 0) -> Self:
-        phrase = super().__new__(cls, text)
-        phrase.start = start
-        return phrase
-
-    def part(self, start: int, end: int | None = None) -> "TypedText":
-        return TypedText(self[start:end], self.start + start)
-
-    def trimmed(self) -> "TypedText":
-        """Without the spaces and punctuation at either end."""
-        found = WORDS.search(self)
-        return self.part(*found.span()) if found else TypedText()
-
-    def name(self) -> "TypedText":
-        """Trimmed, and without an ending such as “’s” or “XI”."""
-        words = self.trimmed()
-        return words.part(0, len(NAME_ENDING.sub("", words)))
-
-    def pieces(self, breaks: re.Pattern[str]) -> Iterator["TypedText"]:
-        start = 0
-        for found in breaks.finditer(self):
-            yield self.part(start, found.start())
-            start = found.end()
-        yield self.part(start)
 
 
 class ClauseKind(Enum):
@@ -111,7 +78,7 @@ class ClauseKind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Clause:
-    wish: ClauseKind
+    kind: ClauseKind
     # A player or a formation; or a club, to say whose the next clauses are. It is empty for an
     # “out” whose player may have run on from a club, as in “vs Chelsea Saka out”.
     subject: TypedText
@@ -132,34 +99,51 @@ class MatchWords:
 
 
 def parse_match(text: str) -> MatchWords:
-    if len(text) > MAX_LENGTH:
-        raise UsageError(f"That is too long: I read up to {MAX_LENGTH:,} characters.")
-    reader, whole, start = _Reader(), TypedText(text), 0
-    if result := READ_OUT.fullmatch(text):
-        club, opponent = whole.part(*result.span(1)), whole.part(*result.span(3))
+    if len(text) <= MAX_LENGTH and (result := READ_OUT.fullmatch(text)):
+        club, opponent = (TypedText(result[group], result.start(group)) for group in (1, 3))
         score = int(result[2]), int(result[4])
         return MatchWords(club, opponent, True, score=score, is_scoreline=True)
-    for keyword in KEYWORDS.finditer(text):
-        reader.take_names(whole.part(start, keyword.start()))
-        kind = keyword.lastgroup or ""
-        reader.take_keyword(kind, whole.part(*keyword.span(kind)))
-        is_name = kind == "hashtag" and reader.lacks_name  # As in “vs #Chelsea”.
-        start = keyword.start() if is_name else keyword.end()
-    reader.take_names(whole.part(start))
-    return reader.finish()
+    return _Reader(MatchWords()).read(text)
+
+
+def parse_players(text: str, keyword: str, *, has_opponent: bool) -> list[Clause]:
+    """A list of names or a pasted line-up, as it would be read after `with` or `without`."""
+    known = TypedText("known")  # The clubs are given apart, so no name here is one of them.
+    reader = _Reader(MatchWords(known, known, has_versus=has_opponent))
+    reader.take_keyword(keyword, TypedText())
+    return reader.read(text).clauses
+
+
+def _name_in(typed: TypedText) -> TypedText:
+    """Trimmed, and without an ending such as “’s” or “XI”."""
+    words = typed.trimmed()
+    return words.part(0, len(NAME_ENDING.sub("", words)))
 
 
 class _Reader:
-    def __init__(self) -> None:
-        self.words = MatchWords()
-        self._listing: ClauseKind | None = None  # What the names that come next are wished to be.
+    def __init__(self, words: MatchWords) -> None:
+        self.words = words
+        self._listing: ClauseKind | None = None  # What the names that come next are to be.
         self._opener = ""  # The kind of keyword that began the list.
         self._list_start = 0  # Its first clause.
         self._latest = TypedText()  # The names since the last keyword.
         self._bench = 0
         self._joiners: set[str] = set()  # The kinds of keyword that stood between the clubs.
 
-    def finish(self) -> MatchWords:
+    def read(self, text: str) -> MatchWords:
+        if len(text) > MAX_LENGTH:
+            raise UsageError(f"That is too long: I read up to {MAX_LENGTH:,} characters.")
+        whole, start = TypedText(text), 0
+        for keyword in KEYWORDS.finditer(text):
+            self.take_names(whole.part(start, keyword.start()))
+            kind = keyword.lastgroup or ""
+            self.take_keyword(kind, whole.part(*keyword.span(kind)))
+            is_name = kind == "hashtag" and self.lacks_name  # As in “vs #Chelsea”.
+            start = keyword.start() if is_name else keyword.end()
+        self.take_names(whole.part(start))
+        return self._finish()
+
+    def _finish(self) -> MatchWords:
         words = self.words
         if self._listing and not self._bench and not words.clauses[self._list_start :]:
             raise UsageError("Name the players after `with` or `without`.")
@@ -209,7 +193,7 @@ class _Reader:
     def _take_list(self, phrase: TypedText) -> None:
         self._latest = phrase.trimmed()
         for piece in phrase.pieces(LIST_BREAK):
-            name = piece.name()
+            name = _name_in(piece)
             if name and not TEAM_SHEET_LABEL.fullmatch(piece.trimmed()):
                 is_heading = bool(HEADING.search(piece.trimmed()))
                 self._add(self._listing or ClauseKind.WITH, name, is_heading=is_heading)
@@ -218,7 +202,7 @@ class _Reader:
 
     @property
     def _is_after_starter(self) -> bool:
-        return any(clause.wish is ClauseKind.WITH for clause in self.words.clauses[-1:])
+        return any(clause.kind is ClauseKind.WITH for clause in self.words.clauses[-1:])
 
     @property
     def lacks_name(self) -> bool:
@@ -236,7 +220,7 @@ class _Reader:
         if self._joiners & RESULTS and (link := AFTER_RESULT.match(phrase)):
             phrase = phrase.part(link.end())
         name = next(phrase.pieces(HEAD_BREAK))
-        setattr(self.words, side, name.name())
+        setattr(self.words, side, _name_in(name))
         return phrase.part(len(name))
 
     def _start_opponent(self, kind: str) -> None:
@@ -272,11 +256,11 @@ class _Reader:
             is_clear = self._opener == "supposing" or len(clauses) - start == 1
         names = clauses[start:]
         are_players = names and all(
-            each.wish in (ClauseKind.WITH, ClauseKind.WITHOUT) for each in names
+            each.kind in (ClauseKind.WITH, ClauseKind.WITHOUT) for each in names
         )
         if not is_clear or not are_players:
             raise UsageError("Put those who start after `with`, and the rest after `without`.")
-        clauses[start:] = [replace(each, wish=ClauseKind.WITHOUT, bench=0) for each in names]
+        clauses[start:] = [replace(each, kind=ClauseKind.WITHOUT, bench=0) for each in names]
         self._end_list()
 
     def _set_venue(self, venue: Venue) -> None:
@@ -284,9 +268,9 @@ class _Reader:
             raise UsageError("That says both home and away. Which is it?")
         self.words.venue = venue
 
-    def _add(self, wish: ClauseKind, subject: TypedText, *, is_heading: bool = False) -> None:
+    def _add(self, kind: ClauseKind, subject: TypedText, *, is_heading: bool = False) -> None:
         is_early = not self.words.has_versus
-        self.words.clauses.append(Clause(wish, subject, is_early, self._bench, is_heading))
+        self.words.clauses.append(Clause(kind, subject, is_early, self._bench, is_heading))
 
 
 def _as_result(score: tuple[int, int], joiners: set[str]) -> tuple[int, int]:

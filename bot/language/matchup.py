@@ -1,37 +1,39 @@
 """Resolves a typed match into clubs, a venue and a plan for each side."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import islice
 from math import prod
-from typing import TYPE_CHECKING
 
 from bot.core.command import Option, complete_club
 from bot.core.errors import RefusalError, UsageError
-from bot.core.reply import Choice
-from bot.core.request import Request
-from bot.language.grammar import LIST_BREAK, MatchWords, TypedText, parse_match
+from bot.core.reply import Call, Choice, Value, choice
+from bot.core.request import Request, TypedText
+from bot.language.grammar import (
+    LIST_BREAK,
+    Clause,
+    ClauseKind,
+    MatchWords,
+    parse_match,
+    parse_players,
+)
 from bot.language.what_ifs import PRONOUNS, WhatIf, read_what_ifs, squad_players
-from inference.errors import AmbiguousNameError, ImpossibleMatchError
+from inference.errors import ImpossibleMatchError
 from inference.football.formations import Formation
 from inference.football.names import clubs_called, clubs_matching, find_club
 from inference.forecast import Forecast, Plan, Venue
-
-if TYPE_CHECKING:
-    from inference.predictor import Predictor
-
+from inference.predictor import Predictor
 
 MATCH_USAGE = (
     "[club] vs <opponent> [home|away] [with <players>] [without <players>] [in <formation>]"
 )
 MAX_PAIR_WORDS = 8
 PAIR_GAP = re.compile(r"\s+(?:(?:and|or|&)\s+)?|[-/]")
-
-
 FORMATIONS = [formation.value for formation in Formation]
+PLAYER_OPTIONS = {"with": ClauseKind.WITH, "without": ClauseKind.WITHOUT}
+FORMATION_OPTIONS = {"formation": ClauseKind.IN, "opponent_formation": ClauseKind.FACING}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,28 +41,28 @@ class Matchup:
     club: str
     opponent: str
     venue: Venue | None = None  # None leaves it to the fixture list.
-    wishes: WhatIf = field(default_factory=WhatIf)
+    what_if: WhatIf = field(default_factory=WhatIf)
     opponent_what_if: WhatIf = field(default_factory=WhatIf)
     score: tuple[int, int] | None = None
     notes: tuple[str, ...] = field(default=(), compare=False)  # What was assumed, in Markdown.
 
     @property
     def plan(self) -> Plan:
-        return self.wishes.plan
+        return self.what_if.plan
 
     @property
     def opponent_plan(self) -> Plan:
         return self.opponent_what_if.plan
 
     def what_if_for(self, club: str) -> WhatIf:
-        return self.wishes if club == self.club else self.opponent_what_if
+        return self.what_if if club == self.club else self.opponent_what_if
 
-    def with_what_if(self, club: str, wishes: WhatIf) -> "Matchup":
+    def with_what_if(self, club: str, what_if: WhatIf) -> "Matchup":
         if club == self.club:
-            return replace(self, wishes=wishes)
-        return replace(self, opponent_what_if=wishes)
+            return replace(self, what_if=what_if)
+        return replace(self, opponent_what_if=what_if)
 
-    def forecast(self, predictor: "Predictor", now: datetime) -> Forecast:
+    def forecast(self, predictor: Predictor, now: datetime) -> Forecast:
         return predictor.predict(
             self.club,
             self.opponent,
@@ -71,8 +73,8 @@ class Matchup:
         )
 
     def words(self) -> str:
-        """Text that reads back as this match, whoever asks it."""
-        ours, theirs = self.wishes, self.opponent_what_if
+        """How anyone could type this match."""
+        ours, theirs = self.what_if, self.opponent_what_if
         score = self.score and "{}-{}".format(*self.score)
         clauses = {
             "with": ", ".join(player.full_name for player in ours.starters + theirs.starters),
@@ -84,59 +86,93 @@ class Matchup:
         parts += [f"{word} {subject}" for word, subject in clauses.items() if subject]
         return " ".join(filter(None, parts))
 
+    def choice(self, label: str, command: str) -> Choice:
+        """A button that asks a command about this match."""
+        ours, theirs = self.what_if, self.opponent_what_if
+        options: dict[str, Value | None] = {
+            "club": self.club,
+            "opponent": self.opponent,
+            "venue": self.venue,
+            "with": tuple(player.code for player in ours.starters + theirs.starters),
+            "without": tuple(player.code for player in ours.absent + theirs.absent),
+            "formation": ours.formation,
+            "opponent_formation": theirs.formation,
+            "score": self.score,
+        }
+        return replace(choice(label, command, **options), words=self.words())
 
-def read_matchup(request: Request, predictor: "Predictor", text: str | None = None) -> Matchup:
-    """The match in the request, or in `text` if the command has taken out words of its own."""
-    text = request.text if text is None else text
-    with _asking_which(request, text):
-        words = _read_words(text, predictor)
-        club = _club(words.club, request, predictor)
-        opponent, venue = _opponent(words, club, request, predictor)
-        if club == opponent:
-            advice = "" if words.club else " Name both clubs, as in `Arsenal vs Chelsea`."
-            raise ImpossibleMatchError(f"{club} cannot play against themselves.{advice}")
-        wishes, opponent_what_if = read_what_ifs(words.clauses, [club, opponent], predictor)
+
+def read_matchup(request: Request, predictor: Predictor, text: str | None = None) -> Matchup:
+    """The match in the request, or in `text` if the command has blanked words of its own."""
+    words = _read_words(request, request.text if text is None else text, predictor)
+    club = _club(words.club, request, predictor)
+    opponent, venue = _opponent(words, club, request, predictor)
+    if club == opponent:
+        advice = "" if words.club else " Name both clubs, as in `Arsenal vs Chelsea`."
+        raise ImpossibleMatchError(f"{club} cannot play against themselves.{advice}")
+    ours, theirs = read_what_ifs(words.clauses, [club, opponent], predictor, _codes(request))
     notes = () if words.club else (_whose_club(request, club),)
-    return Matchup(club, opponent, venue, wishes, opponent_what_if, words.score, notes)
+    return Matchup(club, opponent, venue, ours, theirs, words.score, notes)
 
 
-def read_side(request: Request, predictor: "Predictor") -> tuple[str, Plan] | None:
-    """One club, and what is wished for it; or None, if the request is for a certain match."""
-    with _asking_which(request, request.text):
-        words = _read_words(request.text, predictor)
-        if words.has_versus or words.opponent or words.venue:
-            return None
-        club = _club(words.club, request, predictor)
-        (wishes,) = read_what_ifs(words.clauses, [club], predictor)
-    return club, wishes.plan
+def read_side(request: Request, predictor: Predictor) -> tuple[str, Plan] | None:
+    """One club, and what is fixed for it; or None, if the request is for a certain match."""
+    words = _read_words(request, request.text, predictor)
+    if words.has_versus or words.opponent or words.venue:
+        return None
+    club = _club(words.club, request, predictor)
+    (what_if,) = read_what_ifs(words.clauses, [club], predictor, _codes(request))
+    return club, what_if.plan
 
 
-@contextmanager
-def _asking_which(request: Request, text: str) -> Iterator[None]:
-    """Offers a button for each candidate, changing just the words that were in doubt."""
-    try:
-        yield
-    except AmbiguousNameError as error:
-        doubt, offset = error.typed, request.text.find(text)
-        if not isinstance(doubt, TypedText) or offset < 0:
-            raise
-        start = offset + doubt.start
-        before, after = request.text[:start], request.text[start + len(doubt) :]
-        choices = [
-            Choice(name, f"{request.command} {before}{name}{after}") for name in error.candidates
-        ]
-        raise RefusalError(str(error), choices) from None
+def match_words(request: Request, text: str) -> MatchWords:
+    """The parts of a match: from the request's options if it has any, else from this text."""
+    if not request.options:
+        return parse_match(text)
+    given = {name: value for name, value in request.options.items() if isinstance(value, str)}
+    club, opponent = TypedText(given.get("club", "")), TypedText(given.get("opponent", ""))
+    if opponent or not club or clubs_matching(club, ()):
+        words = MatchWords(club, opponent, has_versus=bool(opponent))
+    else:  # People also type a whole match into the first box.
+        words = parse_match(club)
+    for name, kind in FORMATION_OPTIONS.items():
+        if name in given:
+            words.clauses.insert(0, Clause(kind, TypedText(given[name]), not words.has_versus))
+    for name in PLAYER_OPTIONS:
+        if name in given:
+            words.clauses += parse_players(given[name], name, has_opponent=words.has_versus)
+    words.venue = Venue(given["venue"]) if "venue" in given else words.venue
+    words.score = _score(request) or words.score
+    return words
 
 
-def _club(typed: TypedText, request: Request, predictor: "Predictor") -> str:
+def _score(request: Request) -> tuple[int, int] | None:
+    if "score" not in request.options:
+        return None
+    typed = re.findall(r"\d+", request.text_of("score"))
+    match request.numbers("score") or [int(goals) for goals in typed if len(goals) <= 2]:
+        case [scored, conceded]:
+            return scored, conceded
+    raise UsageError(f"“{request.text_of('score')}” is not a score, such as `2-1`.")
+
+
+def _codes(request: Request) -> list[tuple[int, ClauseKind]]:
+    return [(code, kind) for name, kind in PLAYER_OPTIONS.items() for code in request.numbers(name)]
+
+
+def _club(typed: TypedText, request: Request, predictor: Predictor) -> str:
     is_own = not typed or typed.lower() in PRONOUNS[0]
     return request.club() if is_own else find_club(typed, predictor.clubs)
 
 
-def _read_words(text: str, predictor: "Predictor") -> MatchWords:
+def _read_words(request: Request, text: str, predictor: Predictor) -> MatchWords:
     """The parts of the text, with the breaks that only a knowledge of names can find."""
-    words = parse_match(text)
-    gaps = [_gap_after(typed, words, predictor) for typed in (words.club, words.opponent)]
+    words = match_words(request, text)
+    gaps = (
+        []
+        if request.options
+        else [_gap_after(typed, words, predictor) for typed in (words.club, words.opponent)]
+    )
     for gap in filter(None, gaps):
         text = f"{text[:gap]},{text[gap + 1 :]}"
         words = parse_match(text)
@@ -144,7 +180,7 @@ def _read_words(text: str, predictor: "Predictor") -> MatchWords:
     return words
 
 
-def _gap_after(typed: TypedText, words: MatchWords, predictor: "Predictor") -> int | None:
+def _gap_after(typed: TypedText, words: MatchWords, predictor: Predictor) -> int | None:
     """Where a comma is lacking in “vs Chelsea Saka out” or “vs Chelsea Arsenal XI:”."""
     league = predictor.clubs
     if not typed or clubs_matching(typed, league):
@@ -160,7 +196,7 @@ def _gap_after(typed: TypedText, words: MatchWords, predictor: "Predictor") -> i
     return None
 
 
-def _find_unmarked_opponent(words: MatchWords, predictor: "Predictor") -> None:
+def _find_unmarked_opponent(words: MatchWords, predictor: Predictor) -> None:
     """Reads “Arsenal Chelsea”, “Arsenal, Chelsea” and two headed line-ups as two clubs."""
     typed, league = words.club, predictor.clubs
     if words.has_versus or not typed:
@@ -185,7 +221,7 @@ def _find_unmarked_opponent(words: MatchWords, predictor: "Predictor") -> None:
 
 
 def _opponent(
-    words: MatchWords, club: str, request: Request, predictor: "Predictor"
+    words: MatchWords, club: str, request: Request, predictor: Predictor
 ) -> tuple[str, Venue | None]:
     if words.opponent:
         implied = Venue.HOME if words.is_scoreline else None
@@ -193,37 +229,42 @@ def _opponent(
     if words.has_versus and words.score is None:
         raise UsageError("Against whom?")
     fixture = predictor.next_fixture(request.now, club, venue=words.venue)
-    own = request.chosen_club or request.services.settings.club
+    own = request.chosen_club or request.default_club
     is_own = not words.club or clubs_matching(own, predictor.clubs) == [club]
     if fixture is None:
         raise _no_fixture(club, None if is_own else own, words, request)
     opponent = fixture.away if fixture.home == club else fixture.home
     if words.venue and not is_own:  # To a fan, “Everton away” is his own club's trip there.
-        pairs = (f"{own} vs {club}", f"{club} vs {opponent}")
-        choices = [Choice(f"{pair}, {words.venue}", _ask(request, pair, words)) for pair in pairs]
+        choices = [
+            _naming_both(f"{' vs '.join(pair)}, {words.venue}", pair, request, words)
+            for pair in ((own, club), (club, opponent))
+        ]
         raise RefusalError("Which match do you mean?", choices)
     return opponent, Venue.HOME if fixture.home == club else Venue.AWAY
 
 
 def _no_fixture(club: str, own: str | None, words: MatchWords, request: Request) -> RefusalError:
-    pair = (
-        f"{own} vs {club}" if own else f"{club} vs {'Fulham' if club == 'Everton' else 'Everton'}"
-    )
+    pair = (own, club) if own else (club, "Fulham" if club == "Everton" else "Everton")
     lack = f"coming fixture for {club}" if request.predictor.fixtures else "fixture list yet"
+    example = " vs ".join(pair)
     return RefusalError(
         f"I have no {lack}, so tell me who is playing, "
-        f"as in `{request.prefix}{request.command} {pair}`.",
-        [Choice(pair, _ask(request, pair, words))],
+        f"as in `{request.prefix}{request.command} {example}`.",
+        [_naming_both(example, pair, request, words)],
     )
 
 
-def _ask(request: Request, pair: str, words: MatchWords) -> str:
+def _naming_both(label: str, pair: tuple[str, str], request: Request, words: MatchWords) -> Choice:
     """The request again, with both clubs named."""
-    return f"{request.command} {pair} {request.text.replace(words.club, '', 1).strip()}".strip()
+    club, opponent = pair
+    if rest := request.text.replace(words.club, "", 1).strip():
+        return Choice(label, Call(request.command, f"{club} vs {opponent} {rest}"))
+    options = {**request.options, "club": club, "opponent": opponent}
+    return Choice(label, Call(request.command, options=options), f"{club} vs {opponent}")
 
 
 def _whose_club(request: Request, club: str) -> str:
-    if request.services.preferences.member_club(request.origin.member):
+    if request.preferences.member_club(request.origin.member):
         return f"{club} is your club; `{request.prefix}club` changes it."
     whose = "this server’s club" if request.chosen_club else "the default club"
     return f"{club} is {whose}; `{request.prefix}club <name>` sets your own."
@@ -248,10 +289,10 @@ def complete_players(request: Request, options: Mapping[str, str]) -> list[str]:
 
 MATCH_OPTIONS = (
     Option("club", "The club whose side to take; yours by default", complete=complete_club),
-    Option("opponent", "By default, the club’s next one", "vs {}", complete=complete_club),
+    Option("opponent", "By default, the club’s next one", complete=complete_club),
     Option("venue", "By default, that of the next such match", choices=[*map(str, Venue)]),
-    Option("with", "Starters for either side, with commas", "with {}", complete=complete_players),
-    Option("without", "Players to leave out", "without {}", complete=complete_players),
-    Option("formation", "The club’s formation", "in {}", choices=FORMATIONS),
-    Option("opponent_formation", "The opponent’s formation", "against {}", choices=FORMATIONS),
+    Option("with", "Starters for either side, with commas", complete=complete_players),
+    Option("without", "Players to leave out", complete=complete_players),
+    Option("formation", "The club’s formation", choices=FORMATIONS),
+    Option("opponent_formation", "The opponent’s formation", choices=FORMATIONS),
 )

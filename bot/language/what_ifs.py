@@ -1,15 +1,15 @@
-"""Turns `with`, `without` and `in` into what is wished for each side."""
+"""Turns `with`, `without` and `in` into what is fixed for each side."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import TYPE_CHECKING
 
 from bot.core.errors import UsageError
 from bot.core.markup import listed
-from bot.language.grammar import Clause, ClauseKind, TypedText
+from bot.core.request import TypedText
+from bot.language.grammar import Clause, ClauseKind
 from inference.errors import ImpossibleMatchError, UnknownNameError
 from inference.football.formations import Formation
 from inference.football.names import (
@@ -23,9 +23,7 @@ from inference.football.names import (
 )
 from inference.football.records import Player
 from inference.forecast import Plan
-
-if TYPE_CHECKING:
-    from inference.predictor import Predictor
+from inference.predictor import Predictor
 
 MAX_CLAUSES = 60
 MAX_WORDS = 30  # In a line-up that has only spaces between its names.
@@ -54,26 +52,32 @@ class WhatIf:
         return replace(self, starters=starters, absent=(*self.absent, player))
 
 
-def squad_players(predictor: "Predictor", clubs: Sequence[str]) -> NameIndex[Player]:
+def squad_players(predictor: Predictor, clubs: Sequence[str]) -> NameIndex[Player]:
     return player_index(tuple(player for club in clubs for player in predictor.squad(club)))
 
 
 def read_what_ifs(
-    clauses: Sequence[Clause], clubs: Sequence[str], predictor: "Predictor"
+    clauses: Sequence[Clause],
+    clubs: Sequence[str],
+    predictor: Predictor,
+    codes: Sequence[tuple[int, ClauseKind]] = (),
 ) -> list[WhatIf]:
-    """The wishes for each of one or two clubs; a player's go to whichever he plays for."""
+    """The what-if for each of one or two clubs; a player's go to whichever he plays for.
+
+    `codes` are the players whom a button names.
+    """
     if len(clauses) > MAX_CLAUSES:
         raise ImpossibleMatchError("That is far too many players: a side starts with eleven.")
-    wishes = {club: WhatIf() for club in clubs}
+    what_ifs = {club: WhatIf() for club in clubs}
     squads_of = cache(lambda *clubs: squad_players(predictor, clubs))  # Not once for every name.
     has_early = any(clause.is_early for clause in clauses)
     named_side = None
     for clause in _without_benches(_parting_headings(clauses, clubs, predictor), clubs, predictor):
         implied = clubs[0 if clause.is_early else -1] if has_early else None
-        if clause.wish in (ClauseKind.IN, ClauseKind.FACING):
-            spare = next((club for club in clubs if not wishes[club].formation), clubs[0])
-            club = clubs[-1] if clause.wish is ClauseKind.FACING else named_side or implied or spare
-            wishes[club] = _in_formation(wishes[club], club, find_formation(clause.subject))
+        if clause.kind in (ClauseKind.IN, ClauseKind.FACING):
+            spare = next((club for club in clubs if not what_ifs[club].formation), clubs[0])
+            club = clubs[-1] if clause.kind is ClauseKind.FACING else named_side or implied or spare
+            what_ifs[club] = _in_formation(what_ifs[club], club, find_formation(clause.subject))
         elif side := _side_named(clause.subject, clubs, predictor):
             named_side = side
         else:
@@ -82,12 +86,17 @@ def read_what_ifs(
             own = squads_of(side) if side in owners else squads
             for player in _players(typed, own, squads, owners, predictor):
                 club = str(predictor.club_of(player.code))
-                wishes[club] = _with_player(wishes[club], player, clause.wish)
-    return list(wishes.values())
+                what_ifs[club] = _with_player(what_ifs[club], player, clause.kind)
+    for code, kind in codes:
+        player, club = predictor.state.squads.career(code).player, str(predictor.club_of(code))
+        if club not in clubs:  # He has moved since the button was made.
+            raise _elsewhere(player.name, [player], clubs, predictor)
+        what_ifs[club] = _with_player(what_ifs[club], player, kind)
+    return list(what_ifs.values())
 
 
 def _parting_headings(
-    clauses: Sequence[Clause], clubs: Sequence[str], predictor: "Predictor"
+    clauses: Sequence[Clause], clubs: Sequence[str], predictor: Predictor
 ) -> Iterator[Clause]:
     """Parts “Saka Chelsea XI:” in two: a slash option loses a pasted line-up's line breaks."""
     for clause in clauses:
@@ -106,7 +115,7 @@ def _parting_headings(
 
 
 def _without_benches(
-    clauses: Iterable[Clause], clubs: Sequence[str], predictor: "Predictor"
+    clauses: Iterable[Clause], clubs: Sequence[str], predictor: Predictor
 ) -> Iterator[Clause]:
     """Passes over the substitutes, whose list ends at the next club's heading."""
     ended = 0
@@ -114,7 +123,7 @@ def _without_benches(
     for clause in clauses:
         if _side_named(clause.subject, clubs, predictor):
             ended = clause.bench
-        if clause.bench in (0, ended) or clause.wish is not ClauseKind.WITH:
+        if clause.bench in (0, ended) or clause.kind is not ClauseKind.WITH:
             yield clause
             continue
         found = squad_players(predictor, clubs).spelled(clause.subject)
@@ -126,7 +135,7 @@ def _without_benches(
 
 
 def _owned(
-    typed: TypedText, clubs: Sequence[str], predictor: "Predictor"
+    typed: TypedText, clubs: Sequence[str], predictor: Predictor
 ) -> tuple[TypedText, Sequence[str]]:
     """A player's name, and the clubs that he may play for: one, for “Chelsea’s Palmer”."""
     possessive = POSSESSIVE.match(typed)
@@ -139,7 +148,7 @@ def _owned(
     return typed.part(possessive.end()), owners
 
 
-def _side_named(typed: str, clubs: Sequence[str], predictor: "Predictor") -> str | None:
+def _side_named(typed: str, clubs: Sequence[str], predictor: Predictor) -> str | None:
     words, named = fold(typed), clubs_called(typed, predictor.clubs)
     for club, pronouns in zip(clubs, PRONOUNS, strict=False):
         if words in pronouns or named == [club]:
@@ -147,23 +156,23 @@ def _side_named(typed: str, clubs: Sequence[str], predictor: "Predictor") -> str
     return None
 
 
-def _in_formation(wishes: WhatIf, club: str, formation: Formation) -> WhatIf:
-    if wishes.formation not in (None, formation):
-        raise ImpossibleMatchError(f"{club} cannot play both {wishes.formation} and {formation}.")
-    return replace(wishes, formation=formation)
+def _in_formation(what_if: WhatIf, club: str, formation: Formation) -> WhatIf:
+    if what_if.formation not in (None, formation):
+        raise ImpossibleMatchError(f"{club} cannot play both {what_if.formation} and {formation}.")
+    return replace(what_if, formation=formation)
 
 
-def _with_player(wishes: WhatIf, player: Player, wish: ClauseKind) -> WhatIf:
-    same, other = wishes.starters, wishes.absent
-    if wish is ClauseKind.WITHOUT:
+def _with_player(what_if: WhatIf, player: Player, kind: ClauseKind) -> WhatIf:
+    same, other = what_if.starters, what_if.absent
+    if kind is ClauseKind.WITHOUT:
         same, other = other, same
     if player in same:
         raise ImpossibleMatchError(f"You have named {player.name} twice.")
     if player in other:
         raise ImpossibleMatchError(f"{player.name} cannot both start and be left out.")
-    if wish is ClauseKind.WITHOUT:
-        return wishes.dropping(player)
-    return replace(wishes, starters=(*wishes.starters, player))
+    if kind is ClauseKind.WITHOUT:
+        return what_if.dropping(player)
+    return replace(what_if, starters=(*what_if.starters, player))
 
 
 def _players(
@@ -171,7 +180,7 @@ def _players(
     own: NameIndex[Player],
     squads: NameIndex[Player],
     clubs: Sequence[str],
-    predictor: "Predictor",
+    predictor: Predictor,
 ) -> list[Player]:
     """A right spelling from anywhere in the league comes before a near miss from these clubs."""
     found = own.spelled(typed) or squads.spelled(typed)
@@ -187,7 +196,7 @@ def _players(
     return [squads.only(typed, found)]
 
 
-def _former_players(predictor: "Predictor") -> NameIndex[Player]:
+def _former_players(predictor: Predictor) -> NameIndex[Player]:
     league, careers = predictor.clubs, predictor.state.squads.careers.values()
     return player_index(tuple(career.player for career in careers if career.club not in league))
 
@@ -208,7 +217,7 @@ def _run_together(
 
 
 def _elsewhere(
-    typed: str, found: Sequence[Player], clubs: Sequence[str], predictor: "Predictor"
+    typed: str, found: Sequence[Player], clubs: Sequence[str], predictor: Predictor
 ) -> ImpossibleMatchError:
     ours = listed(clubs, "or")
     if len(found) > 1:

@@ -1,4 +1,4 @@
-"""Answers typed lines, remembering the choices that were last offered."""
+"""Answers typed lines, remembering the choices last offered; a chat also prints posts when due."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -8,13 +8,12 @@ from pathlib import Path
 
 from anyio.from_thread import start_blocking_portal
 
+from bot.app import App
 from bot.core.errors import RefusalError, explain
 from bot.core.outlet import Address
-from bot.core.reply import Choice, Reply
+from bot.core.reply import Call, Choice, Reply
 from bot.core.request import TERMINAL, TERMINAL_ID, Attachment, check_attachment_size
-from bot.core.router import Router, not_a_command, read_call
 from bot.jobs.scheduler import Scheduler
-from bot.services import Services
 from bot.terminal.display import Display
 
 FAREWELLS = {"quit", "exit"}
@@ -22,11 +21,10 @@ GREETING = "Try !predict vs Everton, or !help. Type a number to pick a choice, o
 
 
 class Conversation:
-    def __init__(self, services: Services, display: Display) -> None:
-        self.services = services
+    def __init__(self, app: App, display: Display) -> None:
+        self.app = app
         self.display = display
         self.choices: Sequence[Choice] = ()
-        self._router = Router(services)
 
     def say(self, line: str, file: Path | None = None) -> Reply:
         """Shows the answer to a message, or to the number of one of the last reply's choices."""
@@ -39,20 +37,23 @@ class Conversation:
         return reply
 
     def _answer(self, line: str, file: Path | None) -> Reply:
-        prefix = self.services.preferences.of_server(TERMINAL_ID).prefix
-        message = self._chosen(line) if line.isdecimal() else line
-        call = read_call(message.removeprefix(prefix)) or read_call(message.lstrip("!/") or "help")
+        prefix = self.app.preferences.of_server(TERMINAL_ID).prefix
+        commands, message = self.app.commands, line.removeprefix(prefix)
+        if line.isdecimal():
+            call: Call | None = self._chosen(line)
+        else:
+            call = commands.read(message) or commands.read(line.lstrip("!/") or "help")
         if call is None:
-            return not_a_command(message.removeprefix(prefix), prefix)
-        if file and not call.command.takes_file:
-            raise RefusalError(f"`{prefix}{call.command.name}` does not read a file.")
-        return self._router.answer(call, TERMINAL, _attach(file) if file else None)
+            return commands.not_a_command(message, prefix)
+        if file and not commands[call.command].takes_file:
+            raise RefusalError(f"`{prefix}{call.command}` does not read a file.")
+        return self.app.router.answer(call, TERMINAL, _attach(file) if file else None)
 
-    def _chosen(self, number: str) -> str:
-        messages = {str(place): choice.message for place, choice in enumerate(self.choices, 1)}
-        if number not in messages:
+    def _chosen(self, number: str) -> Call:
+        calls = {str(place): choice.call for place, choice in enumerate(self.choices, 1)}
+        if number not in calls:
             raise RefusalError(f"There is no choice “{number}” to pick.")
-        return messages[number]
+        return calls[number]
 
 
 def _attach(file: Path) -> Attachment:
@@ -87,7 +88,7 @@ def converse(conversation: Conversation) -> None:
     is_live = sys.stdin.isatty() and not conversation.display.as_json
     if is_live:
         print(GREETING)
-    scheduler = Scheduler(conversation.services, TerminalOutlet(conversation), in_chat=True)
+    scheduler = Scheduler(conversation.app, TerminalOutlet(conversation), in_chat=True)
     with start_blocking_portal() as loop:
         loop.call(scheduler.start)
         try:

@@ -59,7 +59,8 @@ class Display:
         text, picture = as_text(reply, self.clock()), self._save_picture(reply)
         if self.as_json:
             record = {"ok": reply.ok, "text": text, "data": reply.data}
-            record |= {"picture": picture and str(picture), "choices": reply.choices}
+            choices = [{"label": each.label, "message": each.message} for each in reply.choices]
+            record |= {"picture": picture and str(picture), "choices": choices}
             print(msgspec.json.encode(record).decode(), flush=True)
             return
         blocks = [text, f"Picture: {picture}" if picture else "", self._choices(reply)]

@@ -1,4 +1,4 @@
-"""Runs every check, in the order in which their faults are best fixed."""
+"""The checks of `touchline doctor`, in the order in which their faults are best fixed."""
 
 import asyncio
 import base64

@@ -5,11 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.core import command
-from bot.core.command import Command, Cooldown, Kind, Option, Section
+from bot.core.command import Command, CommandTable, Cooldown, Kind, Option, Section
 from bot.core.errors import RefusalError
 from bot.core.markup import plain
-from bot.core.reply import Choice, Field, Frame, Menu, Picture, Reply
+from bot.core.reply import Call, Choice, Field, Frame, Menu, Picture, Reply
 from bot.core.request import Rank
 from bot.jobs import scheduler
 
@@ -29,14 +28,15 @@ class Drills:
             raise RefusalError("No.")
         if request.text == "crash":
             raise KeyError("a secret")
-        return Reply(plain(request.attachment.text if request.attachment else request.text) or "-")
+        text = request.attachment.text if request.attachment else request.text_of("text")
+        return Reply(plain(text) or "-")
 
     def offer(self, request):
-        choice = Choice("Again", f"echo {request.text}")
+        choice = Choice("Again", Call("echo", request.text))
         return Reply("Pick", buttons=[choice], menus=[Menu("Menu", [choice])])
 
     def huge(self, request):
-        choices = [Choice("c" * 200, f"echo {number}") for number in range(40)]
+        choices = [Choice("c" * 200, Call("echo", str(number))) for number in range(40)]
         return Reply(
             "d" * 5000,
             title="t" * 300,
@@ -74,8 +74,8 @@ class Drills:
 
         options = [
             Option("text", "Text", complete=lambda *_: [f"{n}" * n for n in range(60)]),
-            Option("role", "Role", "ping {}", kind=Kind.ROLE),
-            Option("count", "Count", "times {}", kind=Kind.INTEGER),
+            Option("role", "Role", kind=Kind.ROLE),
+            Option("count", "Count", kind=Kind.INTEGER),
             Option("file", "File", kind=Kind.FILE),
         ]
         plain_drills = (self.offer, self.huge, self.card, self.film, self.job, self.hold)
@@ -106,19 +106,18 @@ class Drills:
         return Recorder
 
 
-def _forget_commands():
-    command.all_commands.cache_clear()
-    command.commands_by_word.cache_clear()
-
-
 @pytest.fixture
 def drills(monkeypatch):
     """Ask for this before `guild`."""
-    kit, find = Drills(), command.modules_of
-    extra = SimpleNamespace(**{each.name: each for each in kit.commands()}, DUTY=kit.duty())
-    monkeypatch.setattr(command, "modules_of", lambda package: [*find(package), extra])
+    kit = Drills()
+
+    def with_drills():
+        commands = CommandTable()
+        commands.add(*kit.commands())
+        return commands
+
+    extra = SimpleNamespace(DUTY=kit.duty())
+    monkeypatch.setattr("bot.app.CommandTable", with_drills)
     monkeypatch.setattr(scheduler, "modules_of", lambda package: [extra] * (package == "bot.jobs"))
-    _forget_commands()
     yield kit
     kit.gate.set()
-    _forget_commands()

@@ -7,8 +7,8 @@ import discord
 import pytest
 import simcord
 
+from bot.app import App
 from bot.discord.client import TouchlineBot
-from bot.services import Services
 from bot.settings import load_settings
 from tests.support.talk import SetClock
 
@@ -24,7 +24,7 @@ class Guild:
         self.bot = self._new_bot()
 
     def _new_bot(self):
-        return TouchlineBot(Services(load_settings(), self.clock), self._sleep)
+        return TouchlineBot(App(load_settings(), self.clock), self._sleep)
 
     async def _sleep(self, seconds):
         await self.env.external_wait(asyncio.sleep(seconds), reason="between frames")

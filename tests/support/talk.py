@@ -5,9 +5,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from bot.app import App
+from bot.core.reply import Reply
 from bot.core.request import TERMINAL
-from bot.core.router import Router, read_call
-from bot.services import Services
+from bot.discord.messages import read_token, write_tokens
 from bot.settings import load_settings
 from bot.terminal.display import as_text
 
@@ -23,13 +24,19 @@ class SetClock:
 class Talk:
     def __init__(self):
         self.clock = SetClock()
-        self.services = Services(load_settings(), self.clock)
-        self.router = Router(self.services)
+        self.services = App(load_settings(), self.clock)
+        self.router = self.services.router
 
     def __call__(self, message, origin=TERMINAL, attachment=None):
-        call = read_call(message.removeprefix("!"))
+        call = self.router.commands.read(message.removeprefix("!"))
         assert call, f"{message!r} is not a command"
         return self.router.answer(call, origin, attachment)
+
+    def press(self, choice, origin=TERMINAL):
+        """Through the token that Discord would send back."""
+        store = self.services.store
+        token = write_tokens(Reply(buttons=[choice]), store)[choice.call]
+        return self.router.answer(read_token(token, store), origin)
 
     def read(self, reply):
         return as_text(reply, self.clock.now)

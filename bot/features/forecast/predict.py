@@ -1,68 +1,40 @@
 """`!predict`: line-ups, formation, style and outcome for one match."""
 
-import threading
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from typing import TYPE_CHECKING
-
-from cachetools import LRUCache, cachedmethod
 
 from bot.core.command import Command, Option, Section
 from bot.core.markup import duration
 from bot.core.reply import Choice, Field, Menu, Reply
 from bot.core.request import Request
-from bot.core.serving import staleness_warning
 from bot.features.forecast import wording
+from bot.features.forecast.cache import ForecastCache
+from bot.features.forecast.picture import draw_forecast
 from bot.language.matchup import MATCH_OPTIONS, MATCH_USAGE, Matchup, read_matchup
-from bot.services import Services
 from inference.football.seasons import long_date
-from inference.forecast import Forecast, SideForecast, Venue
-
-if TYPE_CHECKING:
-    from inference.predictor import Predictor
-
-
-REMEMBERED = 32  # Replies, each with its picture: a gameweek from both sides, and some more.
+from inference.forecast import Forecast, Plan, SideForecast, Venue
 
 ASSUMPTIONS = "Bear in mind"
 FORMATIONS_OFFERED = 6
 
 
-def _key(_: object, matchup: Matchup, predictor: "Predictor", now: datetime) -> object:
-    """All that an answer depends on; the hour keeps its footer's age of the data true."""
-    fixture = predictor.next_fixture(now, matchup.club, matchup.opponent, matchup.venue)
-    return predictor.version, matchup, fixture, now.date(), now.hour
-
-
-class Answers:
-    """The latest answers, because a match's fans all ask the same thing."""
-
-    def __init__(self, services: Services) -> None:
-        self._replies: LRUCache[object, Reply] = LRUCache(REMEMBERED)
-        self._forecasts: LRUCache[object, Forecast] = LRUCache(REMEMBERED)
-        self._lock = threading.Lock()
-
-    @cachedmethod(lambda self: self._replies, key=_key, lock=lambda self: self._lock)
-    def reply(self, matchup: Matchup, predictor: "Predictor", now: datetime) -> Reply:
-        forecast = self.forecast(matchup, predictor, now)
-        baseline = None
-        if matchup.wishes or matchup.opponent_what_if:
-            plain = Matchup(matchup.club, matchup.opponent, matchup.venue)
-            baseline = self.forecast(plain, predictor, now)
-        return forecast_reply(forecast, now, matchup, baseline)
-
-    @cachedmethod(lambda self: self._forecasts, key=_key, lock=lambda self: self._lock)
-    def forecast(self, matchup: Matchup, predictor: "Predictor", now: datetime) -> Forecast:
-        return matchup.forecast(predictor, now)
-
-
-def predict(request: Request) -> Reply:
-    predictor = request.predictor
+def predict(forecasts: ForecastCache, request: Request) -> Reply:
+    predictor, now = request.predictor, request.now
     matchup = read_matchup(request, predictor)
-    reply = request.services.shared(Answers).reply(matchup, predictor, request.now)
-    text = f"{staleness_warning(predictor, request.now)}\n\n{reply.text}".strip()
-    return with_notes(replace(reply, text=text), *matchup.notes)
+    clubs = matchup.club, matchup.opponent
+    fixture = predictor.next_fixture(now, *clubs, matchup.venue)
+    is_away = fixture.away == matchup.club if fixture else matchup.venue is Venue.AWAY
+    forecast = partial(forecasts.forecast, predictor, clubs, Venue.AWAY if is_away else Venue.HOME)
+
+    def write() -> Reply:
+        is_what_if = matchup.what_if or matchup.opponent_what_if
+        baseline = forecast((Plan(), Plan()), fixture, now) if is_what_if else None
+        asked = forecast((matchup.plan, matchup.opponent_plan), fixture, now)
+        return replace(forecast_reply(asked, now, matchup, baseline), rests_on_results=True)
+
+    reply = forecasts.reply((predictor.version, matchup, fixture), now, write)
+    return with_notes(reply, *matchup.notes)
 
 
 def forecast_reply(
@@ -72,12 +44,11 @@ def forecast_reply(
     baseline: Forecast | None = None,
 ) -> Reply:
     """`matchup` is what was asked; for a what-if, `baseline` is the plain forecast."""
-    from bot.features.forecast.picture import draw_forecast
 
     club, opponent = forecast.club, forecast.opponent
     matchup = matchup or Matchup(club.club, opponent.club, forecast.venue)
     fields = [
-        Field(club.club, wording.set_up(club, matchup.wishes)),
+        Field(club.club, wording.set_up(club, matchup.what_if)),
         Field(opponent.club, wording.set_up(opponent, matchup.opponent_what_if)),
         Field(f"Likely scores ({club.club} first)", wording.likely_scores(forecast)),
         Field(f"Why (points on {club.club}’s chance of winning)", wording.reasons(forecast)),
@@ -109,8 +80,10 @@ def _opening(forecast: Forecast, matchup: Matchup, baseline: Forecast | None) ->
     lines = [f"**{wording.verdict(forecast)}**", wording.chances(forecast)]
     paragraphs.append("\n".join(filter(None, [*lines, wording.occasion(forecast)])))
     if baseline:
-        sides = ((matchup.club, matchup.wishes), (matchup.opponent, matchup.opponent_what_if))
-        asked = "; ".join(wording.what_if(club, wishes) for club, wishes in sides if wishes)
+        sides = ((matchup.club, matchup.what_if), (matchup.opponent, matchup.opponent_what_if))
+        asked = "; ".join(
+            wording.describe_what_if(club, what_if) for club, what_if in sides if what_if
+        )
         paragraphs.append(f"**What if:** {asked}.\n{wording.change(forecast, baseline)}")
     return "\n\n".join(paragraphs)
 
@@ -134,20 +107,20 @@ def _assumptions(forecast: Forecast, matchup: Matchup) -> list[str]:
 
 def _menus(forecast: Forecast, matchup: Matchup) -> list[Menu]:
     def choice(label: str, changed: Matchup) -> Choice:
-        return Choice(label, f"predict {changed.words()}")
+        return changed.choice(label, "predict")
 
     other_host = matchup.opponent if forecast.venue is Venue.HOME else matchup.club
     set_ups = [choice(f"Play it at {other_host}", replace(matchup, venue=forecast.venue.opposite))]
     drops = []
     for side in (forecast.club, forecast.opponent):
-        wishes, rewish = matchup.what_if_for(side.club), partial(matchup.with_what_if, side.club)
+        what_if, varied = matchup.what_if_for(side.club), partial(matchup.with_what_if, side.club)
         others = [each for each in side.formations if each is not side.lineup.formation]
         set_ups += [
-            choice(f"{side.club} in a {formation}", rewish(replace(wishes, formation=formation)))
+            choice(f"{side.club} in a {formation}", varied(replace(what_if, formation=formation)))
             for formation in others[:FORMATIONS_OFFERED]
         ]
         drops += [
-            choice(f"{pick.player.name} ({side.club})", rewish(wishes.dropping(pick.player)))
+            choice(f"{pick.player.name} ({side.club})", varied(what_if.dropping(pick.player)))
             for pick in side.lineup.picks
         ]
     return [Menu("Swap the venue or a formation", set_ups), Menu("Drop a player", drops)]
@@ -192,26 +165,28 @@ def _side_data(side: SideForecast) -> dict[str, object]:
     }
 
 
-PREDICT = Command(
-    "predict",
-    predict,
-    Section.FORECASTS,
-    "Likely line-ups, formation, style and result.",
-    usage=MATCH_USAGE,
-    examples=[
-        "predict vs Everton",
-        "predict Arsenal vs Chelsea away",
-        "predict Arsenal vs Chelsea without Saka",
-        "predict spurs at man utd in 352 against 4231",
-        "predict Everton 2-1 Arsenal",
-    ],
-    details=(
-        "On its own, `!predict` is your club’s next match; `!club` sets the club.\n"
-        "`with` takes one to eleven starters and fills in the rest; paste a line-up if you like. "
-        "`with` and `without` take players of either side. `in` sets the first club’s formation, "
-        "and `against` the other’s. I show how much your changes move the forecast.\n"
-        "Put a score between the clubs for the chance of that score; the first is at home."
-    ),
-    aliases=["forecast", "prediction"],
-    options=[*MATCH_OPTIONS, Option("score", "A score to give the chance of, such as 2-1")],
-)
+def predict_command(forecasts: ForecastCache) -> Command:
+    return Command(
+        "predict",
+        partial(predict, forecasts),
+        Section.FORECASTS,
+        "Likely line-ups, formation, style and result.",
+        usage=MATCH_USAGE,
+        examples=[
+            "predict vs Everton",
+            "predict Arsenal vs Chelsea away",
+            "predict Arsenal vs Chelsea without Saka",
+            "predict spurs at man utd in 352 against 4231",
+            "predict Everton 2-1 Arsenal",
+        ],
+        details=(
+            "On its own, `!predict` is your club’s next match; `!club` sets the club.\n"
+            "`with` takes one to eleven starters and fills in the rest; paste a line-up if you "
+            "like. `with` and `without` take players of either side. `in` sets the first club’s "
+            "formation, and `against` the other’s. I show how much your changes move the "
+            "forecast.\n"
+            "Put a score between the clubs for the chance of that score; the first is at home."
+        ),
+        aliases=["forecast", "prediction"],
+        options=[*MATCH_OPTIONS, Option("score", "A score to give the chance of, such as 2-1")],
+    )

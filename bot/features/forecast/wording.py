@@ -44,11 +44,11 @@ def occasion(forecast: Forecast) -> str:
     return f"At {host.club}, {timestamp(fixture.kickoff)} ({timestamp(fixture.kickoff, 'R')})."
 
 
-def set_up(side: SideForecast, wishes: WhatIf) -> str:
+def set_up(side: SideForecast, what_if: WhatIf) -> str:
     """Formation, style, XI and absentees, a line each."""
     rows = groupby(side.lineup.picks, key=lambda pick: pick.slot.row)
     eleven = "; ".join(", ".join(plain(pick.player.name) for pick in row) for _, row in rows)
-    shape = formation_line(side, is_asked=bool(wishes.formation))
+    shape = formation_line(side, is_asked=bool(what_if.formation))
     lines = [shape, _style(side), f"XI: {eleven}", _absentees(side)]
     return "\n".join(filter(None, lines))
 
@@ -135,13 +135,13 @@ def _reason(driver: Driver, forecast: Forecast) -> str:
     return f"{side} field a weaker XI than usual"
 
 
-def what_if(club: str, wishes: WhatIf) -> str:
+def describe_what_if(club: str, what_if: WhatIf) -> str:
     """As in “Arsenal without Saka, in a 4-4-2”."""
-    is_many = len(wishes.starters) > NAMED_STARTERS
+    is_many = len(what_if.starters) > NAMED_STARTERS
     clauses = {
-        "with": f"your {len(wishes.starters)} starters" if is_many else _names(wishes.starters),
-        "without": _names(wishes.absent),
-        "in a": wishes.formation,
+        "with": f"your {len(what_if.starters)} starters" if is_many else _names(what_if.starters),
+        "without": _names(what_if.absent),
+        "in a": what_if.formation,
     }
     return f"{club} " + ", ".join(f"{word} {rest}" for word, rest in clauses.items() if rest)
 

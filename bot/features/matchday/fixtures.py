@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from bot.core.command import Command, Option, Section, complete_club
 from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import listed, timestamp
-from bot.core.reply import Choice, Field, Menu, Reply
+from bot.core.reply import Field, Menu, Reply
 from bot.core.request import Request
 from bot.features.matchday import posts
 from bot.features.matchday.freshness import fixture_list_fault
@@ -15,8 +15,9 @@ from bot.features.matchday.ledger import PostKind
 from bot.features.matchday.outbox import MatchView, PostWriter
 from bot.features.matchday.subscriptions import EVERY_CLUB, Subscriptions
 from bot.language.grammar import parse_match
-from bot.language.matchup import read_matchup
+from bot.language.matchup import Matchup, read_matchup
 from inference.football.records import Fixture
+from inference.forecast import Venue
 
 if TYPE_CHECKING:
     from inference.predictor import Predictor
@@ -55,7 +56,9 @@ def fixtures(request: Request) -> Reply:
     fault = fixture_list_fault(request.services)
     lines = [f"⚠️ These may have changed, as {fault}.\n"] if fault else []
     lines += [_line(each) for each in coming] or ["No more matches have a date this season."]
-    choices = [Choice(_pair(each), f"predict {_pair(each)} home") for each in coming]
+    choices = [
+        Matchup(each.home, each.away, Venue.HOME).choice(_pair(each), "predict") for each in coming
+    ]
     return Reply(
         "\n".join(lines),
         title=f"{club or 'Premier League'} fixtures",

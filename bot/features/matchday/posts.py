@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from bot.core.markup import listed, percent, percents, plain, timestamp
-from bot.core.reply import Choice, Field, Reply
+from bot.core.reply import Field, Reply, choice
 from bot.features.forecast.predict import ASSUMPTIONS, forecast_reply
 from bot.features.matchday.frozen import FrozenForecast, FrozenSide, SettledMatch
 from bot.features.matchday.ledger import PostKind
@@ -141,7 +141,7 @@ def full_time_post(
         title=title,
         fields=fields,
         data={**data, "outcome": tip.outcome._asdict(), "right": match.is_right},
-        buttons=[Choice("My record so far", "record")],
+        buttons=[choice("My record so far", "record")],
     )
 
 

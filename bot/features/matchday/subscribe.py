@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from bot.core.command import Command, Kind, Option, Section
 from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import counted, listed, plain, timestamp
-from bot.core.reply import Choice, Field, Reply
+from bot.core.reply import Call, Choice, Field, Reply
 from bot.core.request import TERMINAL_ID, Rank, Request
 from bot.features.matchday.fixtures import complete_club_or_all, complete_followed
 from bot.features.matchday.freshness import silence_warning
@@ -110,7 +110,7 @@ def subscribe(request: Request) -> Reply:
             "missing_permissions": origin.missing_permissions,
             "stale": bool(silence),
         },
-        buttons=[Choice("Show a preview now", f"preview {chosen[0].club}")],
+        buttons=[Choice("Show a preview now", Call("preview", chosen[0].club))],
     )
 
 
@@ -189,8 +189,8 @@ def _chosen(request: Request, following: list[Subscription]) -> list[Subscriptio
     if clubs and set(clubs) <= set(names):
         return [each for each in following if each.club in clubs]
     links = " ".join(f"<#{channel}>" for channel in request.origin.channels)
-    choices = [Choice(name, f"unsubscribe {name} {links}".strip()) for name in names]
-    choices.append(Choice("Stop everything", f"unsubscribe all {links}".strip()))
+    choices = [Choice(name, Call("unsubscribe", f"{name} {links}".strip())) for name in names]
+    choices.append(Choice("Stop everything", Call("unsubscribe", f"all {links}".strip())))
     current = listed([describe_followed(each) for each in following])
     strangers = listed([club for club in clubs if club not in names], "or")
     opening = f"There is no subscription to {strangers}, only to" if clubs else "I post"

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from bot.core.command import Command, Option, Section, complete_player
-from bot.core.errors import UsageError
+from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import plain
-from bot.core.reply import Choice, Field, Menu, Picture, Reply
+from bot.core.reply import Call, Choice, Field, Menu, Picture, Reply, choice
 from bot.core.request import Request
 from bot.drawing import charts, theme
 from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import Axes
 from bot.drawing.pitch import ROLE_KEYS
 from inference.analysis.players import PlayerDirectory, ProfiledPlayer, StatisticRank, is_well_known
-from inference.football.records import STATISTIC_LABELS, Line
+from inference.football.records import STATISTIC_LABELS, Line, Player
 from inference.football.seasons import long_date, season_name
 from inference.roles.archetypes import DEFENSIVE, OFFENSIVE, POSITION_NOUNS, Role, archetype_of
 from inference.roles.segmenter import PositionSegment
@@ -42,13 +42,22 @@ FOOT = 70
 
 
 def player(request: Request) -> Reply:
-    from inference.analysis.players import PlayerDirectory
 
-    if not request.text.strip():
+    typed = request.text_of("name")
+    if not typed and not request.numbers("player"):
         raise UsageError("Which player?")
     predictor = request.predictor
     roster = PlayerDirectory(predictor.state, predictor.clubs, predictor.segmenter)
-    return player_reply(roster.find(request.text), roster, predictor.as_of)
+    for code in request.numbers("player"):
+        chosen = predictor.state.squads.career(code).player
+        if chosen not in roster.members:
+            raise RefusalError(f"{chosen.full_name} is no longer in a Premier League squad.")
+        return player_reply(roster.members[chosen], roster, predictor.as_of)
+    return player_reply(roster.find(typed), roster, predictor.as_of)
+
+
+def player_choice(label: str, player: Player) -> Choice:
+    return Choice(label, Call("player", options={"player": player.code}), player.full_name)
 
 
 def player_reply(member: ProfiledPlayer, roster: PlayerDirectory, as_of: datetime) -> Reply:
@@ -66,7 +75,7 @@ def player_reply(member: ProfiledPlayer, roster: PlayerDirectory, as_of: datetim
         "Also stands out for": [_rank(trait, member) for trait in _strengths(traits, reasons)],
         "Plays most like": [plain(_label(each)) for each in alike],
     }
-    choices = [Choice(_label(each), f"player {each.player.full_name}") for each in alike]
+    choices = [player_choice(_label(each), each.player) for each in alike]
     return Reply(
         _verdict(member, segment, role),
         title=f"{member.name} ({member.club})",
@@ -183,9 +192,8 @@ def _evidence(member: ProfiledPlayer) -> str:
 
 
 def _map_button(member: ProfiledPlayer) -> Choice:
-    return Choice(
-        f"Map of {POSITION_NOUNS[member.position]}s", f"roles {member.position} {member.club}"
-    )
+    label = f"Map of {POSITION_NOUNS[member.position]}s"
+    return choice(label, "roles", position=member.position, club=member.club)
 
 
 def _with_article(noun: str) -> str:

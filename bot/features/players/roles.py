@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from bot.core.command import Command, Option, Section, complete_club
 from bot.core.errors import RefusalError
 from bot.core.markup import counted, listed, plain
-from bot.core.reply import Choice, Field, Menu, Picture, Reply
+from bot.core.reply import Choice, Field, Menu, Picture, Reply, choice
 from bot.core.request import Request
 from bot.drawing import theme
 from bot.drawing.canvas import Box, Canvas
-from bot.drawing.charts import Axes
+from bot.drawing.charts import Axes, place_label
 from bot.drawing.pitch import ROLE_KEYS
 from bot.drawing.stencils import Point, letter
+from bot.features.players.player import player_choice
 from inference.analysis.players import PlayerDirectory, RoleMap, RoleMapPoint
 from inference.football.formations import Position
 from inference.football.names import clubs_matching
@@ -40,7 +41,6 @@ LANDMARKS = 5  # Other clubs' players who are named, on each side, to give beari
 
 
 def roles(request: Request) -> Reply:
-    from inference.analysis.players import PlayerDirectory
 
     predictor = request.predictor
     position, club = _read(request, predictor.clubs)
@@ -49,36 +49,46 @@ def roles(request: Request) -> Reply:
 
 
 def _read(request: Request, clubs: tuple[str, ...]) -> tuple[Position, str]:
-    """The position and the club, in either order."""
-    words = [word for word in request.text.replace(",", " ").split() if word.lower() not in FILLERS]
+    if request.options:
+        typed, rest = request.text_of("position"), request.text_of("club")
+    else:
+        typed, rest = _parted(request.text, clubs)
+    if not typed:
+        raise _which("Which position?", list(Position), request.club(rest))
+    if not (found := POSITION_INDEX.matches(typed)):
+        raise _which(f"I don’t know a position called “{typed}”. Choose one:", list(Position), "")
+    club = request.club(rest)
+    if len(found) > 1:
+        raise _which(f"Which position do you mean by “{typed}”?", found, club)
+    return found[0], club
+
+
+def _parted(text: str, clubs: tuple[str, ...]) -> tuple[str, str]:
+    """The words for the position and those for the club, which may come in either order."""
+    words = [word for word in text.replace(",", " ").split() if word.lower() not in FILLERS]
     readings = []
     for length in range(min(len(words), MOST_WORDS), 0, -1):
         readings.append((" ".join(words[:length]), " ".join(words[length:])))
         readings.append((" ".join(words[-length:]), " ".join(words[:-length])))
     exact = [(typed, rest) for typed, rest in readings if POSITION_INDEX.named(typed)]
     loose = [(typed, rest) for typed, rest in readings if POSITION_INDEX.matches(typed)]
-    is_club = not exact and bool(clubs_matching(request.text, clubs))
-    if not words or is_club:
-        raise _which("Which position?", list(Position), request.club(request.text))
-    if not loose:
-        message = f"I don’t know a position called “{request.text.strip()}”. Choose one:"
-        raise _which(message, list(Position), "")
+    if not words or (not exact and clubs_matching(text, clubs)):
+        return "", text
     sound = [
         (typed, rest) for typed, rest in exact + loose if not rest or clubs_matching(rest, clubs)
     ]
-    typed, rest = (sound or exact or loose)[0]
-    club, found = request.club(rest), POSITION_INDEX.matches(typed)
-    if len(found) > 1:
-        raise _which(f"Which position do you mean by “{typed}”?", found, club)
-    return found[0], club
+    return (sound or exact or loose or [(text, "")])[0]
 
 
 def _which(message: str, positions: list[Position], club: str) -> RefusalError:
-    choices = [
-        Choice(f"{POSITION_NOUNS[position].capitalize()}s", f"roles {position} {club}".strip())
-        for position in positions
-    ]
+    choices = [_map_choice(position, club) for position in positions]
     return RefusalError(message, choices)
+
+
+def _map_choice(position: Position, club: str) -> Choice:
+    return choice(
+        f"{POSITION_NOUNS[position].capitalize()}s", "roles", position=position, club=club
+    )
 
 
 def complete_position(request: Request, options: Mapping[str, str]) -> list[str]:
@@ -96,12 +106,8 @@ def position_reply(position: Position, club: str, roster: PlayerDirectory) -> Re
         for member in roster.playing(position)
         if member.club == club and member.player not in peers.profiles
     ]
-    players = [Choice(place.player.name, f"player {place.player.full_name}") for place in marked]
-    positions = [
-        Choice(f"{noun.capitalize()}s", f"roles {other} {club}")
-        for other, noun in POSITION_NOUNS.items()
-        if other is not position
-    ]
+    players = [player_choice(place.player.name, place.player) for place in marked]
+    positions = [_map_choice(other, club) for other in POSITION_NOUNS if other is not position]
     menus = [Menu("Look at a player", players), Menu("Map another position", positions)]
     return Reply(
         _club_lines(club, plural, segment, marked, unknown),
@@ -233,27 +239,10 @@ def _draw_names(
         is_marked = place in marked
         size, colour = (theme.BODY, theme.TEXT) if is_marked else (theme.SMALL, theme.MUTED)
         width = letter(place.player.name, size, is_marked).width
-        free = [
-            box for box in _beside(dots[place], width, size) if not any(map(box.overlaps, taken))
-        ]
-        covered = {box: sum(map(box.overlaps, dots.values())) for box in free}
-        best = min(covered, key=covered.__getitem__, default=None)
-        if best and (is_marked or not covered[best]):
+        best = place_label((width, size), dots[place], PANEL, taken, list(dots.values()))
+        if best and (is_marked or not any(map(best.overlaps, dots.values()))):
             canvas.text(best.at(0, 0.5), place.player.name, size, colour, bold=is_marked)
             taken.append(best.inset(-GAP, 0))
-
-
-def _beside(dot: Box, width: float, height: float) -> list[Box]:
-    """The boxes of this size, within the panel, that touch a dot's side or corner."""
-    (x, y), around = dot.centre, dot.inset(-GAP, -GAP / 2)
-    lefts = x - width / 2, around.right, around.left - width
-    tops = y - height / 2, around.top - height, around.bottom
-    boxes = (Box(left, top, left + width, top + height) for top in tops for left in lefts)
-    return [
-        box
-        for box in boxes
-        if PANEL.left <= box.left and box.right <= PANEL.right and not box.overlaps(dot)
-    ]
 
 
 ROLES = Command(

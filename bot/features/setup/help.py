@@ -1,36 +1,37 @@
 """`!help`: teaches by example."""
 
 from collections.abc import Mapping
+from functools import partial
 
-from bot.core.command import Command, Option, Section, all_commands, commands_by_word
+from bot.core.command import Command, CommandTable, Option, Section
 from bot.core.markup import listed
-from bot.core.reply import Choice, Field, Menu, Reply
+from bot.core.reply import Call, Choice, Field, Menu, Reply, choice
 from bot.core.request import RANK_NAMES, Rank, Request
-from bot.core.router import not_a_command
 
 OPENING = "predict vs Everton"
 MENU_LENGTH = 25
 
 
-def show_help(request: Request) -> Reply:
-    if request.text.lower() in ("", "me", "all"):
-        return _overview(request)
-    word = request.text.split()[0].removeprefix(request.prefix).lstrip("!/").lower()
-    if word not in commands_by_word():
-        return not_a_command(word, request.prefix)
-    return _about(commands_by_word()[word], request.prefix)
+def show_help(commands: CommandTable, request: Request) -> Reply:
+    typed = request.text_of("command")
+    if typed.lower() in ("", "me", "all"):
+        return _overview(commands, request)
+    word = typed.split()[0].removeprefix(request.prefix).lstrip("!/").lower()
+    if word not in commands:
+        return commands.not_a_command(word, request.prefix)
+    return _about(commands[word], request.prefix)
 
 
-def _overview(request: Request) -> Reply:
+def _overview(commands: CommandTable, request: Request) -> Reply:
     prefix = request.prefix
-    usable = [command for command in all_commands() if command.rank <= request.origin.rank]
+    usable = [command for command in commands if command.rank <= request.origin.rank]
     usable.sort(key=lambda command: (list(Section).index(command.section), _is_minor(command)))
     fields = [
         Field(section, "\n".join(lines))
         for section in Section
         if (lines := [_line(each, prefix) for each in usable if each.section is section])
     ]
-    choices = [Choice(f"{prefix}{each.name}", f"help {each.name}") for each in usable]
+    choices = [choice(f"{prefix}{each.name}", "help", command=each.name) for each in usable]
     return Reply(
         "I forecast Premier League matches: who starts, how they play and who wins. "
         f"Start with `{prefix}{OPENING}`, and type as you would to a friend: "
@@ -40,7 +41,9 @@ def _overview(request: Request) -> Reply:
         footer=f"{prefix}help predict tells you more, as for any command. "
         "All work as slash commands, and after a mention.",
         data={"commands": [command.name for command in usable]},
-        buttons=[Choice("Try a forecast", OPENING)],
+        buttons=[
+            Choice("Try a forecast", Call("predict", options={"opponent": "Everton"}), "vs Everton")
+        ],
         menus=[
             Menu("More about", choices[start : start + MENU_LENGTH])
             for start in range(0, len(choices), MENU_LENGTH)
@@ -76,18 +79,21 @@ def _about(command: Command, prefix: str) -> Reply:
     )
 
 
-def _complete(request: Request, options: Mapping[str, str]) -> list[str]:
-    return [command.name for command in all_commands() if request.text.lower() in command.name]
+def _complete(commands: CommandTable, request: Request, options: Mapping[str, str]) -> list[str]:
+    return [command.name for command in commands if request.text.lower() in command.name]
 
 
-HELP = Command(
-    "help",
-    show_help,
-    Section.SETUP,
-    "What I can do, or more about one command.",
-    usage="[command]",
-    examples=["help predict", "help"],
-    aliases=["commands"],
-    options=[Option("command", "The command to explain", complete=_complete)],
-    private=True,
-)
+def help_command(commands: CommandTable) -> Command:
+    return Command(
+        "help",
+        partial(show_help, commands),
+        Section.SETUP,
+        "What I can do, or more about one command.",
+        usage="[command]",
+        examples=["help predict", "help"],
+        aliases=["commands"],
+        options=[
+            Option("command", "The command to explain", complete=partial(_complete, commands))
+        ],
+        private=True,
+    )

@@ -1,11 +1,12 @@
-"""`!club`: whose side commands take when they name no club."""
+"""`!club`, `!settings` and `!forget`: what members and servers choose, and its erasure."""
 
 import re
+from functools import partial
 
 from bot.core.command import Command, Option, Section, complete_club
 from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import channel_links, listed
-from bot.core.reply import Choice, Field, Reply
+from bot.core.reply import Field, Reply, choice
 from bot.core.request import Rank, Request
 from bot.features.matchday import subscribe
 from bot.features.matchday.subscriptions import Subscriptions
@@ -25,12 +26,13 @@ CONSENT = ("", "me", "my data", "everything")
 
 
 def club(request: Request) -> Reply:
-    typed = PADDING.sub("", SERVER.sub("", request.text).strip()).strip()
+    typed = PADDING.sub("", SERVER.sub("", request.text_of("club")).strip()).strip()
     if not typed:
         return _club_reply(request, "")
-    server = _server(request) if SERVER.search(request.text) else None
+    is_shared = any(SERVER.search(request.text_of(option)) for option in ("whose", "club"))
+    server = _server(request) if is_shared else None
     chosen = None if typed.lower() in CLEARING else find_club(typed, request.predictor.clubs)
-    preferences = request.services.preferences
+    preferences = request.preferences
     if server:
         preferences.set_server_club(server, chosen)
     else:
@@ -47,10 +49,10 @@ def _server(request: Request) -> int:
 
 
 def _club_reply(request: Request, news: str) -> Reply:
-    preferences, prefix = request.services.preferences, request.prefix
+    preferences, prefix = request.preferences, request.prefix
     own = preferences.member_club(request.origin.member)
     shared = preferences.of_server(request.origin.server).club
-    used = own or shared or request.services.settings.club
+    used = own or shared or request.default_club
     whose = "your own club" if own else "this server’s club" if shared else "the default"
     lines = [news, f"When you name no club, I use **{used}**, {whose}."]
     if not news:
@@ -58,25 +60,32 @@ def _club_reply(request: Request, news: str) -> Reply:
     return Reply(
         "\n".join(filter(None, lines)),
         data={"club": used, "own": own, "server": shared},
-        buttons=[Choice("Next match", f"predict {used}")] if request.predictor.fixtures else [],
+        buttons=[choice("Next match", "predict", club=used)] if request.predictor.fixtures else [],
     )
 
 
 def settings(request: Request) -> Reply:
-    server, preferences = request.origin.server, request.services.preferences
+    server, preferences = request.origin.server, request.preferences
     if server is None:
         raise RefusalError("These settings belong to a server, so ask me there.")
-    stray, *parts = SETTING.split(request.text)
-    if stray:
-        raise UsageError(f"I have no setting called “{stray}”.")
-    pairs = zip(parts[::2], parts[1::2], strict=True)
-    values = {name.lower().rstrip("s"): value.strip() for name, value in pairs}
+    values = {name: str(value) for name, value in request.options.items()}
+    values = values or _typed_settings(request.text)
     prefix = _prefix(values["prefix"]) if "prefix" in values else None
-    if "channel" in values:
-        preferences.set_channels(server, _channels(values["channel"], request))
+    if "channels" in values:
+        preferences.set_channels(server, _channels(values["channels"], request))
     if prefix:
         preferences.set_prefix(server, prefix)
     return _current(request, "Saved." if values else "")
+
+
+def _typed_settings(text: str) -> dict[str, str]:
+    stray, *parts = SETTING.split(text)
+    if stray:
+        raise UsageError(f"I have no setting called “{stray}”.")
+    return {
+        "prefix" if name.lower() == "prefix" else "channels": value.strip()
+        for name, value in zip(parts[::2], parts[1::2], strict=True)
+    }
 
 
 def _prefix(typed: str) -> str:
@@ -101,7 +110,7 @@ def _channels(typed: str, request: Request) -> frozenset[int]:
 
 
 def _current(request: Request, news: str) -> Reply:
-    chosen = request.services.preferences.of_server(request.origin.server)
+    chosen = request.preferences.of_server(request.origin.server)
     prefix = chosen.prefix
     channels = channel_links(chosen.channels) or "All"
     return Reply(
@@ -117,12 +126,12 @@ def _current(request: Request, news: str) -> Reply:
     )
 
 
-def forget(request: Request) -> Reply:
+def forget(subscriptions: Subscriptions, request: Request) -> Reply:
     if request.text.lower().strip(".!") not in CONSENT:
         raise UsageError("This erases your own data, all of it, and nobody else’s.")
-    member, preferences = request.origin.member, request.services.preferences
+    member, preferences = request.origin.member, request.preferences
     club = preferences.member_club(member)
-    following = Subscriptions(request.services.store).of_member(member)
+    following = subscriptions.of_member(member)
     preferences.forget_member(member)
     erased = [f"your club ({club})"] if club else []
     if following:
@@ -163,25 +172,27 @@ SETTINGS = Command(
     examples=["settings prefix ?", "settings channels here", "settings channels all", "settings"],
     details="Managers’ commands work in every channel, so you cannot lock yourself out.",
     options=[
-        Option("prefix", "One to five characters", "prefix {}"),
-        Option("channels", "#channels, “here” or “all”", "channels {}"),
+        Option("prefix", "One to five characters"),
+        Option("channels", "#channels, “here” or “all”"),
     ],
     rank=Rank.MANAGER,
     private=True,
 )
 
 
-FORGET = Command(
-    "forget",
-    forget,
-    Section.SETUP,
-    "Erase all that I hold about you.",
-    usage="[me]",
-    examples=["forget me"],
-    details=(
-        "That is your club, your DM subscriptions and the list of posts sent to you. A server’s "
-        "settings and subscriptions name no member, and are erased when it removes me."
-    ),
-    aliases=["forgetme"],
-    private=True,
-)
+def forget_command(subscriptions: Subscriptions) -> Command:
+    return Command(
+        "forget",
+        partial(forget, subscriptions),
+        Section.SETUP,
+        "Erase all that I hold about you.",
+        usage="[me]",
+        examples=["forget me"],
+        details=(
+            "That is your club, your DM subscriptions and the list of posts sent to you. A "
+            "server’s settings and subscriptions name no member, and are erased when it removes "
+            "me."
+        ),
+        aliases=["forgetme"],
+        private=True,
+    )

@@ -7,17 +7,20 @@ import numpy as np
 
 from bot.core.limits import DESCRIPTION
 from bot.core.markup import percents, plain
-from bot.core.reply import Choice, Field, Frame, Picture, Reply
+from bot.core.reply import Call, Choice, Field, Frame, Picture, Reply
 from bot.drawing import charts, theme
 from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import Axes, Key
 from bot.drawing.stencils import MarkerShape
+from bot.language.matchup import Matchup
 from inference.commentary.actions import GOALS, Action
 from inference.simulator.contest import Contest
 from inference.simulator.incidents import Clock, Incident
 from inference.simulator.match import SimulatedMatch
 from inference.simulator.story import StoryLine
 
+AT_ONCE = "at once"
+WARNING_ROOM = 120  # Characters left for the warning that our results are old.
 LIVE_SECONDS = 60
 FRAMES = 24
 LINES_IN_A_FRAME = 8
@@ -57,7 +60,7 @@ class SimulationRequest:
     contest: Contest
     seed: int
     is_live: bool
-    words: str  # That ask for the same match again.
+    matchup: Matchup
     notes: tuple[str, ...]  # What was assumed, in Markdown.
 
 
@@ -74,18 +77,26 @@ def match_reply(
         Field(f"{home.name} v {away.name}", _statistics(match)),
         Field("Before kick-off", "\n".join([_chances(match, match.outcomes[0].tolist()), *notes])),
     ]
-    pace = "" if simulation.is_live else " at once"
     return Reply(
         _within_limit(story),
         title=f"Simulation: {_scoreline(match, match.score)}",
         fields=fields,
         footer=f"{DISCLAIMER} Replay it: "
-        f"{prefix}simulate {simulation.words} seed {simulation.seed}",
+        f"{prefix}simulate {simulation.matchup.words()} seed {simulation.seed}",
         picture=draw_momentum(match, simulation.seed),
         data=_data(match, story, simulation.seed),
-        buttons=[Choice("Play it again", f"simulate {simulation.words}{pace}")],
+        buttons=[_again(simulation)],
+        rests_on_results=not match.contest.is_international,
         frames=_frames(match, story) if simulation.is_live else (),
     )
+
+
+def _again(simulation: SimulationRequest) -> Choice:
+    again = simulation.matchup.choice("Play it again", "simulate")
+    if simulation.is_live:
+        return again
+    call = Call("simulate", options={**again.call.options, "pace": AT_ONCE})
+    return Choice(again.label, call, f"{again.words} {AT_ONCE}")
 
 
 def _frames(match: SimulatedMatch, story: Sequence[StoryLine]) -> list[Frame]:
@@ -109,7 +120,7 @@ def _within_limit(story: Sequence[StoryLine]) -> str:
     """The least interesting lines give way until the story fits in one message."""
     written = dict(enumerate(map(_written, story)))
     for index in sorted(written, key=lambda index: story[index].interest):
-        if len("\n".join(written.values())) <= DESCRIPTION:
+        if len("\n".join(written.values())) <= DESCRIPTION - WARNING_ROOM:
             break
         del written[index]
     return "\n".join(written.values())

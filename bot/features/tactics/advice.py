@@ -7,7 +7,6 @@ from bot.core.command import Command, Cooldown, Section
 from bot.core.markup import counted, listed, percents, plain
 from bot.core.reply import Choice, Field, Picture, Reply
 from bot.core.request import Request
-from bot.core.serving import staleness_warning
 from bot.drawing import charts, theme
 from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import ROW_HEIGHT, Axes, Cell, Column
@@ -16,7 +15,7 @@ from bot.features.forecast.predict import with_notes
 from bot.features.forecast.wording import little_known, style_name
 from bot.language.matchup import MATCH_OPTIONS, MATCH_USAGE, Matchup, read_matchup
 from bot.language.what_ifs import WhatIf
-from inference.analysis.tactics import NEGLIGIBLE, Advice, SetUp
+from inference.analysis.tactics import NEGLIGIBLE, Advice, SetUp, advise
 from inference.forecast import PickedPlayer, Venue
 
 CAPTION = 64
@@ -31,7 +30,6 @@ COLUMNS = (
 
 
 def tactics(request: Request) -> Reply:
-    from inference.analysis.tactics import advise
 
     predictor = request.predictor
     matchup = read_matchup(request, predictor)
@@ -40,13 +38,14 @@ def tactics(request: Request) -> Reply:
     opening = f"**{headline(advice)}**\n{_search_line(advice)}"
     set_ups = (advice.expected, *advice.options)
     reply = Reply(
-        f"{staleness_warning(predictor, request.now)}\n\n{opening}".strip(),
+        opening,
         title=f"Tactics: {matchup.club} against {matchup.opponent}",
         fields=[Field(set_up_name(each, advice), describe(each, advice)) for each in set_ups],
         footer="Points are those expected from this match, of 3; ± is my margin of error.",
         picture=draw_advice(advice),
         data=_data(advice),
         buttons=[_button(replace(matchup, venue=forecast.venue), each) for each in advice.options],
+        rests_on_results=True,
     )
     caveat = (
         "I learned from what managers chose, not from experiments, so I try only well-used "
@@ -61,7 +60,7 @@ def tactics(request: Request) -> Reply:
     )
 
 
-def _search_line(advice: "Advice") -> str:
+def _search_line(advice: Advice) -> str:
     forecast = advice.forecast
     where = "at home" if forecast.venue is Venue.HOME else "away"
     assumed = "" if forecast.fixture else " (I have no date for the match)"
@@ -72,7 +71,7 @@ def _search_line(advice: "Advice") -> str:
     )
 
 
-def _against_forecast(advice: "Advice", prefix: str) -> list[str]:
+def _against_forecast(advice: Advice, prefix: str) -> list[str]:
     """Explains why `!predict` gives another chance of winning, if it does."""
     forecast = percents(advice.forecast.outcome)[0]
     if forecast == percents(advice.expected.outcome)[0]:
@@ -83,16 +82,16 @@ def _against_forecast(advice: "Advice", prefix: str) -> list[str]:
     ]
 
 
-def _button(matchup: Matchup, set_up: "SetUp") -> Choice:
+def _button(matchup: Matchup, set_up: SetUp) -> Choice:
     lineup = set_up.lineup
-    wishes = WhatIf(
+    what_if = WhatIf(
         starters=tuple(pick.player for pick in lineup.picks), formation=lineup.formation
     )
-    asked = matchup.with_what_if(matchup.club, wishes)
-    return Choice(f"Forecast the {lineup.formation}", f"predict {asked.words()}")
+    asked = matchup.with_what_if(matchup.club, what_if)
+    return asked.choice(f"Forecast the {lineup.formation}", "predict")
 
 
-def _data(advice: "Advice") -> dict[str, object]:
+def _data(advice: Advice) -> dict[str, object]:
     forecast = advice.forecast
     return {
         "club": forecast.club.club,
@@ -103,7 +102,7 @@ def _data(advice: "Advice") -> dict[str, object]:
     }
 
 
-def _set_up_data(set_up: "SetUp") -> dict[str, object]:
+def _set_up_data(set_up: SetUp) -> dict[str, object]:
     return {
         "formation": set_up.lineup.formation.value,
         "lineup": [

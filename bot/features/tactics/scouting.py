@@ -5,14 +5,14 @@ import re
 from bot.core.command import Command, Option, Section, complete_club
 from bot.core.errors import RefusalError
 from bot.core.markup import listed, percent, plain
-from bot.core.reply import Choice, Field, Picture, Reply
+from bot.core.reply import Field, Picture, Reply, choice
 from bot.core.request import Request
-from bot.core.serving import staleness_warning
 from bot.drawing import charts, theme
 from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import ROW_HEIGHT, BarSegment, Cell, Column
 from bot.drawing.pitch import ROLE_KEYS
-from inference.analysis.scouting import FormSplit, KeyPlayer, Merit, ScoutingReport
+from inference.analysis.scouting import FormSplit, KeyPlayer, Merit, ScoutingReport, scouting_report
+from inference.analysis.team_news import next_match
 from inference.football.seasons import long_date, season_name
 from inference.state.form import FormTally
 
@@ -50,8 +50,6 @@ PLAYER_COLUMNS = (
 
 
 def scout(request: Request) -> Reply:
-    from inference.analysis.scouting import scouting_report
-    from inference.analysis.team_news import next_match
 
     predictor, club = request.predictor, _club(request)
     report = scouting_report(predictor.state, next_match(predictor, club, request.now).club)
@@ -63,19 +61,21 @@ def scout(request: Request) -> Reply:
     as_of = predictor.as_of
     since = f"from the start of {season_name(report.since)} " if report.since else ""
     return Reply(
-        f"{staleness_warning(predictor, request.now)}\n\n{opening(report)}".strip(),
+        opening(report),
         title=f"Scouting report: {club}",
         fields=[Field(name, "\n".join(lines)) for name, lines in sections.items() if lines],
         footer=f"League results {since}up to {long_date(as_of)}",
         picture=draw_report(report),
         data=_data(report),
-        buttons=[Choice("Likely XI", f"lineup {club}"), Choice("Table", f"table {club}")],
+        buttons=[choice("Likely XI", "lineup", club=club), choice("Table", "table", club=club)],
+        rests_on_results=True,
     )
 
 
 def _club(request: Request) -> str:
-    if not NEXT_OPPONENT.fullmatch(request.text):
-        return request.club(request.text)
+    typed = request.text_of("club")
+    if not NEXT_OPPONENT.fullmatch(typed):
+        return request.club(typed)
     own = request.club()
     fixture = request.predictor.next_fixture(request.now, own)
     if fixture is None:
@@ -83,7 +83,7 @@ def _club(request: Request) -> str:
     return fixture.away if fixture.home == own else fixture.home
 
 
-def _data(report: "ScoutingReport") -> dict[str, object]:
+def _data(report: ScoutingReport) -> dict[str, object]:
     splits = (*report.venues, *report.levels)
     return {
         "club": report.side.club,
@@ -98,7 +98,7 @@ def _data(report: "ScoutingReport") -> dict[str, object]:
     }
 
 
-def _tally_data(tally: "FormTally") -> dict[str, object]:
+def _tally_data(tally: FormTally) -> dict[str, object]:
     return {
         "wins": tally.wins,
         "draws": tally.draws,

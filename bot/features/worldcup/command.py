@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 from bot.core.command import Command, Option, Section
 from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import listed
-from bot.core.reply import Choice, Field, Reply
+from bot.core.reply import Choice, Field, Reply, choice
 from bot.core.request import Request
 from bot.features.worldcup.picture import (
     STAGE_NAMES,
@@ -48,17 +50,15 @@ class WorldCupQuestion:
     team: str | None
 
 
-def world_cup(request: Request) -> Reply:
-    from inference.nations.ratings import Nations
+def world_cup(learned: Path, request: Request) -> Reply:
 
-    nations = Nations.load()
-    return world_cup_reply(read_question(request.text, nations), nations)
+    nations = Nations.load(learned)
+    return world_cup_reply(read_question(request, nations), nations)
 
 
-def _complete_team(request: Request, options: Mapping[str, str]) -> list[str]:
-    from inference.nations.ratings import Nations
+def _complete_team(learned: Path, request: Request, options: Mapping[str, str]) -> list[str]:
 
-    nations = Nations.load()
+    nations = Nations.load(learned)
     entrants = {
         entrant.team
         for year, field in nations.world_cups.items()
@@ -68,12 +68,15 @@ def _complete_team(request: Request, options: Mapping[str, str]) -> list[str]:
     return [team for team in nations.names.suggest(request.text) if team in entrants]
 
 
-def read_question(text: str, nations: Nations) -> WorldCupQuestion:
+def read_question(request: Request, nations: Nations) -> WorldCupQuestion:
     """With no year, it is the latest World Cup, or the latest that the team played in."""
-    typed_years = set(YEAR.findall(text))
+    if request.options:
+        typed_years, typed_team = {request.text_of("year")} - {""}, request.text_of("team")
+    else:
+        typed_years = set(YEAR.findall(request.text))
+        typed_team = " ".join(FILLERS.sub(" ", YEAR.sub(" ", request.text)).split())
     if len(typed_years) > 1:
         raise UsageError("I can look at one World Cup at a time.")
-    typed_team = " ".join(FILLERS.sub(" ", YEAR.sub(" ", text)).split())
     team = nations.find(typed_team) if typed_team else None
     years = nations.years_of(team)
     if not years:
@@ -96,7 +99,7 @@ def read_question(text: str, nations: Nations) -> WorldCupQuestion:
 
 
 def year_choices(years: list[int], team: str | None = None) -> list[Choice]:
-    return [Choice(str(year), f"worldcup {year} {team or ''}".strip()) for year in years]
+    return [choice(str(year), "worldcup", year=year, team=team) for year in years]
 
 
 def _all_years(nations: Nations) -> str:
@@ -150,7 +153,7 @@ def _about_team(cup: WorldCup, prospect: WorldCupProspect, other_years: list[Cho
         footer=f"Rated {prospect.rating:.0f}, in group {prospect.group}. {_method(cup)}",
         picture=draw_world_cup_team(cup, prospect.team),
         data={"year": cup.year, "runs": cup.runs, **_data(prospect)},
-        buttons=[Choice("Every team", f"worldcup {cup.year}"), *other_years],
+        buttons=[choice("Every team", "worldcup", year=cup.year), *other_years],
     )
 
 
@@ -207,19 +210,20 @@ def _data(prospect: WorldCupProspect) -> dict[str, object]:
     }
 
 
-WORLDCUP = Command(
-    "worldcup",
-    world_cup,
-    Section.SIMULATIONS,
-    "Each team’s chances before a World Cup, beside how far it really went.",
-    usage="[year] [team]",
-    examples=["worldcup 2022", "worldcup 2018 England", "worldcup"],
-    details=f"I play any World Cup from {YEARS[0]} to {YEARS[-1]} many times over, under that "
-    "year’s rules and with ratings as they stood before it. With no year, you get the latest "
-    "one, or the latest that your team played in.",
-    aliases=["wc"],
-    options=[
-        Option("year", "Which World Cup", choices=YEARS),
-        Option("team", "One national team", complete=_complete_team),
-    ],
-)
+def world_cup_command(learned: Path) -> Command:
+    return Command(
+        "worldcup",
+        partial(world_cup, learned),
+        Section.SIMULATIONS,
+        "Each team’s chances before a World Cup, beside how far it really went.",
+        usage="[year] [team]",
+        examples=["worldcup 2022", "worldcup 2018 England", "worldcup"],
+        details=f"I play any World Cup from {YEARS[0]} to {YEARS[-1]} many times over, under that "
+        "year’s rules and with ratings as they stood before it. With no year, you get the latest "
+        "one, or the latest that your team played in.",
+        aliases=["wc"],
+        options=[
+            Option("year", "Which World Cup", choices=YEARS),
+            Option("team", "One national team", complete=partial(_complete_team, learned)),
+        ],
+    )

@@ -11,12 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.core import limits
-from bot.core.command import all_commands
 from bot.core.errors import explain
 from bot.core.markup import percent, plain, printable, timestamp, without_markup
 from bot.core.reply import Field, Reply
 from bot.core.request import TERMINAL, Rank
-from bot.core.router import read_call
 from inference.errors import TouchlineError
 from tests.support.drills import drills
 from tests.support.talk import talk
@@ -88,21 +86,48 @@ def test_any_reply_fits_discords_limits(sizes, length):
         assert field.value.count("```") % 2 == 0
 
 
-@pytest.mark.parametrize("command", all_commands(), ids=lambda command: command.name)
-def test_every_command_has_help(command, talk):
-    assert 0 < len(command.summary) <= limits.CHOICE
-    assert command.examples
-    assert all(read_call(example).command.name == command.name for example in command.examples)
-    assert all(len(option.choices) <= limits.CHOICES for option in command.options)
-    assert command.summary in talk.read(talk("help"))
-    assert command.examples[-1] in talk.read(talk(f"help !{command.name}"))
+def test_every_command_has_help(talk):
+    commands = talk.router.commands
+    for command in commands:
+        assert 0 < len(command.summary) <= limits.CHOICE
+        assert command.examples
+        assert all(commands.read(example).command == command.name for example in command.examples)
+        assert all(commands.read(alias).command == command.name for alias in command.aliases)
+        assert all(len(option.choices) <= limits.CHOICES for option in command.options)
+        assert command.summary in talk.read(talk("help"))
+        assert command.examples[-1] in talk.read(talk(f"help !{command.name}"))
 
 
-def test_every_command_has_a_section_in_the_manual():
+def test_every_command_has_a_section_in_the_manual(talk):
     headings = " ".join(re.findall(r"^#+ .*", MANUAL.read_text("utf-8"), re.MULTILINE))
-    assert [each.name for each in all_commands() if f"`!{each.name}`" not in headings] == []
+    assert [each.name for each in talk.router.commands if f"`!{each.name}`" not in headings] == []
 
 
-def test_no_two_commands_share_a_word():
-    words = [word for each in all_commands() for word in (each.name, *each.aliases)]
-    assert len(words) == len(set(words))
+def test_no_two_commands_may_share_a_word(talk):
+    commands = talk.router.commands
+    with pytest.raises(ValueError, match="xi"):
+        commands.add(replace(commands["table"], name="eleven", aliases=["xi"]))
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "predict Arsenal 2-1 Chelsea without Saka against 343",
+        "tactics Arsenal at Crystal Palace",
+        "lineup Everton vs Fulham",
+        "scout Everton",
+        "player Saka",
+        "roles striker Arsenal",
+        "roles midfield",
+        "table",
+        "worldcup 2018 England",
+        "help",
+    ],
+)
+def test_a_choice_carries_values_that_ask_what_its_words_do(talk, message):
+    choices = talk(message).choices
+    for each in (choices[0], choices[len(choices) // 2], choices[-1]):
+        pressed = talk.press(each)
+        assert each.call.options
+        assert pressed.ok
+        assert pressed.data == talk(each.message).data

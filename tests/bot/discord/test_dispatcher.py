@@ -41,12 +41,12 @@ async def test_a_misspelt_command_after_a_mention_is_offered_as_a_button(guild):
     assert (await guild.fan.click(question, label="!echo hi")).response.content == "hi"
 
 
-async def test_slash_options_assemble_into_the_prefix_text(drills, guild):
+async def test_slash_options_arrive_as_values(drills, guild):
     role = guild.server.create_role("Fans")
     await guild.fan.slash(guild.channel, "echo", count=0, role=role, text="a")
     deferral = next(each for each in guild.env.http_requests if each.path.endswith("/callback"))
     assert deferral.json["type"] == discord.InteractionResponseType.deferred_channel_message.value
-    assert drills.requests[-1].text == f"a ping {role.mention} times 0"
+    assert drills.requests[-1].options == {"text": "a", "role": role.id, "count": 0}
     assert [named.id for named in drills.requests[-1].origin.roles] == [role.id]
     assert len(await guild.fan.autocomplete(guild.channel, "echo", "text", "")) == 25
 

@@ -6,10 +6,10 @@ import simcord
 from filelock import FileLock
 from typer.testing import CliRunner
 
+from bot.app import App
 from bot.cli import app
 from bot.discord.client import TouchlineBot
 from bot.discord.launch import LOCK_FILE, LaunchError, explaining_failure
-from bot.services import Services
 from bot.settings import load_settings
 
 
@@ -28,7 +28,7 @@ def test_no_token_a_second_bot_and_being_offline(monkeypatch):
 
 
 async def test_a_missing_intent_names_the_switch():
-    bot = TouchlineBot(Services(load_settings()))
+    bot = TouchlineBot(App(load_settings()))
     with pytest.raises(LaunchError, match="Message Content Intent"), explaining_failure():
         async with simcord.run(bot, shard_count=1, approved_intents=discord.Intents.default()):
             pass

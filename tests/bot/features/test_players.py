@@ -32,7 +32,7 @@ def test_a_player_is_ranked_on_the_features_and_leads_to_his_look_alikes(talk):
     assert reply.data["percentiles"]["goals"] > 90
     assert len(reply.data["similar"]) == 5
     assert "Erling Haaland" not in reply.data["similar"]
-    assert all(talk(choice.message).data["position"] == "FW" for choice in reply.choices)
+    assert all(talk.press(choice).data["position"] == "FW" for choice in reply.choices)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_positions_and_clubs_are_read_as_typed(talk, text, position, club):
 def test_an_unclear_position_is_asked_about(talk, text, choices):
     buttons = talk(f"roles {text}").buttons
     assert len(buttons) == choices
-    assert talk(buttons[0].message).data["club"] == "Arsenal"
+    assert talk.press(buttons[0]).data["club"] == "Arsenal"
 
 
 def test_every_player_can_be_found_by_his_full_name(talk):

@@ -20,7 +20,7 @@ def play_until(talk, monkeypatch, played):
     fixtures = invented_season(starter.clubs, played)
     last = fixtures[played - 1].kickoff
     predictor = replace(starter, fixtures=fixtures, state=replace(starter.state, as_of=last))
-    monkeypatch.setattr(talk.services, "predictor", lambda: predictor)
+    monkeypatch.setattr(talk.services.models, "predictor", lambda: predictor)
     talk.clock.now = last + timedelta(hours=3)
     return predictor
 
@@ -96,7 +96,7 @@ def test_each_tactical_option_can_be_forecast(talk):
     reply = talk("tactics Arsenal at Everton")
     assert reply.buttons
     for option, button in zip(reply.data["options"], reply.buttons, strict=True):
-        forecast = talk(button.message).data
+        forecast = talk.press(button).data
         assert forecast["venue"] == "away"
         assert {each["name"] for each in forecast["lineup"]} == {
             each["name"] for each in option["lineup"]
@@ -181,7 +181,7 @@ def test_nothing_is_certain_until_the_season_is_over(talk, monkeypatch):
 def test_a_club_in_doubt_is_asked_about(talk, command):
     reply = talk(f"{command} Manchester")
     assert not reply.ok
-    assert [talk(choice.message).ok for choice in reply.choices] == [True, True]
+    assert [talk.press(choice).ok for choice in reply.choices] == [True, True]
 
 
 async def test_the_tactics_room_in_discord(guild):

@@ -52,7 +52,7 @@ def test_what_we_do_not_have_is_explained_and_every_button_works(talk, text, mes
     reply = talk(f"worldcup {text}")
     assert not reply.ok
     assert message in talk.read(reply)
-    assert all(talk(choice.message).ok for choice in reply.buttons)
+    assert all(talk.press(choice).ok for choice in reply.buttons)
 
 
 def test_a_team_is_spoken_of_as_a_fan_would(talk):
@@ -61,7 +61,7 @@ def test_a_team_is_spoken_of_as_a_fan_would(talk):
 
 
 def test_a_year_that_a_team_missed_offers_those_that_it_played_in(talk):
-    years = [talk(choice.message).data["year"] for choice in talk("wc 2018 Italy").buttons]
+    years = [talk.press(choice).data["year"] for choice in talk("wc 2018 Italy").buttons]
     assert years == [2010, 2014]
 
 

@@ -53,7 +53,7 @@ def test_scores(text):
 def test_line_ups_as_they_are_pasted(rest):
     words = parse_match(f"vs Hull{rest}")
     assert words.opponent == "Hull"
-    assert [(clause.wish, clause.subject) for clause in words.clauses if not clause.bench] == [
+    assert [(clause.kind, clause.subject) for clause in words.clauses if not clause.bench] == [
         *((ClauseKind.WITH, name) for name in ("Ash", "van der Berg", "Lock-Hart")),
         (ClauseKind.WITHOUT, "O'Dara"),
         (ClauseKind.IN, "4231"),

@@ -5,9 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.core.command import commands_by_word
 from bot.core.request import TERMINAL
-from bot.core.router import read_call
 from bot.features.forecast import wording
 from bot.language.matchup import read_matchup
 from inference.errors import TouchlineError
@@ -29,7 +27,7 @@ def read(talk, starter):
     a, c = ([each.full_name for each in starter.squad(club)] for club in ("Arsenal", "Chelsea"))
 
     def reading(text):
-        call = read_call(f"predict {text.format(a=a, c=c)}")
+        call = talk.router.commands.read(f"predict {text.format(a=a, c=c)}")
         return read_matchup(talk.router.request(call, TERMINAL), starter)
 
     return reading
@@ -140,10 +138,6 @@ def test_a_line_up_takes_one_club_or_two(talk, starter):
     assert striker not in [
         pick["name"] for pick in talk(f"xi Arsenal {striker} out").data["lineup"]
     ]
-
-
-def test_every_alias_can_be_typed():
-    assert all(read_call(word).command is each for word, each in commands_by_word().items())
 
 
 @pytest.mark.parametrize(("effect", "keener"), [(0.04, "Arsenal"), (-0.04, "Chelsea")])

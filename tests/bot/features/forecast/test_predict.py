@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bot.core.errors import SURPRISE
+from bot.core.reply import Call
 from bot.core.request import TERMINAL
-from bot.core.router import read_call
 from bot.core.serving import staleness_warning
 from bot.language.matchup import Matchup, read_matchup
 from bot.language.what_ifs import WhatIf
@@ -166,7 +166,7 @@ def test_two_clubs_need_no_vs(talk, text):
 def test_a_question_changes_only_the_words_in_doubt(talk):
     question = talk("predict Newcastle United vs United away")
     choice = next(each for each in question.buttons if each.label == "Manchester United")
-    assert talk(choice.message).title == "Newcastle at Manchester United"
+    assert talk.press(choice).title == "Newcastle at Manchester United"
 
 
 def test_two_players_of_one_surname_are_a_question(talk, starter):
@@ -177,14 +177,15 @@ def test_two_players_of_one_surname_are_a_question(talk, starter):
     surname, players = next(each for each in namesakes.items() if len(each[1]) == 2)
     question = talk(f"predict {' vs '.join(players)} without {surname}")
     assert set(players.values()) <= {choice.label for choice in question.buttons}
-    assert all(talk(choice.message).ok for choice in question.buttons)
+    assert all(talk.press(choice).ok for choice in question.buttons)
 
 
 def test_every_player_in_the_league_reads_back_from_a_menu(talk, starter):
     for club, opponent in zip(starter.clubs, reversed(starter.clubs), strict=True):
-        matchup = Matchup(club, opponent, wishes=WhatIf(absent=starter.squad(club)))
-        request = talk.router.request(read_call(f"predict {matchup.words()}"), TERMINAL)
-        assert read_matchup(request, starter) == matchup
+        matchup = Matchup(club, opponent, what_if=WhatIf(absent=starter.squad(club)))
+        choice = matchup.choice("", "predict")
+        for call in (choice.call, talk.router.commands.read(choice.message)):
+            assert read_matchup(talk.router.request(call, TERMINAL), starter) == matchup
 
 
 WORDS = [
@@ -274,5 +275,33 @@ def test_a_back_line_offers_its_formations(talk, words, defenders, key):
     question = talk(f"predict Arsenal vs Chelsea {words}")
     assert {button.label[0] for button in question.buttons} == {defenders}
     chosen = question.buttons[-1]
-    side = talk(chosen.message).fields[key == "opponent_formation"]
+    side = talk.press(chosen).fields[key == "opponent_formation"]
     assert f"**{chosen.label}**, as you asked" in side.value
+
+
+async def test_a_doubt_in_a_slash_option_is_asked_and_the_other_options_kept(guild):
+    options = {"club": "Arsenal", "opponent": "manchester", "without": "Saka", "score": "2:1"}
+    question = (await guild.fan.slash(guild.channel, "predict", **options)).response.message
+    answer = words_of((await guild.fan.click(question, label="Manchester City")).response)
+    assert "Arsenal 2–1 Manchester City" in answer
+    assert "Arsenal without Saka" in answer
+
+
+@pytest.mark.parametrize(
+    ("options", "wanted"),
+    [
+        ({"club": "arsenal at chelsea"}, "Arsenal at Chelsea"),
+        ({"opponent": "Fulham", "venue": "away"}, "Tottenham at Fulham"),
+        ({"opponent": "Fulham", "opponent_formation": "3-5-2"}, "Fulham in a 3-5-2"),
+        ({"opponent": "Fulham", "score": "lots"}, "“lots” is not a score"),
+        ({"opponent": "Fulham without Leno"}, "“Fulham without Leno”"),
+    ],
+)
+def test_each_slash_option_means_only_itself(talk, options, wanted):
+    assert wanted in talk.read(talk.router.answer(Call("predict", options=options), TERMINAL))
+
+
+def test_a_button_for_a_player_who_has_moved_says_so(talk, starter):
+    player = starter.squad("Leeds")[0]
+    stale = Matchup("Arsenal", "Chelsea", what_if=WhatIf(absent=(player,))).choice("", "predict")
+    assert "plays for Leeds, not Arsenal or Chelsea" in talk.press(stale).text
