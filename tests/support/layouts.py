@@ -1,4 +1,7 @@
-"""Writes an invented league's files as each real source lays them out."""
+"""Writes an invented league's files as each real source lays them out.
+
+Columns and positions are stated here from the real files, never taken from the readers.
+"""
 
 import csv
 import gzip
@@ -10,6 +13,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
+from zoneinfo import ZoneInfo
 
 from inference.football.clubs import club_named
 from training.sources import (
@@ -17,20 +21,63 @@ from training.sources import (
     fbref_players,
     football_data,
     fpl_core,
-    fpl_files,
     id_map,
     premier_league,
     understat,
 )
-from training.sources.collector import UK_TIME, season_end
 
+UK_TIME = ZoneInfo("Europe/London")
 MARGIN = 1.05
 LISTED_AS = {"GK": "Goalkeeper", "CB": "Defender", "WB": "Defender", "FW": "Forward"}
 ELEMENT_TYPES = {"Goalkeeper": 1, "Defender": 2, "Midfielder": 3, "Forward": 4}
 FBREF_LINES = {"Goalkeeper": "GK", "Defender": "DF", "Midfielder": "MF", "Forward": "FW"}
-UNDERSTAT_POSITIONS = {shape: ["GK", *names.split()] for names, shape in understat.SHAPES.items()}
-PERFORMANCE_COLUMNS = ["player_id", "match_id", "minutes_played", "start_min"]
-PERFORMANCE_COLUMNS += fpl_files.STATISTICS.values()
+UNDERSTAT_POSITIONS = {  # From the keeper forwards, and from right to left.
+    "4-2-3-1": "GK DR DC DC DL DMC DMC AMR AMC AML FW",
+    "4-3-3": "GK DR DC DC DL MC MC MC FWR FW FWL",
+    "4-4-2": "GK DR DC DC DL MR MC MC ML FW FW",
+    "3-4-2-1": "GK DC DC DC DMR MC MC DML AMC AMC FW",
+    "3-5-2": "GK DC DC DC DMR MC MC MC DML FW FW",
+}
+# Each source's columns, and the statistic that each holds.
+UNDERSTAT_COLUMNS = {"goals": "goals", "shots": "shots", "xG": "xg", "xA": "xa"}
+UNDERSTAT_COLUMNS |= {"assists": "assists", "key_passes": "chances_created"}
+FPL_CORE_COLUMNS = {
+    name: name
+    for name in (
+        *("goals", "assists", "xg", "xa", "shots_on_target", "chances_created", "touches"),
+        *("final_third_passes", "interceptions", "recoveries", "blocks", "clearances"),
+        *("dribbled_past", "saves", "goals_conceded", "sweeper_actions", "tackles_won"),
+        "dispossessed",
+    )
+} | {
+    "total_shots": "shots",
+    "successful_dribbles": "dribbles",
+    "touches_opposition_box": "box_touches",
+    "accurate_passes": "passes",
+    "accurate_crosses": "crosses",
+    "accurate_long_balls": "long_balls",
+    "aerial_duels_won": "aerials_won",
+    "was_fouled": "fouled",
+    "fouls_committed": "fouls",
+    "xgot_faced": "xg_faced",
+    "gk_accurate_long_balls": "keeper_long_balls",
+    "high_claim": "high_claims",
+}
+FBREF_COLUMNS = {
+    "playingtime": {"Min": "minutes"},
+    "shooting": {"Gls": "goals", "Sh": "shots", "SoT": "shots_on_target", "xG": "xg"},
+    "passing": {"Cmp": "passes", "Cmp.3": "long_balls", "Ast": "assists", "xA": "xa"}
+    | {"KP": "chances_created", "1/3": "final_third_passes", "CrsPA": "crosses"},
+    "possession": {"Touches": "touches", "Att Pen": "box_touches"}
+    | {"Succ": "dribbles", "Dis": "dispossessed"},
+    "defense": {"TklW": "tackles_won", "Lost": "dribbled_past", "Sh": "blocks"}
+    | {"Int": "interceptions", "Clr": "clearances"},
+    "misc": {"Fls": "fouls", "Fld": "fouled", "Recov": "recoveries", "Won": "aerials_won"},
+    "keepers": {"GA": "goals_conceded", "Saves": "saves"},
+    "keepersadv": {"PSxG": "xg_faced", "Cmp": "keeper_long_balls"}
+    | {"Stp": "high_claims", "#OPA": "sweeper_actions"},
+}
+PERFORMANCE_COLUMNS = ["player_id", "match_id", "minutes_played", "start_min", *FPL_CORE_COLUMNS]
 ANNOUNCED_BEFORE = timedelta(hours=1)
 LAST_FBREF_SEASON = 2022
 LINEUPS_SEASON = 2025
@@ -118,11 +165,11 @@ def _football_data(played):
         row |= {"HomeTeam": game.home.club.name, "AwayTeam": game.away.club.name}
         for letter, side in zip("HA", game.sides, strict=True):
             row |= {f"FT{letter}G": side.goals, f"{letter}S": int(side.total("shots"))}
-            row |= {f"{letter}ST": int(side.total("shots_on_target")), f"{letter}R": 0}
-        *outcome, over = game.chances()
-        bets = zip(("H", "D", "A", ">2.5", "<2.5"), (*outcome, over, 1 - over), strict=True)
-        for bet, chance in bets:
-            row |= {book + bet: round(1 / chance / MARGIN, 2) for book in ("Avg", "AvgC")}
+            row |= {f"{letter}ST": int(side.total("shots_on_target")), f"{letter}R": side.red_cards}
+        for book, chances in (("Avg", game.early_chances()), ("AvgC", game.chances())):
+            *outcome, over = chances
+            bets = zip(("H", "D", "A", ">2.5", "<2.5"), (*outcome, over, 1 - over), strict=True)
+            row |= {book + bet: round(1 / chance / MARGIN, 2) for bet, chance in bets}
         files[football_data.address(game.season, game.division)].append(row)
     return ((url, b"\xef\xbb\xbf" + as_csv(rows)) for url, rows in files.items())
 
@@ -136,7 +183,11 @@ def _history(league, played, until):
         yield understat.ADDRESS, as_archive(dict(_understat(games, players)))
         logs = as_csv([row for game in games for row in _logs(game)])
         yield from ((url, logs) for url in fbref_logs.ADDRESSES)
-    past = [g for g in games if g.season <= LAST_FBREF_SEASON and season_end(g.season) <= until]
+    past = [
+        g
+        for g in games
+        if g.season <= LAST_FBREF_SEASON and datetime(g.season + 1, 7, 1, tzinfo=UTC) <= until
+    ]
     if past:
         yield fbref_players.ADDRESS, as_archive(dict(_fbref(past)))
 
@@ -152,10 +203,10 @@ def _understat(games, players):
         tie = {"season": game.season, "date": f"{game.kickoff:%Y-%m-%d}"}
         tie |= {"h_team": _long_name(game.home.club), "a_team": _long_name(game.away.club)}
         for order, side in enumerate(game.sides):
-            positions = [*UNDERSTAT_POSITIONS[side.formation], "Sub", "Sub"]
+            positions = [*UNDERSTAT_POSITIONS[side.formation].split(), "Sub", "Sub"]
             for place, outing in enumerate(side.outings):
                 row = {"roster_id": 100 * game.id + 50 * order + place, "time": outing.minutes}
-                row |= {col: outing.statistics[name] for name, col in understat.STATISTICS.items()}
+                row |= {col: outing.statistics[name] for col, name in UNDERSTAT_COLUMNS.items()}
                 careers[outing.player].append(tie | row | {"position": positions[place]})
     for player, rows in careers.items():
         name = f"{player.first_name}_{player.surname}_{player.code - 90_000}"
@@ -187,10 +238,10 @@ def _fbref(games):
         for outing in game.home.outings + game.away.outings:
             seasons[game.season][outing.player].update(outing.statistics, minutes=outing.minutes)
     for season, players in seasons.items():
-        for table, columns in fbref_players.TABLES.items():
+        for table, columns in FBREF_COLUMNS.items():
             rows = [
                 {"id": f"f{player.code:x}", "Pos": FBREF_LINES[_listed_as(player)]}
-                | {column: round(totals[name], 1) for name, column in columns.items()}
+                | {column: round(totals[name], 1) for column, name in columns.items()}
                 for player, totals in players.items()
                 if player.position == "GK" or not table.startswith("keepers")
             ]
@@ -252,6 +303,14 @@ def _played(games, until):
     }
 
 
+def write_cup_tie(folder, gameweek, game):
+    """Files a game as a League Cup tie, under that gameweek."""
+    for name, content in _played([game], game.kickoff + timedelta(days=1)).items():
+        path = path_of(folder, fpl_core.address(game.season, f"By Gameweek/GW{gameweek}/{name}"))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.replace(b"-prem-", b"-efl-cup-"))
+
+
 def _game(game, until):
     is_over = game.is_over(until)
     kickoff = game.kickoff if game.season == LINEUPS_SEASON else game.kickoff.replace(tzinfo=None)
@@ -262,6 +321,9 @@ def _game(game, until):
         row[f"{name}_score"] = float(side.goals) if is_over else running_score
         row[f"{name}_possession"] = side.possession if is_over else ""
         row[f"{name}_expected_goals_xg"] = side.total("xg") if is_over else ""
+        row[f"{name}_total_shots"] = side.total("shots") if is_over else ""
+        row[f"{name}_shots_on_target"] = side.total("shots_on_target") if is_over else ""
+        row[f"{name}_red_cards"] = side.red_cards if is_over else ""
     return row | {"match_id": match_id(game)}
 
 
@@ -269,7 +331,7 @@ def _performances(game):
     for outing in game.home.outings + game.away.outings:
         row = {"player_id": fantasy_id(outing.player, game.season), "match_id": match_id(game)}
         row |= {"minutes_played": outing.minutes, "start_min": outing.start}
-        for name, column in fpl_files.STATISTICS.items():
+        for column, name in FPL_CORE_COLUMNS.items():
             row[column] = outing.statistics.get(name, 0)
             if game.season > LINEUPS_SEASON and (not row[column] or name == "dribbles"):
                 row[column] = ""

@@ -72,6 +72,7 @@ class Showing:
     rate: float  # Of goals, as the bookmakers know it.
     goals: int = 0
     possession: int = 50
+    red_cards: int = 0
 
     def total(self, name):
         return round(sum(outing.statistics.get(name, 0) for outing in self.outings), 2)
@@ -104,6 +105,11 @@ class Game:
         grid = np.outer(home, away)
         under = sum(grid[h, a] for h in range(3) for a in range(3 - h))
         return np.tril(grid, -1).sum(), np.trace(grid), np.triu(grid, 1).sum(), 1 - under
+
+    def early_chances(self):
+        """The same before the market has settled, when it leans two points to the visitors."""
+        home, draw, away, over = self.chances()
+        return home - 0.02, draw, away + 0.02, over - 0.02
 
 
 class League:
@@ -169,6 +175,7 @@ class League:
         home.possession = int(np.clip(self.random.normal(51 + 30 * edge, 5), 20, 80))
         away.possession = 100 - home.possession
         home.goals, away.goals = (int(self.random.poisson(side.rate)) for side in (home, away))
+        away.red_cards = int(len(self.games) % 9 == 8)
         self._count(home, away.goals)
         self._count(away, home.goals)
         return Game(len(self.games) + 1, season, division, gameweek, kickoff, home, away, injured)

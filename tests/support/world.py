@@ -1,9 +1,10 @@
 """An invented mirror that a test may edit, with the warehouse that is synced from it."""
 
 import json
+from dataclasses import replace
 from datetime import timedelta
 
-from tests.support.layouts import edit_csv, path_of
+from tests.support.layouts import edit_csv, path_of, write_cup_tie
 from tests.support.warehouse import sync_folder
 from training.history import load_history
 from training.sources import fpl_core, premier_league
@@ -35,6 +36,10 @@ class World:
 
     def edit(self, gameweek, name, change):
         edit_csv(self.gameweek_file(gameweek, name), change)
+
+    def add_cup_tie(self, gameweek, like, kickoff):
+        """A tie that goes just as a league game did."""
+        write_cup_tie(self.mirror, gameweek, replace(like, gameweek=gameweek, kickoff=kickoff))
 
     def edit_feed(self, game, **fields):
         path = path_of(self.mirror, premier_league.list_address(self.season))

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from collections import Counter, defaultdict
 
 import pytest
 
@@ -25,15 +26,56 @@ def test_every_layout_gives_back_the_league(invented_league, invented_history):
     for game in played:
         match = match_for(invented_history, game)
         assert (match.kickoff, match.division) == (game.kickoff, game.division)
-        assert match.closing.outcome == pytest.approx(game.chances()[:3], abs=0.01)
-        assert match.pre_match.over_two_goals == pytest.approx(game.chances()[3], abs=0.01)
+        markets = {match.closing: game.chances(), match.pre_match: game.early_chances()}
+        assert len(markets) == 2
+        for market, chances in markets.items():
+            assert (*market.outcome, market.over_two_goals) == pytest.approx(chances, abs=0.005)
         for side, showing in zip((match.home, match.away), game.sides, strict=True):
-            assert side.goals == showing.goals
+            assert (side.goals, side.red_cards) == (showing.goals, showing.red_cards)
+            assert side.shots == showing.total("shots")
+            assert side.shots_on_target == showing.total("shots_on_target")
             if game.division == 1:
                 assert (side.formation, side.possession) == (showing.formation, showing.possession)
                 assert side.xg == pytest.approx(showing.total("xg"))
                 assert set(side.starters) == set(xi_of(showing))
                 assert [entry.slot for entry in side.appearances] == [*range(11), None, None]
+
+
+@pytest.mark.parametrize("season", [2023, 2024, 2025, 2026])
+def test_each_statistic_is_read_from_its_own_column(invented_league, invented_history, season):
+    game = invented_league.top_flight(season)[0]
+    outings = {outing.player.code: outing for outing in game.home.outings}
+    for entry in match_for(invented_history, game).home.appearances:
+        assert entry.minutes == outings[entry.player].minutes
+        assert entry.statistics
+        assert entry.statistics.items() <= outings[entry.player].statistics.items()
+
+
+def test_season_totals_add_up_each_players_matches(invented_league, invented_history):
+    totals = defaultdict(Counter)
+    for game in invented_league.top_flight(2022):
+        for outing in game.home.outings + game.away.outings:
+            totals[outing.player.code].update(outing.statistics)
+    assert len(invented_history.player_seasons) == len(totals)
+    for row in invented_history.player_seasons:
+        assert row.statistics == pytest.approx(dict(totals[row.player]), abs=0.06)
+
+
+def test_understats_wide_players_keep_their_sides(invented_league, invented_history):
+    for game in invented_league.top_flight(2023):
+        found = match_for(invented_history, game).home.starters
+        for slot, placed, real in zip(
+            game.home.formation.slots, found, xi_of(game.home), strict=True
+        ):
+            assert placed == real or slot.spot.name[0] not in "RL"
+
+
+def test_a_listing_has_its_own_price_and_ownership(invented_league, invented_history):
+    player = invented_league.clubs[0].squad[0]
+    listings = invented_history.squad_lists[-1].listings
+    listing = next(each for each in listings if each.player.code == player.code)
+    assert listing.price == round(5.5 + 0.5 * player.quality, 1)
+    assert listing.ownership == round(2**player.quality, 1)
 
 
 def test_statistics_are_those_that_the_provider_kept(invented_league, invented_history):
@@ -51,7 +93,7 @@ def test_a_squad_list_is_dated_after_its_gameweek(invented_league, invented_hist
     lists = [squads for squads in invented_history.squad_lists if squads.season == 2026]
     for gameweek, squads in enumerate(lists, 1):
         following = [game for game in games if game.gameweek == gameweek + 1]
-        assert all(game.kickoff < squads.known_at for game in games if game.gameweek == gameweek)
+        assert all(game.is_over(squads.known_at) for game in games if game.gameweek == gameweek)
         assert all(squads.known_at < game.kickoff for game in following)
         injured = {
             entry.player.code for entry in squads.listings if entry.status is PlayerStatus.INJURED

@@ -1,4 +1,4 @@
-"""Rebuilds the present, on the soundest bundle, and publishes it unless it knows less."""
+"""Keeps what is served in step with the warehouse, one writer at a time."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,7 +26,6 @@ from training.release.sync_record import (
 from training.replay import rebuild_present
 
 CORRECTION = timedelta(days=1)  # A corrected kick-off can move the latest news back this far.
-
 LOCK_FILE = "writer.lock"
 
 
@@ -165,7 +164,7 @@ def writer_lock(home: Path, wait: float = 0) -> Iterator[None]:
 
 
 def refresh(home: Path, bundle: Bundle | None = None) -> SyncRecord:
-    """Publishes the present that the warehouse implies, with `bundle` or else the serving one.
+    """Publishes the snapshot that the warehouse implies, with `bundle` or else the serving one.
 
     It mends whatever is damaged, and never publishes less than is already known.
     """

@@ -1,4 +1,4 @@
-"""What the served present was made from, so that a sync with nothing new need not rebuild it."""
+"""What the served snapshot was made from, so that a sync with nothing new need not rebuild it."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from training.sources.tables import Visit
 from training.warehouse.store import WAREHOUSE, open_warehouse
 
 VERSION = 1
-RECEIPT = "receipt.json"
+SYNC_RECORD = "receipt.json"
 SERVED = ("current.json", "presents/*.gz", "bundles/*/*")
 
 
@@ -47,13 +47,13 @@ class SyncRecord:
 def read_sync_record(home: Path) -> SyncRecord | None:
     """None before the first refresh; a damaged receipt costs no more than a rebuild."""
     try:
-        return read_json(home / RECEIPT, SyncRecord, VERSION)
+        return read_json(home / SYNC_RECORD, SyncRecord, VERSION)
     except BundleError:
         return None
 
 
 def write_sync_record(home: Path, receipt: SyncRecord) -> None:
-    write_json(home / RECEIPT, receipt, VERSION)
+    write_json(home / SYNC_RECORD, receipt, VERSION)
 
 
 def renewed(home: Path, last: SyncRecord) -> SyncRecord | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
-from typing import IO
+from typing import IO, Protocol, TypeVar
 from zoneinfo import ZoneInfo
 
 from inference.football.seasons import season_of, season_start
@@ -17,8 +17,8 @@ from training.fetch import (
 )
 from training.sources.reading import FormatError, MissingColumnsError
 from training.sources.tables import Row, Visit
-from training.warehouse.store import Warehouse
 
+R = TypeVar("R", bound=Row)
 Reader = Callable[[IO[bytes]], Iterable[Row]]
 
 UK_TIME = ZoneInfo("Europe/London")
@@ -28,12 +28,20 @@ LEAST_SHARE_KEPT = 0.9  # A list of players or matches that shrinks below this w
 MOST_REFUSALS = 8  # After this many failed downloads the source is left until the next sync.
 
 
+class RowStore(Protocol):
+    """Where rows are kept between syncs."""
+
+    def rows(self, kind: type[R], *key: int) -> list[R]: ...
+
+    def save(self, rows: Iterable[Row]) -> set[type[Row]]: ...
+
+
 @dataclass
 class Collector:
     """One source's sync. A bad file is noted in `problems`, and the next one is tried."""
 
     fetcher: Fetcher
-    warehouse: Warehouse
+    warehouse: RowStore
     now: datetime
     since: int = 0
     thorough: bool = False  # Ask even about files that have settled.

@@ -1,17 +1,15 @@
 """football-data.co.uk: results, shots and odds for the top two divisions."""
 
-import re
 from collections.abc import Iterator, Sequence
-from datetime import UTC, date, datetime, time
-from functools import lru_cache, partial
+from datetime import UTC, datetime
+from functools import partial
 from itertools import product
 from typing import IO
-
-from dateutil import parser
 
 from inference.football.clubs import canonical
 from inference.football.records import Market, Outcome
 from inference.football.seasons import season_name, season_of
+from training.fetch import Fetcher
 from training.sources.collector import UK_TIME, Collector, season_end
 from training.sources.reading import MOST_GOALS, CsvLine, MissingColumnsError, lacking, read_csv
 from training.sources.tables import ResultRow, SideFigures
@@ -20,7 +18,7 @@ NAME = "football-data.co.uk"
 FIRST_SEASON = 2010
 DIVISIONS = {1: "E0", 2: "E1"}
 REQUIRED = ("Div", "Date", "HomeTeam", "AwayTeam", "FTHG", "FTAG", "HS", "AS", "HST", "AST")
-USUAL_KICKOFF = time(15)  # Times are given only from 2019-20.
+USUAL_KICKOFF = "15:00"  # Times are given only from 2019-20.
 # Prefixes of the odds columns, best first: the market's average, Pinnacle, Bet365.
 PRE_MATCH = ("Avg", "BbAv", "PS", "P", "B365")
 CLOSING = ("AvgC", "PSC", "PC", "B365C")
@@ -29,7 +27,7 @@ EVERY_MARKET_FROM = 2019  # Earlier files have no closing odds on goals, and som
 PLAUSIBLE_BOOK = (0.95, 1.3)  # The sum of the inverse odds.
 
 
-def address(season: int, division: int) -> str:
+def address(season: int, division: int = 1) -> str:
     years = f"{season % 100:02d}{(season + 1) % 100:02d}"
     return f"https://www.football-data.co.uk/mmz4281/{years}/{DIVISIONS[division]}.csv"
 
@@ -42,6 +40,15 @@ def collect(collector: Collector) -> None:
             url = address(season, division)
             collector.pull(url, read, settles=season_end(season), optional=True)
         collector.on_progress(done / len(seasons))
+
+
+def download_scores(fetcher: Fetcher, season: int) -> dict[tuple[str, str], tuple[int, int]]:
+    """A Premier League season's scores, by home and away club, with no warehouse."""
+    with fetcher.open(address(season)) as file:
+        return {
+            (row.home, row.away): (row.tallies[0].goals, row.tallies[1].goals)
+            for row in read_results(file, season, 1)
+        }
 
 
 def read_results(file: IO[bytes], season: int, division: int) -> Iterator[ResultRow]:
@@ -79,37 +86,15 @@ def _lacking_odds(records: Sequence[CsvLine]) -> list[str]:
 
 
 def _kickoff(record: CsvLine, season: int) -> datetime:
+    day, clock = record.text("Date"), record.text("Time") or USUAL_KICKOFF
+    year = "%y" if len(day) == len("31/12/99") else "%Y"
     try:
-        day = _day(record.text("Date"))
-    except (ValueError, OverflowError):
-        raise record.fault("Date", "a date with the day first") from None
-    try:
-        clock = _clock(record.text("Time"))
-    except (ValueError, OverflowError):
-        raise record.fault("Time", "a time") from None
-    kickoff = datetime.combine(day, clock, UK_TIME)
+        kickoff = datetime.strptime(f"{day} {clock}", f"%d/%m/{year} %H:%M").replace(tzinfo=UK_TIME)
+    except ValueError:
+        raise record.fault("Date", f"a date with the day first, at {clock[:8]}") from None
     if season_of(kickoff) != season:
         raise record.fault("Date", f"a day in {season_name(season)}")
     return kickoff.astimezone(UTC)
-
-
-@lru_cache(maxsize=512)
-def _day(text: str) -> date:
-    parts = re.findall(r"\d+|[A-Za-z]+", text)
-    if len(parts) < 3:
-        raise ValueError(text)
-    day = parser.parse(text, dayfirst=len(parts[0]) < 4, ignoretz=True).date()
-    # Given 08/21/2026, dateutil would quietly put the month first on this line alone.
-    if parts[0].isdecimal() and int(parts[0]) not in (day.day, day.year):
-        raise ValueError(text)
-    return day
-
-
-@lru_cache(maxsize=128)
-def _clock(text: str) -> time:
-    if text and ":" not in text:
-        raise ValueError(text)
-    return parser.parse(text, ignoretz=True).time() if text else USUAL_KICKOFF
 
 
 def _tally(record: CsvLine, side: str) -> SideFigures:

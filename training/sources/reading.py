@@ -10,15 +10,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import IO, TypeVar
 
-from charset_normalizer import from_bytes
-
 from training.fetch import MEGABYTE, SourceError
 
 T = TypeVar("T")
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-DELIMITERS = ",;\t"
-HEADER_WITHIN_LINES = 10
 UNKNOWN = {"", "nan", "na", "n/a", "null", "none", "-"}
 FLAGS = {"true": True, "false": False, "1": True, "0": False}
 LARGEST_NUMBER = 1e12
@@ -41,18 +36,15 @@ class MissingColumnsError(FormatError):
 class CsvLine:
     """One line of a CSV file. A column that the file lacks reads as blank."""
 
-    __slots__ = ("cells", "columns", "decimal_mark", "line")
+    __slots__ = ("cells", "columns", "line")
 
-    def __init__(
-        self, columns: Mapping[str, int], cells: list[str], line: int, decimal_mark: str
-    ) -> None:
+    def __init__(self, columns: Mapping[str, int], cells: list[str], line: int) -> None:
         self.columns = columns
         self.cells = cells
         self.line = line
-        self.decimal_mark = decimal_mark
 
     def text(self, column: str) -> str:
-        index = self.columns.get(column.lower())
+        index = self.columns.get(column)
         return "" if index is None else self.cells[index].strip()
 
     def name(self, column: str) -> str:
@@ -65,7 +57,7 @@ class CsvLine:
         if text.lower() in UNKNOWN:
             return None
         try:
-            value = float(text.replace(self.decimal_mark, "."))
+            value = float(text)
         except ValueError:
             raise self.fault(column, "a number") from None
         if not 0 <= value <= most:
@@ -98,47 +90,33 @@ class CsvLine:
 
 
 def read_csv(file: IO[bytes], required: Collection[str]) -> list[CsvLine]:
-    decoded = from_bytes(file.read(), cp_isolation=ENCODINGS, threshold=1).best()
-    if decoded is None:
-        raise FormatError("is not text")
-    return parse_csv(str(decoded), required)
+    return parse_csv(_decoded(file.read()), required)
+
+
+def _decoded(content: bytes) -> str:
+    """A few of football-data's files have a stray byte, in a column that we do not read."""
+    return content.decode("utf-8-sig", errors="replace")
 
 
 def parse_csv(text: str, required: Collection[str]) -> list[CsvLine]:
     """The lines that are not empty, below a header that has every required column."""
+    reader = csv.reader(io.StringIO(text, newline=""))
     try:
-        delimiter, header_line, header = _find_header(text, required)
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-        lines = [(reader.line_num, cells) for cells in reader if any(map(str.strip, cells))]
+        lines = [(reader.line_num, cells) for cells in reader if any(cells)]
     except csv.Error as error:
         raise FormatError(f"is not a CSV file ({error})") from error
-    last_line, last_cells = lines[-1]
+    if not lines:
+        raise FormatError("is empty")
+    (_, header), (last_line, last_cells) = lines[0], lines[-1]
+    if missing := [name for name in required if name not in header]:
+        raise FormatError(_no_column(missing))
     if len(last_cells) < len(header) and not text.endswith(("\n", "\r")):
         raise FormatError(f"was cut short on line {last_line}")
     columns = {name: header.index(name) for name in header}
-    decimal_mark = "." if delimiter == "," else ","
     return [
-        CsvLine(columns, cells + [""] * (len(header) - len(cells)), line, decimal_mark)
-        for line, cells in lines
-        if line > header_line
+        CsvLine(columns, cells + [""] * (len(header) - len(cells)), line)
+        for line, cells in lines[1:]
     ]
-
-
-def _find_header(text: str, required: Collection[str]) -> tuple[str, int, list[str]]:
-    fewest_missing = list(required)
-    opening = io.StringIO(text, newline="")
-    for number in range(1, HEADER_WITHIN_LINES + 1):
-        line = opening.readline()
-        for delimiter in DELIMITERS:
-            cells = next(csv.reader([line], delimiter=delimiter))
-            header = [cell.strip("\ufeff \xa0").lower() for cell in cells]
-            missing = [name for name in required if name.lower() not in header]
-            if not missing:
-                return delimiter, number, header
-            fewest_missing = min(fewest_missing, missing, key=len)
-    if not text.strip():
-        raise FormatError("is empty")
-    raise FormatError(_no_column(fewest_missing))
 
 
 def _no_column(names: Sequence[str]) -> str:
@@ -147,7 +125,7 @@ def _no_column(names: Sequence[str]) -> str:
 
 def lacking(records: Sequence[CsvLine], columns: Iterable[str]) -> list[str]:
     """Those of the columns that the records' file does not have."""
-    return [name for name in columns if records and name.lower() not in records[0].columns]
+    return [name for name in columns if records and name not in records[0].columns]
 
 
 def read_archive(file: IO[bytes], wanted: re.Pattern[str]) -> Iterator[tuple[re.Match[str], str]]:
@@ -175,4 +153,4 @@ def _member_text(archive: tarfile.TarFile, member: tarfile.TarInfo) -> str:
     content = archive.extractfile(member)
     if content is None or member.size > MAX_MEMBER_BYTES:
         raise FormatError(f"holds a {PurePosixPath(member.name).name} that is far too large")
-    return content.read().decode(errors="replace")
+    return _decoded(content.read())

@@ -21,11 +21,10 @@ from training.sources import (
     premier_league,
     understat,
 )
-from training.sources.collector import Collector
+from training.sources.collector import Collector, RowStore
 from training.sources.tables import FeedMatchRow, SourceStatus
 from training.warehouse.store import (
     UnusableWarehouseError,
-    Warehouse,
     WarehouseError,
     create_warehouse,
     open_warehouse,
@@ -124,7 +123,7 @@ def source_statuses(path: Path) -> list[SourceStatus]:
 
 
 def _feed_matches(
-    warehouse: Warehouse, season: int, wanted: Collection[tuple[str, str]]
+    warehouse: RowStore, season: int, wanted: Collection[tuple[str, str]]
 ) -> list[FeedMatchRow]:
     matches = warehouse.rows(FeedMatchRow, season)
     return [match for match in matches if (match.home, match.away) in wanted]

@@ -136,6 +136,15 @@ def test_the_squad_list_follows_departures_transfers_and_doubts(world):
     assert (listed[fit].status, listed[fit].chance) == (PlayerStatus.AVAILABLE, None)
 
 
+def test_a_cup_tie_gives_each_club_its_own_players_minutes(world):
+    world.add_cup_tie(1, FIRST, FIRST.kickoff - timedelta(days=3))
+    ties = {tie.club: tie.minutes for tie in world.history().cup_ties}
+    assert ties == {
+        side.club.name: {outing.player.code: outing.minutes for outing in side.outings}
+        for side in FIRST.sides
+    }
+
+
 def test_a_named_starter_who_never_played_gives_way(tmp_path):
     league = League(seasons=[2025], size=4)
     game = league.top_flight(2025)[0]

@@ -27,9 +27,7 @@ import os, sqlite3, sys
 from datetime import datetime
 from pathlib import Path
 from training.fetch import Fetcher
-from training.sync import sync
-
-pytest_plugins = ["tests.support.warehouse"]
+from training.warehouse.sync import sync
 
 connect, rows = sqlite3.connect, iter(range(int(sys.argv[4])))
 def doomed(*arguments, **options):

@@ -1,4 +1,4 @@
-"""A season's fixture list: who plays whom and when, with scores and announced XIs."""
+"""A season's fixtures and finished matches, each fact from the best source that has it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

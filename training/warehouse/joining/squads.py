@@ -1,4 +1,4 @@
-"""Players: the Opta code behind each source's id, and the names that fans use."""
+"""Players and squads: their codes and names, squad lists, and their minutes in cup ties."""
 
 import re
 from collections import defaultdict
@@ -42,7 +42,6 @@ KNOWN_AS = {
 }
 LEADING_INITIALS = re.compile(r"^(?:\w{1,2}\. ?)+(?=\w\w)")
 TRAILING_INITIAL = re.compile(r"^(?P<name>.+?)(?:\.\w{1,2}| (?P<initial>\w)\.)$")
-
 FIRST_GAMEWEEK = 1
 
 
