@@ -12,7 +12,7 @@ from inference.bundles.registry import NewerRegistryError
 from inference.errors import BundleError
 from inference.state.league import LeagueState
 from tests.support import faults
-from tests.support.folder import FEED, FOOTBALL_DATA, FPL_CORE, PROMOTED, TODAY
+from tests.support.folder import FEED, FOOTBALL_DATA, FPL_CORE, PROMOTED, TODAY, folder, synced  # noqa: F401
 from tests.support.layouts import edit_csv, path_of
 from training.fetch import Fetcher, SourceError
 from training.release import updates
