@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
+from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.formations import Formation
 
 MATCH_LENGTH = timedelta(hours=2)  # From kick-off until what happened is known.
@@ -138,19 +139,56 @@ class TeamSheet:
     formation: Formation | None
 
 
+class MatchStatus(StrEnum):
+    SCHEDULED = "scheduled"
+    ANNOUNCED = "announced"  # Both XIs are out.
+    IN_PLAY = "in play"
+    FINISHED = "finished"
+    POSTPONED = "postponed"
+    ABANDONED = "abandoned"
+
+    @property
+    def is_off(self) -> bool:
+        return self in (MatchStatus.POSTPONED, MatchStatus.ABANDONED)
+
+
 @dataclass(frozen=True, slots=True)
 class Fixture:
-    """A Premier League match, played or not; season, home and away identify it."""
+    """The one record of a match, played or not."""
 
     season: int
     home: str
     away: str
-    kickoff: datetime | None  # None while it is postponed without a date.
+    kickoff: datetime | None  # None while it is off, or has no date.
     time_is_set: bool = True  # False for a far-off gameweek's placeholder time.
     gameweek: int | None = None
     score: tuple[int, int] | None = None  # Only once it has finished.
     home_sheet: TeamSheet | None = None
     away_sheet: TeamSheet | None = None
+    competition: str = PREMIER_LEAGUE.key
+    meeting: int = 1  # Among this season's with the same host, guest and competition.
+    reported: MatchStatus | None = None  # Only where the other fields would imply another.
+
+    @property
+    def id(self) -> str:
+        """It holds no date, so a rearranged match is the same match. Users' data stores it."""
+        first = f"{self.competition} {self.season} {self.home} v {self.away}"
+        return first if self.meeting == 1 else f"{first} #{self.meeting}"
+
+    @property
+    def status(self) -> MatchStatus:
+        if self.score is not None:
+            return MatchStatus.FINISHED
+        if self.reported:
+            return self.reported
+        if self.kickoff is None:
+            return MatchStatus.POSTPONED
+        is_announced = self.home_sheet and self.away_sheet
+        return MatchStatus.ANNOUNCED if is_announced else MatchStatus.SCHEDULED
+
+    @property
+    def is_off(self) -> bool:
+        return self.status.is_off
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,6 +219,7 @@ class Listing:
     news: str = ""
     price: float | None = None  # Fantasy price, in millions of pounds.
     ownership: float | None = None  # Per cent of fantasy teams.
+    back_on: datetime | None = None  # The start of the day on which he is due back.
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,6 +229,7 @@ class SquadList:
     season: int
     known_at: datetime
     listings: tuple[Listing, ...]
+    confirmed_at: datetime | None = None  # The last day on which its source vouched for it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -215,3 +255,4 @@ class History:
     cup_ties: tuple[CupTie, ...] = ()
     player_seasons: tuple[PlayerSeason, ...] = ()
     players: Mapping[int, Player] = field(default_factory=dict)  # Each in his first line.
+    deductions: Mapping[int, Mapping[str, int]] = field(default_factory=dict)  # By season and club.

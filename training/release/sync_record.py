@@ -1,7 +1,7 @@
 """What the served snapshot was made from, so that a sync with nothing new need not rebuild it."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -33,6 +33,8 @@ class SyncRecord:
     shortfall: str | None = None  # What the warehouse lacks, if the old state had to be kept.
     unlisted_season: int | None = None  # One that has results but no squads.
     repairs: tuple[str, ...] = ()  # The damage that this refresh found and mended.
+    set_aside: tuple[str, ...] = ()  # A sentence on each bad row that the sources hold now.
+    stalled: dict[str, datetime] = field(default_factory=dict)  # Each source's first missed match.
 
     @property
     def warnings(self) -> list[str]:

@@ -24,9 +24,12 @@ class UpdateReport:
     receipt: SyncRecord
 
     @property
+    def failures(self) -> list[str]:
+        return [f"{source.name}: {source.error}" for source in self.sources if source.error]
+
+    @property
     def problems(self) -> list[str]:
-        problems = [f"{source.name}: {source.error}" for source in self.sources if source.error]
-        return problems + self.receipt.warnings
+        return self.failures + self.receipt.warnings
 
 
 def update(

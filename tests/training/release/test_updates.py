@@ -1,5 +1,7 @@
 """News reaches what is served, and nothing that is known is ever lost."""
 
+# ruff: noqa: F811
+
 import itertools
 import math
 import shutil
