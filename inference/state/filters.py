@@ -24,7 +24,8 @@ class KalmanFilter:
     covariance: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))
 
     def __getitem__(self, name: str) -> float:
-        return float(self.mean[self.places[name]])
+        value: float = self.mean.item(self.places[name])
+        return value
 
     def estimate(self, weights: Weights) -> float:
         return sum(weight * self[name] for name, weight in weights.items())
@@ -43,17 +44,21 @@ class KalmanFilter:
 
     def move(self, name: str, shift: float, spread: float = 0.0) -> None:
         place = self.places[name]
-        self.mean[place] += shift
+        if shift:
+            self.mean[place] += shift
         self.covariance[place, place] += spread**2
 
     def observe(
         self, weights: Weights, value: float, noise: float, cap: float | None = None
     ) -> None:
         """With a `cap`, a surprise counts for no more than so many standard deviations."""
-        terms = [(self.places[name], weight) for name, weight in weights.items()]
-        shared: Floats = np.dot(list(weights.values()), self.covariance[[at for at, _ in terms]])
-        variance = noise**2 + sum(weight * shared[at] for at, weight in terms)
-        surprise = value - self.estimate(weights)
+        places = [self.places[name] for name in weights]
+        shared: Floats = np.dot(list(weights.values()), self.covariance.take(places, axis=0))
+        expected = doubt = 0.0
+        for place, weight in zip(places, weights.values(), strict=True):
+            expected += weight * self.mean.item(place)
+            doubt += weight * shared.item(place)
+        variance, surprise = noise**2 + doubt, value - expected
         if cap is not None:
             limit = cap * math.sqrt(variance)
             surprise = limit * math.tanh(surprise / limit)
