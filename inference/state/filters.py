@@ -44,8 +44,7 @@ class KalmanFilter:
 
     def move(self, name: str, shift: float, spread: float = 0.0) -> None:
         place = self.places[name]
-        if shift:
-            self.mean[place] += shift
+        self.mean[place] += shift
         self.covariance[place, place] += spread**2
 
     def observe(

@@ -1,3 +1,6 @@
+from itertools import permutations
+from statistics import NormalDist
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -62,3 +65,26 @@ def test_doubt_makes_the_favourites_less_sure():
     )
     assert doubted.title < exact.title - 0.05
     assert np.ptp(doubted.likely_points) > np.ptp(exact.likely_points)
+
+
+def all_drawn_but(scores):
+    pairs = permutations(CLUBS, 2)
+    return [Fixture(2026, *pair, None, score=scores.get(pair, (0, 0))) for pair in pairs]
+
+
+def test_the_last_match_is_won_as_often_as_a_normal_margin_says():
+    home, away = CLUBS[:2]
+    prospects = simulated(all_drawn_but({(home, away): None}), RatingUncertainty(1, 0, 0))
+    margin = NormalDist(0.15 + 0.25)  # A place in the ratings, and home advantage.
+    totals = {each.standing.club: each.totals for each in prospects}
+    assert totals[home][13 + 3] == pytest.approx(1 - margin.cdf(0.35), abs=0.015)
+    assert totals[away][13 + 3] == pytest.approx(margin.cdf(-0.35), abs=0.015)
+
+
+def test_goal_difference_settles_the_title_and_the_last_relegation_place():
+    a, b, c, d, e, f, g, h = CLUBS
+    scores = {(h, b): (5, 0), (g, c): (3, 0), (f, d): (2, 0), (e, a): (1, 0)}
+    prospects = {each.standing.club: each for each in simulated(all_drawn_but(scores))}
+    assert [club for club in CLUBS if prospects[club].title] == [h]
+    assert [club for club in CLUBS if prospects[club].top_four] == [e, f, g, h]
+    assert [club for club in CLUBS if prospects[club].relegation] == [b, c, d]

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from inference.bundles.bundle import Snapshot
-from inference.football.formations import Spot
+from inference.football.formations import Formation, Spot
 from inference.football.records import (
     Appearance,
     Line,
@@ -124,3 +124,28 @@ def test_a_summer_undoes_much_of_a_late_slump():
     state.enter("A", 2022)
     state.enter("B", 2022)
     assert state.ratings.strength.expect("A", "B") > in_may + 0.2
+
+
+def test_a_result_is_filed_under_the_level_that_the_opponent_had_before_it():
+    state = LeagueState()
+    for club in "AB":
+        state.enter(club, 2021)
+        state.ratings.strength.filter.renew(club, 0, 0, 0.5)
+    state.observe(played(0, closing=Market(Outcome(0.05, 0.1, 0.85))), {})
+    assert state.ratings.level("B") == 0  # The odds have since shown it to be a top side.
+    (season,) = state.scouting.dossiers["A"].campaigns
+    assert [tally.played for tally in season.against] == [0, 1, 0]
+
+
+def test_a_club_remembers_what_it_played_against_each_kind_of_defence():
+    def side(club, formation, first):
+        starters = tuple(Appearance(code, 90, True) for code in range(first, first + 11))
+        return Side(club, 1, formation=formation, appearances=starters)
+
+    state = LeagueState()
+    back_three, back_four = side("B", Formation.F352, 20), side("C", Formation.F433, 40)
+    for week in range(4):
+        state.observe(played(2 * week, side("A", Formation.F343, 0), back_three), {})
+        state.observe(played(2 * week + 1, side("A", Formation.F442, 0), back_four), {})
+    habits = [list(Formation)[row.argmax()] for row in state.habits["A"].by_defence]
+    assert habits == [Formation.F442, Formation.F343]
