@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Annotated
 
 from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
@@ -20,6 +21,7 @@ Clock = Callable[[], datetime]
 
 ENV_FILE = Path(".env")
 PREFIX = "touchline_"
+OURS = re.compile(r"(?<![A-Z_])TOUCHLINE|\WDISCORD_TOKEN|DISCORD_TOKEN\W")
 ESCAPED = re.compile(r"\S[\a\b\f\n\r\t\v]")  # What double quotes make of a Windows path.
 
 
@@ -39,7 +41,7 @@ class Settings(BaseSettings):
     offline: bool = False
     now: datetime | None = None
     owner: int | None = None  # By default, whoever owns the Discord application.
-    retrain_servers: Annotated[frozenset[int], NoDecode] = frozenset()  # Empty means any.
+    retrain_servers: Annotated[frozenset[int], NoDecode] = frozenset()  # Empty: the owner's.
     premier_league_feed: bool = True
 
     @field_validator("home")
@@ -86,20 +88,29 @@ class _EnvFile(PydanticBaseSettingsSource):
         if not ENV_FILE.is_file():
             return {}
         text = decode(ENV_FILE.read_bytes(), str(ENV_FILE))
-        values = dotenv_values(stream=io.StringIO(text, newline=None))
-        known = variable_names()
-        for name, value in values.items():
-            if name.upper() not in known and name.lower().startswith(PREFIX):
-                raise SettingsError(
-                    f"{ENV_FILE} sets {name}, but the choices are {', '.join(known)}."
-                )
-            if name.upper() in known and ESCAPED.search(value or ""):
-                raise SettingsError(f"In {ENV_FILE}, put {name} in single quotes, not double.")
+        _check_lines(text)
+        values, known = dotenv_values(stream=io.StringIO(text, newline=None)), variable_names()
         return {
             name.lower().removeprefix(PREFIX): value.strip()
             for name, value in values.items()
             if value and name.upper() in known
         }
+
+
+def _check_lines(text: str) -> None:
+    """A line that was passed over could leave a guard off. No value is shown: it may be secret."""
+    known = variable_names()
+    for line in parse_stream(io.StringIO(text, newline=None)):
+        written, name = line.original.string, (line.key or "").upper()
+        blank_lines = written[: len(written) - len(written.lstrip())].count("\n")
+        place = f"Line {line.original.line + blank_lines} of {ENV_FILE}"
+        if line.error or (name and line.value is None):
+            meant = next((each for each in known if each in written.upper()), "NAME")
+            raise SettingsError(f"{place} cannot be read. Write it as {meant}=value.")
+        if name not in known and OURS.search(name):
+            raise SettingsError(f"{place} sets {line.key}, but the choices are {', '.join(known)}.")
+        if name in known and ESCAPED.search(line.value or ""):
+            raise SettingsError(f"{place}: put {name} in single quotes, not double.")
 
 
 def variable_names() -> list[str]:

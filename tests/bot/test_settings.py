@@ -56,6 +56,28 @@ def test_an_unusable_line_is_named(line):
 
 
 @pytest.mark.parametrize(
+    "line",
+    [
+        "TOUCHLINE_RETRAIN_SERVERS: 111",
+        "TOUCHLINE_RETRAIN_SERVERS 111",
+        "TOUCHLINE_RETRAIN_SERVERS:=111",
+        "TOUCHLINE_RETRAIN_SERVERS",
+        'TOUCHLINE_RETRAIN_SERVERS="111',
+        "TOUCHLINE-RETRAIN-SERVERS=111",
+        "set TOUCHLINE_RETRAIN_SERVERS=111",
+        "$env:TOUCHLINE_RETRAIN_SERVERS=111",
+        "DISCORD_TOKEN: 111.secret",
+        "111.secret",
+    ],
+)
+def test_a_line_that_would_be_passed_over_stops_the_command(line):
+    Path(".env").write_text(f"# Mine\nTOUCHLINE_CLUB=Leeds\n\n{line}\n")
+    with pytest.raises(SettingsError, match=r"Line 4 of \.env") as refusal:
+        load_settings()
+    assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
     "written", ["2026-08-22T12:00Z", "2026-08-22 12:00", "2026-08-22T13:00+01:00"]
 )
 def test_the_clock_starts_where_it_is_set(monkeypatch, written):
