@@ -1,8 +1,8 @@
 """What was asked, by whom and where."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import IntEnum
 from typing import Self
@@ -13,11 +13,16 @@ from bot.core.serving import ServingModel
 from bot.decoding import decode
 from bot.services import Services
 from bot.store.preferences import Preferences
-from inference.football.names import find_club
+from inference.football.names import OutsideLeagueError, find_club
 from inference.predictor import Predictor
 
 TERMINAL_ID = 1  # The terminal's member, channel and server; no Discord id is so small.
 MAX_ATTACHMENT_BYTES = 2**20
+NO_PREFIX = (
+    "Commands with a prefix such as ! are off; slash commands, mentions and DMs work. To get them "
+    "back, my owner switches on Message Content Intent on the Bot page of Discord’s developer "
+    "portal, and restarts me."
+)
 WORDS = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 
 
@@ -42,7 +47,8 @@ class NamedRole:
     id: int
     name: str
     written: str  # As it stands in the request's text: "<@&123>" or "@Fans".
-    can_ping: bool
+    can_ping: bool  # Whether the bot's ping would reach it.
+    asker_can_ping: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +60,16 @@ class Origin:
     missing_permissions: tuple[str, ...] = ()  # What the bot lacks to post here: "Embed Links".
     roles: tuple[NamedRole, ...] = ()  # This server's, where the text names them.
     channels: tuple[int, ...] = ()  # Likewise.
+    can_see: Callable[[int], bool] = field(default=lambda channel: True, compare=False)
+    obstacle: str = ""  # Why no post can ever arrive here, and what would put that right.
+    has_owner: bool = False  # Whether the bot's owner is in this server; only asked for admins.
+    mention: str = (
+        ""  # What stands for the prefix, if Discord hides this server's messages from us.
+    )
+
+    @property
+    def is_in_server(self) -> bool:
+        return self.server not in (None, TERMINAL_ID)
 
 
 TERMINAL = Origin(TERMINAL_ID, TERMINAL_ID, TERMINAL_ID, Rank.OWNER)
@@ -120,7 +136,7 @@ class Request:
 
     @property
     def prefix(self) -> str:
-        return self.preferences.of_server(self.origin.server).prefix
+        return self.origin.mention or self.preferences.of_server(self.origin.server).prefix
 
     @property
     def chosen_club(self) -> str | None:
@@ -142,6 +158,15 @@ class Request:
         """The Premier League club that was typed, else the chosen one, else the default."""
         name = typed.strip() or self.chosen_club or self.default_club
         return find_club(name, self.predictor.clubs)
+
+    def club_to_mark(self, typed: str = "") -> str | None:
+        """As `club`, for an answer that does without one if the chosen club has left the league."""
+        try:
+            return self.club(typed)
+        except OutsideLeagueError:
+            if typed.strip():
+                raise
+            return None
 
     def require(self, rank: Rank) -> None:
         if self.origin.rank < rank:

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -11,6 +12,7 @@ from cachetools import TTLCache
 from discord.abc import Messageable
 
 from bot.app import App
+from bot.core.command import Section
 from bot.core.errors import RefusalError, explain
 from bot.core.markup import channel_links
 from bot.core.reply import Call, Reply
@@ -50,7 +52,7 @@ class Dispatcher:
 
     def origin(self, event: Event, call: Call | None = None) -> Origin:
         member = event.author if isinstance(event, discord.Message) else event.user
-        return origin_of(event, call, is_owner=member.id in self._owners())
+        return origin_of(event, call, self._client, is_owner=member.id in self._owners())
 
     async def answer_message(self, message: discord.Message) -> None:
         server = message.guild.id if message.guild else None
@@ -61,11 +63,15 @@ class Dispatcher:
             return
         origin = self.origin(message, call)
         is_muted = {SEND_MESSAGES, SEND_IN_THREADS} & set(origin.missing_permissions)
-        if is_muted or not self._is_welcome(message, origin, call):
+        if is_muted or not await self._is_welcome(message, origin, call):
             return
         shown = self._channel_message(message.channel, message)
         if call is None:
-            await shown.show(await asyncio.to_thread(self._commands.not_a_command, text, prefix))
+            await shown.show(
+                await asyncio.to_thread(
+                    self._commands.not_a_command, text, origin.mention or prefix
+                )
+            )
             return
         if self.queue.is_busy or self._commands[call.command].cooldown:
             await self._show_typing(message.channel)
@@ -78,9 +84,11 @@ class Dispatcher:
         self, interaction: discord.Interaction, call: Call, file: discord.Attachment | None
     ) -> None:
         origin = self.origin(interaction, call)
-        if not self._is_welcome(interaction, origin, call):
-            links = channel_links(self._preferences.of_server(origin.server).channels)
-            await interaction.response.send_message(f"Ask me in {links}.", ephemeral=True)
+        if not await self._is_welcome(interaction, origin, call):
+            allowed = self._preferences.of_server(origin.server).channels
+            links = channel_links(filter(origin.can_see, allowed))
+            advice = f"Ask me in {links}." if links else "I do not answer here. Send me a DM."
+            await interaction.response.send_message(advice, ephemeral=True)
             return
         command = self._commands[call.command]
         is_private = command.private or origin.rank < command.rank
@@ -93,7 +101,7 @@ class Dispatcher:
         is_menu = data["custom_id"].startswith(MENU)
         origin = self.origin(interaction)
         was_private = interaction.message is not None and interaction.message.flags.ephemeral
-        is_private = is_menu or was_private or not self._is_welcome(interaction, origin, None)
+        is_private = is_menu or was_private or not await self._is_welcome(interaction, origin, None)
         shown = await self._defer(interaction, is_private)
         token = data["values"][0] if is_menu else data["custom_id"]
         try:
@@ -116,21 +124,38 @@ class Dispatcher:
         has_prefix = text[: len(prefix)].lower() == prefix.lower()
         return text[len(prefix) :] if has_prefix else "", False
 
-    def _is_welcome(self, event: Event, origin: Origin, call: Call | None) -> bool:
-        """Commands that need a rank work anywhere, so that no server can lock itself out."""
+    async def _is_welcome(self, event: Event, origin: Origin, call: Call | None) -> bool:
+        """Set-up and commands that need a rank work anywhere, so no server can lock itself out."""
         allowed = self._preferences.of_server(origin.server).channels
         parent = event.channel.parent_id if isinstance(event.channel, discord.Thread) else None
-        needed = self._commands[call.command].rank if call else Rank.ANYONE
-        is_official = Rank.ANYONE < needed <= origin.rank
-        return not allowed or origin.channel in allowed or parent in allowed or is_official
+        if not allowed or origin.channel in allowed or parent in allowed or event.guild is None:
+            return True
+        if call and origin.rank >= Rank.MANAGER:
+            command = self._commands[call.command]
+            if command.section is Section.SETUP or Rank.ANYONE < command.rank <= origin.rank:
+                return True
+        left = frozenset([each for each in allowed if await _exists(each, event.guild)])
+        if left != allowed:
+            await asyncio.to_thread(self._preferences.set_channels, event.guild.id, left)
+        return not left
+
+    async def _has_owner(self, server: int | None) -> bool:
+        """Discord sends us no list of members, so each owner is asked after. Doubt means no."""
+        if guild := self._client.get_guild(server or 0):
+            for owner in self._owners():
+                with suppress(*SEND_FAILURES):
+                    return bool(await guild.fetch_member(owner))
+        return False
 
     async def _answer(
         self, call: Call, origin: Origin, shown: LiveMessage, file: discord.Attachment | None
     ) -> OutgoingMessage:
         try:
             with self.queue.admitting(origin):
-                takes_file = self._commands[call.command].takes_file
-                attachment = await _download(file) if file and takes_file else None
+                command = self._commands[call.command]
+                attachment = await _download(file) if file and command.takes_file else None
+                if command.rank is origin.rank is Rank.ADMINISTRATOR:
+                    origin = replace(origin, has_owner=await self._has_owner(origin.server))
                 return await self.queue.run(
                     origin, lambda: shown.prepare(self.router.answer(call, origin, attachment))
                 )
@@ -180,6 +205,14 @@ class Dispatcher:
             self._typing[channel.id] = True
             with suppress(*SEND_FAILURES):
                 await channel.typing()
+
+
+async def _exists(channel: int, guild: discord.Guild) -> bool:
+    """An archived thread is not listed, so only Discord can say that one has been deleted."""
+    try:
+        return bool(guild.get_channel_or_thread(channel) or await guild.fetch_channel(channel))
+    except SEND_FAILURES as error:
+        return not isinstance(error, discord.NotFound)
 
 
 async def _download(file: discord.Attachment) -> Attachment:

@@ -44,7 +44,10 @@ CHANCE_COLUMNS = (Column("Title", 9), Column("Top 4", 9), Column("Down", 9))
 
 def table(request: Request) -> Reply:
 
-    predictor, club = request.predictor, request.club(LEAGUE.sub("", request.text_of("club")))
+    predictor, club = (
+        request.predictor,
+        request.club_to_mark(LEAGUE.sub("", request.text_of("club"))),
+    )
     prospects = _prospects(predictor)
     paragraphs = [
         _missing_results(predictor, request.now),
@@ -57,7 +60,7 @@ def table(request: Request) -> Reply:
         footer="End is the expected final points. Points deductions are not counted.",
         picture=draw_table(prospects, predictor.season, club),
         data={"season": season_name(predictor.season), "table": [*map(_data, prospects)]},
-        buttons=[choice(f"Scout {club}", "scout", club=club)],
+        buttons=[choice(f"Scout {club}", "scout", club=club)] if club else [],
         rests_on_results=True,
     )
 
@@ -108,7 +111,7 @@ def goal_difference(prospect: SeasonProspect) -> str:
     return f"{goals:+}".replace("-", "−") if goals else "0"
 
 
-def summary(prospects: Sequence[SeasonProspect], club: str) -> str:
+def summary(prospects: Sequence[SeasonProspect], club: str | None) -> str:
     if is_over(prospects):
         champions = prospects[0].standing
         return f"**The season is over: {champions.club} won it with {champions.points} points.**"
@@ -164,7 +167,7 @@ def _outlook(prospect: SeasonProspect) -> str:
     return f"**{prospect.standing.club}** are heading for {points}.{chances}"
 
 
-def draw_table(prospects: Sequence[SeasonProspect], season: int, club: str) -> Picture:
+def draw_table(prospects: Sequence[SeasonProspect], season: int, club: str | None) -> Picture:
     """`club` is picked out. Before a ball is kicked, bars take the standings' place."""
     has_begun = any(prospect.standing.played for prospect in prospects)
     canvas = Canvas(theme.HEADING + (len(prospects) + 1) * ROW_HEIGHT + FOOT)
@@ -187,7 +190,9 @@ def draw_table(prospects: Sequence[SeasonProspect], season: int, club: str) -> P
     return canvas.finish("table", _describe(title, prospects))
 
 
-def _cells(place: int, prospect: SeasonProspect, club: str, has_begun: bool) -> list[Cell | str]:
+def _cells(
+    place: int, prospect: SeasonProspect, club: str | None, has_begun: bool
+) -> list[Cell | str]:
     standing = prospect.standing
     ink = theme.MINT if standing.club == club else theme.TEXT
     cells: list[Cell | str] = [

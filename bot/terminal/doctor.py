@@ -226,9 +226,8 @@ def _check_offline(token: str) -> Iterator[Finding]:
 def _check_intent(flags: discord.ApplicationFlags) -> Finding:
     if flags.gateway_message_content or flags.gateway_message_content_limited:
         return Finding("Intent", Mark.OK, "Message Content Intent is on.")
-    return Finding(
-        "Intent", Mark.FAILED, "Message Content Intent is off.", f"Switch it on, on {PORTAL}."
-    )
+    text = "Message Content Intent is off, so only slash commands, mentions and DMs will work."
+    return Finding("Intent", Mark.WARNING, text, f"For `!` commands, switch it on, on {PORTAL}.")
 
 
 def _invite(application: int) -> Finding:

@@ -48,16 +48,16 @@ def roles(request: Request) -> Reply:
     return position_reply(position, club, roster)
 
 
-def _read(request: Request, clubs: tuple[str, ...]) -> tuple[Position, str]:
+def _read(request: Request, clubs: tuple[str, ...]) -> tuple[Position, str | None]:
     if request.options:
         typed, rest = request.text_of("position"), request.text_of("club")
     else:
         typed, rest = _parted(request.text, clubs)
     if not typed:
-        raise _which("Which position?", list(Position), request.club(rest))
+        raise _which("Which position?", list(Position), request.club_to_mark(rest))
     if not (found := POSITION_INDEX.matches(typed)):
-        raise _which(f"I don’t know a position called “{typed}”. Choose one:", list(Position), "")
-    club = request.club(rest)
+        raise _which(f"I don’t know a position called “{typed}”. Choose one:", list(Position), None)
+    club = request.club_to_mark(rest)
     if len(found) > 1:
         raise _which(f"Which position do you mean by “{typed}”?", found, club)
     return found[0], club
@@ -80,12 +80,12 @@ def _parted(text: str, clubs: tuple[str, ...]) -> tuple[str, str]:
     return (sound or exact or loose or [(text, "")])[0]
 
 
-def _which(message: str, positions: list[Position], club: str) -> RefusalError:
+def _which(message: str, positions: list[Position], club: str | None) -> RefusalError:
     choices = [_map_choice(position, club) for position in positions]
     return RefusalError(message, choices)
 
 
-def _map_choice(position: Position, club: str) -> Choice:
+def _map_choice(position: Position, club: str | None) -> Choice:
     return choice(
         f"{POSITION_NOUNS[position].capitalize()}s", "roles", position=position, club=club
     )
@@ -95,7 +95,7 @@ def complete_position(request: Request, options: Mapping[str, str]) -> list[str]
     return [POSITION_NOUNS[position] for position in POSITION_INDEX.suggest(request.text)]
 
 
-def position_reply(position: Position, club: str, roster: PlayerDirectory) -> Reply:
+def position_reply(position: Position, club: str | None, roster: PlayerDirectory) -> Reply:
     peers, plural = roster.peers(position), f"{POSITION_NOUNS[position]}s"
     if not peers.can_compare:
         raise RefusalError(f"I know too few {plural} well enough to map them.")
@@ -110,7 +110,7 @@ def position_reply(position: Position, club: str, roster: PlayerDirectory) -> Re
     positions = [_map_choice(other, club) for other in POSITION_NOUNS if other is not position]
     menus = [Menu("Look at a player", players), Menu("Map another position", positions)]
     return Reply(
-        _club_lines(club, plural, segment, marked, unknown),
+        _club_lines(club, plural, segment, marked, unknown) if club else "",
         title=f"Two kinds of {POSITION_NOUNS[position]}",
         fields=[_describe(role, segment, chart, roster) for role in segment.roles],
         footer="Each player is where he has mostly started lately. Newcomers join as they play.",
@@ -169,7 +169,7 @@ def _describe(
 
 
 def draw_roles(
-    chart: RoleMap, roles: tuple[Role, Role], club: str, marked: Sequence[RoleMapPoint]
+    chart: RoleMap, roles: tuple[Role, Role], club: str | None, marked: Sequence[RoleMapPoint]
 ) -> Picture:
     plural = f"{POSITION_NOUNS[roles[0].position]}s"
     canvas = Canvas(HEIGHT)
@@ -188,8 +188,8 @@ def draw_roles(
     named = ", ".join(f"{place.player.name} ({place.role.name})" for place in marked) or "none"
     alt = (
         f"A map of {len(points)} {plural}: {roles[DEFENSIVE].name} on the left, "
-        f"{roles[OFFENSIVE].name} on the right. At {club}: {named}."
-    )
+        f"{roles[OFFENSIVE].name} on the right."
+    ) + (f" At {club}: {named}." if club else "")
     return canvas.finish("roles", alt)
 
 

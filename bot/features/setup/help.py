@@ -6,7 +6,7 @@ from functools import partial
 from bot.core.command import Command, CommandTable, Option, Section
 from bot.core.markup import listed
 from bot.core.reply import Call, Choice, Field, Menu, Reply, choice
-from bot.core.request import RANK_NAMES, Rank, Request
+from bot.core.request import NO_PREFIX, RANK_NAMES, Rank, Request
 
 OPENING = "predict vs Everton"
 MENU_LENGTH = 25
@@ -39,7 +39,11 @@ def _overview(commands: CommandTable, request: Request) -> Reply:
         title="Touchline",
         fields=fields,
         footer=f"{prefix}help predict tells you more, as for any command. "
-        "All work as slash commands, and after a mention.",
+        + (
+            NO_PREFIX
+            if request.origin.mention
+            else "All work as slash commands, and after a mention."
+        ),
         data={"commands": [command.name for command in usable]},
         buttons=[
             Choice("Try a forecast", Call("predict", options={"opponent": "Everton"}), "vs Everton")

@@ -7,7 +7,7 @@ from bot.core.command import Command, Option, Section, complete_club
 from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import channel_links, listed
 from bot.core.reply import Field, Reply, choice
-from bot.core.request import Rank, Request
+from bot.core.request import NO_PREFIX, Rank, Request
 from bot.features.matchday import subscribe
 from bot.features.matchday.subscriptions import Subscriptions
 from bot.store.preferences import DEFAULT_PREFIX
@@ -57,10 +57,15 @@ def _club_reply(request: Request, news: str) -> Reply:
     lines = [news, f"When you name no club, I use **{used}**, {whose}."]
     if not news:
         lines.append(f"`{prefix}club Arsenal` sets yours, and `{prefix}club none` clears it.")
+    buttons = [choice("Next match", "predict", club=used)] if request.predictor.fixtures else []
+    origin = request.origin
+    if own not in (None, shared) and origin.rank >= Rank.MANAGER and origin.is_in_server:
+        lines.append(f"Everyone else here gets {shared or request.default_club}.")
+        buttons.insert(0, choice(f"Make {own} the server’s club", "club", whose="server", club=own))
     return Reply(
         "\n".join(filter(None, lines)),
         data={"club": used, "own": own, "server": shared},
-        buttons=[choice("Next match", "predict", club=used)] if request.predictor.fixtures else [],
+        buttons=buttons,
     )
 
 
@@ -112,7 +117,8 @@ def _channels(typed: str, request: Request) -> frozenset[int]:
 def _current(request: Request, news: str) -> Reply:
     chosen = request.preferences.of_server(request.origin.server)
     prefix = chosen.prefix
-    channels = channel_links(chosen.channels) or "All"
+    seen = sorted(filter(request.origin.can_see, chosen.channels))
+    channels = channel_links(seen) or ("None that you can see" if chosen.channels else "All")
     return Reply(
         news,
         title="Server settings",
@@ -121,8 +127,10 @@ def _current(request: Request, news: str) -> Reply:
             Field("Channels", channels),
             Field("Club", chosen.club or f"None; `{prefix}club server <name>` sets one."),
         ],
-        footer="Slash commands and mentions work whatever the prefix.",
-        data={"prefix": prefix, "channels": sorted(chosen.channels), "club": chosen.club},
+        footer=NO_PREFIX
+        if request.origin.mention
+        else "Slash commands and mentions work whatever the prefix.",
+        data={"prefix": prefix, "channels": seen, "club": chosen.club},
     )
 
 

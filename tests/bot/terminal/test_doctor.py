@@ -77,7 +77,7 @@ def test_the_token_the_intent_and_the_sources(portal, monkeypatch, tmp_path):
     assert "FAILED FPL-Core-Insights" in report
     assert "was not found. Check TOUCHLINE_MIRROR" in report
     portal.flags = 0
-    assert "FAILED Intent: Message Content Intent is off. Switch it on" in doctor(1)
+    assert "warning Intent: Message Content Intent is off, so only slash" in doctor(1)
     monkeypatch.setenv("DISCORD_TOKEN", "wrong")
     assert "FAILED Token: Discord refused DISCORD_TOKEN" in doctor(1)
 
