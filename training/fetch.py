@@ -7,13 +7,15 @@ from functools import cached_property
 from http import HTTPStatus
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import IO, Self
+from typing import IO, TYPE_CHECKING, Self
 from urllib.parse import unquote, urlsplit
 
-import httpx
 import tenacity
 
 from inference.errors import TouchlineError
+
+if TYPE_CHECKING:  # It is slow to load, and most commands only need the sources' names.
+    import httpx
 
 USER_AGENT = "Touchline/0.1 (a football forecasting bot for Discord)"
 MEGABYTE = 1_000_000
@@ -122,7 +124,9 @@ class Fetcher:
         return download
 
     @cached_property
-    def _client(self) -> httpx.Client:
+    def _client(self) -> "httpx.Client":
+        import httpx
+
         return httpx.Client(
             headers={"User-Agent": USER_AGENT},
             timeout=self.patience.silence,
@@ -163,6 +167,8 @@ class Fetcher:
             raise SourceError(f"{path} could not be read: {error.strerror}.") from error
 
     def _from_server(self, url: str, tag: str | None, max_bytes: int) -> Download | None:
+        import httpx
+
         self.requests += 1
         self._pace(urlsplit(url).netloc)
         address = f"{self.mirror.rstrip('/')}/{url.partition('://')[2]}" if self.mirror else url
@@ -185,7 +191,7 @@ class Fetcher:
         if host in LEAST_GAP_SECONDS:
             self.sleep(LEAST_GAP_SECONDS[host])
 
-    def _receive(self, url: str, response: httpx.Response, max_bytes: int) -> IO[bytes]:
+    def _receive(self, url: str, response: "httpx.Response", max_bytes: int) -> IO[bytes]:
         _check_size(url, int(response.headers.get("Content-Length", 0)), max_bytes)
         deadline = time.monotonic() + self.patience.deadline
         file = SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115 - the receiver closes it.
@@ -194,7 +200,7 @@ class Fetcher:
                 file.write(chunk)
                 _check_size(url, file.tell(), max_bytes)
                 if time.monotonic() > deadline + file.tell() / SLOWEST_BYTES_PER_SECOND:
-                    raise httpx.ReadTimeout("Too slow")
+                    raise UnreachableError(f"{short_address(url)} timed out.")
         except BaseException:
             file.close()
             raise
@@ -208,7 +214,7 @@ def short_address(url: str) -> str:
     return address.netloc + unquote(address.path)
 
 
-def _check_status(url: str, response: httpx.Response) -> None:
+def _check_status(url: str, response: "httpx.Response") -> None:
     status = response.status_code
     if status in MISSING:
         raise NotFoundError(f"{short_address(url)} was not found.")
@@ -225,7 +231,7 @@ def _check_size(url: str, size: int, max_bytes: int) -> None:
         raise SourceError(f"{short_address(url)} is over its limit of {max_bytes / MEGABYTE:g} MB.")
 
 
-def _tag_of(response: httpx.Response) -> str | None:
+def _tag_of(response: "httpx.Response") -> str | None:
     for kind in CONDITIONS:
         if kind in response.headers:
             return f"{kind}: {response.headers[kind]}"

@@ -159,7 +159,7 @@ def check_sources(settings: Settings, now: datetime) -> Iterator[Finding]:
             yield Finding("Sources", Mark.FAILED if fetcher.folder else Mark.SKIPPED, str(error))
             return
         yield _probe(fetcher, fpl_core.NAME, fpl_core.address(season, "teams"))
-        yield _probe(fetcher, football_data.NAME, football_data.address(season, 1))
+        yield _probe(fetcher, football_data.NAME, football_data.address(season))
         yield _probe_feed(fetcher, season, is_on=settings.premier_league_feed)
 
 
