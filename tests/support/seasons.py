@@ -1,13 +1,21 @@
 """Invented seasons, played out from known club strengths."""
 
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from itertools import permutations
 
 import numpy as np
 
 from inference.football.records import Fixture
+from tests.support.league import League
 
 OPENING_DAY = datetime(2026, 8, 22, 14, tzinfo=UTC)
+
+
+@cache
+def trainable_league():
+    """Its six seasons before 2026-27 have 336 matches, which is just enough to fit a model on."""
+    return League(seasons=range(2020, 2027))
 
 
 def invented_season(clubs, played, season=2026, seed=0):

@@ -1,4 +1,4 @@
-"""The real 2025-26 season, played through the real bot from a model fitted before it."""
+"""A season, real or invented, played through the real bot from a model fitted before it."""
 
 # ruff: noqa: F401, F811
 import random
@@ -11,27 +11,84 @@ import pytest
 from bot.features.matchday.frozen import FrozenForecasts
 from bot.services import Services
 from inference.bundles.bundle import Bundle
-from inference.football.records import MATCH_LENGTH, Fixture, Listing, Match, SquadList, TeamSheet
+from inference.football.records import (
+    MATCH_LENGTH,
+    Fixture,
+    History,
+    Listing,
+    Match,
+    SquadList,
+    TeamSheet,
+)
 from inference.football.seasons import season_start
 from inference.forecast import Venue
 from inference.predictor import Predictor
 from tests.support.guild import guild, words_of
 from tests.support.matchday import DAY, HOUR, MINUTE, Ground, posts_in, unhurried
+from tests.support.seasons import trainable_league
+from tests.support.warehouse import sync_folder
 from training.fit.model import fit_model
+from training.history import load_history
 from training.release.retraining import write_bundle
 from training.replay import between, caught_up, rebuild_present
 
-SEASON = 2025
-FITTED_FROM = 2023  # Two seasons make a sound model, quickly.
 SHEETS = 70 * MINUTE  # Before kick-off.
-POSTPONEMENTS = 12
-OUTAGES = 24
-KILL_CHANCE = 0.04  # At each step.
+UNDISTURBED = 6 / 38  # The share of a season that comes before any postponement.
+
+
+@dataclass(frozen=True)
+class Season:
+    """What is replayed, how much goes wrong, and the least that must still come of it."""
+
+    history: History
+    year: int
+    fitted_from: int
+    postponements: int
+    outages: int
+    kill_chance: float  # At each step.
+    least_posts: int
+    least_settled: int
+
+
+@pytest.fixture
+def real(real_history):
+    return Season(
+        real_history,
+        2025,
+        fitted_from=2023,  # Two seasons make a sound model, quickly.
+        postponements=12,
+        outages=24,
+        kill_chance=0.04,
+        least_posts=900,
+        least_settled=350,
+    )
+
+
+@pytest.fixture
+def invented(tmp_path):
+    summer, warehouse = season_start(2027) - DAY, tmp_path / "invented.db"
+    mirror = trainable_league().write(tmp_path / "mirror", until=summer)
+    assert not sync_folder(warehouse, mirror, summer).failures
+    return Season(
+        load_history(warehouse),
+        2026,
+        fitted_from=2020,
+        postponements=6,
+        outages=12,
+        kill_chance=0.25,
+        least_posts=120,
+        least_settled=45,
+    )
+
+
+@pytest.fixture(params=["invented", "real"])
+def season(request):
+    return request.getfixturevalue(request.param)
 
 
 @dataclass(frozen=True)
 class Billing:
-    """A real match, and perhaps an invented earlier date that is called off."""
+    """A match, and perhaps an invented earlier date that is called off."""
 
     match: Match
     first_date: datetime | None = None
@@ -44,7 +101,7 @@ class Billing:
     def fixture(self, now):
         """As a source would list it at that moment."""
         match, sides = self.match, (self.match.home, self.match.away)
-        fixture = Fixture(SEASON, *self.pair, match.kickoff)
+        fixture = Fixture(match.season, *self.pair, match.kickoff)
         if self.first_date and now < self.first_date + 3 * DAY:
             return replace(fixture, kickoff=self.first_date if now < self.called_off else None)
         if now >= match.kickoff - SHEETS:
@@ -67,18 +124,20 @@ def sheet_of(side):
     return TeamSheet(tuple(each.player for each in starters), side.formation if is_placed else None)
 
 
-def with_opening_squads(history):
+def with_opening_squads(history, year):
     """The mirror's first sound squad list is from the second week: keep just its names."""
-    first = next(each for each in history.squad_lists if each.season == SEASON)
+    first = next(each for each in history.squad_lists if each.season == year)
     names = tuple(Listing(each.player, each.club) for each in first.listings)
-    lists = (*history.squad_lists, SquadList(SEASON, season_start(SEASON), names))
+    lists = (*history.squad_lists, SquadList(year, season_start(year), names))
     return replace(history, squad_lists=tuple(sorted(lists, key=lambda each: each.known_at)))
 
 
-def bill(history, rng):
-    matches = [each for each in history.matches if (each.season, each.division) == (SEASON, 1)]
+def bill(season, rng):
+    played = season.history.matches
+    matches = [each for each in played if (each.season, each.division) == (season.year, 1)]
+    later = range(round(UNDISTURBED * len(matches)), len(matches))
     billings = [Billing(match) for match in matches]
-    for number, place in enumerate(rng.sample(range(60, len(matches)), POSTPONEMENTS)):
+    for number, place in enumerate(rng.sample(later, season.postponements)):
         first_date = matches[place].kickoff - rng.randint(7, 30) * DAY
         notice = (25 * HOUR, 3 * HOUR)[number % 2]
         billings[place] = Billing(matches[place], first_date, first_date - notice)
@@ -88,9 +147,9 @@ def bill(history, rng):
 class World:
     """Stands in for the sync: the state takes in each piece of news once its time has come."""
 
-    def __init__(self, bundle, history, billings):
+    def __init__(self, bundle, history, billings, start):
         self.bundle, self.history, self.billings = bundle, history, billings
-        self.now = season_start(SEASON)
+        self.now = start
         self.state = rebuild_present(bundle, between(history, None, self.now)).state
         self.news = between(history, self.now, None)
         self.fixtures, self.predictor = {}, None
@@ -162,11 +221,12 @@ async def follow(ground):
     ]
 
 
-async def play(ground, world, rng):
+async def play(ground, world, season, rng):
     """Returns the moments at which the bot and Discord were both up, and a count of mishaps."""
     guild, chances, mishaps = ground.guild, [], Counter()
     moments = sorted({moment for billing in world.billings for moment in billing.moments()})
-    outages = {start: rng.choice(("bot", "Discord")) for start in rng.sample(moments, OUTAGES)}
+    starts = rng.sample(moments, season.outages)
+    outages = {start: rng.choice(("bot", "Discord")) for start in starts}
     down, until = None, None
     for now in moments:
         world.advance(now)
@@ -185,7 +245,7 @@ async def play(ground, world, rng):
                 guild.env.inject_error("*", "/channels/*", status=503, times=None)
         if down == "bot":
             continue
-        is_killed = not down and rng.random() < KILL_CHANCE
+        is_killed = not down and rng.random() < season.kill_chance
         ground.kill = kill = rng.choice(("before", "after")) if is_killed else None
         await guild.bot.scheduler.tick()
         if is_killed:
@@ -208,22 +268,20 @@ def check_against_the_past(bundle, history, settled):
 
 
 async def test_a_season_with_no_post_lost_or_doubled_and_no_hindsight(
-    real_history, unhurried, guild, monkeypatch, tmp_path
+    season, unhurried, guild, monkeypatch, tmp_path
 ):
-    rng, past = (
-        random.Random(2025),
-        between(real_history, season_start(FITTED_FROM), season_start(SEASON)),
-    )
+    rng, start = random.Random(2025), season_start(season.year)
+    past = between(season.history, season_start(season.fitted_from), start)
     bundle = Bundle(write_bundle(tmp_path / "bundle", fit_model(past), past, None).folder)
-    assert bundle.provenance.trained_through < season_start(SEASON)
+    assert bundle.provenance.trained_through < start
     ground = Ground(guild, monkeypatch)
-    ground.move_to(season_start(SEASON), is_synced=False)
+    ground.move_to(start, is_synced=False)
     followers = await follow(ground)
-    history = with_opening_squads(real_history)
-    world = World(bundle, history, bill(history, rng))
+    history = with_opening_squads(season.history, season.year)
+    world = World(bundle, history, bill(season, rng), start)
     monkeypatch.setattr(Services, "predictor", lambda _: world.predictor)
 
-    chances, mishaps = await play(ground, world, rng)
+    chances, mishaps = await play(ground, world, season, rng)
 
     assert min(mishaps[each] for each in ("bot", "Discord", "before", "after")) >= 3
     kickoffs = {" vs ".join(each.pair): each.match.kickoff for each in world.billings}
@@ -234,10 +292,10 @@ async def test_a_season_with_no_post_lost_or_doubled_and_no_hindsight(
         for post in posts:
             kind, pair = post.embeds[0].title.split(": ")
             assert kind == "Full time" or post.created_at < kickoffs[pair]
-    assert len(posts_in(guild.channel)) > 900
+    assert len(posts_in(guild.channel)) > season.least_posts
 
     settled = FrozenForecasts(guild.bot.services.store).settled()
-    assert len(settled) > 350
+    assert len(settled) > season.least_settled
     assert all(each.tip.as_of < each.tip.made_at < each.fixture.kickoff for each in settled)
     for each in rng.sample([each for each in settled if each.blind_tip], 2):
         check_against_the_past(bundle, history, each)
