@@ -2,24 +2,25 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import timedelta
 
 import simcord
 
 from bot.discord.launch import warm_up
-from bot.jobs import scheduler
+from bot.jobs.scheduler import Job
 from bot.settings import load_settings
 from tests.support.guild import Guild
 
-NEVER = 10**6  # Seconds.
+NEVER = timedelta(weeks=1)
 PATIENCE_SECONDS = 120
 
 
 @asynccontextmanager
 async def simulated_guild() -> AsyncIterator[Guild]:
-    scheduler.TICK_SECONDS = NEVER  # simcord would wait out each tick that was nearly due.
+    Job.every = NEVER  # simcord would wait out each run that was nearly due.
     guild = Guild()
     guild.clock.now = load_settings().now
-    warm_up(guild.bot.services)
+    warm_up(guild.bot.app)
     async with simcord.run(guild.bot, shard_count=1, settle_timeout=PATIENCE_SECONDS) as env:
         guild.furnish(env)
         try:

@@ -1,18 +1,30 @@
 """Builds everything that lasts as long as the process, and hands each feature what it needs."""
 
 from bot.core.command import CommandTable
+from bot.core.outlet import Outlet
 from bot.core.router import Router
-from bot.features.admin.model_commands import RETRAIN, ROLLBACK
-from bot.features.admin.status import STATUS
+from bot.core.serving import ServingModel
+from bot.features.admin.model_commands import ModelCommands
+from bot.features.admin.retraining import Retraining
+from bot.features.admin.status import StatusCommand
+from bot.features.admin.upkeep import UpkeepJob
 from bot.features.commentary import classify_command
 from bot.features.forecast.accuracy import ACCURACY
 from bot.features.forecast.cache import ForecastCache
 from bot.features.forecast.predict import predict_command
 from bot.features.lineups import LINEUP
-from bot.features.matchday.fixtures import FIXTURES, PREVIEW
-from bot.features.matchday.record import RECORD
-from bot.features.matchday.subscribe import SUBSCRIBE, SUBSCRIPTIONS, UNSUBSCRIBE
+from bot.features.matchday.fixtures import fixtures_command, preview_command
+from bot.features.matchday.freshness import FixtureFreshness
+from bot.features.matchday.frozen import FrozenForecasts
+from bot.features.matchday.jobs import MatchdayJob, PruneJob
+from bot.features.matchday.ledger import Ledger
+from bot.features.matchday.outbox import Outbox
+from bot.features.matchday.record import record_command
+from bot.features.matchday.rules import PostSchedule
+from bot.features.matchday.sender import Sender
+from bot.features.matchday.subscribe import SubscriptionCommands
 from bot.features.matchday.subscriptions import Subscriptions
+from bot.features.matchday.writer import PostWriter
 from bot.features.players.player import PLAYER
 from bot.features.players.roles import ROLES
 from bot.features.setup.help import help_command
@@ -22,20 +34,74 @@ from bot.features.table import TABLE
 from bot.features.tactics.advice import TACTICS
 from bot.features.tactics.scouting import SCOUT
 from bot.features.worldcup.command import world_cup_command
-from bot.services import Services
+from bot.jobs.failures import AlertJob, FailureLog
+from bot.jobs.scheduler import Job
+from bot.jobs.timetable import Timetable
+from bot.jobs.worker import Worker
 from bot.settings import Clock, Settings
+from bot.store.database import Store
+from bot.store.preferences import Preferences
 from inference.data_folder import models_folder
 
 
-class App(Services):
+class App:
     def __init__(self, settings: Settings, clock: Clock | None = None) -> None:
-        super().__init__(settings, clock)
+        self.settings = settings
+        self.clock = clock = clock or settings.clock()
+        self.store = store = Store(settings.home)
+        self.preferences = Preferences(store)
+        self.models = models = ServingModel(settings.home)
         self.forecasts = ForecastCache()
-        self.commands = CommandTable()
-        self.router = Router(
-            self.commands, self.models, self.preferences, self.clock, settings.club, self
+
+        self.failures = FailureLog(store, clock)
+        self.worker = Worker(settings, self.failures, clock)
+        self.retraining = Retraining(store, self.worker, self.failures, clock)
+
+        self.subscriptions = Subscriptions(store)
+        self.ledger = Ledger(store)
+        self.frozen = FrozenForecasts(store)
+        self.freshness = FixtureFreshness(settings.home, models, clock)
+        self.writer = PostWriter(self.forecasts, self.frozen)
+        self.schedule = PostSchedule(
+            self.ledger, models, clock, has_team_news=settings.premier_league_feed
         )
+
+        self.commands = CommandTable()
+        self.router = Router(self.commands, models, self.preferences, clock, settings.club)
         self._add_commands()
+
+    def bot_jobs(self, outlet: Outlet) -> list[Job]:
+        """What `touchline run` does unasked."""
+        alerts = AlertJob(self.failures, outlet)
+        if self.settings.offline:
+            return [*self.matchday_jobs(outlet), alerts]
+        timetable = Timetable()
+        return [*self.matchday_jobs(outlet, timetable), alerts, self.upkeep_job(timetable)]
+
+    def matchday_jobs(self, outlet: Outlet, timetable: Timetable | None = None) -> list[Job]:
+        """They fetch nothing, so `touchline chat` runs them too."""
+        models, clock = self.models, self.clock
+        outbox = Outbox(self.store, self.writer, models, clock)
+        sender = Sender(outbox, outlet, self.failures, clock)
+        return [
+            MatchdayJob(sender, self.writer, self.frozen, self.freshness, timetable, models, clock),
+            PruneJob(self.ledger, clock),
+        ]
+
+    def upkeep_job(self, timetable: Timetable) -> UpkeepJob:
+        return UpkeepJob(
+            timetable,
+            self.worker,
+            self.retraining,
+            self.freshness,
+            self.failures,
+            self.models,
+            self.settings,
+            self.clock,
+        )
+
+    def close(self) -> None:
+        self.store.close()
 
     def _add_commands(self) -> None:
         learned = models_folder(self.settings.home)
@@ -44,8 +110,22 @@ class App(Services):
         self.commands.add(
             simulate_command(learned), world_cup_command(learned), classify_command(learned)
         )
-        self.commands.add(SUBSCRIBE, UNSUBSCRIBE, SUBSCRIPTIONS, PREVIEW, FIXTURES, RECORD)
         self.commands.add(
-            help_command(self.commands), CLUB, SETTINGS, forget_command(Subscriptions(self.store))
+            *SubscriptionCommands(self.subscriptions, self.schedule, self.freshness).commands(),
+            preview_command(self.writer, self.subscriptions, self.freshness),
+            fixtures_command(self.freshness),
+            record_command(self.frozen),
         )
-        self.commands.add(STATUS, RETRAIN, ROLLBACK)
+        self.commands.add(
+            help_command(self.commands), CLUB, SETTINGS, forget_command(self.subscriptions)
+        )
+        status = StatusCommand(
+            self.retraining,
+            self.failures,
+            self.freshness,
+            self.subscriptions,
+            self.schedule,
+            self.settings,
+        )
+        model = ModelCommands(self.retraining, self.worker, self.models, self.settings)
+        self.commands.add(status.command(), *model.commands())

@@ -8,7 +8,7 @@ from tests.support.talk import talk
 
 
 def test_every_command_is_asked_something_that_it_answers(talk):
-    app = talk.services
+    app = talk.app
     repertoire = Fan(app.models.predictor(), seed=1).repertoire(app.commands)
     replies = {label: ask(app, kind()) for label, kind in repertoire.items()}
     assert {command.name for command in app.commands} - set(replies) == MODEL_CHANGES

@@ -71,7 +71,7 @@ async def _in_discord(repeats: int) -> Times:
                 raise RuntimeError(f"“{question.text}” had no answer.")
             return events[-1] - started
 
-        app = guild.bot.services
+        app = guild.bot.app
         repertoire = Fan(app.models.predictor(), SEED + 1).repertoire(app.commands)
         return {
             label: [await say(kind()) for _ in range(repeats)] for label, kind in repertoire.items()

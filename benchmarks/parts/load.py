@@ -13,7 +13,6 @@ from benchmarks.questions import Fan
 from benchmarks.simulated import simulated_guild
 from benchmarks.stage import SEED, Stage
 from benchmarks.tables import LIMIT_COLUMNS, Table, met, noted, seconds
-from bot.features.admin.retraining import Retraining
 from bot.language.matchup import Matchup
 from inference.bundles.registry import ModelRegistry
 from tests.support.guild import Guild
@@ -54,10 +53,10 @@ def measure(stage: Stage) -> list[Table]:
 
 async def _measure(stage: Stage) -> Table:
     async with simulated_guild() as guild:
-        services, registry = guild.bot.services, ModelRegistry(stage.home)
+        app, registry = guild.bot.app, ModelRegistry(stage.home)
         members = [guild.member(f"fan{number}") for number in range(MEMBERS)]
-        fan, heartbeat, crowds = Fan(services.predictor(), SEED), Heartbeat(), []
-        retraining, serving = services.shared(Retraining), registry.current().name
+        fan, heartbeat, crowds = Fan(app.models.predictor(), SEED), Heartbeat(), []
+        retraining, serving = app.retraining, registry.current().name
         await guild.say("!retrain", by=guild.owner)
         await guild.until(lambda: retraining.is_running)
         started, listening = time.perf_counter(), asyncio.create_task(heartbeat.listen())

@@ -36,7 +36,7 @@ async def _measure(count: int) -> Table:
             Predictor, "forecast", autospec=True, side_effect=Predictor.forecast
         ) as model:
             started = time.perf_counter()
-            await guild.bot.scheduler.tick()
+            await guild.bot.scheduler.run_now()
             await guild.until(lambda: len(requests) >= before + count, PATIENCE_SECONDS)
             took = time.perf_counter() - started
         listening.cancel()
@@ -62,7 +62,7 @@ async def _measure(count: int) -> Table:
 
 
 async def _subscribe(guild: Guild, count: int) -> None:
-    store, server = guild.bot.services.store, guild.server.id
+    store, server = guild.bot.app.store, guild.server.id
     with store.writing():
         for number in range(count):
             channel = guild.env.backend.create_channel(server, f"fans-{number}").id

@@ -11,7 +11,6 @@ from bot.core.errors import RefusalError
 from bot.core.reply import Value
 from bot.core.serving import ServingModel
 from bot.decoding import decode
-from bot.services import Services
 from bot.store.preferences import Preferences
 from inference.football.names import OutsideLeagueError, find_club
 from inference.predictor import Predictor
@@ -127,7 +126,6 @@ class Request:
     models: ServingModel
     preferences: Preferences
     default_club: str
-    services: Services
 
     @property
     def predictor(self) -> Predictor:

@@ -15,7 +15,6 @@ from bot.core.markup import duration, printable
 from bot.core.reply import Call, Choice, Reply
 from bot.core.request import Attachment, Origin, Rank, Request, TypedText
 from bot.core.serving import ServingModel, staleness_warning
-from bot.services import Services
 from bot.settings import Clock
 from bot.store.preferences import Preferences
 from inference.errors import AmbiguousNameError
@@ -31,7 +30,6 @@ class Router:
         preferences: Preferences,
         clock: Clock,
         default_club: str,
-        services: Services,
     ) -> None:
         self.commands = commands
         self._models = models
@@ -39,7 +37,6 @@ class Router:
         self._clock = clock
         self._default_club = default_club
         self._cooldowns = Cooldowns()
-        self._services = services
 
     def request(self, call: Call, origin: Origin, attachment: Attachment | None = None) -> Request:
         options = {
@@ -56,7 +53,6 @@ class Router:
             self._models,
             self._preferences,
             self._default_club,
-            self._services,
         )
 
     def answer(self, call: Call, origin: Origin, attachment: Attachment | None = None) -> Reply:

@@ -1,4 +1,4 @@
-"""The Discord client: it connects, and hands each event to the desk or the duties."""
+"""The Discord client: it connects, and hands each event to the dispatcher."""
 
 import asyncio
 import logging
@@ -8,7 +8,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.app import App
-from bot.discord.departures import Departures
+from bot.discord.departures import DeparturesJob
 from bot.discord.dispatcher import Dispatcher
 from bot.discord.outlet import DiscordOutlet
 from bot.discord.playback import Sleep
@@ -21,7 +21,7 @@ INTENTS = discord.Intents(guilds=True, messages=True, message_content=True)
 
 
 class TouchlineBot(commands.AutoShardedBot):
-    def __init__(self, services: App, sleep: Sleep = asyncio.sleep) -> None:
+    def __init__(self, app: App, sleep: Sleep = asyncio.sleep) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -33,17 +33,17 @@ class TouchlineBot(commands.AutoShardedBot):
             max_messages=None,
             activity=discord.CustomActivity("/predict · /help"),
         )
-        self.services = services
+        self.app = app
         self.owners: list[int] = []
-        self.dispatcher = Dispatcher(services, self, lambda: self.owners, sleep)
-        outlet = DiscordOutlet(self)
-        self.scheduler = Scheduler(services, outlet)
-        self.scheduler.jobs.append(Departures(services, outlet, self))
+        self.dispatcher = Dispatcher(app, self, lambda: self.owners, sleep)
+        self.outlet = DiscordOutlet(self, app.store, lambda: self.owners)
+        departures = DeparturesJob(self, app.store, app.preferences, app.clock)
+        self.scheduler = Scheduler([*app.bot_jobs(self.outlet), departures])
         self._has_been_ready = False
 
     async def setup_hook(self) -> None:
         self.owners = self._find_owners()
-        for command in self.services.commands:
+        for command in self.app.commands:
             self.tree.add_command(slash_command(command, self.dispatcher))
         try:
             await self.tree.sync()
@@ -65,7 +65,7 @@ class TouchlineBot(commands.AutoShardedBot):
             await self.dispatcher.answer_choice(interaction)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await asyncio.to_thread(self.services.preferences.forget_server, guild.id)
+        await asyncio.to_thread(self.app.preferences.forget_server, guild.id)
 
     async def close(self) -> None:
         await self.scheduler.stop()
@@ -74,8 +74,8 @@ class TouchlineBot(commands.AutoShardedBot):
 
     def _find_owners(self) -> list[int]:
         application = self.application
-        if self.services.settings.owner:
-            return [self.services.settings.owner]
+        if self.app.settings.owner:
+            return [self.app.settings.owner]
         if application is None:
             return []
         if application.team is None:

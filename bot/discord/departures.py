@@ -5,28 +5,30 @@ from datetime import datetime, timedelta
 
 import discord
 
-from bot.core.outlet import Outlet
 from bot.core.request import TERMINAL_ID
 from bot.discord.playback import SEND_FAILURES
 from bot.jobs.scheduler import Job
-from bot.services import Services
+from bot.settings import Clock
+from bot.store.database import Store
+from bot.store.preferences import Preferences
 
-CHECK_EVERY = timedelta(days=1)
 GRACE = timedelta(days=7)  # So that a start with another bot's token erases nothing.
 UNKNOWN_GUILD = 10004  # Discord's error code.
 
 
-class Departures(Job):
-    def __init__(self, services: Services, outlet: Outlet, client: discord.Client) -> None:
-        super().__init__(services, outlet)
-        self._client = client
-        self._checked_at: datetime | None = None
+class DeparturesJob(Job):
+    every = timedelta(days=1)
 
-    async def tick(self) -> None:
-        now = self.services.clock()
-        if self._checked_at and now - self._checked_at < CHECK_EVERY:
-            return
-        self._checked_at = now
+    def __init__(
+        self, client: discord.Client, store: Store, preferences: Preferences, clock: Clock
+    ) -> None:
+        self._client = client
+        self._store = store
+        self._preferences = preferences
+        self._clock = clock
+
+    async def run(self) -> None:
+        now = self._clock()
         stored = await asyncio.to_thread(self._stored)
         missing = [server for server in stored if await self._has_left(server)]
         await asyncio.to_thread(self._settle, {each: stored[each] for each in missing}, now)
@@ -42,16 +44,16 @@ class Departures(Job):
         return False
 
     def _stored(self) -> dict[int, int | None]:
-        with self.services.store.reading() as db:
+        with self._store.reading() as db:
             query = "select id, missing_since from servers where id != ?"
             return dict(db.execute(query, [TERMINAL_ID]).fetchall())
 
     def _settle(self, missing: dict[int, int | None], now: datetime) -> None:
         """A server's grace starts afresh unless every check has found it gone."""
-        with self.services.store.writing() as db:
+        with self._store.writing() as db:
             db.execute("update servers set missing_since = null where missing_since is not null")
             for server, since in missing.items():
                 since = since or int(now.timestamp())
                 db.execute("update servers set missing_since = ? where id = ?", [since, server])
                 if since <= (now - GRACE).timestamp():
-                    self.services.preferences.forget_server(server)
+                    self._preferences.forget_server(server)

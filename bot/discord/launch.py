@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import logging
 import signal
 import sys
 from collections.abc import Iterator
@@ -17,9 +16,9 @@ from bot.app import App
 from bot.core.reply import Call
 from bot.core.request import TERMINAL
 from bot.discord.client import TouchlineBot
-from bot.jobs.worker import repair_if_damaged
+from bot.jobs.tasks import Task
 from bot.settings import Settings, SettingsError
-from inference.errors import TouchlineError
+from inference.errors import BundleError, TouchlineError
 from inference.football.names import OutsideLeagueError, find_club
 
 LOCK_FILE = "bot.lock"
@@ -39,7 +38,6 @@ def launch(settings: Settings) -> None:
         if settings.offline:
             raise LaunchError("TOUCHLINE_OFFLINE is set, so the bot may not connect to Discord.")
         discord.utils.setup_logging()
-        logging.getLogger("apscheduler").setLevel(logging.WARNING)  # It would log every tick.
         warm_up(app)
         with explaining_failure(), suppress(KeyboardInterrupt, asyncio.CancelledError):
             asyncio.run(_serve(app, settings.token.get_secret_value()))
@@ -54,6 +52,14 @@ def warm_up(app: App) -> None:
         app.router.answer(Call(name, f"{club} vs {opponent}"), TERMINAL)
     gc.freeze()  # Or each full collection walks all of torch.
     sys.setswitchinterval(SWITCH_SECONDS)
+
+
+def repair_if_damaged(app: App) -> None:
+    """Files from a newer Touchline are not damage: they are refused, and left as they are."""
+    try:
+        app.models.predictor()
+    except BundleError:
+        app.worker.run(Task.REPAIR, queue=True)
 
 
 @contextmanager

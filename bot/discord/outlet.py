@@ -1,11 +1,10 @@
 """Posts to Discord without being asked."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from hashlib import sha256
-from typing import TYPE_CHECKING
 
 import discord
 
@@ -16,20 +15,23 @@ from bot.core.request import TERMINAL_ID
 from bot.discord.messages import prepare
 from bot.discord.origins import bot_permissions, missing_permissions
 from bot.discord.playback import SEND_FAILURES
-
-if TYPE_CHECKING:
-    from bot.discord.client import TouchlineBot
+from bot.store.database import Store
 
 SEARCHED = 200  # Messages; a post that we failed to record is among the first after its time.
 
 
 class DiscordOutlet:
-    def __init__(self, bot: "TouchlineBot") -> None:
+    def __init__(
+        self, bot: discord.Client, store: Store, owners: Callable[[], Sequence[int]]
+    ) -> None:
         self._bot = bot
+        self._store = store
+        self._owners = owners
 
     @property
     def owner(self) -> Address | None:
-        return Address(self._bot.owners[0], is_member=True) if self._bot.owners else None
+        owners = self._owners()
+        return Address(owners[0], is_member=True) if owners else None
 
     def serves(self, address: Address) -> bool:
         return address.id != TERMINAL_ID
@@ -38,7 +40,7 @@ class DiscordOutlet:
         self, address: Address, reply: Reply, *, ping: Sequence[int] = (), nonce: str | None = None
     ) -> None:
         missing = missing_permissions(self._bot.get_channel(address.id))
-        post = await asyncio.to_thread(prepare, reply, self._bot.services.store, missing)
+        post = await asyncio.to_thread(prepare, reply, self._store, missing)
         arguments = post.for_sending(ping)
         if nonce:
             arguments["nonce"] = sha256(nonce.encode()).hexdigest()[: limits.NONCE]

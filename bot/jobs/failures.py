@@ -1,4 +1,4 @@
-"""How fresh the fixture list is, and what has been failing."""
+"""Keeps count of what has been failing, and tells the owner once if it goes on."""
 
 import asyncio
 import logging
@@ -10,37 +10,17 @@ from datetime import datetime, timedelta
 import msgspec
 
 from bot.core.markup import counted, plain, timestamp
-from bot.core.outlet import DeliveryError
+from bot.core.outlet import DeliveryError, Outlet
 from bot.core.reply import Field, Reply, choice
 from bot.jobs.scheduler import Job
-from bot.services import Services
-from bot.store.database import StoreError
+from bot.settings import Clock
+from bot.store.database import Store, StoreError
+
+log = logging.getLogger(__name__)
 
 PERSISTENT_COUNT = 3
 PERSISTENT_SPAN = timedelta(hours=1)
 QUIET_SPAN = timedelta(days=1)  # However often an area recovers and fails, one DM in this time.
-
-log = logging.getLogger(__name__)
-
-
-class AlertJob(Job):
-    async def tick(self) -> None:
-        troubles = await asyncio.to_thread(self.services.shared, FailureLog)
-        due = [each for each in await asyncio.to_thread(troubles.latest) if each.needs_telling]
-        if not due or self.outlet.owner is None:
-            return
-        nonce = " ".join(f"{each.area} {each.first_at}" for each in due)
-        try:
-            await self.outlet.send(self.outlet.owner, _alert(due), nonce=nonce)
-        except DeliveryError as error:
-            log.warning("Could not tell the owner that %s keeps failing: %s", due[0].area, error)
-            if not error.is_permanent:
-                return
-        for trouble in due:
-            await asyncio.to_thread(troubles.told, trouble.area)
-
-
-DUTY = AlertJob
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,12 +47,13 @@ class FailureRun:
 class FailureLog:
     """Held in memory as well as stored, because a full disk is one of the things to report."""
 
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
         self._lock = threading.Lock()
-        with services.store.reading() as db:
-            rows = msgspec.convert(list(db.table("troubles").rows), list[FailureRun], strict=False)
-        self._by_area = {trouble.area: trouble for trouble in rows}
+        with store.reading() as db:
+            runs = msgspec.convert(list(db.table("troubles").rows), list[FailureRun], strict=False)
+        self._by_area = {run.area: run for run in runs}
 
     def latest(self) -> list[FailureRun]:
         """The most recent first."""
@@ -80,15 +61,15 @@ class FailureLog:
             return sorted(self._by_area.values(), key=lambda each: each.last_at, reverse=True)
 
     def failed(self, area: str, message: str) -> None:
-        now = self._services.clock()
+        """The area is a noun, such as “delivery”; the message is plain text, for the owner."""
+        now = self._clock()
         with self._lock:
             last = self._by_area.get(area)
             if last and not last.is_over:
                 self._keep(replace(last, message=message, last_at=now, count=last.count + 1))
             else:
-                self._keep(
-                    FailureRun(area, message, now, now, told_at=last.told_at if last else None)
-                )
+                told_at = last.told_at if last else None
+                self._keep(FailureRun(area, message, now, now, told_at=told_at))
 
     def succeeded(self, area: str) -> None:
         with self._lock:
@@ -97,34 +78,41 @@ class FailureLog:
 
     def told(self, area: str) -> None:
         with self._lock:
-            self._keep(replace(self._by_area[area], told_at=self._services.clock()))
+            self._keep(replace(self._by_area[area], told_at=self._clock()))
 
-    def _keep(self, trouble: FailureRun) -> None:
-        self._by_area[trouble.area] = trouble
-        with suppress(StoreError), self._services.store.writing() as db:
-            db.execute(
-                "replace into troubles values "
-                "(:area, :message, :first_at, :last_at, :count, :is_over, :told_at)",
-                msgspec.to_builtins(trouble),
-            )
+    def _keep(self, run: FailureRun) -> None:
+        self._by_area[run.area] = run
+        with suppress(StoreError), self._store.writing() as db:
+            db.table("troubles").insert(msgspec.to_builtins(run), replace=True)
 
 
-def record_failure(services: Services, area: str, message: str) -> None:
-    """The area is a noun, such as “delivery”; the message is plain text, for the owner alone."""
-    services.shared(FailureLog).failed(area, message)
+class AlertJob(Job):
+    def __init__(self, failures: FailureLog, outlet: Outlet) -> None:
+        self._failures = failures
+        self._outlet = outlet
+
+    async def run(self) -> None:
+        due = [run for run in await asyncio.to_thread(self._failures.latest) if run.needs_telling]
+        if not due or self._outlet.owner is None:
+            return
+        nonce = " ".join(f"{run.area} {run.first_at}" for run in due)
+        try:
+            await self._outlet.send(self._outlet.owner, _alert(due), nonce=nonce)
+        except DeliveryError as error:
+            log.warning("Could not tell the owner that %s keeps failing: %s", due[0].area, error)
+            if not error.is_permanent:
+                return
+        for run in due:
+            await asyncio.to_thread(self._failures.told, run.area)
 
 
-def record_success(services: Services, area: str) -> None:
-    services.shared(FailureLog).succeeded(area)
-
-
-def _alert(troubles: list[FailureRun]) -> Reply:
+def _alert(runs: list[FailureRun]) -> Reply:
     fields = [
         Field(
-            f"{trouble.area.capitalize()}: {counted(trouble.count, 'failure')} in a row",
-            f"Since {timestamp(trouble.first_at, 'f')}. The latest: {plain(trouble.message)}",
+            f"{run.area.capitalize()}: {counted(run.count, 'failure')} in a row",
+            f"Since {timestamp(run.first_at, 'f')}. The latest: {plain(run.message)}",
         )
-        for trouble in troubles
+        for run in runs
     ]
     return Reply(
         "I will keep trying, and will not write about this again. "

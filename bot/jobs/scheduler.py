@@ -1,81 +1,79 @@
-"""Runs the duties: work that goes on beside the commands, on one tick."""
+"""Runs the jobs, each on its own timer: work that goes on beside the commands."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable
-from datetime import UTC
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from bot.core.outlet import Outlet
-from bot.discovery import modules_of
-from bot.services import Services
-
 log = logging.getLogger(__name__)
 
-TICK_SECONDS = 30
+
+class Job(ABC):
+    """It asks what is due each time that it runs, so an extra run or a missed one does no harm."""
+
+    every = timedelta(seconds=30)
+
+    @abstractmethod
+    async def run(self) -> None:
+        """On the event loop: put slow work in a thread."""
+
+    async def stop(self) -> None:  # noqa: B027
+        """Ends whatever outlasts a run."""
 
 
-class Job:
-    """Override what is needed. These run on the event loop: put slow work in a thread."""
-
-    runs_in_chat = False  # Whether `touchline chat` runs it too; if so, it must stay offline.
-
-    def __init__(self, services: Services, outlet: Outlet) -> None:
-        self.services = services
-        self.outlet = outlet
-
-    async def start(self) -> None:
-        """Once, before the first tick; it should be quick."""
-
-    async def tick(self) -> None:
-        """At start, then on every tick that finds this duty's last one finished."""
-
-    async def stop(self) -> None:
-        """Once, after any running tick has been cancelled."""
+class _Timers(AsyncIOScheduler):  # type: ignore[misc]
+    def wakeup(self) -> None:
+        """APScheduler trusts the wall clock, and would sit out the whole of a jump in it."""
+        now = datetime.now(UTC)
+        for timer in self.get_jobs():
+            if abs(timer.next_run_time - now) > timer.trigger.interval:
+                timer.modify(next_run_time=now)
+        super().wakeup()
 
 
 class Scheduler:
-    def __init__(self, services: Services, outlet: Outlet, *, in_chat: bool = False) -> None:
-        modules = [*modules_of("bot.jobs"), *modules_of("bot.features")]
-        kinds: list[type[Job]] = [module.DUTY for module in modules if hasattr(module, "DUTY")]
-        self.jobs = [kind(services, outlet) for kind in kinds if kind.runs_in_chat or not in_chat]
-        self._ticks: dict[Job, asyncio.Task[None]] = {}
-        self._scheduler = AsyncIOScheduler(timezone=UTC)
+    def __init__(self, jobs: Iterable[Job]) -> None:
+        self._turns = {job: asyncio.Lock() for job in jobs}
+        self._timers = _Timers(timezone=UTC)
 
     async def start(self) -> None:
-        for duty in self.jobs:
-            await _logging_failure(duty, duty.start())
-        self._scheduler.add_job(
-            self._launch, "interval", seconds=TICK_SECONDS, misfire_grace_time=None, coalesce=True
-        )
-        self._scheduler.start()
-        await self._launch()
+        """Each job runs at once, and then at its own interval."""
+        # It would log every run, and warn of each that it skips while a sync goes on.
+        logging.getLogger("apscheduler").setLevel(logging.ERROR)
+        for job in self._turns:
+            self._timers.add_job(
+                self._run,
+                "interval",
+                args=[job],
+                seconds=job.every.total_seconds(),
+                next_run_time=datetime.now(UTC),
+                misfire_grace_time=None,
+            )
+        self._timers.start()
 
-    async def tick(self) -> None:
-        """Ticks now, and waits for every duty to finish."""
-        await self._launch()
-        await asyncio.gather(*self._ticks.values())
+    async def run_now(self) -> None:
+        """Runs every job without waiting for its timer, and returns when all have finished."""
+        await asyncio.gather(*map(self._run, self._turns))
 
     async def stop(self) -> None:
-        if not self._scheduler.running:
+        turns, self._turns = self._turns, {}
+        if turns and self._timers.running:
+            self._timers.shutdown(wait=False)  # It cancels the runs in hand.
+        for job, turn in turns.items():
+            async with turn:
+                await job.stop()
+
+    async def _run(self, job: Job) -> None:
+        if job not in self._turns:  # Its timer went off just as we stopped.
             return
-        self._scheduler.shutdown(wait=False)
-        for task in self._ticks.values():
-            task.cancel()
-        await asyncio.gather(*self._ticks.values(), return_exceptions=True)
-        for duty in self.jobs:
-            await _logging_failure(duty, duty.stop())
-
-    async def _launch(self) -> None:
-        """Each duty has its own task, so that a long sync delays no post."""
-        for duty in self.jobs:
-            if duty not in self._ticks or self._ticks[duty].done():
-                self._ticks[duty] = asyncio.create_task(_logging_failure(duty, duty.tick()))
-
-
-async def _logging_failure(duty: Job, step: Awaitable[None]) -> None:
-    try:
-        await step
-    except Exception:
-        log.exception("%s failed", type(duty).__name__)
+        async with self._turns[job]:
+            try:
+                await job.run()
+            except asyncio.CancelledError:
+                if self._turns:  # On stopping, APScheduler would log it as a failure.
+                    raise
+            except Exception:
+                log.exception("%s failed", type(job).__name__)

@@ -1,4 +1,4 @@
-"""What the bot asks of its child process and what it hears back, a line of JSON at a time."""
+"""What the bot asks of its worker process and what it hears back, a line of JSON at a time."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -18,8 +18,8 @@ class Task(StrEnum):
 
 
 class TaskOrder(msgspec.Struct, frozen=True):
-    errand: Task
-    parent: int  # The process without which the child has no reason to go on.
+    task: Task
+    parent: int  # The process without which the worker has no reason to go on.
     home: str
     mirror: str | None
     offline: bool
@@ -34,7 +34,7 @@ class TaskStep(msgspec.Struct, frozen=True, tag=True):
 
 
 class TaskDone(msgspec.Struct, frozen=True, tag=True):
-    problems: tuple[str, ...] = ()  # What went wrong without stopping the errand.
+    problems: tuple[str, ...] = ()  # What went wrong without stopping the task.
     repairs: tuple[str, ...] = ()
     verdict: RetrainVerdict | None = None
 

@@ -1,10 +1,9 @@
-"""When to sync, and when to poll the Premier League feed."""
+"""When to sync, when to poll the Premier League feed, and when to try again after a failure."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from bot.services import Services
 from inference.football.records import Fixture
 
 SYNC_EVERY = timedelta(hours=2)
@@ -43,15 +42,13 @@ class Interval:
 
 
 class Timetable:
-    def __init__(self, services: Services) -> None:
-        self._clock = services.clock
-        self.is_kept = False  # Nothing syncs by itself offline, or in the terminal.
+    def __init__(self) -> None:
         self.sync = Interval(SYNC_EVERY, SYNC_RETRY, SYNC_EVERY)
         self.poll = Interval(POLL_EVERY, 2 * POLL_EVERY, SLOWEST_POLL)
 
-    def is_catching_up(self) -> bool:
+    def is_catching_up(self, now: datetime) -> bool:
         """Whether a sync is due or under way, with no reason yet to think that it will fail."""
-        return self.is_kept and not self.sync.failures and self.sync.is_due(self._clock())
+        return not self.sync.failures and self.sync.is_due(now)
 
 
 def awaited(fixtures: Iterable[Fixture], now: datetime) -> list[Fixture]:
@@ -65,7 +62,7 @@ def awaited(fixtures: Iterable[Fixture], now: datetime) -> list[Fixture]:
 
 
 def is_quiet(fixtures: Iterable[Fixture], now: datetime) -> bool:
-    """Whether a long job can have the child process without delaying team news or a score."""
+    """Whether a long task can have the worker without delaying team news or a score."""
     return not any(
         -QUIET_BEFORE <= since <= WHISTLE_UNTIL for _, since in _unfinished(fixtures, now)
     )

@@ -1,4 +1,4 @@
-"""Sends errands to a child process, one at a time, so that the bot stays small and prompt."""
+"""Sends tasks to the worker process, one at a time, so that the bot stays small and prompt."""
 
 import logging
 import os
@@ -10,11 +10,13 @@ from contextlib import contextmanager, suppress
 
 import msgspec
 
-from bot.jobs.failures import record_failure, record_success
+from bot.jobs.failures import FailureLog
 from bot.jobs.tasks import Task, TaskDone, TaskFailed, TaskMessage, TaskOrder, TaskStep
-from bot.services import Services
-from inference.errors import BundleError, TouchlineError
+from bot.settings import Clock, Settings
+from inference.errors import TouchlineError
 from inference.football.records import Fixture
+
+log = logging.getLogger(__name__)
 
 # -P keeps the working folder's own files from being imported.
 WORKER_COMMAND = (sys.executable, "-P", "-m", "bot.jobs.worker_process")
@@ -27,30 +29,29 @@ DEADLINE_MINUTES = {
 }
 QUEUE_SECONDS = 300
 OCCUPIED = "Another sync or training run is in progress. Try again when it has finished."
-
-log = logging.getLogger(__name__)
-
-AREA = "model files"
+REPAIR_AREA = "model files"
 
 
 class TaskError(TouchlineError):
-    """An errand that did not finish."""
+    """A task that did not finish."""
 
 
 class OccupiedError(TaskError):
-    """An errand that did not start, because another writer had the data folder."""
+    """A task that did not start, because another writer had the data folder."""
 
 
 class Worker:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, settings: Settings, failures: FailureLog, clock: Clock) -> None:
+        self._settings = settings
+        self._failures = failures
+        self._clock = clock
         self._turn = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None
         self._is_stopping = False
 
     def run(
         self,
-        errand: Task,
+        task: Task,
         *,
         fixtures: Sequence[Fixture] = (),
         queue: bool = False,
@@ -61,33 +62,41 @@ class Worker:
         if not self._turn.acquire(timeout=wait):
             raise OccupiedError(OCCUPIED)
         try:
-            with self._spawned(self._order(errand, fixtures, wait)) as child:
-                return self._listen(child, errand, on_step)
+            with self._spawned(self._order(task, fixtures, wait)) as child:
+                done = self._listen(child, task, on_step)
         except OSError as error:
-            raise TaskError(f"The {errand} process could not run: {error.strerror}.") from error
+            raise TaskError(f"The {task} process could not run: {error.strerror}.") from error
         finally:
             self._turn.release()
+        self._note_repairs(done.repairs)
+        return done
 
     @property
     def is_stopping(self) -> bool:
         return self._is_stopping
 
     def stop(self) -> None:
-        """Every step of every errand is safe to kill."""
+        """Every step of every task is safe to kill."""
         self._is_stopping = True
         if child := self._child:
             child.kill()
 
-    def _order(self, errand: Task, fixtures: Sequence[Fixture], wait: float) -> TaskOrder:
-        settings = self._services.settings
+    def _note_repairs(self, repairs: Sequence[str]) -> None:
+        for damage in repairs:
+            log.warning("Repaired: %s", damage)
+            self._failures.failed(REPAIR_AREA, damage)
+        self._failures.succeeded(REPAIR_AREA)
+
+    def _order(self, task: Task, fixtures: Sequence[Fixture], wait: float) -> TaskOrder:
+        settings = self._settings
         return TaskOrder(
-            errand,
+            task,
             os.getpid(),
             str(settings.home),
             settings.mirror,
             settings.offline,
             settings.premier_league_feed,
-            self._services.clock(),
+            self._clock(),
             wait,
             tuple(fixtures),
         )
@@ -114,9 +123,9 @@ class Worker:
                 self._child = None
 
     def _listen(
-        self, child: subprocess.Popen[bytes], errand: Task, on_step: Callable[[str], None]
+        self, child: subprocess.Popen[bytes], task: Task, on_step: Callable[[str], None]
     ) -> TaskDone:
-        deadline = threading.Timer(60 * DEADLINE_MINUTES[errand], child.kill)
+        deadline = threading.Timer(60 * DEADLINE_MINUTES[task], child.kill)
         deadline.daemon = True
         deadline.start()
         try:
@@ -128,7 +137,7 @@ class Worker:
                         raise OccupiedError(OCCUPIED) if is_busy else TaskError(message)
                     case TaskDone() as done:
                         return done
-            raise TaskError(_cause_of_death(errand, child.wait()))
+            raise TaskError(_cause_of_death(task, child.wait()))
         finally:
             deadline.cancel()
 
@@ -136,32 +145,17 @@ class Worker:
 def _read_message(line: bytes) -> TaskMessage | None:
     """None for a line that a library printed, or that a kill cut short."""
     try:
-        word: TaskMessage = msgspec.json.decode(line, type=TaskMessage)
+        message: TaskMessage = msgspec.json.decode(line, type=TaskMessage)
     except msgspec.DecodeError:
         return None
-    return word
+    return message
 
 
-def _cause_of_death(errand: Task, code: int) -> str:
+def _cause_of_death(task: Task, code: int) -> str:
     if code < 0:
-        minutes = DEADLINE_MINUTES[errand]
+        minutes = DEADLINE_MINUTES[task]
         return (
-            f"The {errand} process was killed, as happens when memory runs out or it takes over "
+            f"The {task} process was killed, as happens when memory runs out or it takes over "
             f"{minutes} minutes."
         )
-    return f"The {errand} process crashed (exit code {code}); the log says where."
-
-
-def repair_if_damaged(services: Services) -> None:
-    """Files from a newer Touchline are not damage: they are refused, and left as they are."""
-    try:
-        services.predictor()
-    except BundleError:
-        note_repairs(services, services.shared(Worker).run(Task.REPAIR, queue=True).repairs)
-
-
-def note_repairs(services: Services, repairs: Sequence[str]) -> None:
-    for damage in repairs:
-        log.warning("Repaired: %s", damage)
-        record_failure(services, AREA, damage)
-    record_success(services, AREA)
+    return f"The {task} process crashed (exit code {code}); the log says where."

@@ -1,4 +1,4 @@
-"""The child process: it runs one errand at low priority, and takes its memory with it."""
+"""The worker process: it runs one task at low priority, and takes its memory with it."""
 
 import os
 import sys
@@ -11,7 +11,6 @@ import msgspec
 import psutil
 
 from bot.jobs.tasks import Task, TaskDone, TaskFailed, TaskMessage, TaskOrder, TaskStep
-from bot.slimming import without_pandas
 from inference.bundles.registry import ModelRegistry
 from inference.errors import TouchlineError
 from training.fetch import Fetcher, SourceError
@@ -30,7 +29,7 @@ Say = Callable[[str], None]
 def run(order: TaskOrder, say: Say) -> TaskDone:
     home, now = Path(order.home), order.now
     with writer_lock(home, order.wait), Fetcher(order.mirror, order.offline) as fetcher:
-        match order.errand:
+        match order.task:
             case Task.SYNC:
                 return _done(updates.update(home, fetcher, now, feed=order.feed))
             case Task.POLL:
@@ -50,15 +49,14 @@ def _done(update: updates.UpdateReport) -> TaskDone:
 
 def _retrain(order: TaskOrder, fetcher: Fetcher, say: Say) -> TaskDone:
     home = Path(order.home)
-    with without_pandas():
-        synced = _sync_everything(order, fetcher, say)
+    synced = _sync_everything(order, fetcher, say)
     history = stored_history(home)
     try:
         require_history(history, ModelRegistry(home).current().provenance)
     except ThinHistoryError as error:
         raise ThinHistoryError("\n".join([str(error), *synced.problems[:1]])) from None
-    with without_pandas():
-        from training.release.retraining import retrain  # Only now is it worth loading.
+    from training.release.retraining import retrain  # Only now is it worth loading.
+
     return TaskDone(synced.problems, synced.repairs, retrain(home, history, say))
 
 
@@ -80,8 +78,8 @@ def _sync_everything(order: TaskOrder, fetcher: Fetcher, say: Say) -> TaskDone:
         return TaskDone((str(error),))
 
 
-def _tell(word: TaskMessage) -> None:
-    sys.stdout.buffer.write(b"\n" + msgspec.json.encode(word) + b"\n")  # On a line of its own.
+def _tell(message: TaskMessage) -> None:
+    sys.stdout.buffer.write(b"\n" + msgspec.json.encode(message) + b"\n")  # On a line of its own.
     sys.stdout.buffer.flush()
 
 

@@ -3,17 +3,16 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from filelock import FileLock
-from sqlite_utils import Database, Migrations
+from sqlite_utils import Database
 
-from bot.discovery import modules_of
+from bot.store.migrations import MIGRATIONS
 from inference.errors import TouchlineError
 
 FILENAME = "users.db"
-MIGRATIONS = "bot.store.migrations"
 BUSY_SECONDS = 10
 DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 CIRCUMSTANCES = {
@@ -74,16 +73,14 @@ class Store:
     def _prepare(self) -> None:
         if self._db.execute("pragma quick_check(1)").fetchone()[0] != "ok":
             raise _damaged()
-        migrations = Migrations("users")
-        known = {module.__name__.rpartition(".")[2]: module for module in modules_of(MIGRATIONS)}
-        for name, module in known.items():
-            migrations(name=name)(module.migrate)
-        if any(applied.name not in known for applied in migrations.applied(self._db)):
+        with closing(Database(memory=True)) as blank:
+            known = {each.name for each in MIGRATIONS.pending(blank)}
+        if any(each.name not in known for each in MIGRATIONS.applied(self._db)):
             raise StoreError(f"{FILENAME} was written by a newer Touchline. Upgrade to use it.")
         self._db.enable_wal()
         self._db.execute("pragma foreign_keys = on")
         self._db.execute("pragma secure_delete = on")  # Its default depends on SQLite's build.
-        migrations.apply(self._db)
+        MIGRATIONS.apply(self._db)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

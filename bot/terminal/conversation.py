@@ -84,18 +84,18 @@ class TerminalOutlet:
 
 
 def converse(conversation: Conversation) -> None:
-    """The duties get an event loop in another thread, so that they tick while we wait for input."""
+    """The jobs get an event loop in another thread, so that they run while we wait for input."""
     is_live = sys.stdin.isatty() and not conversation.display.as_json
     if is_live:
         print(GREETING)
-    scheduler = Scheduler(conversation.app, TerminalOutlet(conversation), in_chat=True)
+    scheduler = Scheduler(conversation.app.matchday_jobs(TerminalOutlet(conversation)))
     with start_blocking_portal() as loop:
         loop.call(scheduler.start)
         try:
-            loop.call(scheduler.tick)
+            loop.call(scheduler.run_now)
             for line in _lines("\n> " if is_live else ""):
                 conversation.say(line)
-                loop.call(scheduler.tick)
+                loop.call(scheduler.run_now)
         finally:
             loop.call(scheduler.stop)
 

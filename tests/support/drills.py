@@ -1,16 +1,16 @@
-"""Commands and a duty that exist only in tests, to work each part of the command layer."""
+"""Commands and a job that exist only in tests, to work each part of the command layer."""
 
 import threading
-from types import SimpleNamespace
 
 import pytest
 
+from bot.app import App
 from bot.core.command import Command, CommandTable, Cooldown, Kind, Option, Section
 from bot.core.errors import RefusalError
 from bot.core.markup import plain
 from bot.core.reply import Call, Choice, Field, Frame, Menu, Picture, Reply
 from bot.core.request import Rank
-from bot.jobs import scheduler
+from bot.jobs.scheduler import Job
 
 
 class Drills:
@@ -86,24 +86,18 @@ class Drills:
             *(drill(run.__name__, run) for run in plain_drills),
         ]
 
-    def duty(self):
-        events, due = self.events, self.due
 
-        class Recorder(scheduler.Job):
-            runs_in_chat = True
+class Recorder(Job):
+    def __init__(self, drills, outlet):
+        self.drills, self.outlet = drills, outlet
 
-            async def start(self):
-                events.append("start")
+    async def run(self):
+        self.drills.events.append("run")
+        while self.drills.due:
+            await self.outlet.send(*self.drills.due.pop())
 
-            async def tick(self):
-                events.append("tick")
-                while due:
-                    await self.outlet.send(*due.pop())
-
-            async def stop(self):
-                events.append("stop")
-
-        return Recorder
+    async def stop(self):
+        self.drills.events.append("stop")
 
 
 @pytest.fixture
@@ -116,8 +110,7 @@ def drills(monkeypatch):
         commands.add(*kit.commands())
         return commands
 
-    extra = SimpleNamespace(DUTY=kit.duty())
     monkeypatch.setattr("bot.app.CommandTable", with_drills)
-    monkeypatch.setattr(scheduler, "modules_of", lambda package: [extra] * (package == "bot.jobs"))
+    monkeypatch.setattr(App, "matchday_jobs", lambda _, outlet: [Recorder(kit, outlet)])
     yield kit
     kit.gate.set()

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from datetime import timedelta
 
 import discord
 import pytest
@@ -9,6 +10,7 @@ import simcord
 
 from bot.app import App
 from bot.discord.client import TouchlineBot
+from bot.jobs.scheduler import Job
 from bot.settings import load_settings
 from tests.support.talk import SetClock
 
@@ -65,7 +67,7 @@ class Guild:
     async def stop(self):
         await self.bot.scheduler.stop()
         self.bot.dispatcher.queue.close()
-        self.bot.services.close()
+        self.bot.app.close()
 
 
 def words_of(message):
@@ -79,8 +81,8 @@ def words_of(message):
 
 @pytest.fixture
 async def guild(monkeypatch):
-    # simcord waits out any timer that is nearly due, so tests tick the scheduler themselves.
-    monkeypatch.setattr("bot.jobs.scheduler.TICK_SECONDS", 10**6)
+    # simcord waits out any timer that is nearly due, so tests run the jobs themselves.
+    monkeypatch.setattr(Job, "every", timedelta(weeks=1))
     place = Guild()
     env = simcord.Env(place.bot, shard_count=1, settle_timeout=20)
     await env.start()

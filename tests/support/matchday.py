@@ -91,7 +91,7 @@ class Ground:
 
     async def tick(self, moment, is_synced=True):
         self.move_to(moment, is_synced)
-        await self.guild.bot.scheduler.tick()
+        await self.guild.bot.scheduler.run_now()
 
     async def subscribe(self, terms, channel=None):
         return await self.guild.say(f"!subscribe {terms}", by=self.guild.manager, channel=channel)

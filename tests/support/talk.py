@@ -24,8 +24,8 @@ class SetClock:
 class Talk:
     def __init__(self):
         self.clock = SetClock()
-        self.services = App(load_settings(), self.clock)
-        self.router = self.services.router
+        self.app = App(load_settings(), self.clock)
+        self.router = self.app.router
 
     def __call__(self, message, origin=TERMINAL, attachment=None):
         call = self.router.commands.read(message.removeprefix("!"))
@@ -34,7 +34,7 @@ class Talk:
 
     def press(self, choice, origin=TERMINAL):
         """Through the token that Discord would send back."""
-        store = self.services.store
+        store = self.app.store
         token = write_tokens(Reply(buttons=[choice]), store)[choice.call]
         return self.router.answer(read_token(token, store), origin)
 
@@ -46,4 +46,4 @@ class Talk:
 def talk():
     conversation = Talk()
     yield conversation
-    conversation.services.close()
+    conversation.app.close()

@@ -1,4 +1,4 @@
-"""The record of retraining, which outlives a restart and sets the cooldown and the weekly run."""
+"""Runs one retrain at a time, and keeps the record that sets the cooldown and the weekly run."""
 
 import logging
 import threading
@@ -7,21 +7,21 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from bot.jobs.failures import record_failure, record_success
+from bot.jobs.failures import FailureLog
 from bot.jobs.tasks import Task, TaskDone
-from bot.jobs.worker import OccupiedError, TaskError, Worker, note_repairs
-from bot.services import Services
+from bot.jobs.worker import OccupiedError, TaskError, Worker
+from bot.settings import Clock
+from bot.store.database import Store
 from inference.bundles.bundle import STARTER, Bundle
-
-WEEK = timedelta(days=7)
-COOLDOWN = timedelta(hours=6)
-FAILED_COOLDOWN = timedelta(minutes=10)
-FAILED_RETRY = timedelta(days=1)
 
 log = logging.getLogger(__name__)
 
 AREA = "retraining"
 RUNNING = "A retrain is already running. Its result will be in my status."
+WEEK = timedelta(days=7)
+COOLDOWN = timedelta(hours=6)
+FAILED_COOLDOWN = timedelta(minutes=10)
+FAILED_RETRY = timedelta(days=1)
 
 
 class RetrainEvent(StrEnum):
@@ -46,29 +46,29 @@ class RetrainEntry:
         return self.at + (FAILED_RETRY if self.event is RetrainEvent.UNFINISHED else WEEK)
 
 
-def last_entry(services: Services) -> RetrainEntry | None:
-    with services.store.reading() as db:
-        row = db.execute("select at, kind from model_events order by id desc limit 1").fetchone()
-    return RetrainEntry(datetime.fromisoformat(row[0]), RetrainEvent(row[1])) if row else None
-
-
-def write_entry(services: Services, event: RetrainEvent) -> RetrainEntry:
-    entry = RetrainEntry(services.clock(), event)
-    with services.store.writing() as db:
-        db.execute(
-            "insert into model_events (at, kind) values (?, ?)", [entry.at.isoformat(), event]
-        )
-    return entry
-
-
 class Retraining:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, store: Store, worker: Worker, failures: FailureLog, clock: Clock) -> None:
+        self._store = store
+        self._worker = worker
+        self._failures = failures
+        self._clock = clock
         self._running = threading.Lock()
 
     @property
     def is_running(self) -> bool:
         return self._running.locked()
+
+    def last_entry(self) -> RetrainEntry | None:
+        with self._store.reading() as db:
+            row = next(db.table("model_events").rows_where(order_by="id desc", limit=1), None)
+        if row is None:
+            return None
+        return RetrainEntry(datetime.fromisoformat(row["at"]), RetrainEvent(row["kind"]))
+
+    def is_week_up(self) -> bool:
+        """The first time that this is asked starts the first week."""
+        entry = self.last_entry() or self._write(RetrainEvent.FIRST_START)
+        return self._clock() >= entry.next_weekly
 
     def run(self, on_step: Callable[[str], None] = log.info) -> TaskDone:
         if not self._running.acquire(blocking=False):
@@ -79,22 +79,26 @@ class Retraining:
             self._running.release()
 
     def _run(self, on_step: Callable[[str], None]) -> TaskDone:
-        services, runner = self._services, self._services.shared(Worker)
-        write_entry(services, RetrainEvent.UNFINISHED)
+        self._write(RetrainEvent.UNFINISHED)
         try:
-            done = runner.run(Task.RETRAIN, queue=True, on_step=on_step)
+            done = self._worker.run(Task.RETRAIN, queue=True, on_step=on_step)
         except TaskError as error:
-            if not runner.is_stopping:
-                record_failure(services, AREA, str(error))
+            if not self._worker.is_stopping:
+                self._failures.failed(AREA, str(error))
             raise
-        note_repairs(services, done.repairs)
         if done.verdict and done.verdict.objections:
-            write_entry(services, RetrainEvent.REFUSED)
-            record_failure(services, AREA, f"Refused: {'; '.join(done.verdict.objections)}.")
+            self._write(RetrainEvent.REFUSED)
+            self._failures.failed(AREA, f"Refused: {'; '.join(done.verdict.objections)}.")
         else:
-            write_entry(services, RetrainEvent.PROMOTED)
-            record_success(services, AREA)
+            self._write(RetrainEvent.PROMOTED)
+            self._failures.succeeded(AREA)
         return done
+
+    def _write(self, event: RetrainEvent) -> RetrainEntry:
+        entry = RetrainEntry(self._clock(), event)
+        with self._store.writing() as db:
+            db.table("model_events").insert({"at": entry.at.isoformat(), "kind": event.value})
+        return entry
 
 
 def model_name(bundle: Bundle | None) -> str:

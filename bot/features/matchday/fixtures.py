@@ -1,8 +1,8 @@
-"""Suggestions for the slash options that take a club or “all”."""
+"""`!fixtures` and `!preview`: the coming matches, and the next one's preview."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
 
 from bot.core.command import Command, Option, Section, complete_club
 from bot.core.errors import RefusalError, UsageError
@@ -10,21 +10,16 @@ from bot.core.markup import listed, timestamp
 from bot.core.reply import Field, Menu, Reply
 from bot.core.request import Request
 from bot.features.matchday import posts
-from bot.features.matchday.freshness import fixture_list_fault
+from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.ledger import PostKind
-from bot.features.matchday.outbox import MatchView, PostWriter
 from bot.features.matchday.subscriptions import EVERY_CLUB, Subscriptions
-from bot.language.grammar import parse_match
-from bot.language.matchup import Matchup, read_matchup
+from bot.features.matchday.writer import MatchView, PostWriter
+from bot.language.matchup import Matchup, match_words, read_matchup
 from inference.football.records import Fixture
 from inference.forecast import Venue
-
-if TYPE_CHECKING:
-    from inference.predictor import Predictor
-
+from inference.predictor import Predictor
 
 SHOWN = 10  # A whole round.
-
 SAMPLE_OPPONENTS = ("Everton", "Fulham")
 
 
@@ -33,15 +28,9 @@ def complete_club_or_all(request: Request, options: Mapping[str, str]) -> list[s
     return everything + complete_club(request, options)
 
 
-def complete_followed(request: Request, options: Mapping[str, str]) -> list[str]:
-    following = Subscriptions(request.services.store).in_channel(request.origin.channel)
-    names = [*(each.club for each in following), EVERY_CLUB]
-    return [name for name in names if request.text.lower() in name.lower()]
-
-
-def fixtures(request: Request) -> Reply:
-    predictor = request.predictor
-    club = None if request.text.lower() in ("", EVERY_CLUB) else request.club(request.text)
+def _fixtures(freshness: FixtureFreshness, request: Request) -> Reply:
+    predictor, typed = request.predictor, request.text_of("club")
+    club = None if typed.lower() in ("", EVERY_CLUB) else request.club(typed)
     if not predictor.fixtures:
         raise RefusalError(
             "I have no fixture list yet; it comes with my first sync (`touchline sync`). "
@@ -53,7 +42,7 @@ def fixtures(request: Request) -> Reply:
         for each in predictor.fixtures
         if club in (None, each.home, each.away) and each.kickoff is None and each.score is None
     ]
-    fault = fixture_list_fault(request.services)
+    fault = freshness.fault()
     lines = [f"⚠️ These may have changed, as {fault}.\n"] if fault else []
     lines += [_line(each) for each in coming] or ["No more matches have a date this season."]
     choices = [
@@ -84,40 +73,44 @@ def _as_data(fixture: Fixture) -> dict[str, object]:
     return {key: getattr(fixture, key) for key in keys}
 
 
-def preview(request: Request) -> Reply:
+def _preview(
+    writer: PostWriter, subscriptions: Subscriptions, freshness: FixtureFreshness, request: Request
+) -> Reply:
     predictor = request.predictor
-    club, opponent = _asked(request, predictor)
+    club, opponent = _asked(request, predictor, subscriptions)
     fixtures = predictor.upcoming(request.now, club)
     fixture = next((each for each in fixtures if opponent in (None, each.home, each.away)), None)
     if fixture is None or fixture.kickoff is None:
         return _sample(request, predictor, club or request.club(), opponent)
-    edition = MatchView(predictor, fixture, fixture.kickoff, request.now)
-    reply = request.services.shared(PostWriter).build_up(edition, PostKind.PREVIEW, None)
-    fault = fixture_list_fault(request.services)
+    reply = writer.build_up(MatchView(predictor, fixture, request.now), PostKind.PREVIEW, None)
+    fault = freshness.fault()
     warning = f"⚠️ This may be out of date, as {fault}.\n\n" if fault else ""
     # Under a scheduled post's title, it could be taken for one that was in doubt.
     title = f"Coming up: {fixture.home} vs {fixture.away}"
     return replace(reply, title=title, text=warning + reply.text)
 
 
-def _asked(request: Request, predictor: "Predictor") -> tuple[str | None, str | None]:
+def _asked(
+    request: Request, predictor: Predictor, subscriptions: Subscriptions
+) -> tuple[str | None, str | None]:
     """The club, or None for any; and the opponent, if one was named."""
-    if request.text.lower() == EVERY_CLUB:
+    typed = request.text_of("club")
+    if typed.lower() == EVERY_CLUB:
         return None, None
-    words = parse_match(request.text)
+    words = match_words(request, request.text)
     if words.clauses or words.venue or words.score:
         raise UsageError(f"For a what-if, ask `{request.prefix}predict`.")
     if words.has_versus:
         matchup = read_matchup(request, predictor)
         return matchup.club, matchup.opponent
-    following = Subscriptions(request.services.store).in_channel(request.origin.channel)
+    following = subscriptions.in_channel(request.origin.channel)
     clubs = [each.club for each in following if each.club in predictor.clubs]
-    if clubs and not request.text and request.chosen_club not in clubs:
+    if clubs and not typed and request.chosen_club not in clubs:
         return clubs[0], None
-    return request.club(request.text), None
+    return request.club(typed), None
 
 
-def _sample(request: Request, predictor: "Predictor", club: str, opponent: str | None) -> Reply:
+def _sample(request: Request, predictor: Predictor, club: str, opponent: str | None) -> Reply:
     others = [each for each in predictor.clubs if each != club]
     opponent = opponent or next((each for each in SAMPLE_OPPONENTS if each in others), others[0])
     forecast = predictor.predict(club, opponent, now=request.now)
@@ -128,25 +121,31 @@ def _sample(request: Request, predictor: "Predictor", club: str, opponent: str |
     return replace(reply, text=text, data={**reply.data, "sample": True})
 
 
-FIXTURES = Command(
-    "fixtures",
-    fixtures,
-    Section.MATCHDAY,
-    "The coming matches, in your time zone.",
-    usage="[club]",
-    examples=["fixtures", "fixtures Arsenal"],
-    aliases=["fixture", "schedule", "matches"],
-    options=[Option("club", "One club’s; the league’s by default", complete=complete_club_or_all)],
-)
+def fixtures_command(freshness: FixtureFreshness) -> Command:
+    return Command(
+        "fixtures",
+        partial(_fixtures, freshness),
+        Section.MATCHDAY,
+        "The coming matches, in your time zone.",
+        usage="[club]",
+        examples=["fixtures", "fixtures Arsenal"],
+        aliases=["fixture", "schedule", "matches"],
+        options=[
+            Option("club", "One club’s; the league’s by default", complete=complete_club_or_all)
+        ],
+    )
 
 
-PREVIEW = Command(
-    "preview",
-    preview,
-    Section.MATCHDAY,
-    "Show the next match’s preview now.",
-    usage="[club|all]",
-    examples=["preview", "preview Arsenal", "preview Arsenal vs Chelsea"],
-    details="It pings nobody, and the scheduled preview still comes.",
-    options=[Option("club", "Whose next match", complete=complete_club_or_all)],
-)
+def preview_command(
+    writer: PostWriter, subscriptions: Subscriptions, freshness: FixtureFreshness
+) -> Command:
+    return Command(
+        "preview",
+        partial(_preview, writer, subscriptions, freshness),
+        Section.MATCHDAY,
+        "Show the next match’s preview now.",
+        usage="[club|all]",
+        examples=["preview", "preview Arsenal", "preview Arsenal vs Chelsea"],
+        details="It pings nobody, and the scheduled preview still comes.",
+        options=[Option("club", "Whose next match", complete=complete_club_or_all)],
+    )

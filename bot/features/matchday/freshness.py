@@ -1,11 +1,17 @@
 """Says whether the fixture list can be trusted enough to post from."""
 
 from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bot.core.markup import counted, duration
-from bot.jobs.timetable import SYNC_EVERY, Timetable
-from bot.services import Services
+from bot.core.serving import ServingModel
+from bot.jobs.timetable import SYNC_EVERY
+from bot.settings import Clock
 from inference.football.seasons import season_start
+
+if TYPE_CHECKING:
+    from training.release.sync_record import SyncRecord
 
 TRUSTED_FOR = timedelta(hours=24)
 LAPSE = SYNC_EVERY + timedelta(minutes=15)  # Any older, and the list has missed a sync.
@@ -14,48 +20,53 @@ RESULT_OVERDUE = timedelta(days=7)
 OVERDUE_TOLERATED = 3  # So few may be postponements that the source has not marked.
 
 
-def fixture_list_fault(services: Services) -> str:
-    """A clause such as “my fixture list is stale, …”; nothing if it is sound."""
-    age = fixtures_age(services)
-    if age is None or not (predictor := services.predictor()).fixtures:
-        return "I have no fixture list yet"
-    if all(each.score for each in predictor.fixtures):  # A finished list needs no confirming.
-        is_summer = services.clock() < season_start(predictor.season + 1) + SUMMER_BREAK
-        return "" if is_summer else "my fixture list is stale (it is last season’s)"
-    if age > TRUSTED_FOR:
-        return f"my fixture list is stale (last confirmed {duration(age)} ago)"
-    # A source that has stopped being updated still answers, so a sync alone proves too little.
-    cutoff = services.clock() - RESULT_OVERDUE
-    overdue = sum(
-        each.score is None and each.kickoff is not None and predictor.as_of < each.kickoff < cutoff
-        for each in predictor.fixtures
-    )
-    if overdue > OVERDUE_TOLERATED:
-        return f"my fixture list is stale (it lacks {counted(overdue, 'result')})"
-    return ""
+class FixtureFreshness:
+    def __init__(self, home: Path, models: ServingModel, clock: Clock) -> None:
+        self._home = home
+        self._models = models
+        self._clock = clock
 
+    def last_sync(self) -> "SyncRecord | None":
+        # It loads every source and the HTTP client, which `touchline ask` seldom needs.
+        from training.release.sync_record import read_sync_record
 
-def awaits_sync(services: Services) -> bool:
-    """After downtime a match may have been moved, and the sync that would tell is on its way."""
-    age = fixtures_age(services)
-    has_lapsed = age is not None and age > LAPSE
-    return has_lapsed and services.shared(Timetable).is_catching_up()
+        return read_sync_record(self._home)
 
+    def age(self) -> timedelta | None:
+        """How long ago a sync last confirmed the served fixture list; None if none ever has."""
+        record = self.last_sync()
+        if record is None or record.fixtures_confirmed_at is None:
+            return None
+        return max(self._clock() - record.fixtures_confirmed_at, timedelta())
 
-def silence_warning(services: Services) -> str:
-    """What to tell a subscriber while nothing can be posted; else nothing."""
-    fault = fixture_list_fault(services)
-    return fault and (
-        f"⚠️ **Nothing will be posted for now**, because {fault}. Posts start by themselves "
-        "once a sync brings a fresh one; whoever runs me can try `touchline sync`."
-    )
+    def has_missed_a_sync(self) -> bool:
+        age = self.age()
+        return age is not None and age > LAPSE
 
+    def fault(self) -> str:
+        """A clause such as “my fixture list is stale, …”; nothing if it is sound."""
+        age, now = self.age(), self._clock()
+        if age is None or not (predictor := self._models.predictor()).fixtures:
+            return "I have no fixture list yet"
+        if all(each.score for each in predictor.fixtures):  # A finished list needs no confirming.
+            is_summer = now < season_start(predictor.season + 1) + SUMMER_BREAK
+            return "" if is_summer else "my fixture list is stale (it is last season’s)"
+        if age > TRUSTED_FOR:
+            return f"my fixture list is stale (last confirmed {duration(age)} ago)"
+        # A source that has stopped being updated still answers, so a sync alone proves too little.
+        overdue = sum(
+            each.score is None and predictor.as_of < each.kickoff < now - RESULT_OVERDUE
+            for each in predictor.fixtures
+            if each.kickoff
+        )
+        if overdue > OVERDUE_TOLERATED:
+            return f"my fixture list is stale (it lacks {counted(overdue, 'result')})"
+        return ""
 
-def fixtures_age(services: Services) -> timedelta | None:
-    """How long ago a sync last confirmed the served fixture list; None if none ever has."""
-    from training.release.sync_record import read_sync_record
-
-    receipt = read_sync_record(services.settings.home)
-    if receipt is None or receipt.fixtures_confirmed_at is None:
-        return None
-    return max(services.clock() - receipt.fixtures_confirmed_at, timedelta())
+    def silence_warning(self) -> str:
+        """What to tell a subscriber while nothing can be posted; else nothing."""
+        fault = self.fault()
+        return fault and (
+            f"⚠️ **Nothing will be posted for now**, because {fault}. Posts start by themselves "
+            "once a sync brings a fresh one; whoever runs me can try `touchline sync`."
+        )

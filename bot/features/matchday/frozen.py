@@ -12,7 +12,7 @@ from bot.features.matchday.ledger import match_key, to_seconds
 from bot.store.database import Store
 from inference.football.formations import Formation
 from inference.football.records import Fixture, Outcome, Player, TeamSheet
-from inference.football.scores import Scoreline
+from inference.football.scores import Scoreline, result_of
 from inference.forecast import Forecast, SideForecast
 
 SCORES_KEPT = 10
@@ -71,32 +71,32 @@ class SettledMatch:
 
     fixture: Fixture
     score: tuple[int, int]
-    tip: FrozenForecast
-    blind_tip: FrozenForecast | None  # The last one made without the team sheets.
+    said: FrozenForecast
+    blind: FrozenForecast | None  # The last one made without the team sheets.
 
     @property
     def result(self) -> int:
         """What happened, as a place in an `Outcome`."""
-        home, away = self.score
-        return 0 if home > away else 1 if home == away else 2
+        return result_of(*self.score)
 
     @property
     def is_right(self) -> bool:
-        return self.tip.pick == self.result
+        return self.said.pick == self.result
 
 
 class FrozenForecasts:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def freeze(self, fixture: Fixture, kickoff: datetime, version: str, tip: FrozenForecast) -> int:
-        """Stores a tip unless the same data has given one already, and returns its id."""
-        identity = match_key(fixture), to_seconds(kickoff), version, tip.knows_lineups
+    def freeze(self, fixture: Fixture, version: str, said: FrozenForecast) -> int:
+        """Stores a forecast unless the same data has given one already, and returns its id."""
+        assert fixture.kickoff
+        identity = match_key(fixture), to_seconds(fixture.kickoff), version, said.knows_lineups
         with self._store.writing() as db:
             db.execute(
                 "insert into forecasts (match, kickoff, version, knows_lineups, frozen_at, tip) "
                 "values (?, ?, ?, ?, ?, ?) on conflict do nothing",
-                [*identity, to_seconds(tip.made_at), msgspec.json.encode(tip).decode()],
+                [*identity, to_seconds(said.made_at), msgspec.json.encode(said).decode()],
             )
             (frozen,) = db.execute(
                 "select id from forecasts "
@@ -108,10 +108,10 @@ class FrozenForecasts:
     def last_before(self, fixture: Fixture, *, blind: bool = False) -> FrozenForecast | None:
         """The last before kick-off; if `blind`, the last made without the team sheets."""
         kickoff = fixture.kickoff and to_seconds(fixture.kickoff)
-        return self._tip(LAST_BEFORE, match_key(fixture), kickoff, not blind)
+        return self._first(LAST_BEFORE, match_key(fixture), kickoff, not blind)
 
     def numbered(self, number: int | None) -> FrozenForecast | None:
-        return self._tip("select tip from forecasts where id = ?", number)
+        return self._first("select tip from forecasts where id = ?", number)
 
     def settle(self, fixtures: Iterable[Fixture]) -> None:
         """Keeps results, as corrected, since the fixture list holds only one season."""
@@ -132,12 +132,12 @@ class FrozenForecasts:
             )
             fixtures = [msgspec.json.decode(row[0], type=Fixture) for row in rows]
         return [
-            SettledMatch(fixture, fixture.score, tip, self.last_before(fixture, blind=True))
+            SettledMatch(fixture, fixture.score, said, self.last_before(fixture, blind=True))
             for fixture in fixtures
-            if fixture.score and (tip := self.last_before(fixture))
+            if fixture.score and (said := self.last_before(fixture))
         ]
 
-    def _tip(self, query: str, *values: object) -> FrozenForecast | None:
+    def _first(self, query: str, *values: object) -> FrozenForecast | None:
         with self._store.reading() as db:
             row = db.execute(query, values).fetchone()
         return msgspec.json.decode(row[0], type=FrozenForecast) if row else None

@@ -1,4 +1,4 @@
-"""How the users' database writes a match and a moment."""
+"""The ledger of posts: each is entered before it is sent, and confirmed afterwards."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -24,8 +24,6 @@ class PostKind(StrEnum):
 CHOOSABLE = (PostKind.PREVIEW, PostKind.TEAM_NEWS, PostKind.FULL_TIME)
 
 KEPT = timedelta(days=14)  # After kick-off; far longer than any post stays due.
-
-
 IDENTIFIED = "channel = ? and match = ? and kind = ? and kickoff = ?"
 
 

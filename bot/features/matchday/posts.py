@@ -1,10 +1,9 @@
-"""The posts before kick-off: the preview, and the team news."""
+"""The words of each post: the preview, the team news, the result and the notices."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from bot.core.markup import listed, percent, percents, plain, timestamp
 from bot.core.reply import Field, Reply, choice
@@ -15,17 +14,13 @@ from bot.features.matchday.rules import PLAYERS, DuePost
 from inference.football.records import Fixture, Player, TeamSheet
 from inference.football.seasons import season_name
 from inference.forecast import Forecast, SideForecast
-
-if TYPE_CHECKING:
-    from inference.predictor import Predictor
-
+from inference.predictor import Predictor
 
 FORM_SHOWN = 5
-
 UPSET = 0.2  # A win that we thought less likely than this.
 
 
-def preview_post(title: str, forecast: Forecast, predictor: "Predictor", now: datetime) -> Reply:
+def preview_post(title: str, forecast: Forecast, predictor: Predictor, now: datetime) -> Reply:
     reply = forecast_reply(forecast, now)
     form = "\n".join(_form(side.club, predictor) for side in (forecast.club, forecast.opponent))
     fields = [Field("Form (latest last)", form), *reply.fields]
@@ -56,15 +51,15 @@ def team_news_post(
     )
 
 
-def _form(club: str, predictor: "Predictor") -> str:
-    dossier = predictor.state.scouting.dossiers.get(club)
-    if dossier is None or not dossier.form:
+def _form(club: str, predictor: Predictor) -> str:
+    club_form = predictor.state.scouting.dossiers.get(club)
+    if club_form is None or not club_form.form:
         return f"{club}: no recent league match that I know of"
-    form = f"{club}: **{' '.join(dossier.form[-FORM_SHOWN:])}**"
-    campaign = dossier.campaigns[-1]
-    if campaign.season < predictor.season:
-        league = "" if campaign.division == 1 else ", in the Championship"
-        return f"{form} ({season_name(campaign.season)}{league})"
+    form = f"{club}: **{' '.join(club_form.form[-FORM_SHOWN:])}**"
+    latest = club_form.campaigns[-1]
+    if latest.season < predictor.season:
+        league = "" if latest.division == 1 else ", in the Championship"
+        return f"{form} ({season_name(latest.season)}{league})"
     for last in reversed(predictor.fixtures):
         if last.score and club in (last.home, last.away):
             scored, conceded = last.score if last.home == club else last.score[::-1]
@@ -111,9 +106,9 @@ def _eleven(side: SideForecast) -> str:
 
 def _surprises(side: SideForecast, expected: FrozenSide) -> str:
     named = {pick.player.code: pick.player for pick in side.lineup.picks}
-    tipped = {player.code: player for player in expected.starters}
-    came_in = [player for code, player in named.items() if code not in tipped]
-    left_out = [player for code, player in tipped.items() if code not in named]
+    foreseen = {player.code: player for player in expected.starters}
+    came_in = [player for code, player in named.items() if code not in foreseen]
+    left_out = [player for code, player in foreseen.items() if code not in named]
     if not came_in:
         return "Just the XI that I expected."
     return f"Changes from my XI: **{_names(came_in)}** in; {_names(left_out)} out."
@@ -124,15 +119,15 @@ def _names(players: Iterable[Player]) -> str:
 
 
 def full_time_post(
-    fixture: Fixture, tip: FrozenForecast | None, blind_tip: FrozenForecast | None
+    fixture: Fixture, said: FrozenForecast | None, blind: FrozenForecast | None
 ) -> Reply:
     assert fixture.score
     title = PostKind.FULL_TIME.headline(fixture)
     data = {"post": "full time", "home": fixture.home, "away": fixture.away, "score": fixture.score}
-    if tip is None:
+    if said is None:
         return Reply("I made no forecast before this one kicked off.", title=title, data=data)
-    match = SettledMatch(fixture, fixture.score, tip, blind_tip)
-    when = "once the XIs were in" if tip.knows_lineups else "before kick-off"
+    match = SettledMatch(fixture, fixture.score, said, blind)
+    when = "once the XIs were in" if said.knows_lineups else "before kick-off"
     fields = [Field(f"What I said {when}", _chances(match)), Field("The score", _score(match))]
     if lineups := _lineups(match):
         fields.append(Field("The line-ups", lineups))
@@ -140,7 +135,7 @@ def full_time_post(
         _verdict(match),
         title=title,
         fields=fields,
-        data={**data, "outcome": tip.outcome._asdict(), "right": match.is_right},
+        data={**data, "outcome": said.outcome._asdict(), "right": match.is_right},
         buttons=[choice("My record so far", "record")],
     )
 
@@ -150,28 +145,28 @@ def outcome_names(fixture: Fixture) -> tuple[str, str, str]:
 
 
 def _verdict(match: SettledMatch) -> str:
-    fixture, tip = match.fixture, match.tip
+    fixture, said = match.fixture, match.said
     events = f"{fixture.home} to win", "a draw", f"{fixture.away} to win"
-    chance = tip.shown[match.result]
+    chance = said.shown[match.result]
     if match.is_right:
         return f"✅ **Called it.** My pick was {events[match.result]}, at {chance}."
-    is_upset = tip.outcome[match.result] < UPSET and match.score[0] != match.score[1]
+    is_upset = said.outcome[match.result] < UPSET and match.score[0] != match.score[1]
     return (
         f"❌ **{'An upset.' if is_upset else 'Not my pick.'}** I had {events[match.result]} "
-        f"at {chance}, and {events[tip.pick]} at {tip.shown[tip.pick]}."
+        f"at {chance}, and {events[said.pick]} at {said.shown[said.pick]}."
     )
 
 
 def _chances(match: SettledMatch) -> str:
     """What happened is in bold."""
     names = outcome_names(match.fixture)
-    parts = [f"{name} {each}" for name, each in zip(names, match.tip.shown, strict=True)]
+    parts = [f"{name} {each}" for name, each in zip(names, match.said.shown, strict=True)]
     parts[match.result] = f"**{parts[match.result]}**"
     return " · ".join(parts)
 
 
 def _score(match: SettledMatch) -> str:
-    scores, final = match.tip.scores, "{}–{}".format(*match.score)
+    scores, final = match.said.scores, "{}–{}".format(*match.score)
     chances = {(score.scored, score.conceded): score.chance for score in scores}
     best = scores[0]
     if match.score == (best.scored, best.conceded):
@@ -183,10 +178,10 @@ def _score(match: SettledMatch) -> str:
 
 
 def _lineups(match: SettledMatch) -> str:
-    fixture, tip = match.fixture, match.blind_tip
-    if not (tip and fixture.home_sheet and fixture.away_sheet):
+    fixture, said = match.fixture, match.blind
+    if not (said and fixture.home_sheet and fixture.away_sheet):
         return ""
-    home, away = tip.home.named_in(fixture.home_sheet), tip.away.named_in(fixture.away_sheet)
+    home, away = said.home.named_in(fixture.home_sheet), said.away.named_in(fixture.away_sheet)
     return (
         f"Before they were announced, I named {home} of the {PLAYERS} starters for "
         f"{fixture.home} and {away} for {fixture.away}."

@@ -1,7 +1,8 @@
-"""Scores the frozen forecasts against what happened."""
+"""`!record`: how the forecasts that were frozen before kick-off have really done."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from itertools import groupby
 
 import numpy as np
@@ -15,12 +16,12 @@ from bot.features.matchday.posts import outcome_names
 from bot.features.matchday.rules import PLAYERS
 from bot.features.matchday.subscriptions import EVERY_CLUB
 from inference.football.names import find_club
+from inference.football.scores import WIN
 from inference.football.seasons import season_name
 from training.evaluation.measures import paired_interval, ranked_probability
 
 USUAL_SHARES = (0.45, 0.24, 0.31)  # Roughly how Premier League matches end: home, draw, away.
 ENOUGH_TO_JUDGE = 30  # Matches; with fewer, a bootstrap interval is too narrow to trust.
-
 LATEST = 5
 
 
@@ -34,25 +35,25 @@ class ForecastRecord:
     rps: float
     usual_rps: float  # Of giving every match the usual shares.
     rps_interval: tuple[float, float] | None  # 95%, of ours less that.
-    lineups: int  # Sides whose XI we tipped, and then saw announced.
+    lineups: int  # Sides whose XI we forecast, and then saw announced.
     starters_named: int
     formations: int  # Those of them whose formation was announced too.
     formations_right: int
 
 
 def score_record(matches: Sequence[SettledMatch]) -> ForecastRecord:
-    outcomes = np.array([match.tip.outcome for match in matches])
+    outcomes = np.array([match.said.outcome for match in matches])
     results = np.array([match.result for match in matches])
     ours = ranked_probability(outcomes, results)
     usual = ranked_probability(np.tile(USUAL_SHARES, (len(matches), 1)), results)
     can_judge = len(matches) >= ENOUGH_TO_JUDGE
     sides = [
-        (tipped, sheet)
+        (foreseen, sheet)
         for match in matches
-        if (tip := match.blind_tip)
-        for tipped, sheet in (
-            (tip.home, match.fixture.home_sheet),
-            (tip.away, match.fixture.away_sheet),
+        if (said := match.blind)
+        for foreseen, sheet in (
+            (said.home, match.fixture.home_sheet),
+            (said.away, match.fixture.away_sheet),
         )
         if sheet
     ]
@@ -60,21 +61,20 @@ def score_record(matches: Sequence[SettledMatch]) -> ForecastRecord:
         matches=len(matches),
         right=sum(match.is_right for match in matches),
         expected_right=float(outcomes.max(axis=1).sum()),
-        home_wins=int((results == 0).sum()),
-        exact_scores=sum(match.tip.scores[0][:2] == match.score for match in matches),
+        home_wins=int((results == WIN).sum()),
+        exact_scores=sum(match.said.scores[0][:2] == match.score for match in matches),
         rps=float(ours.mean()),
         usual_rps=float(usual.mean()),
         rps_interval=paired_interval(ours - usual, np.random.default_rng(0)) if can_judge else None,
         lineups=len(sides),
-        starters_named=sum(tipped.named_in(sheet) for tipped, sheet in sides),
+        starters_named=sum(foreseen.named_in(sheet) for foreseen, sheet in sides),
         formations=sum(sheet.formation is not None for _, sheet in sides),
-        formations_right=sum(tipped.formation is sheet.formation for tipped, sheet in sides),
+        formations_right=sum(foreseen.formation is sheet.formation for foreseen, sheet in sides),
     )
 
 
-def record(request: Request) -> Reply:
-
-    club, matches = _matches(request)
+def _record(frozen: FrozenForecasts, request: Request) -> Reply:
+    club, matches = _matches(frozen, request)
     if not matches:
         return Reply(
             f"No {club + ' ' if club else ''}match has finished since I began freezing forecasts "
@@ -97,18 +97,18 @@ def record(request: Request) -> Reply:
     )
 
 
-def _matches(request: Request) -> tuple[str | None, list[SettledMatch]]:
-    predictor, frozen = request.predictor, FrozenForecasts(request.services.store)
+def _matches(frozen: FrozenForecasts, request: Request) -> tuple[str | None, list[SettledMatch]]:
+    predictor, typed = request.predictor, request.text_of("club")
     frozen.settle(predictor.fixtures)
     matches = frozen.settled()
-    if request.text.lower() in ("", EVERY_CLUB):
+    if typed.lower() in ("", EVERY_CLUB):
         return None, matches
     seen = {club for match in matches for club in (match.fixture.home, match.fixture.away)}
-    club = find_club(request.text, sorted(seen.union(predictor.clubs)))
+    club = find_club(typed, sorted(seen.union(predictor.clubs)))
     return club, [match for match in matches if club in (match.fixture.home, match.fixture.away)]
 
 
-def _headline(tally: "ForecastRecord") -> str:
+def _headline(tally: ForecastRecord) -> str:
     return (
         f"**I called {tally.right:,} of {tally.matches:,} right "
         f"({percent(tally.right / tally.matches)}).** My own chances promised about "
@@ -117,7 +117,7 @@ def _headline(tally: "ForecastRecord") -> str:
     )
 
 
-def _chances(tally: "ForecastRecord") -> str:
+def _chances(tally: ForecastRecord) -> str:
     if tally.rps_interval is None:
         verdict = "That is too few matches to tell skill from luck."
     elif tally.rps_interval[1] < 0:
@@ -132,7 +132,7 @@ def _chances(tally: "ForecastRecord") -> str:
     )
 
 
-def _lineups(tally: "ForecastRecord") -> str:
+def _lineups(tally: ForecastRecord) -> str:
     if not tally.lineups:
         return ""
     named = f"**{tally.starters_named / tally.lineups:.1f}** of {PLAYERS} starters on average"
@@ -149,22 +149,23 @@ def _seasons(matches: Sequence[SettledMatch]) -> str:
 
 
 def _line(match: SettledMatch) -> str:
-    fixture, tip = match.fixture, match.tip
+    fixture, said = match.fixture, match.said
     result = f"{fixture.home} {match.score[0]}–{match.score[1]} {fixture.away}"
-    pick = f"{outcome_names(fixture)[tip.pick]} {tip.shown[tip.pick]}"
+    pick = f"{outcome_names(fixture)[said.pick]} {said.shown[said.pick]}"
     return f"{'✅' if match.is_right else '❌'} {result} (I said {pick})"
 
 
-RECORD = Command(
-    "record",
-    record,
-    Section.MATCHDAY,
-    "How my forecasts have really done.",
-    usage="[club]",
-    examples=["record", "record Arsenal"],
-    details=(
-        "I freeze a forecast before every Premier League match while I am running, whether or "
-        "not anyone follows it, and never change it afterwards."
-    ),
-    options=[Option("club", "Only this club’s matches", complete=complete_club)],
-)
+def record_command(frozen: FrozenForecasts) -> Command:
+    return Command(
+        "record",
+        partial(_record, frozen),
+        Section.MATCHDAY,
+        "How my forecasts have really done.",
+        usage="[club]",
+        examples=["record", "record Arsenal"],
+        details=(
+            "I freeze a forecast before every Premier League match while I am running, whether or "
+            "not anyone follows it, and never change it afterwards."
+        ),
+        options=[Option("club", "Only this club’s matches", complete=complete_club)],
+    )

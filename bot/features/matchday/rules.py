@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from bot.core.serving import ServingModel
 from bot.features.matchday.ledger import CHOOSABLE, Delivery, Ledger, PostKind, match_key
-from bot.features.matchday.subscriptions import Subscription, Subscriptions, by_channel
-from bot.services import Services
+from bot.features.matchday.subscriptions import Subscription, by_channel
+from bot.settings import Clock
 from inference.football.records import Fixture
 
 SHEETS_EXPECTED = timedelta(minutes=75)  # Before kick-off, by the league's rules.
@@ -131,38 +132,34 @@ class PostRules:
         return DuePost(kind, kickoff, expires, sorted(roles))
 
 
-def next_posts(
-    services: Services, server: int | None, channel: int, limit: int
-) -> list[PlannedPost]:
-    """The soonest in this server, or in this DM; paused channels have none."""
-    visible = Subscriptions(services.store).visible_from(server, channel)
-    return planned_posts(services, [each for each in visible if not each.pause], limit)
+class PostSchedule:
+    """Looks ahead to the posts that channels can expect."""
 
+    def __init__(
+        self, ledger: Ledger, models: ServingModel, clock: Clock, *, has_team_news: bool
+    ) -> None:
+        self._ledger = ledger
+        self._models = models
+        self._clock = clock
+        self.has_team_news = has_team_news
 
-def count_paused(services: Services, server: int | None, channel: int) -> int:
-    """The paused subscriptions in this server, or in this DM."""
-    visible = Subscriptions(services.store).visible_from(server, channel)
-    return sum(each.pause is not None for each in visible)
-
-
-def planned_posts(
-    services: Services, subscriptions: Sequence[Subscription], limit: int
-) -> list[PlannedPost]:
-    if not subscriptions:
-        return []
-    now, ledger, channels = services.clock(), Ledger(services.store), by_channel(subscriptions)
-    longest_lead = max(each.lead for each in subscriptions)
-    posts: list[PlannedPost] = []
-    for fixture in services.predictor().fixtures:
-        if fixture.kickoff is None or fixture.kickoff < now - RESULT_LASTS:
-            continue
-        if len(posts) == limit and posts[-1].when < fixture.kickoff - longest_lead:
-            break
-        sent = ledger.of_match(match_key(fixture))
-        for channel, following in channels.items():
-            times = PostRules(fixture, following, sent.get(channel, ())).expected(now)
-            if not services.settings.premier_league_feed:
-                times.pop(PostKind.TEAM_NEWS, None)
-            posts += [PlannedPost(when, kind, fixture, channel) for kind, when in times.items()]
-        posts = sorted(posts, key=lambda post: post.when)[:limit]
-    return posts
+    def next_posts(self, subscriptions: Sequence[Subscription], limit: int) -> list[PlannedPost]:
+        """The soonest; paused channels have none."""
+        channels = by_channel(each for each in subscriptions if not each.pause)
+        if not channels:
+            return []
+        now, longest_lead = self._clock(), max(each.lead for each in subscriptions)
+        posts: list[PlannedPost] = []
+        for fixture in self._models.predictor().fixtures:
+            if fixture.kickoff is None or fixture.kickoff < now - RESULT_LASTS:
+                continue
+            if len(posts) == limit and posts[-1].when < fixture.kickoff - longest_lead:
+                break
+            sent = self._ledger.of_match(match_key(fixture))
+            for channel, following in channels.items():
+                times = PostRules(fixture, following, sent.get(channel, ())).expected(now)
+                if not self.has_team_news:
+                    times.pop(PostKind.TEAM_NEWS, None)
+                posts += [PlannedPost(when, kind, fixture, channel) for kind, when in times.items()]
+            posts = sorted(posts, key=lambda post: post.when)[:limit]
+        return posts

@@ -1,37 +1,261 @@
-"""Puts subscriptions into words."""
+"""`!subscribe`, `!unsubscribe` and `!subscriptions`: which matches are posted where."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from bot.core.command import Command, Kind, Option, Section
 from bot.core.errors import RefusalError, UsageError
-from bot.core.markup import counted, listed, plain, timestamp
-from bot.core.reply import Call, Choice, Field, Reply
+from bot.core.markup import channel_links, counted, listed, plain, timestamp
+from bot.core.reply import Call, Choice, Field, Reply, choice
 from bot.core.request import TERMINAL_ID, Rank, Request
-from bot.features.matchday.fixtures import complete_club_or_all, complete_followed
-from bot.features.matchday.freshness import silence_warning
+from bot.features.matchday.fixtures import complete_club_or_all
+from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.ledger import PostKind
-from bot.features.matchday.rules import PlannedPost, next_posts, planned_posts
+from bot.features.matchday.rules import PlannedPost, PostSchedule
 from bot.features.matchday.subscriptions import EVERY_CLUB, Subscription, Subscriptions, by_channel
-from bot.features.matchday.terms import SubscriptionTerms, read_clubs, read_terms
+from bot.features.matchday.terms import POST_CHOICES, SubscriptionTerms, read_clubs, read_terms
 
 DAY, HOUR, MINUTE = timedelta(days=1), timedelta(hours=1), timedelta(minutes=1)
-
 LOOK_AHEAD = 50  # Posts; enough to reach a preview from the middle of a round.
-POST_CHOICES = (
-    "all posts",
-    "preview",
-    "team news",
-    "results",
-    "preview and team news",
-    "preview and results",
-    "team news and results",
-)
-
+NEXT_POSTS = 3
 CHANNEL = re.compile(r"(?:\bin\s+)?(?:<#(\d{1,20})>|#\S+)", re.IGNORECASE)
 
-NEXT_POSTS = 3
+
+class SubscriptionCommands:
+    def __init__(
+        self, stored: Subscriptions, schedule: PostSchedule, freshness: FixtureFreshness
+    ) -> None:
+        self._stored = stored
+        self._schedule = schedule
+        self._freshness = freshness
+
+    def commands(self) -> list[Command]:
+        subscribe = Command(
+            "subscribe",
+            self._subscribe,
+            Section.MATCHDAY,
+            "Have previews, team news and results posted here.",
+            usage="<club|all> [lead time] [@role] [preview] [team news] [results]",
+            examples=[
+                "subscribe Arsenal",
+                "subscribe spurs 3h",
+                "subscribe all results",
+                "subscribe Everton 2 days without team news",
+            ],
+            details=(
+                "Each match brings a preview (24 hours before kick-off, unless you say), team "
+                "news once the XIs are in, and the result. Name the posts you want to get only "
+                "those. Name a role, and the first post of each match pings it; `no ping` stops "
+                "that.\nSubscribe again to change anything. In a server it takes Manage Server; "
+                "anyone can subscribe by sending me a DM."
+            ),
+            aliases=["follow", "sub"],
+            options=[
+                Option("club", "A club, or “all”", required=True, complete=complete_club_or_all),
+                Option(
+                    "lead", "How long before kick-off to preview, such as 3h; 24 hours by default"
+                ),
+                Option("role", "A role to ping, once a match", kind=Kind.ROLE),
+                Option("posts", "Which posts; all three by default", choices=list(POST_CHOICES)),
+            ],
+            rank=Rank.MANAGER,
+        )
+        unsubscribe = Command(
+            "unsubscribe",
+            self._unsubscribe,
+            Section.MATCHDAY,
+            "Stop matchday posts.",
+            usage="[club|all|paused] [#channel]",
+            examples=["unsubscribe Arsenal", "unsubscribe all", "unsubscribe paused"],
+            details=(
+                "`all` stops everything in the channel. `paused` clears this server’s "
+                "subscriptions in channels that I can no longer reach."
+            ),
+            aliases=["unfollow", "unsub"],
+            options=[Option("club", "A club, “all” or “paused”", complete=self._complete_followed)],
+            rank=Rank.MANAGER,
+        )
+        subscriptions = Command(
+            "subscriptions",
+            self._subscriptions,
+            Section.MATCHDAY,
+            "List what is followed here, and the next posts.",
+            examples=["subscriptions"],
+            aliases=["subs", "following"],
+            rank=Rank.MANAGER,
+            private=True,
+        )
+        return [subscribe, unsubscribe, subscriptions]
+
+    def _subscribe(self, request: Request) -> Reply:
+        origin = request.origin
+        terms = read_terms(request)
+        if not terms.clubs and not request.chosen_club:
+            raise UsageError("Which club? Name one, or say `all`.")
+        earlier = {each.club: each for each in self._stored.in_channel(origin.channel)}
+        chosen = [
+            terms.applied_to(earlier.get(club) or Subscription(origin.channel, club, request.now))
+            for club in terms.clubs or [request.club()]
+        ]
+        self._stored.save(origin, chosen)
+        lines = [
+            f"{'Updated' if each.club in earlier else 'Subscribed'}: "
+            f"for **{describe_followed(each)}**, "
+            f"{describe_place(origin.channel, origin.server)} gets {describe_terms(each)}."
+            for each in chosen
+        ]
+        silence = self._freshness.silence_warning()
+        first, data = ("", None) if silence else self._first_post(request, chosen)
+        paragraphs = ["\n".join(lines), *self._warnings(request, terms, chosen), silence or first]
+        return Reply(
+            "\n\n".join(paragraphs),
+            data={
+                "subscriptions": [subscription_data(each) | {"paused": False} for each in chosen],
+                "first_post": data,
+                "missing_permissions": origin.missing_permissions,
+                "stale": bool(silence),
+            },
+            buttons=[choice("Show a preview now", "preview", club=chosen[0].club)],
+        )
+
+    def _first_post(self, request: Request, chosen: Sequence[Subscription]) -> tuple[str, object]:
+        posts = self._schedule.next_posts(
+            [replace(each, pause=None) for each in chosen], LOOK_AHEAD
+        )
+        if not posts:
+            return "No match has a date yet. I will start as soon as one does.", None
+        first = posts[0]
+        preview = next((post for post in posts if post.kind is PostKind.PREVIEW), first)
+        coming = [describe_post(post, request.now) for post in dict.fromkeys([first, preview])]
+        return f"First up: {'. Then '.join(coming)}.", first.when
+
+    def _warnings(
+        self, request: Request, terms: SubscriptionTerms, chosen: Sequence[Subscription]
+    ) -> list[str]:
+        warnings = []
+        if missing := request.origin.missing_permissions:
+            names = listed([f"**{name}**" for name in missing])
+            warnings.append(
+                f"⚠️ I am missing {names} in this channel, and need "
+                f"{'them' if len(missing) > 1 else 'it'} to post properly. "
+                "Grant that under Edit Channel → Permissions."
+            )
+        if terms.role and not terms.role.can_ping:
+            warnings.append(
+                f"⚠️ My ping will not reach {plain(terms.role.name)}. Let anyone mention that "
+                "role, or give me **Mention @\u200beveryone, @\u200bhere and All Roles**."
+            )
+        wants_news = any(PostKind.TEAM_NEWS in each.kinds for each in chosen)
+        if wants_news and not self._schedule.has_team_news:
+            warnings.append("There will be no team news while my line-up feed is switched off.")
+        return warnings
+
+    def _unsubscribe(self, request: Request) -> Reply:
+        origin = request.origin
+        visible = self._stored.visible_from(origin.server, origin.channel)
+        if request.text_of("club").lower() == "paused":
+            ending = [each for each in visible if each.pause]
+            if not ending:
+                raise RefusalError("Nothing is paused here.")
+        else:
+            ending = _chosen(request, _in_named_channels(request, visible))
+        self._stored.remove(ending)
+        lines = [
+            f"Unsubscribed {describe_place(channel, origin.server)} from "
+            f"{listed([f'**{describe_followed(each)}**' for each in ended])}."
+            for channel, ended in by_channel(ending).items()
+        ]
+        channels = {each.channel for each in ending}
+        if any(
+            each.club == EVERY_CLUB and each.channel in channels for each in {*visible} - {*ending}
+        ):
+            lines.append(
+                f"It still gets every match; `{request.prefix}unsubscribe all` stops that."
+            )
+        return Reply(
+            "\n".join(lines), data={"removed": [subscription_data(each) for each in ending]}
+        )
+
+    def _subscriptions(self, request: Request) -> Reply:
+        origin = request.origin
+        visible = self._stored.visible_from(origin.server, origin.channel)
+        data = {"subscriptions": [subscription_data(each) for each in visible]}
+        if not visible:
+            return Reply(f"None yet. `{request.prefix}subscribe Arsenal` starts one.", data=data)
+        silence = self._freshness.silence_warning()
+        posts = [] if silence else self._schedule.next_posts(visible, NEXT_POSTS)
+        coming = "\n".join(
+            f"• In {describe_place(post.channel, origin.server)}, "
+            f"{describe_post(post, request.now)}"
+            for post in posts
+        )
+        channels = [_channel(request, following) for following in by_channel(visible).values()]
+        return Reply(
+            "\n\n".join(filter(None, [silence, *channels])),
+            title="Subscriptions",
+            fields=[Field("Next", coming)] if coming else [],
+            data=data,
+        )
+
+    def _complete_followed(self, request: Request, options: Mapping[str, str]) -> list[str]:
+        following = self._stored.in_channel(request.origin.channel)
+        names = [*(each.club for each in following), EVERY_CLUB]
+        return [name for name in names if request.text.lower() in name.lower()]
+
+
+def _in_named_channels(request: Request, visible: Sequence[Subscription]) -> list[Subscription]:
+    """A deleted channel can still be named by its link."""
+    mentions, carried = CHANNEL.findall(request.text_of("club")), request.numbers("channels")
+    linked = (int(number) for number in mentions if number)
+    channels = {*carried, *request.origin.channels, *linked}
+    if not (mentions or carried):
+        channels = {request.origin.channel}
+    if following := [each for each in visible if each.channel in channels]:
+        return following
+    where = "there" if mentions or carried else "here"
+    advice = f" `{request.prefix}subscriptions` lists this server’s." if visible else ""
+    raise RefusalError(f"There is no subscription {where}.{advice}")
+
+
+def _chosen(request: Request, following: list[Subscription]) -> list[Subscription]:
+    names = sorted({each.club for each in following} - {EVERY_CLUB})
+    typed = CHANNEL.sub(" ", request.text_of("club"))
+    # A relegated club is no longer in the league, but can still be dropped.
+    clubs = read_clubs(typed, sorted({*request.predictor.clubs, *names}))
+    if EVERY_CLUB in clubs or (not clubs and len(following) == 1):
+        return following
+    if clubs and set(clubs) <= set(names):
+        return [each for each in following if each.club in clubs]
+    channels = tuple(by_channel(following))
+    links = "" if channels == (request.origin.channel,) else channel_links(channels)
+    choices = [
+        Choice(
+            "Stop everything" if club == EVERY_CLUB else club,
+            Call("unsubscribe", options={"club": club, "channels": channels}),
+            f"{club} {links}".strip(),
+        )
+        for club in (*names, EVERY_CLUB)
+    ]
+    current = listed([describe_followed(each) for each in following])
+    strangers = listed([club for club in clubs if club not in names], "or")
+    opening = f"There is no subscription to {strangers}, only to" if clubs else "I post"
+    raise RefusalError(f"{opening} {current}. What shall I stop?", choices)
+
+
+def _channel(request: Request, following: Sequence[Subscription]) -> str:
+    league, prefix = (EVERY_CLUB, *request.predictor.clubs), request.prefix
+    lines = [f"In {describe_place(following[0].channel, request.origin.server)}:"]
+    for each in following:
+        dormant = "" if each.club in league else " (not in the Premier League this season)"
+        lines.append(f"• For **{describe_followed(each)}**{dormant}, {describe_terms(each)}")
+    if pause := following[0].pause:
+        lines.append(
+            f"⏸️ **Paused.** {plain(pause.reason)} I try again at most once a day. "
+            f"`{prefix}subscribe` there resumes at once, and `{prefix}unsubscribe paused` ends it."
+        )
+    return "\n".join(lines)
 
 
 def describe_followed(subscription: Subscription) -> str:
@@ -80,212 +304,3 @@ def _lead(lead: timedelta) -> str:
     if lead > DAY and not lead % DAY:
         return counted(lead // DAY, "day")
     return counted(lead // MINUTE, "minute") if lead % HOUR else counted(lead // HOUR, "hour")
-
-
-def subscribe(request: Request) -> Reply:
-    origin, store = request.origin, Subscriptions(request.services.store)
-    terms = read_terms(request.text, origin, request.predictor.clubs)
-    if not terms.clubs and not request.chosen_club:
-        raise UsageError("Which club? Name one, or say `all`.")
-    earlier = {each.club: each for each in store.in_channel(origin.channel)}
-    chosen = [
-        terms.applied_to(earlier.get(club) or Subscription(origin.channel, club, request.now))
-        for club in terms.clubs or [request.club()]
-    ]
-    store.save(origin, chosen)
-    lines = [
-        f"{'Updated' if each.club in earlier else 'Subscribed'}: "
-        f"for **{describe_followed(each)}**, "
-        f"{describe_place(origin.channel, origin.server)} gets {describe_terms(each)}."
-        for each in chosen
-    ]
-    silence = silence_warning(request.services)
-    first, data = ("", None) if silence else _first_post(request, chosen)
-    paragraphs = ["\n".join(lines), *_warnings(request, terms, chosen), silence or first]
-    return Reply(
-        "\n\n".join(paragraphs),
-        data={
-            "subscriptions": [subscription_data(each) | {"paused": False} for each in chosen],
-            "first_post": data,
-            "missing_permissions": origin.missing_permissions,
-            "stale": bool(silence),
-        },
-        buttons=[Choice("Show a preview now", Call("preview", chosen[0].club))],
-    )
-
-
-def _first_post(request: Request, chosen: Sequence[Subscription]) -> tuple[str, object]:
-    posts = planned_posts(request.services, chosen, LOOK_AHEAD)
-    if not posts:
-        return "No match has a date yet. I will start as soon as one does.", None
-    first = posts[0]
-    preview = next((post for post in posts if post.kind is PostKind.PREVIEW), first)
-    coming = [describe_post(post, request.now) for post in dict.fromkeys([first, preview])]
-    return f"First up: {'. Then '.join(coming)}.", first.when
-
-
-def _warnings(
-    request: Request, terms: SubscriptionTerms, chosen: Sequence[Subscription]
-) -> list[str]:
-    warnings = []
-    if missing := request.origin.missing_permissions:
-        names = listed([f"**{name}**" for name in missing])
-        warnings.append(
-            f"⚠️ I am missing {names} in this channel, and need "
-            f"{'them' if len(missing) > 1 else 'it'} to post properly. "
-            "Grant that under Edit Channel → Permissions."
-        )
-    if terms.role and not terms.role.can_ping:
-        warnings.append(
-            f"⚠️ My ping will not reach {plain(terms.role.name)}. Let anyone mention that role, "
-            "or give me **Mention @\u200beveryone, @\u200bhere and All Roles**."
-        )
-    wants_news = any(PostKind.TEAM_NEWS in each.kinds for each in chosen)
-    if wants_news and not request.services.settings.premier_league_feed:
-        warnings.append("There will be no team news while my line-up feed is switched off.")
-    return warnings
-
-
-def unsubscribe(request: Request) -> Reply:
-    origin, store = request.origin, Subscriptions(request.services.store)
-    visible = store.visible_from(origin.server, origin.channel)
-    if request.text.lower() == "paused":
-        ending = [each for each in visible if each.pause]
-        if not ending:
-            raise RefusalError("Nothing is paused here.")
-    else:
-        ending = _chosen(request, _in_named_channels(request, visible))
-    store.remove(ending)
-    lines = [
-        f"Unsubscribed {describe_place(channel, origin.server)} from "
-        f"{listed([f'**{describe_followed(each)}**' for each in ended])}."
-        for channel, ended in by_channel(ending).items()
-    ]
-    channels = {each.channel for each in ending}
-    if any(each.club == EVERY_CLUB and each.channel in channels for each in {*visible} - {*ending}):
-        lines.append(f"It still gets every match; `{request.prefix}unsubscribe all` stops that.")
-    return Reply("\n".join(lines), data={"removed": [subscription_data(each) for each in ending]})
-
-
-def _in_named_channels(request: Request, visible: Sequence[Subscription]) -> list[Subscription]:
-    """A deleted channel can still be named by its link."""
-    mentions = CHANNEL.findall(request.text)
-    channels = {*request.origin.channels, *(int(number) for number in mentions if number)}
-    if not mentions:
-        channels = {request.origin.channel}
-    if following := [each for each in visible if each.channel in channels]:
-        return following
-    advice = f" `{request.prefix}subscriptions` lists this server’s." if visible else ""
-    raise RefusalError(f"There is no subscription {'there' if mentions else 'here'}.{advice}")
-
-
-def _chosen(request: Request, following: list[Subscription]) -> list[Subscription]:
-    names = sorted({each.club for each in following} - {EVERY_CLUB})
-    typed = CHANNEL.sub(" ", request.text)
-    # A relegated club is no longer in the league, but can still be dropped.
-    clubs = read_clubs(typed, sorted({*request.predictor.clubs, *names}))
-    if EVERY_CLUB in clubs or (not clubs and len(following) == 1):
-        return following
-    if clubs and set(clubs) <= set(names):
-        return [each for each in following if each.club in clubs]
-    links = " ".join(f"<#{channel}>" for channel in request.origin.channels)
-    choices = [Choice(name, Call("unsubscribe", f"{name} {links}".strip())) for name in names]
-    choices.append(Choice("Stop everything", Call("unsubscribe", f"all {links}".strip())))
-    current = listed([describe_followed(each) for each in following])
-    strangers = listed([club for club in clubs if club not in names], "or")
-    opening = f"There is no subscription to {strangers}, only to" if clubs else "I post"
-    raise RefusalError(f"{opening} {current}. What shall I stop?", choices)
-
-
-def subscriptions(request: Request) -> Reply:
-    origin, services = request.origin, request.services
-    visible = Subscriptions(services.store).visible_from(origin.server, origin.channel)
-    data = {"subscriptions": [subscription_data(each) for each in visible]}
-    if not visible:
-        return Reply(f"None yet. `{request.prefix}subscribe Arsenal` starts one.", data=data)
-    silence = silence_warning(services)
-    posts = [] if silence else next_posts(services, origin.server, origin.channel, NEXT_POSTS)
-    coming = "\n".join(
-        f"• In {describe_place(post.channel, origin.server)}, {describe_post(post, request.now)}"
-        for post in posts
-    )
-    channels = [_channel(request, following) for following in by_channel(visible).values()]
-    return Reply(
-        "\n\n".join(filter(None, [silence, *channels])),
-        title="Subscriptions",
-        fields=[Field("Next", coming)] if coming else [],
-        data=data,
-    )
-
-
-def _channel(request: Request, following: Sequence[Subscription]) -> str:
-    league, prefix = (EVERY_CLUB, *request.predictor.clubs), request.prefix
-    lines = [f"In {describe_place(following[0].channel, request.origin.server)}:"]
-    for each in following:
-        dormant = "" if each.club in league else " (not in the Premier League this season)"
-        lines.append(f"• For **{describe_followed(each)}**{dormant}, {describe_terms(each)}")
-    if pause := following[0].pause:
-        lines.append(
-            f"⏸️ **Paused.** {plain(pause.reason)} I try again at most once a day. "
-            f"`{prefix}subscribe` there resumes at once, and `{prefix}unsubscribe paused` ends it."
-        )
-    return "\n".join(lines)
-
-
-SUBSCRIBE = Command(
-    "subscribe",
-    subscribe,
-    Section.MATCHDAY,
-    "Have previews, team news and results posted here.",
-    usage="<club|all> [lead time] [@role] [preview] [team news] [results]",
-    examples=[
-        "subscribe Arsenal",
-        "subscribe spurs 3h",
-        "subscribe all results",
-        "subscribe Everton 2 days without team news",
-    ],
-    details=(
-        "Each match brings a preview (24 hours before kick-off, unless you say), team news once "
-        "the XIs are in, and the result. Name the posts you want to get only those. "
-        "Name a role, and the first post of each match pings it; `no ping` stops that.\n"
-        "Subscribe again to change anything. In a server it takes Manage Server; "
-        "anyone can subscribe by sending me a DM."
-    ),
-    aliases=["follow", "sub"],
-    options=[
-        Option("club", "A club, or “all”", required=True, complete=complete_club_or_all),
-        Option("lead", "How long before kick-off to preview, such as 3h; 24 hours by default"),
-        Option("role", "A role to ping, once a match", kind=Kind.ROLE),
-        Option("posts", "Which posts; all three by default", choices=POST_CHOICES),
-    ],
-    rank=Rank.MANAGER,
-)
-
-
-UNSUBSCRIBE = Command(
-    "unsubscribe",
-    unsubscribe,
-    Section.MATCHDAY,
-    "Stop matchday posts.",
-    usage="[club|all|paused] [#channel]",
-    examples=["unsubscribe Arsenal", "unsubscribe all", "unsubscribe paused"],
-    details=(
-        "`all` stops everything in the channel. `paused` clears this server’s subscriptions in "
-        "channels that I can no longer reach."
-    ),
-    aliases=["unfollow", "unsub"],
-    options=[Option("club", "A club, “all” or “paused”", complete=complete_followed)],
-    rank=Rank.MANAGER,
-)
-
-
-SUBSCRIPTIONS = Command(
-    "subscriptions",
-    subscriptions,
-    Section.MATCHDAY,
-    "List what is followed here, and the next posts.",
-    examples=["subscriptions"],
-    aliases=["subs", "following"],
-    rank=Rank.MANAGER,
-    private=True,
-)

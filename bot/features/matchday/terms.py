@@ -6,18 +6,29 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from bot.core.errors import RefusalError, UsageError
-from bot.core.request import NamedRole, Origin
+from bot.core.request import NamedRole, Origin, Request
 from bot.features.matchday.ledger import CHOOSABLE, PostKind
 from bot.features.matchday.subscriptions import EVERY_CLUB, Subscription
 from inference.football.names import clubs_matching, find_club
 
 SHORTEST_LEAD, LONGEST_LEAD = timedelta(minutes=10), timedelta(days=7)
 MAX_LENGTH = 400
+ROLES_ONLY = "I can ping only one of a server’s roles: not a member, everyone or those here."
+ONE_LEAD = "Give one lead time, such as `3h`, `90 minutes` or `2 days`."
 UNITS = {
     "w": timedelta(weeks=1),
     "d": timedelta(days=1),
     "h": timedelta(hours=1),
     "m": timedelta(minutes=1),
+}
+POST_CHOICES = {  # Of the slash form.
+    "all posts": CHOOSABLE,
+    "preview": (PostKind.PREVIEW,),
+    "team news": (PostKind.TEAM_NEWS,),
+    "results": (PostKind.FULL_TIME,),
+    "preview and team news": (PostKind.PREVIEW, PostKind.TEAM_NEWS),
+    "preview and results": (PostKind.PREVIEW, PostKind.FULL_TIME),
+    "team news and results": (PostKind.TEAM_NEWS, PostKind.FULL_TIME),
 }
 UNIT = r"w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?"
 SPAN = re.compile(
@@ -67,9 +78,22 @@ class SubscriptionTerms:
         )
 
 
-def read_terms(text: str, origin: Origin, league: Sequence[str]) -> SubscriptionTerms:
-    if len(text) > MAX_LENGTH:
+def read_terms(request: Request) -> SubscriptionTerms:
+    """A slash option overrides whatever is said beside the club's name."""
+    text, lead = request.text_of("club"), str(request.options.get("lead", ""))
+    if len(text) + len(lead) > MAX_LENGTH:
         raise UsageError("That is more than I can read as a subscription.")
+    if request.numbers("role") and not request.origin.roles:
+        raise UsageError(ROLES_ONLY)
+    terms = _read_words(text, request.origin, request.predictor.clubs)
+    return replace(
+        terms,
+        lead=_read_lead(lead) if lead else terms.lead,
+        kinds=POST_CHOICES.get(str(request.options.get("posts")), terms.kinds),
+    )
+
+
+def _read_words(text: str, origin: Origin, league: Sequence[str]) -> SubscriptionTerms:
     text, role = _take_role(text, origin)
     if "#" in text:
         raise RefusalError("I post where I am asked, so subscribe in that channel itself.")
@@ -109,10 +133,15 @@ def _take_role(text: str, origin: Origin) -> tuple[str, NamedRole | None]:
     role = origin.roles[0] if origin.roles else None
     text = text.replace(role.written, " ") if role else text
     if "@" in text:
-        raise UsageError(
-            "I can ping only one of a server’s roles: not a member, everyone or those here."
-        )
+        raise UsageError(ROLES_ONLY)
     return text, role
+
+
+def _read_lead(text: str) -> timedelta:
+    rest, lead = _take_lead(text)
+    if lead is None or re.search(r"\w", PADDING.sub("", SEPARATOR.sub(" ", rest))):
+        raise UsageError(ONE_LEAD)
+    return lead
 
 
 def _take_lead(text: str) -> tuple[str, timedelta | None]:
@@ -124,7 +153,7 @@ def _take_lead(text: str) -> tuple[str, timedelta | None]:
     # A bare number is in hours, but for the minutes of “1h30”.
     units = [(span["unit"] or span["word"] or "mh"[span is spans[0]])[0].lower() for span in spans]
     if len(set(units)) < len(units):
-        raise UsageError("Give one lead time, such as `3h`, `90 minutes` or `2 days`.")
+        raise UsageError(ONE_LEAD)
     seconds = sum(
         _amount(span) * UNITS[unit].total_seconds() for span, unit in zip(spans, units, strict=True)
     )

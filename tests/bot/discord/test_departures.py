@@ -15,14 +15,14 @@ DAY = timedelta(days=1)
 
 async def prefix_after(guild, wait, server=GONE):
     guild.clock.now += wait
-    await guild.bot.scheduler.tick()
-    return guild.bot.services.preferences.of_server(server).prefix
+    await guild.bot.scheduler.run_now()
+    return guild.bot.app.preferences.of_server(server).prefix
 
 
 @pytest.fixture
 def guild_with_prefixes(guild):
     for server in (GONE, TERMINAL_ID, guild.server.id):
-        guild.bot.services.preferences.set_prefix(server, "?")
+        guild.bot.app.preferences.set_prefix(server, "?")
     return guild
 
 

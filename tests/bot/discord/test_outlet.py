@@ -1,4 +1,4 @@
-"""Duties, and what they post unasked."""
+"""Jobs, and what they post unasked."""
 
 # ruff: noqa: F401, F811
 from datetime import timedelta
@@ -7,7 +7,6 @@ import pytest
 
 from bot.core.outlet import Address, DeliveryError
 from bot.core.reply import Reply
-from bot.discord.outlet import DiscordOutlet
 from tests.support.drills import drills
 from tests.support.guild import guild
 
@@ -17,7 +16,7 @@ POST = Reply("@everyone look", title="Preview *1*")
 
 
 async def test_a_post_pings_only_its_role_and_carries_a_fixed_nonce(guild):
-    outlet, role = DiscordOutlet(guild.bot), guild.server.create_role("Fans", mentionable=True)
+    outlet, role = guild.bot.outlet, guild.server.create_role("Fans", mentionable=True)
     for _ in range(2):
         await outlet.send(Address(guild.channel.id), POST, ping=[role.id], nonce="preview " * 9)
     first, second = (each.json for each in guild.env.http_requests[-2:])
@@ -28,7 +27,7 @@ async def test_a_post_pings_only_its_role_and_carries_a_fixed_nonce(guild):
 
 
 async def test_a_post_can_be_found_again_in_a_channel_or_dm(guild):
-    outlet, since = DiscordOutlet(guild.bot), guild.env.now() - timedelta(minutes=1)
+    outlet, since = guild.bot.outlet, guild.env.now() - timedelta(minutes=1)
     for address in (Address(guild.channel.id), Address(guild.fan.id, is_member=True)):
         assert not await outlet.has_posted(address, POST.title, since)
         await outlet.send(address, POST)
@@ -40,16 +39,16 @@ async def test_a_post_can_be_found_again_in_a_channel_or_dm(guild):
 async def test_a_failure_says_whether_to_try_again(guild, status, is_permanent):
     guild.env.inject_error("POST", "/channels/*/messages", status=status)
     with pytest.raises(DeliveryError) as failure:
-        await DiscordOutlet(guild.bot).send(Address(guild.channel.id), POST)
+        await guild.bot.outlet.send(Address(guild.channel.id), POST)
     assert failure.value.is_permanent is is_permanent
 
 
-async def test_duties_start_once_and_a_server_that_removes_the_bot_is_erased(drills, guild):
+async def test_jobs_start_once_and_a_server_that_removes_the_bot_is_erased(drills, guild):
     await guild.say("!settings prefix ?", by=guild.manager)
     await guild.bot.on_ready()
     await guild.bot.on_guild_remove(guild.bot.get_guild(guild.server.id))
     await guild.bot.scheduler.stop()
     await guild.bot.scheduler.stop()
-    assert drills.events == ["start", "tick", "stop"]
+    assert drills.events == ["run", "stop"]
     await guild.restart()
-    assert guild.bot.services.preferences.of_server(guild.server.id).prefix == "!"
+    assert guild.bot.app.preferences.of_server(guild.server.id).prefix == "!"

@@ -27,7 +27,7 @@ def test_well_known_players_have_the_roles_that_fans_would_give_them(talk, name,
 
 def test_a_player_is_ranked_on_the_features_and_leads_to_his_look_alikes(talk):
     reply = talk("player haaland")
-    features = talk.services.predictor().segmenter.segments[Position.FW].features
+    features = talk.app.models.predictor().segmenter.segments[Position.FW].features
     assert set(reply.data["percentiles"]) == set(features)
     assert reply.data["percentiles"]["goals"] > 90
     assert len(reply.data["similar"]) == 5
@@ -111,7 +111,7 @@ def test_an_unclear_position_is_asked_about(talk, text, choices):
 
 
 def test_every_player_can_be_found_by_his_full_name(talk):
-    predictor = talk.services.predictor()
+    predictor = talk.app.models.predictor()
     roster = PlayerDirectory(predictor.state, predictor.clubs, predictor.segmenter)
     assert all(roster.find(player.full_name).player == player for player in roster.members)
 

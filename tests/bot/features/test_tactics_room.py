@@ -16,18 +16,18 @@ from tests.support.talk import talk
 
 def play_until(talk, monkeypatch, played):
     """Gives the starter an invented season, and sets the clock to just after its last result."""
-    starter = talk.services.predictor()
+    starter = talk.app.models.predictor()
     fixtures = invented_season(starter.clubs, played)
     last = fixtures[played - 1].kickoff
     predictor = replace(starter, fixtures=fixtures, state=replace(starter.state, as_of=last))
-    monkeypatch.setattr(talk.services.models, "predictor", lambda: predictor)
+    monkeypatch.setattr(talk.app.models, "predictor", lambda: predictor)
     talk.clock.now = last + timedelta(hours=3)
     return predictor
 
 
 @pytest.mark.parametrize("command", ["lineup", "scout", "tactics"])
 def test_every_club_gets_an_answer_with_a_picture(talk, command):
-    clubs = talk.services.predictor().clubs
+    clubs = talk.app.models.predictor().clubs
     for place, club in enumerate(clubs):
         against = f" vs {clubs[place - 1]}" if command == "tactics" else ""
         reply = talk(f"{command} {club}{against}")
@@ -81,7 +81,7 @@ def test_an_injured_player_who_is_asked_for_is_not_also_listed_as_out(talk):
 
 @pytest.mark.parametrize("club", ["Manchester United", "Chelsea", "Newcastle", "Tottenham"])
 def test_tactics_tells_every_change_and_its_sums_come_out(talk, club):
-    predictor, now = talk.services.predictor(), talk.clock.now
+    predictor, now = talk.app.models.predictor(), talk.clock.now
     advice = advise(predictor, predictor.predict(club, "Ipswich", now=now), now)
     assert advice.options
     expected = float(describe(advice.expected, advice)[2:6])
@@ -128,7 +128,7 @@ def test_scout_gives_no_role_to_a_player_whom_it_has_hardly_seen(talk):
 
 
 def test_a_newcomer_is_a_key_player_only_if_he_is_likely_to_start(talk):
-    predictor = talk.services.predictor()
+    predictor = talk.app.models.predictor()
     side = predictor.predict("Hull", "Everton").club
     picks = tuple(replace(pick, chance=0.4) for pick in side.lineup.picks)
     unsure = replace(side, lineup=replace(side.lineup, picks=picks))

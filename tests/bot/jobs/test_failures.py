@@ -1,19 +1,17 @@
 """Failures reach `!status`, and those that last reach the owner once."""
 
+# ruff: noqa: F401, F811
 from datetime import timedelta
 
 from bot.core.request import Origin, Rank
-from bot.jobs.failures import record_failure, record_success
-from tests.support.guild import (
-    words_of,
-)
-from tests.support.talk import talk  # noqa: F401
+from tests.support.guild import guild, words_of
+from tests.support.talk import talk
 
 
 async def fail(guild, times, every=timedelta(minutes=30), area="sync"):
     for _ in range(times):
-        record_failure(guild.bot.services, area, "FPL-Core-Insights: @everyone **timed out**.")
-        await guild.bot.scheduler.tick()
+        guild.bot.app.failures.failed(area, "FPL-Core-Insights: @everyone **timed out**.")
+        await guild.bot.scheduler.run_now()
         guild.clock.now += every
 
 
@@ -36,26 +34,26 @@ async def test_a_burst_is_not_reported_and_flapping_is_reported_once_a_day(guild
     await fail(guild, 5, timedelta(minutes=1))
     assert not messages_to_owner(guild)
     for expected, pause in ((1, 1), (1, 24), (2, 0)):
-        record_success(guild.bot.services, "sync")
+        guild.bot.app.failures.succeeded("sync")
         await fail(guild, 3)
         assert len(messages_to_owner(guild)) == expected
         guild.clock.now += timedelta(hours=pause)
 
 
 async def test_the_owner_is_told_when_nothing_can_be_stored(guild):
-    with guild.bot.services.store.reading() as db:
+    with guild.bot.app.store.reading() as db:
         db.execute("pragma query_only = on")
     await fail(guild, 5)
     assert len(messages_to_owner(guild)) == 1
 
 
-def test_only_the_owner_reads_a_failure_and_it_lapses_after_a_week(talk):  # noqa: F811
-    record_failure(talk.services, "delivery", "Channel 42 refused us.")
+def test_only_the_owner_reads_a_failure_and_it_lapses_after_a_week(talk):
+    talk.app.failures.failed("delivery", "Channel 42 refused us.")
     public = talk.read(talk("status", origin=Origin(5, 6, 7, Rank.ADMINISTRATOR)))
     assert "Delivery: just now, 1 failure so far" in public
     assert "Channel 42" not in public
     assert "Channel 42" in talk.read(talk("status"))
-    record_success(talk.services, "delivery")
+    talk.app.failures.succeeded("delivery")
     assert "since put right" in talk.read(talk("status"))
     talk.clock.now += timedelta(days=8)
     assert "None this week" in talk.read(talk("status"))

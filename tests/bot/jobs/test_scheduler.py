@@ -1,31 +1,70 @@
-"""The one tick that drives every duty."""
+"""Each job runs on its own timer."""
 
 import asyncio
-from types import SimpleNamespace
+from datetime import datetime, timedelta
 
-from bot.jobs import scheduler
+import pytest
+
+from bot.jobs.scheduler import Job, Scheduler
 
 
-async def test_a_stuck_or_failing_duty_stops_no_other_and_never_overlaps_itself(monkeypatch):
-    ticks, ticked_thrice = [], asyncio.Event()
+class Counting(Job):
+    every = timedelta(milliseconds=10)
+    runs = 0
+    is_stopped = False
 
-    class Stuck(scheduler.Job):
-        async def tick(self):
-            ticks.append("stuck")
-            await asyncio.Event().wait()
+    async def run(self):
+        self.runs += 1
 
-    class Failing(scheduler.Job):
-        async def tick(self):
-            ticks.append("failing")
-            if ticks.count("failing") == 3:
-                ticked_thrice.set()
-            raise KeyError
+    async def stop(self):
+        self.is_stopped = True
 
-    modules = [SimpleNamespace(DUTY=Stuck), SimpleNamespace(DUTY=Failing)]
-    monkeypatch.setattr(scheduler, "modules_of", lambda package: modules * (package == "bot.jobs"))
-    monkeypatch.setattr(scheduler, "TICK_SECONDS", 0.01)
-    jobs = scheduler.Scheduler(services=None, outlet=None)
-    await jobs.start()
-    await asyncio.wait_for(ticked_thrice.wait(), 30)
-    await jobs.stop()
-    assert ticks.count("stuck") == 1
+    async def reach(self, runs):
+        async with asyncio.timeout(20):
+            while self.runs < runs:
+                await asyncio.sleep(0.005)
+
+
+class Stuck(Counting):
+    async def run(self):
+        await super().run()
+        await asyncio.Event().wait()
+
+
+class Failing(Counting):
+    async def run(self):
+        await super().run()
+        raise KeyError
+
+
+class Daily(Counting):
+    every = timedelta(days=1)
+
+
+async def test_a_stuck_or_failing_job_stops_no_other_and_never_overlaps_itself(caplog):
+    jobs = stuck, failing, daily = Stuck(), Failing(), Daily()
+    scheduler = Scheduler(jobs)
+    await scheduler.start()
+    await failing.reach(3)
+    await scheduler.stop()
+    assert (stuck.runs, daily.runs) == (1, 1)
+    assert all(job.is_stopped for job in jobs)
+    assert {record.getMessage() for record in caplog.records} == {"Failing failed"}
+
+
+@pytest.mark.parametrize("days", [365, -365])
+async def test_a_clock_that_jumps_and_comes_back_stops_no_timer(monkeypatch, days):
+    class Jumped(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.now(tz) + timedelta(days=days)
+
+    scheduler = Scheduler([job := Counting()])
+    await scheduler.start()
+    await job.reach(1)
+    with monkeypatch.context() as wrong:
+        for module in ("apscheduler.schedulers.base", "bot.jobs.scheduler"):
+            wrong.setattr(f"{module}.datetime", Jumped)
+        await job.reach(job.runs + 3)
+    await job.reach(job.runs + 3)
+    await scheduler.stop()

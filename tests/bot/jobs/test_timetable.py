@@ -7,7 +7,6 @@ import pytest
 
 from bot.jobs import timetable
 from inference.football.records import Fixture, TeamSheet
-from tests.support.talk import talk  # noqa: F401
 
 KICKOFF = datetime(2026, 10, 24, 14, tzinfo=UTC)
 MINUTE = timedelta(minutes=1)
@@ -16,15 +15,15 @@ SHEET = TeamSheet(tuple(range(11)), None)
 
 
 @pytest.fixture
-def table(talk):  # noqa: F811
-    return timetable.Timetable(talk.services)
+def table():
+    return timetable.Timetable()
 
 
-def pauses(rhythm, outcomes):
+def pauses(interval, outcomes):
     now, minutes = KICKOFF, []
     for failed in outcomes:
-        rhythm.note(now, failed=failed)
-        minutes.append(next(each for each in range(999) if rhythm.is_due(now + each * MINUTE)))
+        interval.note(now, failed=failed)
+        minutes.append(next(each for each in range(999) if interval.is_due(now + each * MINUTE)))
         now += minutes[-1] * MINUTE
     return minutes
 

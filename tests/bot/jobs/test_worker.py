@@ -1,4 +1,4 @@
-"""The child process under real faults."""
+"""The worker process under real faults."""
 
 # ruff: noqa: F811
 
@@ -10,9 +10,10 @@ from datetime import timedelta
 import psutil
 import pytest
 
+from bot.discord.launch import repair_if_damaged
 from bot.jobs import worker
 from bot.jobs.tasks import Task
-from bot.jobs.worker import TaskError, Worker, repair_if_damaged
+from bot.jobs.worker import TaskError
 from inference.errors import BundleError
 from tests.support.faults import needs_fork
 from tests.support.folder import (
@@ -24,13 +25,13 @@ from tests.support.server import MirrorServer, hang
 from tests.support.talk import talk  # noqa: F401
 from training.release.publishing import writer_lock
 
-HEAVY = "print(*sorted({'torch', 'pandas', 'sklearn'} & set(sys.modules)), file=sys.stderr)"
+HEAVY = "print(*sorted({'torch', 'sklearn'} & set(sys.modules)), file=sys.stderr)"
 BOT = """
 import sys
-from bot.services import Services
+from bot.app import App
 from bot.settings import load_settings
-from bot.upkeep.runner import Errand, Runner
-services = Services(load_settings())
+from bot.jobs.tasks import Task
+app = App(load_settings())
 """
 
 
@@ -41,8 +42,8 @@ def mirrored(synced, monkeypatch):
 
 
 def child_with(monkeypatch, before):
-    code = f"import sys\n{before}\nfrom bot.upkeep.child import main\nmain()"
-    monkeypatch.setattr(worker, "CHILD", (sys.executable, "-c", code))
+    code = f"import sys\n{before}\nfrom bot.jobs.worker_process import main\nmain()"
+    monkeypatch.setattr(worker, "WORKER_COMMAND", (sys.executable, "-c", code))
 
 
 def test_a_sync_loads_no_heavy_library_and_publishes_only_news(mirrored, talk, monkeypatch):
@@ -51,20 +52,19 @@ def test_a_sync_loads_no_heavy_library_and_publishes_only_news(mirrored, talk, m
     heavy = "sys.modules |= dict.fromkeys(['torch', 'pandas', 'sklearn'])"
     child_with(monkeypatch, f"{check}\n{heavy}")
     talk.clock.now, version = TODAY, mirrored.registry.pointer()
-    assert not talk.services.shared(Worker).run(Task.SYNC).problems
+    assert not talk.app.worker.run(Task.SYNC).problems
     assert mirrored.registry.pointer() == version
     talk.clock.now = mirrored.move_to(TODAY + timedelta(weeks=6)).now
-    assert not talk.services.shared(Worker).run(Task.SYNC).problems
+    assert not talk.app.worker.run(Task.SYNC).problems
     assert mirrored.registry.pointer() != version
 
 
-def test_serving_loads_neither_pandas_nor_scikit_learn(mirrored):
+def test_serving_loads_no_scikit_learn(mirrored):
     code = f"""{BOT}
-import bot.duties.upkeep, bot.duties.alerts, bot.gateway.client
-from bot.messages.request import TERMINAL
-from bot.messages.router import Router, read_call
+import bot.discord.launch
+from bot.core.request import TERMINAL
 for message in ("status", "retrain", "rollback", "predict vs Everton"):
-    assert Router(services).answer(read_call(message), TERMINAL).ok
+    assert app.router.answer(app.commands.read(message), TERMINAL).ok
 {HEAVY}"""
     ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert ended.stderr.strip() == "torch"
@@ -78,7 +78,7 @@ def test_a_full_disk_is_named_and_the_next_sync_recovers(mirrored, talk, monkeyp
         monkeypatch, "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))"
     )
     with pytest.raises(TaskError, match=r"disk|too large") as caught:
-        talk.services.shared(Worker).run(Task.SYNC)
+        talk.app.worker.run(Task.SYNC)
     assert str(mirrored.home) not in str(caught.value)
     assert mirrored.predictor().as_of == before
     assert not mirrored.update().problems
@@ -93,13 +93,13 @@ def test_a_kill_during_training_leaves_the_old_model(
     monkeypatch.setenv("TOUCHLINE_MIRROR", str(invented_mirror))
     talk = request.getfixturevalue("talk")
     talk.clock.now = TODAY
-    patch = "import training.train; training.train.check_coverage = lambda _: None"
+    patch = "import training.fit.model; training.fit.model.check_coverage = lambda _: None"
     child_with(monkeypatch, patch)
     niceness = []
 
     def kill_when_fitting(progress):
         if "Fitting" in progress.text:
-            child = psutil.Process(talk.services.shared(Worker)._child.pid)
+            child = psutil.Process(talk.app.worker._child.pid)
             niceness.append(child.nice())
             assert "already running" in talk("retrain").text
             assert "running now" in talk.read(talk("status"))
@@ -118,10 +118,10 @@ def test_a_hung_child_is_ended_and_a_crash_is_explained(talk, monkeypatch):
     monkeypatch.setitem(worker.DEADLINE_MINUTES, Task.POLL, 0.001)
     child_with(monkeypatch, "import time; time.sleep(99)")
     with pytest.raises(TaskError, match="poll process"):
-        talk.services.shared(Worker).run(Task.POLL)
+        talk.app.worker.run(Task.POLL)
     child_with(monkeypatch, "sys.exit(3)")
     with pytest.raises(TaskError, match=r"crashed \(exit code 3\)"):
-        talk.services.shared(Worker).run(Task.SYNC)
+        talk.app.worker.run(Task.SYNC)
 
 
 def test_the_child_of_a_killed_bot_gives_up_the_lock(mirrored, monkeypatch):
@@ -129,7 +129,7 @@ def test_the_child_of_a_killed_bot_gives_up_the_lock(mirrored, monkeypatch):
         server.fail("", hang)
         monkeypatch.setenv("TOUCHLINE_MIRROR", server.url)
         monkeypatch.delenv("TOUCHLINE_OFFLINE")
-        code = f"{BOT}services.shared(Runner).run(Errand.SYNC)"
+        code = f"{BOT}app.worker.run(Task.SYNC)"
         with subprocess.Popen([sys.executable, "-c", code]) as bot:
             while not server.requests and bot.poll() is None:
                 time.sleep(0.01)
@@ -143,7 +143,7 @@ def test_damage_is_mended_before_the_bot_starts(mirrored, talk):
     as_of = mirrored.predictor().as_of
     (mirrored.home / "current.json").write_text("{")
     with pytest.raises(BundleError):
-        talk.services.predictor()
-    repair_if_damaged(talk.services)
-    assert talk.services.predictor().as_of == as_of
+        talk.app.models.predictor()
+    repair_if_damaged(talk.app)
+    assert talk.app.models.predictor().as_of == as_of
     assert "current.json is missing or damaged" in talk.read(talk("status"))

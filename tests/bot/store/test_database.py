@@ -1,8 +1,8 @@
 """What users stored is never lost, and a database that cannot be trusted is refused."""
 
+import copy
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 import pytest
 
@@ -20,9 +20,9 @@ def store(tmp_path):
 
 
 def add_migration(monkeypatch, migrate):
-    modules = database.modules_of(database.MIGRATIONS)
-    extra = SimpleNamespace(__name__="m999_future", migrate=migrate)
-    monkeypatch.setattr(database, "modules_of", lambda package: [*modules, extra])
+    later = copy.deepcopy(database.MIGRATIONS)
+    later(name="m999_future")(migrate)
+    monkeypatch.setattr(database, "MIGRATIONS", later)
 
 
 def test_preferences_persist_and_a_server_takes_its_rows_with_it(store, tmp_path):

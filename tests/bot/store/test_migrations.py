@@ -4,8 +4,8 @@ import shutil
 from contextlib import closing
 from functools import partial
 
-from bot.store import database
 from bot.store.database import Store
+from bot.store.migrations import MIGRATIONS
 from bot.store.preferences import Preferences
 from tests.support.faults import KILLED, at_step, count_steps, kill, needs_fork
 
@@ -17,9 +17,8 @@ def schema(store):
 
 @needs_fork
 def test_a_kill_at_any_step_of_migration(tmp_path, monkeypatch):
-    first = list(database.modules_of(database.MIGRATIONS))[:1]
     with monkeypatch.context() as older:
-        older.setattr(database, "modules_of", lambda _: first)
+        older.setattr(MIGRATIONS, "apply", partial(MIGRATIONS.apply, stop_before="m002_matchday"))
         with closing(Store(tmp_path / "old")) as store:
             Preferences(store).set_prefix(7, "?")
     with closing(Store(tmp_path / "new")) as store:

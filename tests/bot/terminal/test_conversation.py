@@ -68,7 +68,7 @@ def test_chat_prints_due_posts_and_takes_numbered_choices(drills):
         "done",
     ]
     assert result.stderr == "starting\nhalfway\n"
-    assert (drills.events[0], drills.events[-1]) == ("start", "stop")
+    assert (drills.events[0], drills.events[-1]) == ("run", "stop")
 
 
 @pytest.mark.parametrize(

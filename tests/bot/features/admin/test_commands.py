@@ -1,6 +1,6 @@
 """Who may retrain and roll back, and what they are told."""
 
-# ruff: noqa: F811
+# ruff: noqa: F401, F811
 
 from datetime import timedelta
 
@@ -11,26 +11,22 @@ from bot.jobs.tasks import TaskDone
 from bot.jobs.worker import Worker
 from tests.support.folder import (
     TODAY,
-    folder,  # noqa: F401
+    folder,
 )
-from tests.support.guild import (
-    words_of,
-)
+from tests.support.guild import guild, words_of
 from tests.support.talk import (
     Talk,
-    talk,  # noqa: F401
+    talk,
 )
-from training.release.verdict import ModelComparison, RetrainVerdict
+from training.release.verdict import RetrainVerdict
 
 ADMIN = Origin(10, 20, 30, Rank.ADMINISTRATOR)
 ELSEWHERE = Origin(11, 21, 31, Rank.ADMINISTRATOR)
-WORSE = ModelComparison("Outcome RPS", 4, False, 0.2, 0.22, (0.01, 0.03), 0.003)
-LEVEL = ModelComparison("Starters right", 2, True, 8.5, 8.52, (-0.1, 0.14), 0.2)
 
 
 @pytest.fixture
 def refusing_gate(monkeypatch):
-    verdict = RetrainVerdict(80, (WORSE, LEVEL), ("it is clearly worse on “Outcome RPS”",))
+    verdict = RetrainVerdict(80, objections=("it is clearly worse on “Outcome RPS”",))
     monkeypatch.setattr(Worker, "run", lambda *_, **__: TaskDone(verdict=verdict))
 
 
@@ -48,15 +44,12 @@ async def test_too_little_history_changes_nothing_and_says_how_to_get_it(guild):
     assert "Missing: the matches of 2020-21 to 202" in words
     assert "`touchline sync`" in words
     assert "offline" in words
-    assert guild.bot.services.predictor().bundle.name == "starter"
+    assert guild.bot.app.models.predictor().bundle.name == "starter"
 
 
-def test_a_refusal_shows_the_comparison(talk, refusing_gate):
+def test_a_refusal_keeps_the_old_model(talk, refusing_gate):
     words = talk.read(talk("retrain", origin=ADMIN).job(print))
     assert "The old one is still serving" in words
-    assert "on 80 matches neither had seen" in words
-    assert "Outcome RPS: 0.2000 → 0.2200, clearly worse (+0.0100 to +0.0300)" in words
-    assert "Starters right: 8.50 → 8.52, no clear difference" in words
     assert "refused its candidate" in talk.read(talk("status"))
 
 

@@ -2,7 +2,7 @@ from tests.support.talk import talk  # noqa: F401
 
 
 def test_accuracy_quotes_the_bundles_own_backtest(talk):  # noqa: F811
-    backtest = talk.services.predictor().bundle.provenance.backtest
+    backtest = talk.app.models.predictor().bundle.provenance.backtest
     reply = talk("accuracy")
     text = talk.read(reply)
     assert backtest.matches == 1140

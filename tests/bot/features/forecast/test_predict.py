@@ -43,9 +43,7 @@ def publish(talk, starter, **days):
         Fixture(starter.season, *pair, talk.clock.now + timedelta(days=days[venue]))
         for venue, pair in (("away", ("Everton", "Tottenham")), ("home", ("Tottenham", "Fulham")))
     )
-    ModelRegistry(talk.services.settings.home).publish(
-        starter.bundle, Snapshot(starter.state, fixtures)
-    )
+    ModelRegistry(talk.app.settings.home).publish(starter.bundle, Snapshot(starter.state, fixtures))
 
 
 def test_a_forecast_has_every_part_and_says_what_it_assumed(talk):
@@ -81,7 +79,7 @@ def test_a_repeat_comes_from_the_cache_until_the_pointer_changes(talk, starter):
 
 def test_a_damaged_new_state_leaves_the_old_one_serving(talk):
     before = talk("predict vs Everton")
-    (talk.services.settings.home / "current.json").write_text("{")
+    (talk.app.settings.home / "current.json").write_text("{")
     assert talk("predict vs Everton").data == before.data
 
 

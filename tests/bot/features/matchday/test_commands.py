@@ -13,7 +13,6 @@ from typer.testing import CliRunner
 from bot.cli import app
 from bot.core.errors import SURPRISE
 from bot.core.request import Origin, Rank
-from bot.features.matchday.rules import next_posts
 from inference.football.records import Fixture
 from tests.support.guild import guild, words_of
 from tests.support.matchday import (
@@ -122,10 +121,15 @@ def test_unsubscribing_asks_which_and_never_reaches_another_server(talk):
     talk("subscribe Arsenal, Everton, all", origin=ours)
     assert not talk("unsubscribe all <#10>", origin=theirs).ok
     assert talk("subscriptions", origin=theirs).data["subscriptions"] == []
-    assert next_posts(talk.services, 200, 20, 5) == next_posts(talk.services, None, 30, 5) == []
-    assert [post.kind for post in next_posts(talk.services, 100, 0, 5)] == list(ALL_POSTS)
+    confirm_fixtures(talk.clock.now)
+    for origin, is_shown in (
+        (ours, True),
+        (theirs, False),
+        (Origin(6, 30, None, Rank.MANAGER), False),
+    ):
+        assert ("Tottenham vs Everton" in talk.read(talk("status", origin=origin))) is is_shown
     question = talk("unsubscribe", origin=ours)
-    assert "still gets every match" in talk(question.buttons[0].message, origin=ours).text
+    assert "still gets every match" in talk.press(question.buttons[0], origin=ours).text
     assert not talk("unsubscribe Chelsea", origin=ours).ok
     assert len(talk("unsubscribe all <#10>", origin=replace(ours, channel=11)).data["removed"]) == 2
 
@@ -181,7 +185,7 @@ def test_fixtures_mark_placeholders_postponements_and_staleness(talk):
     assert f"<t:{int(KICKOFF.timestamp())}:F>" in reply.text
     assert "time to be set" in reply.text and "stale" in reply.text
     assert reply.fields[0].value == "Leeds vs Everton"
-    assert talk(reply.choices[0].message).data["kickoff"] == KICKOFF
+    assert talk.press(reply.choices[0]).data["kickoff"] == KICKOFF
 
 
 async def test_the_record_is_frozen_unasked_follows_corrections_and_outlives_the_season(ground):
@@ -215,3 +219,27 @@ def test_chat_keeps_its_subscriptions_and_prints_each_post_once(monkeypatch):
     assert chat(KICKOFF - HOUR) == []
     publish(replace(MATCH, score=(0, 0)))
     assert chat(KICKOFF + 3 * HOUR, "!forget\n") == ["full time", None]
+
+
+async def test_the_other_slash_forms_and_the_buttons_carry_their_club(ground):
+    guild = ground.guild
+
+    async def slash(name, **options):
+        return (await guild.manager.slash(guild.channel, name, **options)).response
+
+    assert "Everton fixtures" in words_of(await slash("fixtures", club="toffees"))
+    assert "No Arsenal match" in words_of(await slash("record", club="arsenal"))
+    assert "Sample preview: Leeds vs Hull" in words_of(await slash("preview", club="leeds v hull"))
+    assert "one lead time" in words_of(await slash("subscribe", club="Leeds", lead="3h Arsenal"))
+    await slash("subscribe", club="Leeds, Hull")
+    assert "from **Hull**." in words_of(await slash("unsubscribe", club="hull"))
+
+
+def test_buttons_act_on_the_club_and_the_channel_that_were_named(talk):
+    here, there = Origin(5, 10, 100, Rank.MANAGER), Origin(5, 11, 100, Rank.MANAGER)
+    for origin in (here, there):
+        reply = talk("subscribe Leeds, Hull", origin=origin)
+    assert talk.press(reply.buttons[0]).title.startswith("Sample preview: Leeds")
+    everything = talk("unsubscribe <#11>", origin=here).buttons[-1]
+    assert [each["channel"] for each in talk.press(everything, here).data["removed"]] == [11, 11]
+    assert len(talk("subscriptions", origin=here).data["subscriptions"]) == 2

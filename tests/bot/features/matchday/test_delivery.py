@@ -9,10 +9,7 @@ import pytest
 
 from bot.discord.outlet import DiscordOutlet
 from bot.features.matchday import sender
-from bot.features.matchday.rules import count_paused, next_posts
-from bot.features.matchday.sender import MatchdayJob
-from bot.features.matchday.subscriptions import Subscriptions
-from bot.jobs.failures import FailureLog
+from bot.jobs.scheduler import Scheduler
 from bot.jobs.timetable import Timetable
 from inference.football.records import Fixture
 from tests.support.guild import guild, words_of
@@ -42,6 +39,10 @@ async def play_out(ground):
     publish(replace(match, score=(2, 1)))
     await ground.tick(KICKOFF + 2 * HOUR)
     await ground.tick(KICKOFF + 3 * HOUR)
+
+
+def count_paused(app):
+    return sum(each.pause is not None for each in app.subscriptions.everywhere())
 
 
 async def test_a_match_brings_three_posts_and_only_the_first_pings(ground):
@@ -148,17 +149,16 @@ async def test_after_downtime_only_what_is_still_useful_is_sent(ground, back, fi
 async def test_after_downtime_posts_wait_for_the_sync_unless_it_fails(ground, failed, titles):
     await ground.subscribe("Tottenham")
     ground.move_to(KICKOFF - 30 * HOUR)
-    table, back = ground.guild.bot.services.shared(Timetable), KICKOFF - 10 * HOUR
-    table.is_kept = True
+    table, back, bot = Timetable(), KICKOFF - 10 * HOUR, ground.guild.bot
     ground.move_to(back, is_synced=False)
-    (duty,) = (each for each in ground.guild.bot.scheduler.jobs if isinstance(each, MatchdayJob))
-    await duty.tick()
+    jobs = Scheduler(bot.app.matchday_jobs(bot.outlet, table))
+    await jobs.run_now()
     assert ground.titles == []
     if not failed:
         publish(replace(MATCH, kickoff=None))
         ground.move_to(back)
     table.sync.note(back, failed=failed)
-    await duty.tick()
+    await jobs.run_now()
     assert ground.titles == titles
 
 
@@ -254,7 +254,7 @@ async def test_a_passing_fault_is_tried_again_with_the_same_nonce(ground, status
     assert ground.titles == [PREVIEW]
     _, failed, sent = ground.sends()
     assert failed.json["nonce"] == sent.json["nonce"]
-    assert ground.guild.bot.services.shared(FailureLog).latest()[0].is_over
+    assert ground.guild.bot.app.failures.latest()[0].is_over
 
 
 async def test_the_owner_gets_one_dm_if_delivery_keeps_failing(ground):
@@ -277,14 +277,13 @@ async def test_a_deleted_channel_is_paused_and_delays_no_other(ground):
     await ground.tick(KICKOFF - 2 * HOUR)
     assert ground.titles == [PREVIEW]
     assert sum(str(doomed.id) in each.path for each in ground.sends()) == 2  # With the answer.
-    services = guild.bot.services
-    assert count_paused(services, guild.server.id, guild.channel.id) == 1
-    assert {post.channel for post in next_posts(services, guild.server.id, 0, 9)} == {
-        guild.channel.id
-    }
+    app = guild.bot.app
+    assert count_paused(app) == 1
+    coming = app.schedule.next_posts(app.subscriptions.everywhere(), 9)
+    assert {post.channel for post in coming} == {guild.channel.id}
     assert "no longer exists" in words_of(await guild.say("!subscriptions", by=guild.manager))
     await guild.say("!unsubscribe paused", by=guild.manager)
-    assert count_paused(services, guild.server.id, guild.channel.id) == 0
+    assert count_paused(app) == 0
 
 
 async def test_a_lost_permission_pauses_a_channel_until_it_comes_back(ground):
@@ -292,7 +291,7 @@ async def test_a_lost_permission_pauses_a_channel_until_it_comes_back(ground):
     ground.guild.env.inject_error("POST", "/channels/*/messages", status=403)
     await play_out(ground)
     assert ground.titles == [RESULT]
-    assert count_paused(ground.guild.bot.services, ground.guild.server.id, 0) == 0
+    assert count_paused(ground.guild.bot.app) == 0
 
 
 async def test_a_dm_that_refuses_every_post_for_four_months_is_erased(ground):
@@ -304,11 +303,12 @@ async def test_a_dm_that_refuses_every_post_for_four_months_is_erased(ground):
         if status:
             guild.env.inject_error("POST", "/channels/*/messages", status=status)
         await ground.tick(KICKOFF + days * DAY + 2 * HOUR)
-        return bool(Subscriptions(guild.bot.services.store).of_member(fan.id))
+        return bool(guild.bot.app.subscriptions.of_member(fan.id))
 
     assert await is_kept_after(1) and await is_kept_after(100, status=None)
     assert await is_kept_after(130) and await is_kept_after(249)
     assert not await is_kept_after(251)
+    await ground.tick(KICKOFF + 252 * DAY)
     assert_no_trace(ground, fan.id, fan.dm_channel.id)
 
 
@@ -342,7 +342,7 @@ async def test_a_match_that_cannot_be_forecast_holds_up_no_other(ground):
     await ground.subscribe("all")
     await ground.tick(KICKOFF - DAY)
     assert ground.titles == [PREVIEW]
-    assert "Atlantis" in ground.guild.bot.services.shared(FailureLog).latest()[0].message
+    assert "Atlantis" in ground.guild.bot.app.failures.latest()[0].message
 
 
 async def test_the_result_stands_beside_what_that_channel_was_told(ground):
@@ -373,7 +373,7 @@ async def test_a_member_who_unsubscribes_is_forgotten_even_if_no_sync_comes(grou
     await fan.send_dm("!unsubscribe")
     await ground.tick(KICKOFF + 15 * DAY, is_synced=False)
     assert_no_trace(ground, fan.id, fan.dm_channel.id)
-    assert ground.guild.bot.services.preferences.member_club(loyal.id) == "Everton"
+    assert ground.guild.bot.app.preferences.member_club(loyal.id) == "Everton"
 
 
 async def test_a_server_is_erased_when_the_bot_is_removed(ground):
@@ -386,6 +386,6 @@ async def test_a_server_is_erased_when_the_bot_is_removed(ground):
 
 
 def assert_no_trace(ground, *ids):
-    with ground.guild.bot.services.store.reading() as db:
+    with ground.guild.bot.app.store.reading() as db:
         dump = "\n".join(db.conn.iterdump())
     assert [each for each in ids if str(each) in dump] == []

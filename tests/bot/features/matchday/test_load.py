@@ -5,9 +5,9 @@ import time
 from unittest.mock import patch
 
 from bot.core.request import Origin, Rank
-from bot.features.forecast import picture as pictures
-from bot.features.matchday.sender import MatchdayJob
-from bot.features.matchday.subscriptions import Subscription, Subscriptions
+from bot.features.forecast import predict
+from bot.features.matchday.subscriptions import Subscription
+from bot.jobs.scheduler import Scheduler
 from inference.predictor import Predictor
 from tests.support.matchday import HOUR, KICKOFF, MATCH, confirm_fixtures, publish, unhurried
 from tests.support.talk import talk
@@ -27,35 +27,36 @@ class CountingOutlet:
 
 
 def with_subscribers(talk, count):
-    """The duty, with a preview due in each of so many servers."""
+    """The jobs and their outlet, with a preview due in each of so many servers."""
     talk.clock.now = KICKOFF - 3 * HOUR
     publish(MATCH)
     confirm_fixtures(talk.clock.now)
-    with talk.services.store.writing():
+    with talk.app.store.writing():
         for place in range(100, 100 + count):
             subscription = Subscription(place, ("Everton", "all")[place % 2], talk.clock.now)
             origin = Origin(place, place, place, Rank.MANAGER)
-            Subscriptions(talk.services.store).save(origin, [subscription])
-    return MatchdayJob(talk.services, CountingOutlet())
+            talk.app.subscriptions.save(origin, [subscription])
+    outlet = CountingOutlet()
+    return Scheduler(talk.app.matchday_jobs(outlet)), outlet
 
 
 async def test_two_thousand_subscriptions_cost_one_forecast_and_one_picture(talk, unhurried):
-    duty = with_subscribers(talk, 2000)
+    jobs, outlet = with_subscribers(talk, 2000)
     with (
         patch.object(Predictor, "forecast", autospec=True, side_effect=Predictor.forecast) as model,
-        patch.object(pictures, "draw_forecast", wraps=pictures.draw_forecast) as painter,
+        patch.object(predict, "draw_forecast", wraps=predict.draw_forecast) as painter,
     ):
-        await duty.tick()
-        await duty.tick()
+        await jobs.run_now()
+        await jobs.run_now()
     assert (model.call_count, painter.call_count) == (1, 1)
-    assert len(duty.outlet.channels) == len(set(duty.outlet.channels)) == 2000
+    assert len(outlet.channels) == len(set(outlet.channels)) == 2000
 
 
 async def test_posts_keep_within_the_rate_limit(talk):
     """A slow machine only makes this surer."""
-    duty = with_subscribers(talk, DISCORD_LIMIT + 1)
+    jobs, outlet = with_subscribers(talk, DISCORD_LIMIT + 1)
     talk("preview Everton")  # So that loading the model takes none of the time.
     started = time.monotonic()
-    await duty.tick()
-    assert len(duty.outlet.channels) > DISCORD_LIMIT
+    await jobs.run_now()
+    assert len(outlet.channels) > DISCORD_LIMIT
     assert time.monotonic() - started > 1

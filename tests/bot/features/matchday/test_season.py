@@ -8,8 +8,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from bot.features.matchday.frozen import FrozenForecasts
-from bot.services import Services
+from bot.core.serving import ServingModel
 from inference.bundles.bundle import Bundle
 from inference.football.records import (
     MATCH_LENGTH,
@@ -247,12 +246,12 @@ async def play(ground, world, season, rng):
             continue
         is_killed = not down and rng.random() < season.kill_chance
         ground.kill = kill = rng.choice(("before", "after")) if is_killed else None
-        await guild.bot.scheduler.tick()
+        await guild.bot.scheduler.run_now()
         if is_killed:
             mishaps[kill] += ground.kill is None
             ground.kill = None
             await guild.restart()
-            await guild.bot.scheduler.tick()
+            await guild.bot.scheduler.run_now()
         if not down:
             chances.append(now)
     return chances, mishaps
@@ -260,7 +259,7 @@ async def play(ground, world, season, rng):
 
 def check_against_the_past(bundle, history, settled):
     """A frozen forecast is just what a fresh start gives, knowing only what came before it."""
-    tip, fixture = settled.blind_tip, settled.fixture
+    tip, fixture = settled.blind, settled.fixture
     past = between(history, None, tip.made_at + timedelta(seconds=1))
     predictor = Predictor(bundle.model, rebuild_present(bundle, past).state)
     forecast = predictor.forecast((fixture.home, fixture.away), Venue.HOME, fixture.kickoff)
@@ -279,7 +278,7 @@ async def test_a_season_with_no_post_lost_or_doubled_and_no_hindsight(
     followers = await follow(ground)
     history = with_opening_squads(season.history, season.year)
     world = World(bundle, history, bill(season, rng), start)
-    monkeypatch.setattr(Services, "predictor", lambda _: world.predictor)
+    monkeypatch.setattr(ServingModel, "predictor", lambda _: world.predictor)
 
     chances, mishaps = await play(ground, world, season, rng)
 
@@ -294,10 +293,10 @@ async def test_a_season_with_no_post_lost_or_doubled_and_no_hindsight(
             assert kind == "Full time" or post.created_at < kickoffs[pair]
     assert len(posts_in(guild.channel)) > season.least_posts
 
-    settled = FrozenForecasts(guild.bot.services.store).settled()
+    settled = guild.bot.app.frozen.settled()
     assert len(settled) > season.least_settled
-    assert all(each.tip.as_of < each.tip.made_at < each.fixture.kickoff for each in settled)
-    for each in rng.sample([each for each in settled if each.blind_tip], 2):
+    assert all(each.said.as_of < each.said.made_at < each.fixture.kickoff for each in settled)
+    for each in rng.sample([each for each in settled if each.blind], 2):
         check_against_the_past(bundle, history, each)
     right = sum(each.is_right for each in settled)
     assert f"I called {right} of {len(settled)} right" in words_of(await guild.say("!record"))
