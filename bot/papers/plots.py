@@ -1,4 +1,4 @@
-"""The elbow curve of each position's K-means."""
+"""The papers' plots: elbow curves, learning curves and the map of Euro 2024."""
 
 import math
 from collections.abc import Sequence
@@ -126,28 +126,15 @@ def _draw_panel(canvas: Canvas, box: Box, euro: EuroMap, upward: int) -> None:
     taken = [_around(point, MARK, MARK) for point in marked.values()]
     for opponent, point in marked.items():
         canvas.marker(point, MARK, theme.AMBER, MarkerShape.DIAMOND)
-        places = _places_beside(point, letter(opponent, theme.SMALL, False).width, box)
-        label = min(places, key=lambda place: (_covered(place, taken), _covered(place, dots)))
-        canvas.text(label.centre, opponent, theme.SMALL, theme.AMBER, align="centre")
-        taken.append(label)
+        size = letter(opponent, theme.SMALL, False).width, theme.SMALL
+        if label := charts.place_label(size, _around(point, MARK, MARK), box, taken, dots):
+            canvas.text(label.centre, opponent, theme.SMALL, theme.AMBER, align="centre")
+            taken.append(label)
 
 
 def _span(euro: EuroMap, component: int) -> tuple[float, float]:
     places = [match.place[component] for match in euro.matches]
     return min(places) - EDGE, max(places) + EDGE
-
-
-def _places_beside(point: tuple[float, float], width: float, panel: Box) -> list[Box]:
-    x, y = point
-    aside = width / 2 + MARK * 0.7
-    offsets = [(aside, 0), (-aside, 0), (0, -theme.SMALL), (0, theme.SMALL)]
-    offsets += [(across, down) for across in (aside, -aside) for down in (-MARK, MARK)]
-    places = [_around((x + across, y + down), width, theme.SMALL) for across, down in offsets]
-    return [place for place in places if panel.left < place.left and place.right < panel.right]
-
-
-def _covered(place: Box, boxes: list[Box]) -> int:
-    return sum(map(place.overlaps, boxes))
 
 
 def _around(centre: tuple[float, float], width: float, height: float) -> Box:

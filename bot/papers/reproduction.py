@@ -14,18 +14,21 @@ from bot.core.reply import Picture, Reply
 from bot.papers.plots import draw_elbows, draw_euro, draw_learning
 from bot.settings import Settings
 from bot.terminal.display import Display
+from inference.commentary.classifier import Classifier
+from inference.data_folder import models_folder
 from inference.errors import TouchlineError
 from inference.football.records import History
+from inference.nations.ratings import Nations
 from inference.roles.segmenter import PositionSegmenter
+from inference.simulator.parameters import load_parameters
 from training.fetch import Fetcher
 from training.fit.model import with_lineups
 from training.history import stored_history
-from training.papers import nations, simulator
-from training.papers.commentary import findings as commentary
-from training.papers.commentary.findings import measure
-from training.papers.roles import stability_tables
-from training.papers.tactics import tables as tactics
-from training.papers.tactics.tables import segmenter_tables
+from training.papers.commentary.findings import commentary_tables, measure_classifiers
+from training.papers.nations import nations_tables
+from training.papers.roles import segmenter_tables, stability_tables
+from training.papers.simulator import simulator_tables
+from training.papers.tactics.tables import tactics_tables
 from training.roles import fit_segmenter
 
 UNWRAPPED = 400  # Columns.
@@ -46,23 +49,23 @@ class Reproduction:
     def tactics(self) -> None:
         history, segmenter = self._history, self._segmenter
         with Progress(console=Console(stderr=True), transient=True) as progress:
-            tables = tactics.tactics_tables(history, segmenter, self.epochs, self.seed, progress)
+            tables = tactics_tables(history, segmenter, self.epochs, self.seed, progress)
         self._print(tables)
 
     def commentary(self) -> None:
         with self._fetcher() as fetcher:
-            findings = measure(fetcher)
-        self._print(commentary.commentary_tables(findings))
+            findings = measure_classifiers(fetcher, Classifier.load(self._models))
+        self._print(commentary_tables(findings))
         self._save(draw_learning(findings.curve))
         self._save(draw_euro(findings.euro))
 
     def match(self) -> None:
         with self._fetcher() as fetcher:
-            self._print(simulator.simulator_tables(fetcher))
+            self._print(simulator_tables(fetcher, load_parameters(self._models)))
 
     def nations(self) -> None:
         with self._fetcher() as fetcher:
-            self._print(nations.nations_tables(fetcher))
+            self._print(nations_tables(fetcher, Nations.load(self._models)))
 
     @cached_property
     def _history(self) -> History:
@@ -74,6 +77,10 @@ class Reproduction:
     @cached_property
     def _segmenter(self) -> PositionSegmenter:
         return fit_segmenter(self._history, self.seed)
+
+    @property
+    def _models(self) -> Path:
+        return models_folder(self.settings.home)
 
     def _fetcher(self) -> Fetcher:
         return Fetcher(self.settings.mirror, self.settings.offline)

@@ -1,6 +1,8 @@
-"""`touchline train`."""
+"""`touchline train`, `evaluate`, `learn` and `paper`.
 
-from collections.abc import Callable
+Each imports what it needs when it runs, so that `--help` and the other commands start at once.
+"""
+
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +11,22 @@ import typer
 
 from inference.errors import TouchlineError
 
+SOURCE_ROOT = Path(__file__).parents[2]
+
+
+class SmallModel(StrEnum):
+    CLASSIFIER = "classifier"
+    NATIONS = "nations"
+    MATCH = "match"
+
+
+class PaperPart(StrEnum):
+    ROLES = "roles"
+    TACTICS = "tactics"
+    COMMENTARY = "commentary"
+    MATCH = "match"
+    NATIONS = "nations"
+
 
 def train(
     seed: Annotated[int, typer.Option(help="The same data and seed give the same model.")] = 0,
@@ -16,7 +34,7 @@ def train(
         bool, typer.Option("--backtest", help="Also run the backtest, and keep it in the bundle.")
     ] = False,
     starter: Annotated[
-        bool, typer.Option("--starter", help="Replace the bundle that ships in the package.")
+        bool, typer.Option("--starter", help="In a source checkout: replace the packaged bundle.")
     ] = False,
 ) -> None:
     """Fit a model on everything in the warehouse, and start serving it."""
@@ -31,6 +49,8 @@ def train(
     from training.release.retraining import write_bundle, write_starter
     from training.warehouse.store import WAREHOUSE
 
+    if starter:
+        _require_checkout("--starter")
     settings = load_settings()
     with writer_lock(settings.home):
         history = load_history(settings.home / WAREHOUSE)
@@ -42,9 +62,8 @@ def train(
         if starter:
             bundle = write_starter(fitted, history, record)
         else:
-            bundle = write_bundle(
-                ModelRegistry(settings.home).next_folder(), fitted, history, record
-            )
+            folder = ModelRegistry(settings.home).next_folder()
+            bundle = write_bundle(folder, fitted, history, record)
         refresh(settings.home, bundle)
     first, *_, last = map(season_name, 2 * bundle.provenance.seasons)
     typer.echo(
@@ -69,8 +88,8 @@ def evaluate(
 
     from bot.features.forecast.accuracy import draw_calibration
     from bot.settings import load_settings
-    from training.evaluation import backtest as tables
     from training.evaluation.backtest import REPORTED_SEASONS, Scorecard, has_peer, run_trials
+    from training.evaluation.tables import backtest_tables, write_predictions
     from training.history import load_history
     from training.warehouse.store import WAREHOUSE
 
@@ -81,19 +100,13 @@ def evaluate(
     chosen = sorted(set(seasons or REPORTED_SEASONS))
     trials = run_trials(history, chosen, lambda step: typer.echo(step, err=True))
     backtest = Scorecard(history, trials).backtest()
-    Console().print(*tables.backtest_tables(backtest))
+    Console().print(*backtest_tables(backtest))
     if not has_peer():
         typer.echo("Dixon-Coles was left out: `pip install penaltyblog` adds it.", err=True)
     if predictions:
-        tables.write_predictions(predictions, trials.blind)
+        write_predictions(predictions, trials.blind)
     if plot:
         plot.write_bytes(draw_calibration(backtest).data)
-
-
-class SmallModel(StrEnum):
-    CLASSIFIER = "classifier"
-    NATIONS = "nations"
-    MATCH = "match"
 
 
 def learn(
@@ -102,46 +115,43 @@ def learn(
     ] = None,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Write the files here, and leave the package's alone."),
+        typer.Option(metavar="DIR", help="Write the files here, not in the data folder."),
     ] = None,
+    packaged: Annotated[
+        bool, typer.Option("--packaged", help="In a source checkout: replace the packaged files.")
+    ] = False,
 ) -> None:
-    """Refit the packaged commentary classifier, nations' Elo and Markov match."""
+    """Refit the commentary classifier, nations' Elo and Markov match."""
     from bot.settings import load_settings
     from inference.commentary import classifier
+    from inference.data_folder import models_folder
     from inference.nations import ratings
     from inference.simulator import parameters
     from training.fetch import Fetcher
     from training.fit.classifier import refit_classifier
     from training.fit.simulator import refit_simulator
-    from training.nations.fit import refit as refit_nations
+    from training.nations.fit import refit_nations
 
+    if packaged and out:
+        raise TouchlineError("Choose either --out or --packaged.")
+    if packaged:
+        _require_checkout("--packaged")
+    refits = {
+        SmallModel.CLASSIFIER: (classifier.SHIPPED, refit_classifier),
+        SmallModel.NATIONS: (ratings.SHIPPED, refit_nations),
+        SmallModel.MATCH: (parameters.SHIPPED, refit_simulator),
+    }
     settings = load_settings()
     with Fetcher(settings.mirror, settings.offline) as fetcher:
-        refits: dict[SmallModel, tuple[Path, Callable[[Path], object]]] = {
-            SmallModel.CLASSIFIER: (
-                classifier.SHIPPED,
-                lambda path: refit_classifier(fetcher, path),
-            ),
-            SmallModel.NATIONS: (ratings.SHIPPED, lambda path: refit_nations(fetcher).save(path)),
-            SmallModel.MATCH: (parameters.SHIPPED, lambda path: refit_simulator(fetcher, path)),
-        }
         for part in parts or SmallModel:
             shipped, refit = refits[part]
-            path = out / shipped.name if out else shipped
+            path = shipped if packaged else (out or models_folder(settings.home)) / shipped.name
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
-                refit(path)
+                refit(fetcher, path)
             except OSError as error:
                 raise TouchlineError(f"Could not write {path}: {error.strerror}.") from error
             typer.echo(f"Refitted {part}: {path}")
-
-
-class PaperPart(StrEnum):
-    ROLES = "roles"
-    TACTICS = "tactics"
-    COMMENTARY = "commentary"
-    MATCH = "match"
-    NATIONS = "nations"
 
 
 def paper(
@@ -172,3 +182,12 @@ def paper(
     }
     for part in dict.fromkeys(parts or PaperPart):
         runs[part]()
+
+
+def _require_checkout(option: str) -> None:
+    """An installed package's files belong to its installer, and the next upgrade replaces them."""
+    if SOURCE_ROOT.name.endswith("-packages") or not (SOURCE_ROOT / "pyproject.toml").is_file():
+        raise TouchlineError(
+            f"{option} rewrites Touchline’s own files, so it works only in a source checkout. "
+            "Leave it out to write to the data folder."
+        )

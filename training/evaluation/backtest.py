@@ -3,20 +3,16 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from rich.box import MARKDOWN
-from rich.table import Table
 
 from inference.bundles.bundle import BacktestRecord, BaselineComparison, Calibration
 from inference.football.records import History, Market, Match
 from inference.football.scores import Floats
-from inference.football.seasons import season_name, season_start
+from inference.football.seasons import season_start
 from inference.state.league import LeagueState
 from training.evaluation import marks, measures, walk
-from training.evaluation import marks as baselines
 from training.evaluation.walk import Models, Trial
 from training.fit.examples import outcome_index
 from training.fit.model import SEED, Progress, TooFewMatchesError, fit_model
@@ -28,8 +24,7 @@ OUTCOME_MEASURES = {
     "log_loss": ("Outcome log loss", measures.log_loss),
     "accuracy": ("Outcome accuracy", measures.accuracy),
 }
-
-COLUMNS = "date home away p_home p_draw p_away home_possession home_formation away_formation"
+SHARES = (marks.formation, marks.stale_formation, marks.style)  # Shown as percentages.
 
 
 @dataclass(frozen=True)
@@ -88,9 +83,9 @@ class Scorecard:
         self._matches = [trial.match for trial in trials.blind]
         self._seasons = np.array([match.season for match in self._matches])
         self._results = np.array([outcome_index(match) for match in self._matches])
-        self._latelies = baselines.recent_forms(history)
+        self._forms = marks.recent_forms(history)
         self._rng = np.random.default_rng(SEED)
-        self._peer = baselines.dixon_coles(history, self._matches) if has_peer() else None
+        self._peer = marks.dixon_coles(history, self._matches) if has_peer() else None
 
     def backtest(self) -> BacktestRecord:
         return BacktestRecord(
@@ -114,7 +109,7 @@ class Scorecard:
                 measure, ", both XIs given", named, "closing odds", closing
             )
         rows["rps_gain"] = self._outcome(
-            "rps", ", both XIs given", named, "ours with no line-up", _outcomes(blind)
+            "rps", ", both XIs given", named, "ours with no line-up", walk.outcomes_in(blind)
         )
         return rows
 
@@ -134,7 +129,7 @@ class Scorecard:
 
     def _degraded_rows(self) -> dict[str, BaselineComparison]:
         trials, rows = self._trials, {}
-        rival = "ours with all the odds", _outcomes(trials.blind)
+        rival = "ours with all the odds", walk.outcomes_in(trials.blind)
         if self._peer is not None:
             rival = "Dixon-Coles", self._peer
         rows["late_odds"] = self._outcome("rps", ", odds a week late", trials.late_odds, *rival)
@@ -152,35 +147,32 @@ class Scorecard:
 
     def _calibrations(self) -> tuple[Calibration, ...]:
         blind, named = self._trials.blind, self._trials.named
-        outcomes = _outcomes(blind)
+        outcomes = walk.outcomes_in(blind)
         heads = {
             "Outcome": (outcomes.max(axis=1), measures.accuracy(outcomes, self._results)),
-            "Formation": marks.mark_sides(blind, self._latelies, marks.formation_confidence),
+            "Formation": marks.mark_sides(blind, self._forms, marks.formation_confidence),
             "Formation, names given": marks.mark_sides(
-                named, self._latelies, marks.formation_confidence
+                named, self._forms, marks.formation_confidence
             ),
             "Style": tuple(
                 sides[:, 0]  # The away side's is its mirror image.
-                for sides in marks.mark_sides(blind, self._latelies, marks.style_confidence)
+                for sides in marks.mark_sides(blind, self._forms, marks.style_confidence)
             ),
         }
         return tuple(self._calibration(head, *pair) for head, pair in heads.items())
 
     def _calibration(self, head: str, confidence: Floats, hits: Floats) -> Calibration:
-        def marked(matches: np.ndarray) -> tuple[Floats, Floats]:
-            known = np.isfinite(hits[matches])
-            return confidence[matches][known], hits[matches][known]
-
-        everything = marked(self._seasons > 0)
+        marked = self._by_season(confidence, hits)
+        confidence, hits = marked.to_numpy().T
         return Calibration(
             head,
-            measures.calibration_error(*everything),
-            measures.error_by_chance(everything[0], self._rng),
+            measures.calibration_error(confidence, hits),
+            measures.error_by_chance(confidence, self._rng),
             {
-                season: measures.calibration_error(*marked(self._seasons == season))
-                for season in np.unique(self._seasons).tolist()
+                season: measures.calibration_error(*marked.loc[[season]].to_numpy().T)
+                for season in marked.index.unique().tolist()
             },
-            measures.calibration_bins(*everything),
+            measures.calibration_bins(confidence, hits),
         )
 
     def _market(self, which: Callable[[Match], Market | None]) -> Floats:
@@ -192,82 +184,28 @@ class Scorecard:
     ) -> BaselineComparison:
         title, score = OUTCOME_MEASURES[measure]
         theirs = np.where(np.isnan(rival[:, 0]), np.nan, score(rival, self._results))
-        ours = score(_outcomes(trials), self._results)
+        ours = score(walk.outcomes_in(trials), self._results)
         is_share = score is measures.accuracy
         return self._compare(title + case, (is_share, is_share), ours, name, theirs)
 
     def _sides(
         self, title: str, trials: list[Trial], marker: marks.Marker, name: str
     ) -> BaselineComparison:
-        ours, theirs = marks.mark_sides(trials, self._latelies, marker)
-        kind = (
-            marker in (marks.formation, marks.stale_formation, marks.style),
-            marker is not marks.possession,
-        )
+        ours, theirs = marks.mark_sides(trials, self._forms, marker)
+        kind = marker in SHARES, marker is not marks.possession
         return self._compare(title, kind, ours, name, theirs)
 
     def _compare(
         self, title: str, kind: tuple[bool, bool], ours: Floats, name: str, theirs: Floats
     ) -> BaselineComparison:
-        ours = np.where(np.isnan(theirs), np.nan, ours)
-
-        def means(matches: np.ndarray) -> tuple[float, float]:
-            return float(np.nanmean(ours[matches])), float(np.nanmean(theirs[matches]))
-
-        our_mean, their_mean = means(self._seasons > 0)
-        by_season = {
-            season: means(self._seasons == season) for season in np.unique(self._seasons).tolist()
-        }
+        """`kind` is whether the measure is a share, and whether higher is better."""
+        marked = self._by_season(ours, theirs)
+        our_mean, their_mean = marked.mean().tolist()
+        by_season = {row[0]: row[1:] for row in marked.groupby(level=0).mean().itertuples()}
         interval = measures.paired_interval(ours - theirs, self._rng)
         return BaselineComparison(title, *kind, our_mean, name, their_mean, interval, by_season)
 
-
-def _outcomes(trials: list[Trial]) -> Floats:
-    return np.array([trial.forecast.outcome for trial in trials])
-
-
-def backtest_tables(backtest: BacktestRecord) -> list[Table]:
-    seasons = [season_name(season) for season in backtest.seasons]
-    calibration = _table("Calibration: top-label error", "Head", "Error", "By chance", *seasons)
-    for head in backtest.calibrations:
-        errors = head.error, head.by_chance, *head.by_season.values()
-        calibration.add_row(head.head, *(f"{error:.3f}" for error in errors))
-    return [
-        _comparisons(f"{backtest.matches:,} matches", backtest.comparisons.values(), seasons),
-        _comparisons("With less data", backtest.degraded.values(), seasons),
-        calibration,
-    ]
-
-
-def write_predictions(path: Path, trials: Sequence[Trial]) -> None:
-    rows = [
-        (
-            trial.match.kickoff.date(),
-            trial.forecast.club.club,
-            trial.forecast.opponent.club,
-            *trial.forecast.outcome,
-            trial.forecast.club.possession,
-            trial.forecast.club.lineup.formation,
-            trial.forecast.opponent.lineup.formation,
-        )
-        for trial in trials
-    ]
-    pd.DataFrame(rows, columns=COLUMNS.split()).to_csv(path, index=False, float_format="%.6f")
-
-
-def _comparisons(title: str, rows: Iterable[BaselineComparison], seasons: list[str]) -> Table:
-    table = _table(title, "Measure", "Ours", "Baseline", "Theirs", "Difference, 95%", *seasons)
-    for row in rows:
-        table.add_row(
-            row.measure,
-            row.show(row.ours),
-            row.baseline_name,
-            row.show(row.baseline),
-            " to ".join(row.show(end, "+") for end in row.interval),
-            *(" / ".join(map(row.show, pair)) for pair in row.by_season.values()),
-        )
-    return table
-
-
-def _table(title: str, *columns: str) -> Table:
-    return Table(*columns, title=title, box=MARKDOWN)
+    def _by_season(self, first: Floats, second: Floats) -> pd.DataFrame:
+        """A row for each match or side that has both marks, indexed by its season."""
+        seasons = np.repeat(self._seasons, first.size // len(first))
+        return pd.DataFrame({"first": first.ravel(), "second": second.ravel()}, seasons).dropna()

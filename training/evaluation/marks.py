@@ -1,4 +1,8 @@
-"""What a fan, or the best open library, would have said instead."""
+"""Marks each forecast against what happened, beside what a fan would have said instead.
+
+A marker gives two marks for one side of a match: ours and the baseline's, or NaN if there is
+nothing to mark.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -9,33 +13,52 @@ from statistics import fmean
 
 import numpy as np
 
-from inference.football.formations import Formation
+from inference.football.formations import PLAYERS, Formation
 from inference.football.records import History, Match, Side
-from inference.football.scores import Floats
+from inference.football.scores import EVEN_POSSESSION, Floats
 from inference.forecast import OFFENSIVE_POSSESSION, SideForecast
-from inference.state.habits import possible_formations
+from inference.state.habits import formation_mask, possible_formations
+from inference.state.placement import ALL_FORMATIONS
 from training.evaluation.walk import MatchKey, Trial, key
 from training.fit.examples import outcome_index
 
-RECENT = 10
+RECENT = 10  # Matches.
 DIXON_COLES_DECAY = 0.0018  # Per day, as in Dixon and Coles's paper.
 DIXON_COLES_WINDOW = timedelta(days=4 * 365)
+COMMONEST_FORMATION = Formation.F4231
 
 
 @dataclass(frozen=True, slots=True)
 class RecentForm:
     """A club's last Premier League matches before one that is being forecast."""
 
-    last: Side | None
+    sides: Sequence[Side]  # Oldest first.
     last_of_previous_season: Side | None
-    possession: float
+
+    @property
+    def last(self) -> Side | None:
+        return self.sides[-1] if self.sides else None
+
+    @property
+    def possessions(self) -> list[float]:
+        return [side.possession for side in self.sides if side.possession is not None]
+
+    @property
+    def possession(self) -> float:
+        return fmean(self.possessions or [EVEN_POSSESSION])
 
 
+RecentForms = dict[MatchKey, tuple[RecentForm, RecentForm]]
 Marker = Callable[[Side, SideForecast, RecentForm], tuple[float, float]]
 UNMARKED = np.nan, np.nan
 
 
-def recent_forms(history: History) -> dict[MatchKey, tuple[RecentForm, RecentForm]]:
+def usual_outcomes(matches: Sequence[Match]) -> Floats:
+    """The shares of home wins, draws and away wins."""
+    return np.bincount([outcome_index(match) for match in matches], minlength=3) / len(matches)
+
+
+def recent_forms(history: History) -> RecentForms:
     past: dict[str, list[tuple[int, Side]]] = defaultdict(list)
     found = {}
     for match in history.matches:
@@ -50,13 +73,105 @@ def recent_forms(history: History) -> dict[MatchKey, tuple[RecentForm, RecentFor
 
 def _recent_form(past: list[tuple[int, Side]], match: Match) -> RecentForm:
     earlier = next((side for season, side in reversed(past) if season < match.season), None)
-    shares = [side.possession for _, side in past[-RECENT:] if side.possession is not None]
-    return RecentForm(past[-1][1] if past else None, earlier, fmean(shares or [50]))
+    return RecentForm([side for _, side in past[-RECENT:]], earlier)
+
+
+def mark_sides(
+    trials: Sequence[Trial], forms: RecentForms, marker: Marker
+) -> tuple[Floats, Floats]:
+    """The marker's first and second marks, each with a row for a match and a column for a side."""
+    rows = []
+    for trial in trials:
+        match, forecast = trial.match, trial.forecast
+        home, away = forms[key(match)]
+        rows.append(
+            [marker(match.home, forecast.club, home), marker(match.away, forecast.opponent, away)]
+        )
+    marks = np.array(rows, dtype=float)
+    return marks[..., 0], marks[..., 1]
+
+
+def formation(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+    return _formation(side, forecast, form.last)
+
+
+def stale_formation(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+    return _formation(side, forecast, form.last_of_previous_season)
+
+
+def formation_log_loss(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+    """The baseline is each formation's share of the recent matches, and of one that is unknown."""
+    masks = [np.ones(len(ALL_FORMATIONS)), *map(formation_mask, form.sides)]
+    habit = np.mean([mask / mask.sum() for mask in masks], axis=0)
+    chances = np.array([[forecast.formations[shape] for shape in ALL_FORMATIONS], habit])
+    ours, theirs = -np.log(chances @ formation_mask(side))
+    return ours, theirs
+
+
+def style(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+    if side.possession is None:
+        return UNMARKED
+    offensive = side.possession >= OFFENSIVE_POSSESSION
+    habit = form.possession >= OFFENSIVE_POSSESSION
+    return (forecast.offensive >= 0.5) == offensive, habit == offensive
+
+
+def style_brier(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+    """The baseline is the style's share of the recent matches, and of one more in each style."""
+    if side.possession is None:
+        return UNMARKED
+    offensive = side.possession >= OFFENSIVE_POSSESSION
+    habit = fmean([True, False, *(share >= OFFENSIVE_POSSESSION for share in form.possessions)])
+    return (forecast.offensive - offensive) ** 2, (habit - offensive) ** 2
+
+
+def possession(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+    if side.possession is None:
+        return UNMARKED
+    return abs(forecast.possession - side.possession), abs(form.possession - side.possession)
+
+
+def starters(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+    if len(side.starters) != PLAYERS:
+        return UNMARKED
+    named = {pick.player.code for pick in forecast.lineup.picks}
+    last = set(form.last.starters if form.last else ())
+    return len(named.intersection(side.starters)), len(last.intersection(side.starters))
+
+
+def missed_starters(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+    ours, theirs = starters(side, forecast, form)
+    return PLAYERS - ours, PLAYERS - theirs
+
+
+def later_starters(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+    """Leaves out a club's first match of a season, whose squad is a guess without a list."""
+    return UNMARKED if form.last is form.last_of_previous_season else starters(side, forecast, form)
+
+
+def formation_confidence(side: Side, forecast: SideForecast, _: RecentForm) -> tuple[float, float]:
+    """How sure the top choice was, and whether it was right; coarse labels cannot say."""
+    if side.formation is None or len(possible_formations(side)) > 1:
+        return UNMARKED
+    choice = forecast.lineup.formation
+    return forecast.formations[choice], choice is side.formation
+
+
+def style_confidence(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+    return max(forecast.offensive, 1 - forecast.offensive), style(side, forecast, form)[0]
+
+
+def _formation(side: Side, forecast: SideForecast, last: Side | None) -> tuple[float, float]:
+    if side.formation is None:
+        return UNMARKED
+    habit = possible_formations(last) if last and last.formation else (COMMONEST_FORMATION,)
+    played = possible_formations(side)
+    return forecast.lineup.formation in played, not set(habit).isdisjoint(played)
 
 
 def dixon_coles(history: History, matches: Sequence[Match]) -> Floats:
     """penaltyblog's model, refitted each week; it cannot rate a club that it has never seen."""
-    from penaltyblog.models import DixonColesGoalModel
+    from penaltyblog.models import DixonColesGoalModel  # An optional dependency.
 
     outcomes = []
     for _, group in groupby(matches, lambda match: match.kickoff.isocalendar()[:2]):
@@ -76,85 +191,8 @@ def dixon_coles(history: History, matches: Sequence[Match]) -> Floats:
         )
         model.fit()
         rated = {side.club for match in known for side in (match.home, match.away)}
-        usual = np.bincount([outcome_index(match) for match in known], minlength=3) / len(known)
+        usual = usual_outcomes(known)
         for match in week:
             clubs = match.home.club, match.away.club
             outcomes.append(model.predict(*clubs).home_draw_away if rated >= {*clubs} else usual)
     return np.array(outcomes)
-
-
-def mark_sides(
-    trials: Sequence[Trial], latelies: dict[MatchKey, tuple[RecentForm, RecentForm]], marker: Marker
-) -> tuple[Floats, Floats]:
-    """The first and the second of the marker's two marks."""
-    marks = np.array(
-        [
-            [
-                marker(trial.match.home, trial.forecast.club, latelies[key(trial.match)][0]),
-                marker(trial.match.away, trial.forecast.opponent, latelies[key(trial.match)][1]),
-            ]
-            for trial in trials
-        ],
-        dtype=float,
-    )
-    return marks[..., 0], marks[..., 1]
-
-
-def formation(side: Side, forecast: SideForecast, lately: RecentForm) -> tuple[float, float]:
-    return _formation(side, forecast, lately.last)
-
-
-def stale_formation(side: Side, forecast: SideForecast, lately: RecentForm) -> tuple[float, float]:
-    return _formation(side, forecast, lately.last_of_previous_season)
-
-
-def style(side: Side, forecast: SideForecast, lately: RecentForm) -> tuple[float, float]:
-    if side.possession is None:
-        return UNMARKED
-    offensive = side.possession >= OFFENSIVE_POSSESSION
-    habit = lately.possession >= OFFENSIVE_POSSESSION
-    return (forecast.offensive >= 0.5) == offensive, habit == offensive
-
-
-def possession(side: Side, forecast: SideForecast, lately: RecentForm) -> tuple[float, float]:
-    if side.possession is None:
-        return UNMARKED
-    return abs(forecast.possession - side.possession), abs(lately.possession - side.possession)
-
-
-def starters(side: Side, forecast: SideForecast, lately: RecentForm) -> tuple[float, float]:
-    if len(side.starters) != 11:
-        return UNMARKED
-    named = {pick.player.code for pick in forecast.lineup.picks}
-    last = set(lately.last.starters if lately.last else ())
-    return len(named.intersection(side.starters)), len(last.intersection(side.starters))
-
-
-def later_starters(side: Side, forecast: SideForecast, lately: RecentForm) -> tuple[float, float]:
-    """Leaves out a club's first match of a season, whose squad is a guess without a list."""
-    return (
-        UNMARKED
-        if lately.last is lately.last_of_previous_season
-        else starters(side, forecast, lately)
-    )
-
-
-def formation_confidence(side: Side, forecast: SideForecast, _: RecentForm) -> tuple[float, float]:
-    """How sure the top choice was, and whether it was right; coarse labels cannot say."""
-    if side.formation is None or len(possible_formations(side)) > 1:
-        return UNMARKED
-    choice = forecast.lineup.formation
-    return forecast.formations[choice], choice is side.formation
-
-
-def style_confidence(side: Side, forecast: SideForecast, lately: RecentForm) -> tuple[float, float]:
-    return max(forecast.offensive, 1 - forecast.offensive), style(side, forecast, lately)[0]
-
-
-def _formation(side: Side, forecast: SideForecast, last: Side | None) -> tuple[float, float]:
-    if side.formation is None:
-        return UNMARKED
-    habit = possible_formations(last) if last and last.formation else (Formation.F4231,)
-    return forecast.lineup.formation in possible_formations(side), not set(habit).isdisjoint(
-        possible_formations(side)
-    )

@@ -7,6 +7,9 @@ from inference.football.scores import Floats
 
 RESAMPLES = 2000
 BINS = 10
+PERFECT_FORECASTERS = 400
+CONFIDENCE = 95  # Per cent.
+INTERVAL_ENDS = (100 - CONFIDENCE) / 2, (100 + CONFIDENCE) / 2
 
 
 def ranked_probability(outcomes: Floats, results: np.ndarray) -> Floats:
@@ -29,7 +32,7 @@ def paired_interval(differences: Floats, rng: np.random.Generator) -> tuple[floa
     rows = differences.reshape(len(differences), -1)
     totals, counts = np.nansum(rows, axis=1), np.isfinite(rows).sum(axis=1)
     draws = rng.integers(len(rows), size=(RESAMPLES, len(rows)))
-    low, high = np.percentile(totals[draws].sum(axis=1) / counts[draws].sum(axis=1), [2.5, 97.5])
+    low, high = np.percentile(totals[draws].sum(axis=1) / counts[draws].sum(axis=1), INTERVAL_ENDS)
     return float(low), float(high)
 
 
@@ -50,5 +53,6 @@ def calibration_error(confidence: Floats, hits: Floats) -> float:
 
 def error_by_chance(confidence: Floats, rng: np.random.Generator) -> float:
     """The error that a perfect forecaster stays under, 19 times in 20."""
-    perfect = (rng.random((400, len(confidence))) < confidence).astype(float)
-    return float(np.percentile([calibration_error(confidence, hits) for hits in perfect], 95))
+    perfect = (rng.random((PERFECT_FORECASTERS, len(confidence))) < confidence).astype(float)
+    errors = [calibration_error(confidence, hits) for hits in perfect]
+    return float(np.percentile(errors, CONFIDENCE))

@@ -6,7 +6,11 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import groupby
 
+import numpy as np
+
+from inference.football.formations import PLAYERS
 from inference.football.records import History, Match, Side
+from inference.football.scores import Floats
 from inference.football.seasons import season_start
 from inference.forecast import Forecast, Plan, Venue
 from inference.forecast.model import Model
@@ -46,6 +50,11 @@ def trial(models: Models, state: LeagueState, match: Match, *, with_names: bool 
         plans = _named(match.home), _named(match.away)
     clubs = match.home.club, match.away.club
     return Trial(match, Predictor(model, state).forecast(clubs, Venue.HOME, match.kickoff, plans))
+
+
+def outcomes_in(trials: Sequence[Trial]) -> Floats:
+    """The chances of a home win, a draw and an away win, with a row for each trial."""
+    return np.array([each.forecast.outcome for each in trials])
 
 
 def walk(
@@ -93,4 +102,4 @@ def _unplaced(side: Side) -> Side:
 
 
 def _named(side: Side) -> Plan:
-    return Plan(starters=frozenset(side.starters)) if len(side.starters) == 11 else Plan()
+    return Plan(starters=frozenset(side.starters)) if len(side.starters) == PLAYERS else Plan()

@@ -18,7 +18,6 @@ from inference.commentary.classifier import (
     GOAL_KIND_COLUMNS,
     GROUP_COLUMNS,
     MARGIN_COLUMNS,
-    SHIPPED,
     Classifier,
 )
 from inference.commentary.features import Features, Featuriser
@@ -116,6 +115,6 @@ def _fit_node(
     return model.coef_.T, model.intercept_
 
 
-def refit_classifier(fetcher: Fetcher, path: Path = SHIPPED) -> None:
+def refit_classifier(fetcher: Fetcher, path: Path) -> None:
     """Fits on the training splits alone, so that the test figures describe what ships."""
     write_whole(path, fit_classifier(read_corpus(fetcher).training).to_bytes())

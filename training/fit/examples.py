@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inference.football.records import Match, Side
+from inference.football.formations import PLAYERS
+from inference.football.records import Match
+from inference.football.scores import result_of
 from inference.forecast import OFFENSIVE_POSSESSION, Plan
 from inference.forecast.features import MatchInputs, match_inputs
 from inference.forecast.model import Model
@@ -15,6 +17,14 @@ from inference.state.league import LeagueState
 from inference.state.ratings import deserved_goals, edge_of, goal_rates, market_goals
 
 MARKET_WEIGHT = 0.9  # Closing odds say much more about a match's chances than its result does.
+LEAST_AVAILABLE = 0.9  # Leaving out anyone less fit says nothing of the manager's choices.
+
+
+class SelectionExample(NamedTuple):
+    """A row for each player of both squads who is not known to be out."""
+
+    features: np.ndarray
+    started: np.ndarray
 
 
 class Labels(NamedTuple):
@@ -30,22 +40,24 @@ class Labels(NamedTuple):
 def can_learn_from(state: LeagueState, match: Match) -> bool:
     """Both XIs are on record, and we knew enough of each squad to have picked one."""
     return all(
-        len(side.starters) == 11 and CandidatePool.can_field(state, side.club)
+        len(side.starters) == PLAYERS and CandidatePool.can_field(state, side.club)
         for side in (match.home, match.away)
     )
 
 
 def outcome_index(match: Match) -> int:
     """0, 1 or 2 for a home win, a draw or an away win."""
-    return 1 - int(np.sign(match.home.goals - match.away.goals))
+    return result_of(match.home.goals, match.away.goals)
 
 
-def selection_example(state: LeagueState, match: Match, side: Side) -> tuple[np.ndarray, ...]:
-    """The selector's inputs for the players not known to be out, and who of them started."""
-    opponent = match.away if side is match.home else match.home
-    pool = CandidatePool.gather(state, side.club, opponent.club, match.kickoff, Plan())
-    fit = pool.available > 0.9
-    return pool.features[fit].astype(np.float32), pool.mask(frozenset(side.starters))[fit]
+def selection_example(state: LeagueState, match: Match) -> SelectionExample:
+    features, started = [], []
+    for side, other in ((match.home, match.away), (match.away, match.home)):
+        pool = CandidatePool.gather(state, side.club, other.club, match.kickoff, Plan())
+        is_fit = pool.available > LEAST_AVAILABLE
+        features.append(pool.features[is_fit])
+        started.append(pool.mask(frozenset(side.starters))[is_fit])
+    return SelectionExample(np.concatenate(features, dtype=np.float32), np.concatenate(started))
 
 
 def example_inputs(model: Model, state: LeagueState, match: Match) -> MatchInputs:
@@ -54,7 +66,7 @@ def example_inputs(model: Model, state: LeagueState, match: Match) -> MatchInput
     for side, other in ((match.home, match.away), (match.away, match.home)):
         named = Plan(starters=frozenset(side.starters))
         blind = told = model.contender(state, side.club, other.club, match.kickoff, Plan())
-        if blind.pool.mask(named.starters).sum() < 11:
+        if blind.pool.mask(named.starters).sum() < PLAYERS:
             told = model.contender(state, side.club, other.club, match.kickoff, named)
         views.append((blind.plan(Plan(), other.club), told.plan(named, other.club)))
     return MatchInputs.join(

@@ -1,60 +1,117 @@
-"""Gradient descent for the selector and for MOS."""
+"""Fits the forecasting model on a history, reproducibly: the segmenter, the selector, then MOS."""
 
 import copy
 import math
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from datetime import datetime
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.optim.adamw import adamw
 
 from inference.errors import TouchlineError
 from inference.football.records import History, Match
+from inference.football.scores import EVEN_POSSESSION
 from inference.football.seasons import season_start
 from inference.forecast.features import MatchInputs
 from inference.forecast.model import POSSESSION_SCALE, AnchoredMOS, AnchoredOutputs, Model, Networks
 from inference.forecast.selection import SELECTORS, Selector
 from inference.state.league import LeagueState
 from training.fit import examples
-from training.fit.examples import Labels
+from training.fit.examples import Labels, SelectionExample
 from training.replay import between, caught_up, replay
 from training.roles import fit_segmenter
+
+SEED = 0
+LEAST_MATCHES = 300
 
 SELECTOR_STEPS, SELECTOR_BATCH = 1000, 512
 MOS_STEPS, MOS_BATCH = 600, 128
 LEARNING_RATE = 0.01
 ANCHOR_RATE = 0.001  # The anchors start at their least-squares values.
 WEIGHT_DECAY = 0.1
-WARM_UP = 0.1
-ADAM: dict[str, Any] = {
-    "amsgrad": False,
-    "beta1": 0.9,
-    "beta2": 0.999,
-    "eps": 1e-8,
-    "maximize": False,
-}
+WARM_UP = 0.1  # The share of the steps over which the rate rises.
 RIDGE = 1.0
+LOG_FLOOR = 0.01  # Keeps the log of a chance or a goal count of 0 finite.
+ERROR_SMOOTHING = 0.5  # In possession scales: a smaller error is squared, a larger one is not.
 OUTCOME_WEIGHT = 10.0  # Its labels are far less noisy than the other heads'.
 RESTRAINT = 0.3, 5.0, 10.0  # On what the deep layers add to the formation, style and outcome.
 
-SEED = 0
-LEAST_MATCHES = 300
 
 Progress = Callable[[str], None]
 
 
+class TooFewMatchesError(TouchlineError):
+    """Too little history to fit on."""
+
+
 @dataclass(frozen=True)
 class FittedModel:
+    """A model and what it learned from; each sequence has an entry for each match."""
+
     model: Model
-    matches: tuple[Match, ...]  # Those that it learned from.
+    matches: Sequence[Match]
+    selections: Sequence[SelectionExample]
+    inputs: Sequence[MatchInputs]
 
 
-def fit_selector(selector: Selector, features: np.ndarray, started: np.ndarray) -> None:
-    inputs, labels = torch.from_numpy(features).float(), torch.from_numpy(started).float()
+def with_lineups(history: History) -> list[Match]:
+    return [match for match in history.matches if match.home.starters and match.away.starters]
+
+
+def fit_model(
+    history: History, seed: int = SEED, progress: Progress = lambda _: None
+) -> FittedModel:
+    """The same history and seed give the same model."""
+    known = with_lineups(history)
+    if len(known) < LEAST_MATCHES:
+        raise TooFewMatchesError(
+            f"Training needs {LEAST_MATCHES} Premier League matches with line-ups, and the "
+            f"warehouse has {len(known):,}. Run `touchline sync` to fetch the history."
+        )
+    torch.set_num_threads(1)  # Quicker at this size, and leaves a core for the bot.
+    torch.manual_seed(seed)
+    progress("Segmenting positions")
+    model = Model(fit_segmenter(history, seed), Networks())
+    start = season_start(known[0].season)
+    background = caught_up(LeagueState(), between(history, None, start))
+
+    def kickoffs() -> Iterator[tuple[LeagueState, Match]]:
+        state = copy.deepcopy(background)
+        for match in replay(state, between(history, start, None)):
+            if examples.can_learn_from(state, match):
+                yield state, match
+
+    progress("Learning who starts")
+    selections = [examples.selection_example(state, match) for state, match in kickoffs()]
+    fit_selector(model.networks.selector, selections)
+    progress("Replaying the seasons")  # Again, since MOS reads the XIs that the selector expects.
+    matches, inputs = [], []
+    for state, match in kickoffs():
+        matches.append(match)
+        inputs.append(examples.example_inputs(model, state, match))
+    progress("Fitting MOS")
+    fit_mos(model.networks.mos, MatchInputs.join(inputs), examples.example_labels(matches))
+    return FittedModel(model, matches, selections, inputs)
+
+
+def fit_twin(fitted: FittedModel, until: datetime, seed: int = SEED) -> Model:
+    """New networks, fitted in the same way on just the examples from before `until`."""
+    count = bisect_left(fitted.matches, until, key=lambda match: match.kickoff)
+    torch.manual_seed(seed)
+    networks = Networks()
+    fit_selector(networks.selector, fitted.selections[:count])
+    labels = examples.example_labels(fitted.matches[:count])
+    fit_mos(networks.mos, MatchInputs.join(fitted.inputs[:count]), labels)
+    return Model(fitted.model.segmenter, networks)
+
+
+def fit_selector(selector: Selector, selections: Sequence[SelectionExample]) -> None:
+    inputs = torch.from_numpy(np.concatenate([each.features for each in selections]))
+    labels = torch.from_numpy(np.concatenate([each.started for each in selections])).float()
     with torch.no_grad():  # An input that no example has, such as cup minutes, must do nothing.
         next(selector.parameters())[:, ~inputs.any(dim=0)] = 0
 
@@ -88,7 +145,7 @@ def _loss(
     formation = -(outputs.formation.log_softmax(-1) + formations.log()).logsumexp(-1)
     style = functional.binary_cross_entropy_with_logits(outputs.style, offensive, reduction="none")
     error = (outputs.possession - possession.nan_to_num()) / POSSESSION_SCALE
-    ball = (style + (error**2 + 0.25).sqrt()) * ~possession.isnan()
+    ball = (style + (error**2 + ERROR_SMOOTHING**2).sqrt()) * ~possession.isnan()
     result = -(outcome * outputs.outcome.log_softmax(-1)).sum(-1)
     scoring = (outputs.log_rates.exp() - goals * outputs.log_rates).mean(-1)
     restraint = sum(
@@ -100,11 +157,11 @@ def _loss(
 
 
 def _set_anchor(mos: AnchoredMOS, continuous: np.ndarray, labels: Labels) -> None:
-    possession = np.nan_to_num((labels.possession - 50) / POSSESSION_SCALE)
-    logits = np.log(labels.outcome + 0.01)
+    possession = np.nan_to_num((labels.possession - EVEN_POSSESSION) / POSSESSION_SCALE)
+    logits = np.log(labels.outcome + LOG_FLOOR)
     targets = [possession[:, None], logits - logits.mean(axis=1, keepdims=True)]
     design = np.hstack([continuous, np.ones((len(continuous), 1))])
-    wanted = np.hstack([*targets, np.log(labels.goals + 0.01)])
+    wanted = np.hstack([*targets, np.log(labels.goals + LOG_FLOOR)])
     ridged = design.T @ design + RIDGE * np.eye(design.shape[1])
     solution = torch.from_numpy(np.linalg.solve(ridged, design.T @ wanted))
     with torch.no_grad():
@@ -115,88 +172,22 @@ def _set_anchor(mos: AnchoredMOS, continuous: np.ndarray, labels: Labels) -> Non
 def _descend(network: nn.Module, loss: Callable[[], Tensor], steps: int) -> None:
     """AdamW, with a rate that warms up and then falls to nothing."""
     named = list(network.named_parameters())
-    anchors = _Moments.of([each for name, each in named if name.startswith("anchor")])
-    others = _Moments.of([each for name, each in named if not name.startswith("anchor")])
+    anchors = [each for name, each in named if name.startswith("anchor")]
+    others = [each for name, each in named if not name.startswith("anchor")]
+    optimiser = torch.optim.AdamW(others, LEARNING_RATE, weight_decay=WEIGHT_DECAY, fused=True)
+    optimiser.add_param_group({"params": anchors, "lr": ANCHOR_RATE, "weight_decay": 0.0})
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: _pace(step, steps))
     network.train()
-    for step in range(steps):
-        network.zero_grad()
+    for _ in range(steps):
+        optimiser.zero_grad()
         torch.autograd.backward(loss())
-        pace = min((step + 1) / (WARM_UP * steps), 1) * (1 + math.cos(math.pi * step / steps)) / 2
-        anchors.step(pace * ANCHOR_RATE, 0.0)
-        others.step(pace * LEARNING_RATE, WEIGHT_DECAY)
+        optimiser.step()
+        schedule.step()
     network.eval()
 
 
-@dataclass(frozen=True)
-class _Moments:
-    """Feeds torch's AdamW function; its optimiser classes load a compiler that takes 70 MB."""
-
-    weights: list[Tensor]
-    means: list[Tensor]
-    squares: list[Tensor]
-    steps: list[Tensor]
-
-    @classmethod
-    def of(cls, weights: list[Tensor]) -> "_Moments":
-        means, squares = ([torch.zeros_like(each) for each in weights] for _ in range(2))
-        return cls(weights, means, squares, [torch.zeros(()) for _ in weights])
-
-    @torch.no_grad()
-    def step(self, rate: float, decay: float) -> None:
-        gradients = [each.grad for each in self.weights if each.grad is not None]
-        state = self.weights, gradients, self.means, self.squares
-        adamw(*state, [], self.steps, fused=True, lr=rate, weight_decay=decay, **ADAM)
-
-
-class TooFewMatchesError(TouchlineError):
-    """Too little history to fit on."""
-
-
-def with_lineups(history: History) -> list[Match]:
-    return [match for match in history.matches if match.home.starters and match.away.starters]
-
-
-def check_coverage(history: History) -> None:
-    count = len(with_lineups(history))
-    if count < LEAST_MATCHES:
-        raise TooFewMatchesError(
-            f"Training needs {LEAST_MATCHES} Premier League matches with line-ups, and the "
-            f"warehouse has {count:,}. Run `touchline sync` to fetch the history."
-        )
-
-
-def fit_model(
-    history: History, seed: int = SEED, progress: Progress = lambda _: None
-) -> FittedModel:
-    """The same history and seed give the same model."""
-    check_coverage(history)
-    torch.set_num_threads(1)  # Quicker at this size, and leaves a core for the bot.
-    torch.manual_seed(seed)
-    progress("Segmenting positions")
-    model = Model(fit_segmenter(history, seed), Networks())
-    start = season_start(with_lineups(history)[0].season)
-    background = caught_up(LeagueState(), between(history, None, start))
-    recent = between(history, start, None)
-    progress("Learning who starts")
-    _fit_selector(model, copy.deepcopy(background), recent)
-    progress("Replaying the seasons")
-    matches, inputs = [], []
-    for match in replay(background, recent):
-        if examples.can_learn_from(background, match):
-            matches.append(match)
-            inputs.append(examples.example_inputs(model, background, match))
-    progress("Fitting MOS")
-    fit_mos(model.networks.mos, MatchInputs.join(inputs), examples.example_labels(matches))
-    return FittedModel(model, tuple(matches))
-
-
-def _fit_selector(model: Model, state: LeagueState, history: History) -> None:
-    rows = [
-        examples.selection_example(state, match, side)
-        for match in replay(state, history)
-        if examples.can_learn_from(state, match)
-        for side in (match.home, match.away)
-    ]
-    features, started = (np.concatenate(column) for column in zip(*rows, strict=True))
-    del rows  # Memory peaks here.
-    fit_selector(model.networks.selector, features, started)
+def _pace(step: int, steps: int) -> float:
+    """The share of the full learning rate."""
+    if step >= steps:
+        return 0.0
+    return min((step + 1) / (WARM_UP * steps), 1) * (1 + math.cos(math.pi * step / steps)) / 2

@@ -1,4 +1,4 @@
-"""Rates of what Wyscout does not record, from ESPN's commentary on the Premier League."""
+"""Estimates the simulator's parameters: play from Wyscout, and stoppages from ESPN."""
 
 import re
 from collections import Counter, defaultdict
@@ -21,10 +21,10 @@ from inference.simulator.parameters import (
 )
 from training.fetch import Fetcher
 from training.sources import football_data
-from training.sources.commentary.espn import Remark, read_remarks
+from training.sources.commentary.espn import PREMIER_LEAGUE, Remark, read_remarks
 from training.sources.wyscout import SEASON, Recording, read_recordings, transitions_of
 
-PREMIER_LEAGUE = "ENG.1"
+PREMIER_DIVISION = 1
 MOST_SUBSTITUTES = 5  # A sixth is for concussion.
 ADDED_TIME = re.compile(r"Fourth official has announced (\d+) minute")
 SUBSTITUTION = re.compile(r"Substitution, (?P<team>[^.]+)\.")
@@ -35,11 +35,63 @@ SECOND_YELLOW = re.compile(r"Second yellow card")
 DISMISSAL = re.compile(r"(?=Second yellow card|.* is shown the red card).*?\((?P<team>[^)]+)\)")
 GOAL = re.compile(r"Goal! .*?\((?P<team>[^)]+)\)")
 
-PREMIER_DIVISION = 1
+
+def refit_simulator(fetcher: Fetcher, path: Path) -> None:
+    fitted, _ = split_recordings(read_recordings(fetcher))
+    stoppages = fit_stoppages(read_remarks(fetcher, PREMIER_LEAGUE))
+    MatchParameters(fit_play(fitted, usual_goals(fetcher)), stoppages).save(path)
+
+
+def split_recordings(
+    recordings: Sequence[Recording],
+) -> tuple[Sequence[Recording], Sequence[Recording]]:
+    """Alternate matches by kick-off: those to fit on, and those held out."""
+    return recordings[::2], recordings[1::2]
+
+
+def usual_goals(fetcher: Fetcher) -> float:
+    """Goals for each side over the seasons before Wyscout's, as 80 matches are too few to tell."""
+    goals = []
+    for season in range(football_data.FIRST_SEASON, SEASON):
+        with fetcher.open(football_data.address(season, PREMIER_DIVISION)) as file:
+            results = football_data.read_results(file, season, PREMIER_DIVISION)
+            goals += [tally.goals for result in results for tally in result.tallies]
+    return round(fmean(goals), 3)
+
+
+def fit_play(recordings: Sequence[Recording], goals: float) -> PlayParameters:
+    durations: dict[Transition, list[float]] = defaultdict(list)
+    by_side: dict[tuple[int, int], list[Transition]] = defaultdict(list)
+    for recording in recordings:
+        both = sum(recording.teams)
+        for team, transition, seconds in transitions_of(recording):
+            durations[transition].append(seconds)
+            by_side[team, both - team].append(transition)
+    observed = tuple(
+        Observed(transition, len(seconds), round(fmean(seconds), 1))
+        for transition, seconds in durations.items()
+    )
+    return PlayParameters(len(recordings), observed, goals, *_club_trends(by_side))
+
+
+def _club_trends(by_side: dict[tuple[int, int], list[Transition]]) -> tuple[float, float]:
+    """Across clubs: how shots, and the share of the passes, go with goals for and against."""
+    counts = {each: counts_of(each)[0] for each in set().union(*by_side.values())}
+    totals: dict[int, Floats] = defaultdict(lambda: np.zeros((2, len(MatchStatistics._fields))))
+    for (team, opponent), transitions in by_side.items():
+        total = np.sum([counts[transition] for transition in transitions], axis=0)
+        totals[team][0] += total
+        totals[opponent][1] += total
+    # One is added to each total, for a club that never scored or conceded.
+    table = np.array(list(totals.values())) + 1
+    ratios = dict(zip(MatchStatistics._fields, np.log(table[:, 0] / table[:, 1]).T, strict=True))
+    # Both figures are noisy, so the slope is the ratio of their spreads (the reduced major axis).
+    shots, passes = (ratios[name].std() / ratios["goals"].std() for name in ("shots", "passes"))
+    return round(float(shots), 3), round(float(passes), 3)
 
 
 def fit_stoppages(remarks: Sequence[Remark]) -> StoppageParameters:
-    """`remarks` run match by match, oldest first."""
+    """Rates of what Wyscout does not record. `remarks` run match by match, oldest first."""
     timed = [remark for remark in remarks if remark.clock]
     matches = [list(lines) for _, lines in groupby(timed, key=lambda remark: remark.match)]
 
@@ -106,55 +158,3 @@ def _scoring_after_dismissals(matches: Sequence[Sequence[Remark]]) -> tuple[floa
                 usual += sum(minute >= _minute(line) for minute in goal_minutes) / len(matches) / 2
                 break
     return by_ten_men.count(True) / usual, by_ten_men.count(False) / usual
-
-
-def refit_simulator(fetcher: Fetcher, path: Path) -> None:
-    fitted, _ = split(read_recordings(fetcher))
-    stoppages = fit_stoppages(read_remarks(fetcher, PREMIER_LEAGUE))
-    MatchParameters(fit_play(fitted, usual_goals(fetcher)), stoppages).save(path)
-
-
-def split(recordings: Sequence[Recording]) -> tuple[Sequence[Recording], Sequence[Recording]]:
-    """Alternate matches by kick-off: those to fit on, and those held out."""
-    return recordings[::2], recordings[1::2]
-
-
-def usual_goals(fetcher: Fetcher) -> float:
-    """Goals for each side over the seasons before Wyscout's, as 80 matches are too few to tell."""
-    goals = []
-    for season in range(football_data.FIRST_SEASON, SEASON):
-        with fetcher.open(football_data.address(season, PREMIER_DIVISION)) as file:
-            results = football_data.read_results(file, season, PREMIER_DIVISION)
-            goals += [tally.goals for result in results for tally in result.tallies]
-    return round(fmean(goals), 3)
-
-
-def fit_play(recordings: Sequence[Recording], goals: float) -> PlayParameters:
-    durations: dict[Transition, list[float]] = defaultdict(list)
-    by_side: dict[tuple[int, int], list[Transition]] = defaultdict(list)
-    for recording in recordings:
-        both = sum(recording.teams)
-        for team, transition, seconds in transitions_of(recording):
-            durations[transition].append(seconds)
-            by_side[team, both - team].append(transition)
-    observed = tuple(
-        Observed(transition, len(seconds), round(fmean(seconds), 1))
-        for transition, seconds in durations.items()
-    )
-    return PlayParameters(len(recordings), observed, goals, *_club_trends(by_side))
-
-
-def _club_trends(by_side: dict[tuple[int, int], list[Transition]]) -> tuple[float, float]:
-    """Across clubs: how shots, and the share of the passes, go with goals for and against."""
-    counts = {each: counts_of(each)[0] for each in set().union(*by_side.values())}
-    totals: dict[int, Floats] = defaultdict(lambda: np.zeros((2, len(MatchStatistics._fields))))
-    for (team, opponent), transitions in by_side.items():
-        total = np.sum([counts[transition] for transition in transitions], axis=0)
-        totals[team][0] += total
-        totals[opponent][1] += total
-    # One is added to each total, for a club that never scored or conceded.
-    table = np.array(list(totals.values())) + 1
-    ratios = dict(zip(MatchStatistics._fields, np.log(table[:, 0] / table[:, 1]).T, strict=True))
-    # Both figures are noisy, so the slope is the ratio of their spreads (the reduced major axis).
-    shots, passes = (ratios[name].std() / ratios["goals"].std() for name in ("shots", "passes"))
-    return round(float(shots), 3), round(float(passes), 3)

@@ -14,6 +14,7 @@ import numpy as np
 from scipy.linalg.blas import dger
 
 from inference.football.scores import Floats
+from inference.state.filters import KalmanFilter
 from training.sources.internationals import International
 
 POINTS_PER_GOAL = 200  # Puts gaps on about the usual Elo scale.
@@ -33,6 +34,14 @@ class Tuning:
     surprise_cap: float = 3.0  # In standard deviations, so that a rout counts only so much.
 
 
+class _LargeFilter(KalmanFilter):
+    """With hundreds of teams, narrowing the covariance in place is several times quicker."""
+
+    def _narrow(self, shared: Floats, variance: float) -> None:
+        # BLAS wants columns first, which the transpose of a symmetric matrix gives without a copy.
+        dger(-1 / variance, shared, shared, a=self.covariance.T, overwrite_a=True)
+
+
 class Elo:
     """Every team's strength at one moment, and how sure we are of it."""
 
@@ -40,14 +49,13 @@ class Elo:
         """`results` only names the teams: nothing is learned until `replay`."""
         teams = {team for match in results for team in (match.home_team, match.away_team)}
         self._tuning = tuning
-        self._rows = {team: row for row, team in enumerate(sorted(teams))}
-        self._strengths = np.zeros(len(teams))
-        self._covariance = np.zeros((len(teams), len(teams)), order="F")  # As BLAS updates it.
+        places = {team: place for place, team in enumerate(sorted(teams))}
+        self._filter = _LargeFilter(places, np.zeros(len(teams)), np.zeros((len(teams),) * 2))
         self._last_played: dict[str, date] = {}
 
     def ratings(self, teams: Iterable[str]) -> dict[str, float]:
         """In points, centred on these teams' average."""
-        strengths = {team: float(self._strengths[self._rows[team]]) for team in teams}
+        strengths = {team: self._filter[team] for team in teams}
         average = sum(strengths.values()) / len(strengths)
         return {
             team: AVERAGE_RATING + POINTS_PER_GOAL * (strength - average)
@@ -72,28 +80,23 @@ class Elo:
         return np.array(gaps)
 
     def _expected_margin(self, match: International) -> float:
-        home, away = self._rows[match.home_team], self._rows[match.away_team]
-        lead = float(self._strengths[home] - self._strengths[away])
+        lead = self._filter[match.home_team] - self._filter[match.away_team]
         return lead + self._tuning.home_advantage * match.at_home
 
     def _bring_up_to_date(self, team: str, opponent: str, day: date) -> None:
-        row = self._rows[team]
+        tuning = self._tuning
         if team in self._last_played:
             years = (day - self._last_played[team]).days / DAYS_PER_YEAR
-            self._covariance[row, row] += self._tuning.drift**2 * years
+            self._filter.move(team, 0, tuning.drift * math.sqrt(years))
         else:
-            self._covariance[row, row] = self._tuning.first_doubt**2
-            self._strengths[row] = self._strengths[self._rows[opponent]] - self._tuning.newcomer_gap
+            start = self._filter[opponent] - tuning.newcomer_gap
+            self._filter.move(team, start, tuning.first_doubt)
         self._last_played[team] = day
 
     def _observe(self, match: International) -> None:
-        home, away = self._rows[match.home_team], self._rows[match.away_team]
-        expected = self._expected_margin(match)
-        # How each team's strength varies with this match's margin.
-        links = self._covariance[:, home] - self._covariance[:, away]
+        tuning = self._tuning
         # A mismatch has more goals, and so a less certain margin.
-        variance = math.hypot(self._tuning.noise, expected) + float(links[home] - links[away])
-        cap = self._tuning.surprise_cap * math.sqrt(variance)
-        surprise = cap * math.tanh((match.margin - expected) / cap)
-        self._strengths += links * (surprise / variance)
-        dger(-1 / variance, links, links, a=self._covariance, overwrite_a=True)
+        noise = math.sqrt(math.hypot(tuning.noise, self._expected_margin(match)))
+        lead = match.margin - tuning.home_advantage * match.at_home
+        weights = {match.home_team: 1, match.away_team: -1}
+        self._filter.observe(weights, lead, noise, cap=tuning.surprise_cap)

@@ -1,9 +1,9 @@
-"""The baseline: World Football Elo ratings, with an ordered logistic link to outcomes."""
+"""Tunes the ratings and the goal model on matches before the 2010 World Cup, and rates teams."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import astuple
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
@@ -14,7 +14,6 @@ from inference.nations.ratings import Entrant, GoalModel, Nations
 from training.fetch import Fetcher
 from training.nations.elo import POINTS_PER_GOAL, Elo, Tuning
 from training.sources.internationals import (
-    CONTINENTAL_FINALS,
     FRIENDLY,
     WORLD_CUP,
     International,
@@ -24,13 +23,13 @@ from training.sources.internationals import (
     read_results,
 )
 
-HOME_ADVANTAGE = 100
 SCALE = 400  # A lead of this many points is odds of ten to one.
 
 TUNING_START = date(1994, 1, 1)  # Earlier matches only warm the ratings up.
 TUNING_END = date(2010, 6, 11)  # The opening day of the first World Cup that we are measured on.
 SEARCH = {"maxiter": 12, "eps": 1e-3}
 GOAL_MODEL_GUESS = (1.2, 500, 1.0, 1.1)
+LINK_GUESS, LINK_BOUNDS = (2, 0.5), ((0, 5), (0.01, 2))  # The slope, and the width of a draw.
 
 # What `tune` finds. It takes about a minute, and its matches are long past.
 TUNED = Tuning(
@@ -43,61 +42,14 @@ TUNED = Tuning(
 )
 
 
-class PlainElo:
-    def __init__(self) -> None:
-        self._ratings: dict[str, float] = defaultdict(float)
-
-    def gap(self, match: International) -> float:
-        lead = self._ratings[match.home_team] - self._ratings[match.away_team]
-        return lead + HOME_ADVANTAGE * match.at_home
-
-    def replay(self, results: Sequence[International]) -> Floats:
-        """Takes in results, and gives each one's gap as it stood before it."""
-        gaps = []
-        for match in results:
-            gaps.append(self.gap(match))
-            expected = 1 / (1 + 10 ** (-gaps[-1] / SCALE))
-            earned = (match.margin > 0) + (match.margin == 0) / 2
-            change = _importance(match.tournament) * _weight(match.margin) * (earned - expected)
-            self._ratings[match.home_team] += change
-            self._ratings[match.away_team] -= change
-        return np.array(gaps)
-
-
-def _importance(tournament: str) -> int:
-    """The K factor."""
-    if tournament in CONTINENTAL_FINALS:
-        return 50
-    if "qualification" in tournament or "Nations League" in tournament:
-        return 40
-    return {WORLD_CUP: 60, FRIENDLY: 20}.get(tournament, 30)
-
-
-def _weight(margin: int) -> float:
-    """1 up to a one-goal margin, 1.5 for two, 1.75 for three and an eighth more for each after."""
-    goals = abs(margin)
-    return {0: 1, 1: 1, 2: 1.5}.get(goals, (11 + goals) / 8)
-
-
-def logistic_chances(link: Floats, gaps: Floats) -> Floats:
-    """Win, draw and loss."""
-    slope, draw_width = link
-    win = expit(slope * gaps / SCALE - draw_width)
-    loss = expit(-slope * gaps / SCALE - draw_width)
-    return np.stack([win, 1 - win - loss, loss], axis=-1)
-
-
-def fit_logistic(gaps: Floats, outcomes: Sequence[int]) -> Floats:
-    def surprise(link: Floats) -> float:
-        return float(-np.log(logistic_chances(link, gaps)[np.arange(len(gaps)), outcomes]).mean())
-
-    return np.array(minimize(surprise, [2, 0.5], bounds=[(0, 5), (0.01, 2)]).x)
-
-
 def refit(fetcher: Fetcher, *, retune: bool = False) -> Nations:
-    """Today's ratings and those before each World Cup; `.save()` makes them the shipped ones."""
+    """Today's ratings, and those before each World Cup."""
     results = read_results(fetcher)
     return fit_nations(results, read_editions(fetcher), tune(results) if retune else TUNED)
+
+
+def refit_nations(fetcher: Fetcher, path: Path) -> None:
+    refit(fetcher).save(path)
 
 
 def fit_nations(
@@ -159,3 +111,18 @@ def _world_cup_contenders(results: Sequence[International]) -> list[str]:
     recent = (match for match in results if match.day >= TUNING_END)
     entered = (match for match in recent if match.tournament.startswith(WORLD_CUP))
     return sorted({team for match in entered for team in (match.home_team, match.away_team)})
+
+
+def logistic_chances(link: Floats, gaps: Floats) -> Floats:
+    """Win, draw and loss, by an ordered logistic link from the gap in ratings."""
+    slope, draw_width = link
+    win = expit(slope * gaps / SCALE - draw_width)
+    loss = expit(-slope * gaps / SCALE - draw_width)
+    return np.stack([win, 1 - win - loss, loss], axis=-1)
+
+
+def fit_logistic(gaps: Floats, outcomes: Sequence[int]) -> Floats:
+    def surprise(link: Floats) -> float:
+        return float(-np.log(logistic_chances(link, gaps)[np.arange(len(gaps)), outcomes]).mean())
+
+    return np.array(minimize(surprise, LINK_GUESS, bounds=LINK_BOUNDS).x)

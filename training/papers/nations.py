@@ -1,5 +1,6 @@
 """Forecasts every World Cup match since 2010 with our ratings and with plain Elo."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,14 +15,16 @@ from training.evaluation.measures import paired_interval, ranked_probability
 from training.fetch import Fetcher
 from training.nations.elo import Elo, Tuning
 from training.nations.fit import (
+    SCALE,
     TUNED,
-    PlainElo,
     fit_goal_model,
     fit_logistic,
     logistic_chances,
     tuning_rows,
 )
 from training.sources.internationals import (
+    CONTINENTAL_FINALS,
+    FRIENDLY,
     WORLD_CUP,
     International,
     WorldCupEdition,
@@ -31,6 +34,45 @@ from training.sources.internationals import (
 )
 
 SEED = 0
+HOME_ADVANTAGE = 100  # Points.
+WORLD_CUP_K, CONTINENTAL_K, QUALIFIER_K, OTHER_K, FRIENDLY_K = 60, 50, 40, 30, 20
+
+
+class PlainElo:
+    """The baseline: the World Football Elo ratings."""
+
+    def __init__(self) -> None:
+        self._ratings: dict[str, float] = defaultdict(float)
+
+    def gap(self, match: International) -> float:
+        lead = self._ratings[match.home_team] - self._ratings[match.away_team]
+        return lead + HOME_ADVANTAGE * match.at_home
+
+    def replay(self, results: Sequence[International]) -> Floats:
+        """Takes in results, and gives each one's gap as it stood before it."""
+        gaps = []
+        for match in results:
+            gaps.append(self.gap(match))
+            expected = 1 / (1 + 10 ** (-gaps[-1] / SCALE))
+            earned = (match.margin > 0) + (match.margin == 0) / 2
+            change = _k_factor(match.tournament) * _weight(match.margin) * (earned - expected)
+            self._ratings[match.home_team] += change
+            self._ratings[match.away_team] -= change
+        return np.array(gaps)
+
+
+def _k_factor(tournament: str) -> int:
+    if tournament in CONTINENTAL_FINALS:
+        return CONTINENTAL_K
+    if "qualification" in tournament or "Nations League" in tournament:
+        return QUALIFIER_K
+    return {WORLD_CUP: WORLD_CUP_K, FRIENDLY: FRIENDLY_K}.get(tournament, OTHER_K)
+
+
+def _weight(margin: int) -> float:
+    """1 up to a one-goal margin, 1.5 for two, 1.75 for three and an eighth more for each after."""
+    goals = abs(margin)
+    return {0: 1, 1: 1, 2: 1.5}.get(goals, (11 + goals) / 8)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -92,9 +134,9 @@ def _gaps(
     return np.array(gaps), np.array(updated), np.array(list(frozen.values()))
 
 
-def nations_tables(fetcher: Fetcher) -> list[Table]:
+def nations_tables(fetcher: Fetcher, nations: Nations) -> list[Table]:
     tested = backtest(read_results(fetcher), read_editions(fetcher), TUNED)
-    return [_against_plain_elo(tested), _by_year(tested, Nations.load())]
+    return [_against_plain_elo(tested), _by_year(tested, nations)]
 
 
 def _against_plain_elo(tested: WorldCupBacktest) -> Table:

@@ -1,17 +1,44 @@
-"""Measures whether roles are about football: alike across providers, seasons and retrains."""
+"""Tables of the position segmenter, and of whether its roles hold across providers and refits."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 from rich.table import Table
 from sklearn.metrics import normalized_mutual_info_score
 
-from inference.football.records import History
+from inference.football.records import STATISTIC_LABELS, History
 from inference.football.seasons import season_name, season_start
 from inference.roles.archetypes import OFFENSIVE
 from inference.roles.segmenter import PositionSegment, PositionSegmenter
+from training.evaluation.tables import text_table
 from training.replay import between
 from training.roles import RoleSample, collect_samples, fit_segmenter, in_position
+
+
+def segmenter_tables(segmenter: PositionSegmenter) -> Iterator[Table]:
+    segments = segmenter.segments
+    yield text_table(
+        "Selected features, the most important first (the paper's Table 7)",
+        ("Position", "Player-seasons", "Kept by Boruta", "Added to name the roles"),
+        [
+            (
+                position,
+                str(segment.samples),
+                ", ".join(STATISTIC_LABELS[name] for name in segment.features[: segment.confirmed]),
+                ", ".join(STATISTIC_LABELS[name] for name in segment.features[segment.confirmed :]),
+            )
+            for position, segment in segments.items()
+        ],
+    )
+    counts = range(1, max(len(segment.elbow) for segment in segments.values()) + 1)
+    yield text_table(
+        "Elbow curves: the sum of squared errors, as a share of that for one cluster",
+        ("Position", *(f"K = {count}" for count in counts)),
+        [
+            (position, *(f"{error / segment.elbow[0]:.2f}" for error in segment.elbow))
+            for position, segment in segments.items()
+        ],
+    )
 
 
 def stability_tables(history: History, segmenter: PositionSegmenter, seed: int) -> list[Table]:

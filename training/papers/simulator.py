@@ -6,16 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 from rich.table import Table
 
-from inference.football.scores import ScoreGrid, outcomes_of, poisson_grids, scaled_grids
+from inference.football.scores import (
+    EVEN_POSSESSION,
+    ScoreGrid,
+    outcomes_of,
+    poisson_grids,
+    scaled_grids,
+)
 from inference.simulator.chain import MatchStatistics
 from inference.simulator.engine import Engine, RunSummary
-from inference.simulator.parameters import MatchParameters, load_parameters
+from inference.simulator.parameters import MatchParameters
 from training.fetch import Fetcher
-from training.fit.simulator import split
+from training.fit.simulator import split_recordings
 from training.sources.wyscout import SHOT_KINDS, Code, Recording, WyscoutEvent, read_recordings
 
 RUNS = 20_000
-EVEN_POSSESSION = 50.0
 DRAW_BOOST = 1.2  # Forecasts are not pure Poisson, so neither are the test fixtures.
 
 
@@ -114,13 +119,13 @@ def compare_with_forecast(
     )
 
 
-def simulator_tables(fetcher: Fetcher) -> list[Table]:
-    parameters, rng = load_parameters(), np.random.default_rng(SEED)
+def simulator_tables(fetcher: Fetcher, parameters: MatchParameters) -> list[Table]:
+    rng = np.random.default_rng(SEED)
     return [_against_real(parameters, fetcher, rng), _against_forecasts(parameters, rng)]
 
 
 def _against_real(parameters: MatchParameters, fetcher: Fetcher, rng: np.random.Generator) -> Table:
-    _, held_out = split(read_recordings(fetcher))
+    _, held_out = split_recordings(read_recordings(fetcher))
     title = f"An average fixture, against {len(held_out)} held-out Wyscout matches"
     table = Table("Per match", "Simulated", "Real", "Standard error", "Difference", title=title)
     for row in compare_with_real(parameters, held_out, rng):

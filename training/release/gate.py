@@ -1,121 +1,156 @@
-"""Compares a candidate with the serving model, on matches that neither has seen."""
+"""Judges each head of a new model, and its selector, on the latest matches.
 
-from collections.abc import Callable, Sequence
+The new model has learned from those matches, so a twin that has not is judged beside it: the twin
+shows that the fit carries over to new matches, and the model that its own weights are sound.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from inference.bundles.bundle import Provenance
-from inference.football.records import History, Match
+from inference.football.records import History, Market, Match
 from inference.football.scores import Floats
 from inference.forecast.model import Model
 from inference.state.league import LeagueState
-from training.evaluation import marks, measures
-from training.evaluation import marks as baselines
-from training.evaluation.walk import Trial, key, trial
-from training.fit.examples import can_learn_from, outcome_index
-from training.fit.model import SEED, with_lineups
-from training.release.verdict import LEAST_UNSEEN, ModelComparison
+from inference.state.ratings import edge_of, goal_rates, market_goals
+from training.evaluation import marks
+from training.evaluation.measures import paired_interval, ranked_probability
+from training.evaluation.walk import Trial, key, outcomes_in, trial
+from training.fit.examples import outcome_index
+from training.fit.model import SEED
+from training.release.verdict import GateScore, RetrainVerdict
 from training.replay import replay
 
-MOST_HELD_OUT = 100  # The candidate learns from any new matches before these.
-
-HOME_WINS = (0.30, 0.60)  # The mean chance; the league's own rate is about 0.44.
-DRAWS = (0.15, 0.35)
+MOST_HELD_OUT = 150
+MOST_HELD_OUT_SHARE = 0.25
+LEAST_HELD_OUT = 30  # Three rounds; over fewer matches a comparison says nothing.
+SEED_LUCK = 0.05  # Of the baseline's error: two sound fits differ by less.
 SUREST = 0.98
-LEAST_SPREAD = 0.03  # The standard deviation of the chance of a home win.
-MARKET_GAP = 0.12  # The mean distance from the bookmakers' chance of a home win.
-POSSESSION_ERROR = 12.0  # Points; always saying 50% is out by about 10.
 
 
 class GateMeasure(NamedTuple):
     name: str
-    digits: int
-    higher_is_better: bool
-    margin: float
-    mark: Callable[[Sequence[Trial], History], Floats]
+    baseline: str
+    limit: float  # The most error that passes, as a multiple of the baseline's.
 
 
-def ranked_probability(trials: Sequence[Trial]) -> Floats:
-    outcomes = np.array([each.forecast.outcome for each in trials])
-    results = np.array([outcome_index(each.match) for each in trials])
-    return measures.ranked_probability(outcomes, results)
+# A limit is over 1 where luck alone can put a sound model behind its baseline.
+OUTCOME = GateMeasure("results", "the league’s average", 1.15)
+CHANCES = GateMeasure("chances", "the league’s average", 0.4)
+GOALS = GateMeasure("goals", "the league’s average", 0.4)
+POSSESSION = GateMeasure("possession", "the last ten matches", 0.95)
+STYLE = GateMeasure("style", "the last ten matches", 0.95)
+FORMATION = GateMeasure("formation", "the last ten matches", 1.3)
+STARTERS = GateMeasure("starters", "the last XI", 1.1)
+
+Errors = dict[GateMeasure, tuple[Floats, Floats]]  # A model's and the baseline's, match by match.
 
 
-def _by_side(marker: marks.Marker) -> Callable[[Sequence[Trial], History], Floats]:
-    return lambda trials, history: marks.mark_sides(
-        trials, baselines.recent_forms(history), marker
-    )[0]
+def held_out(matches: Sequence[Match]) -> list[Match]:
+    """The latest of the matches on which every measure can be taken."""
+    complete = [
+        match
+        for match in matches
+        if (market := _market(match))
+        and market_goals(market)
+        and all(side.formation and side.possession for side in (match.home, match.away))
+    ]
+    count = min(MOST_HELD_OUT, int(MOST_HELD_OUT_SHARE * len(complete)))
+    return complete[len(complete) - count :]
 
 
-def markable(history: History) -> list[Match]:
-    return [match for match in with_lineups(history) if match.home.possession is not None]
+def judge(
+    new: Model, twin: Model, serving: Model, history: History, matches: Sequence[Match]
+) -> RetrainVerdict:
+    """`twin` must not have been fitted on `matches`; the scores are its own."""
+    weights = [each for model in (new, twin) for each in model.networks.state_dict().values()]
+    if not all(each.isfinite().all() for each in weights):
+        return RetrainVerdict(len(matches), objections=("some of its weights are not numbers",))
+    trials = _forecasts([new, twin, serving], history, matches)
+    baselines = _Baselines(history, matches[0])
+    new_errors, twin_errors, serving_errors = map(baselines.errors, trials)
+    faults = {
+        "it falls short on": [
+            measure.name
+            for measure in new_errors
+            if _falls_short(measure, new_errors) or _falls_short(measure, twin_errors)
+        ],
+        "it is clearly worse than the old one on": [
+            measure.name
+            for measure in new_errors
+            if _is_clearly_worse(measure, new_errors, serving_errors)
+        ],
+    }
+    objections = [f"{fault} {', '.join(names)}" for fault, names in faults.items() if names]
+    if outcomes_in(trials[0]).max() > SUREST:
+        objections.append("it treats a result as certain")
+    scores = tuple(
+        GateScore(measure.name, float(ours.mean()), measure.baseline, float(theirs.mean()))
+        for measure, (ours, theirs) in twin_errors.items()
+    )
+    return RetrainVerdict(len(matches), scores, tuple(objections))
 
 
-def unseen_by(serving: Provenance, history: History) -> list[Match]:
-    """The latest of the matches that the serving model was not fitted on."""
-    later = [match for match in markable(history) if match.kickoff > serving.trained_through]
-    return later[-MOST_HELD_OUT:]
-
-
-def forecasts(
+def _forecasts(
     models: Sequence[Model], history: History, matches: Sequence[Match]
 ) -> list[list[Trial]]:
     """Each model's forecast of each match, from the same state at its kick-off."""
     wanted, state = set(map(key, matches)), LeagueState()
     trials: list[list[Trial]] = [[] for _ in models]
     for match in replay(state, history):
-        if key(match) in wanted and can_learn_from(state, match):
+        if key(match) in wanted:
             for model, own in zip(models, trials, strict=True):
                 own.append(trial({match.kickoff: model}, state, match))
     return trials
 
 
-def compare(
-    serving: Sequence[Trial], candidate: Sequence[Trial], history: History
-) -> tuple[ModelComparison, ...]:
-    """Every measure that enough of the matches have a label for."""
-    contests = []
-    for name, digits, higher_is_better, margin, mark in MEASURES:
-        old, new = mark(serving, history), mark(candidate, history)
-        if np.isfinite(old).reshape(len(old), -1).any(axis=1).sum() >= LEAST_UNSEEN:
-            means = float(np.nanmean(old)), float(np.nanmean(new))
-            interval = measures.paired_interval(new - old, np.random.default_rng(SEED))
-            contests.append(
-                ModelComparison(name, digits, higher_is_better, *means, interval, margin)
-            )
-    return tuple(contests)
+class _Baselines:
+    """What could be said of the held-out matches with no model."""
+
+    def __init__(self, history: History, first: Match) -> None:
+        earlier = [
+            match
+            for match in history.matches
+            if match.division == 1 and match.kickoff < first.kickoff
+        ]
+        self._outcome = marks.usual_outcomes(earlier)
+        self._goals = np.mean([(match.home.goals, match.away.goals) for match in earlier], axis=0)
+        self._forms = marks.recent_forms(history)
+
+    def errors(self, trials: Sequence[Trial]) -> Errors:
+        """Chances and goals are marked against the odds, which are far less noisy than scores."""
+        results = np.array([outcome_index(each.match) for each in trials])
+        markets = [market for each in trials if (market := _market(each.match))]
+        chances = np.array([market.outcome for market in markets])
+        rates = np.array(
+            [goal_rates(edge_of(market.outcome), market_goals(market) or 0) for market in markets]
+        )
+        outcomes, usual = outcomes_in(trials), np.tile(self._outcome, (len(trials), 1))
+        goals = np.array([each.forecast.grid.expected_goals for each in trials])
+        return {
+            OUTCOME: (ranked_probability(outcomes, results), ranked_probability(usual, results)),
+            CHANCES: (np.abs(outcomes - chances), np.abs(usual - chances)),
+            GOALS: (np.abs(goals - rates), np.abs(self._goals - rates)),
+            POSSESSION: marks.mark_sides(trials, self._forms, marks.possession),
+            STYLE: marks.mark_sides(trials, self._forms, marks.style_brier),
+            FORMATION: marks.mark_sides(trials, self._forms, marks.formation_log_loss),
+            STARTERS: marks.mark_sides(trials, self._forms, marks.missed_starters),
+        }
 
 
-def broken_weights(model: Model) -> list[str]:
-    is_sound = all(each.isfinite().all() for each in model.networks.state_dict().values())
-    return [] if is_sound else ["some of its weights are not numbers"]
+def _market(match: Match) -> Market | None:
+    return match.closing or match.pre_match
 
 
-def absurdities(trials: Sequence[Trial]) -> list[str]:
-    """What is plainly wrong with a run of forecasts. A chance that is NaN fails every check."""
-    outcomes = np.array([each.forecast.outcome for each in trials])
-    wins, draws, _ = outcomes.T
-    gaps = [
-        each.forecast.outcome.win - market.outcome.win
-        for each in trials
-        if (market := each.match.closing or each.match.pre_match)
-    ]
-    errors = [each.forecast.club.possession - (each.match.home.possession or 0) for each in trials]
-    checks = {
-        f"it expects {wins.mean():.0%} home wins": HOME_WINS[0] <= wins.mean() <= HOME_WINS[1],
-        f"it expects {draws.mean():.0%} draws": DRAWS[0] <= draws.mean() <= DRAWS[1],
-        "it treats a result as certain": outcomes.max() <= SUREST,
-        "it says the same of every match": wins.std() >= LEAST_SPREAD,
-        "its chances are far from the bookmakers’": np.abs(gaps or [0]).mean() <= MARKET_GAP,
-        "its possession is far from the real thing": np.abs(errors).mean() <= POSSESSION_ERROR,
-    }
-    return [complaint for complaint, passes in checks.items() if not passes]
+def _falls_short(measure: GateMeasure, errors: Errors) -> bool:
+    """An error that is not a number falls short too."""
+    ours, baseline = errors[measure]
+    return not ours.mean() <= measure.limit * baseline.mean()
 
 
-MEASURES = (
-    GateMeasure("Outcome RPS", 4, False, 0.003, lambda trials, _: ranked_probability(trials)),
-    GateMeasure("Possession error", 2, False, 0.3, _by_side(marks.possession)),
-    GateMeasure("Formation right", 2, True, 0.07, _by_side(marks.formation)),
-    GateMeasure("Starters right", 2, True, 0.2, _by_side(marks.starters)),
-)
+def _is_clearly_worse(measure: GateMeasure, new: Errors, serving: Errors) -> bool:
+    """By more than the luck of the matches, and of the seed."""
+    (ours, baseline), (theirs, _) = new[measure], serving[measure]
+    least, _ = paired_interval(ours - theirs, np.random.default_rng(SEED))
+    return bool(least > 0 and (ours - theirs).mean() > SEED_LUCK * baseline.mean())

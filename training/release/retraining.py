@@ -1,73 +1,43 @@
-"""Fits a candidate, takes it through the gate and, if it passes, serves it."""
+"""Fits a new model, takes it through the gate and, if it passes, serves it as a bundle."""
 
 from dataclasses import replace
 from pathlib import Path
 
 from inference.bundles.bundle import SNAPSHOT, STARTER, BacktestRecord, Bundle, Provenance, Snapshot
 from inference.bundles.registry import ModelRegistry
-from inference.football.records import History, Match
+from inference.football.records import History
 from inference.football.seasons import season_start
 from inference.state.league import LeagueState
-from training.fit.model import (
-    FittedModel,
-    Progress,
-    fit_model,
-)
+from training.fit.model import FittedModel, Progress, fit_model, fit_twin
 from training.release import gate
-from training.release import gate as sanity
 from training.release.publishing import refresh, writer_lock
-from training.release.verdict import LEAST_UNSEEN, RetrainVerdict
+from training.release.verdict import RetrainVerdict
 from training.replay import between, caught_up, rebuild_present
+
+TOO_FEW_TO_JUDGE = "too few matches have the odds, possession and formations to check it on"
 
 
 def retrain(home: Path, history: History, progress: Progress) -> RetrainVerdict:
     """Nothing that is served changes until the last step."""
     with writer_lock(home):
         registry = ModelRegistry(home)
-        serving = registry.current()
-        unseen = gate.unseen_by(serving.provenance, history)
-        verdict = RetrainVerdict(len(unseen))
-        if len(unseen) >= LEAST_UNSEEN:
-            verdict = _audition(serving, history, unseen, progress)
-        if verdict.objections:
-            return verdict
         fitted = fit_model(
             history, progress=lambda step: progress(f"Fitting on every match: {step}")
         )
+        matches = gate.held_out(fitted.matches)
+        if len(matches) < gate.LEAST_HELD_OUT:
+            return RetrainVerdict(len(matches), objections=(TOO_FEW_TO_JUDGE,))
+        progress(f"Fitting again without the latest {len(matches)} matches")
+        twin = fit_twin(fitted, matches[0].kickoff)
         progress("Checking the new model")
-        if objections := _objections(fitted, history):
-            return replace(verdict, objections=tuple(objections))
+        verdict = gate.judge(fitted.model, twin, registry.current().model, history, matches)
+        if verdict.objections:
+            return verdict
         progress("Putting it into service")
         backtest = Bundle(STARTER).provenance.backtest  # It measures the method, not one fit.
         bundle = write_bundle(registry.next_folder(), fitted, history, backtest)
         refresh(home, bundle)
         return replace(verdict, promoted=bundle.name, matches=len(fitted.matches))
-
-
-def _audition(
-    serving: Bundle, history: History, unseen: list[Match], progress: Progress
-) -> RetrainVerdict:
-    earlier = between(history, None, unseen[0].kickoff)
-    candidate = fit_model(
-        earlier, progress=lambda step: progress(f"Fitting a candidate: {step}")
-    ).model
-    if objections := sanity.broken_weights(candidate):
-        return RetrainVerdict(len(unseen), objections=tuple(objections))
-    progress("Comparing both models on matches that neither has seen")
-    old, new = gate.forecasts([serving.model, candidate], history, unseen)
-    contests = gate.compare(old, new, history)
-    losses = [
-        f"it is clearly worse on “{each.measure}”" for each in contests if each.is_clearly_worse
-    ]
-    # A match with an incomplete XI on record is not forecast, and so does not count.
-    return RetrainVerdict(len(new), contests, (*sanity.absurdities(new), *losses))
-
-
-def _objections(fitted: FittedModel, history: History) -> list[str]:
-    if objections := sanity.broken_weights(fitted.model):
-        return objections
-    latest = gate.markable(history)[-gate.MOST_HELD_OUT :]
-    return sanity.absurdities(*gate.forecasts([fitted.model], history, latest))
 
 
 def write_bundle(
@@ -88,7 +58,7 @@ def write_bundle(
 
 
 def write_starter(fitted: FittedModel, history: History, backtest: BacktestRecord | None) -> Bundle:
-    """The bundle that ships, with a present that has no fixture list."""
+    """The bundle that ships, with a snapshot that has no fixture list."""
     bundle = write_bundle(STARTER, fitted, history, backtest)
     state = rebuild_present(bundle, history).state
     _drop_news(state)

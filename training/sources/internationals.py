@@ -1,4 +1,7 @@
-"""Reads every men's international from martj42/international_results."""
+"""Reads every men's international, and each World Cup's groups and matches.
+
+They come from martj42/international_results and openfootball/worldcup.json.
+"""
 
 import csv
 from bisect import bisect_left
@@ -10,7 +13,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from inference.football.scores import DRAW, LOSS, WIN
+from inference.football.scores import result_of
 from inference.nations.rules import FORMATS, Stage
 from training.fetch import Fetcher, SourceError, short_address
 
@@ -129,9 +132,7 @@ class International(msgspec.Struct, frozen=True):
     @property
     def outcome(self) -> int:
         """For the home side."""
-        if self.margin == 0:
-            return DRAW
-        return WIN if self.margin > 0 else LOSS
+        return result_of(self.home_score, self.away_score)
 
 
 def read_results(fetcher: Fetcher) -> list[International]:

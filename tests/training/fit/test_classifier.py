@@ -25,7 +25,7 @@ LINES = ["Okoro scores!", "Okoro shoots wide", "Okoro is booked", "corner to Har
 def test_a_fitted_classifier_survives_saving_and_holds_no_words(tmp_path):
     stored = fit_classifier(EXAMPLES).to_bytes()
     (tmp_path / "weights").write_bytes(stored)
-    assert Classifier.load(tmp_path / "weights").classify(LINES) == list(CHOSEN)
+    assert Classifier.read(tmp_path / "weights").classify(LINES) == list(CHOSEN)
     assert b"corner" not in stored
 
 

@@ -20,27 +20,11 @@ from inference.predictor import Predictor
 from inference.state.league import LeagueState
 from training.evaluation import measures
 from training.evaluation.walk import key, walk, walk_with_late_odds
-from training.fit import model as fitting
-from training.fit import model as train
 from training.fit.examples import example_inputs
+from training.fit.model import TooFewMatchesError, fit_model
 from training.release.retraining import write_bundle
 from training.replay import between, caught_up, rebuild_present, replay
 from training.warehouse.store import WAREHOUSE
-
-
-@pytest.fixture(scope="module", autouse=True)
-def small_league():
-    """The invented league has 56 matches a season, and needs few steps."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(train, "LEAST_MATCHES", 100)
-        patch.setattr(fitting, "MOS_STEPS", 60)
-        patch.setattr(fitting, "SELECTOR_STEPS", 100)
-        yield
-
-
-@pytest.fixture(scope="module")
-def fitted(invented_history, small_league):
-    return train.fit_model(invented_history)
 
 
 @pytest.fixture
@@ -101,8 +85,8 @@ def test_a_result_and_all_after_it_leave_the_features_as_they_were(fitted, inven
 def test_training_and_serving_see_the_same_features(fitted, invented_history, bundle, monkeypatch):
     target = fitted.matches[-1]
     present = rebuild_present(bundle, between(invented_history, None, target.kickoff))
-    served, judge = [], Model.judge
-    monkeypatch.setattr(Model, "judge", lambda *call: served.append(call[1]) or judge(*call))
+    served, estimate = [], Model.estimate
+    monkeypatch.setattr(Model, "estimate", lambda *call: served.append(call[1]) or estimate(*call))
     clubs = target.home.club, target.away.club
     Predictor(bundle.model, present.state).forecast(clubs, Venue.HOME, target.kickoff)
     trained = inputs_at(fitted.model, invented_history, target)
@@ -110,15 +94,15 @@ def test_training_and_serving_see_the_same_features(fitted, invented_history, bu
         np.testing.assert_array_equal(serving, training[:2])
 
 
-def test_the_same_seed_gives_the_same_weights(fitted, invented_history):
-    again = train.fit_model(invented_history).model.networks.state_dict()
-    for name, weights in fitted.model.networks.state_dict().items():
-        assert torch.equal(weights, again[name])
+def test_the_same_seed_gives_the_same_weights(invented_history, quick_fits):
+    history = between(invented_history, None, season_start(2024))
+    first, again = (fit_model(history).model.networks.state_dict() for _ in range(2))
+    assert all(torch.equal(weights, again[name]) for name, weights in first.items())
 
 
 def test_too_little_history_is_refused(invented_history):
-    with pytest.raises(train.TooFewMatchesError, match="touchline sync"):
-        train.fit_model(between(invented_history, None, season_start(2023)))
+    with pytest.raises(TooFewMatchesError, match="touchline sync"):
+        fit_model(between(invented_history, None, season_start(2023)))
 
 
 def test_a_damaged_or_newer_bundle_names_its_file(bundle):
@@ -140,7 +124,7 @@ def test_late_odds_hide_the_last_week_and_nothing_else(invented_history):
     assert 0 < np.abs(np.subtract(list(timely.values()), list(late.values()))).mean() < 0.1
 
 
-def test_train_serves_its_bundle(synced_home, invented_history):
+def test_train_serves_its_bundle(synced_home, invented_history, quick_fits):
     result = CliRunner().invoke(app, ["train"])
     assert result.exit_code == 0, result.output
     predictor = Predictor.load(synced_home)
@@ -148,7 +132,9 @@ def test_train_serves_its_bundle(synced_home, invented_history):
     assert predictor.as_of == caught_up(LeagueState(), invented_history).as_of
 
 
-def test_evaluate_prints_its_tables_and_writes_every_forecast(synced_home, tmp_path, monkeypatch):
+def test_evaluate_prints_its_tables_and_writes_every_forecast(
+    synced_home, tmp_path, monkeypatch, quick_fits
+):
     monkeypatch.setattr("training.evaluation.backtest.has_peer", lambda: False)
     arguments = ["evaluate", "--season", "2025", "--predictions", "out.csv", "--plot", "out.png"]
     result = CliRunner().invoke(app, arguments, env={"COLUMNS": "200"})

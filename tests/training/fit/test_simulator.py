@@ -2,9 +2,16 @@ import numpy as np
 import pytest
 
 from inference.commentary.actions import Action
-from inference.simulator.parameters import KICK_OFF, Ball, Miss, Zone, load_parameters
+from inference.simulator.parameters import (
+    KICK_OFF,
+    Ball,
+    MatchParameters,
+    Miss,
+    Zone,
+    load_parameters,
+)
 from training.fetch import Fetcher, SourceError
-from training.fit.simulator import fit_stoppages, refit_simulator, split
+from training.fit.simulator import fit_stoppages, refit_simulator, split_recordings
 from training.papers.simulator import SAMPLE_FIXTURES, compare_with_forecast, compare_with_real
 from training.sources.commentary.espn import Remark
 from training.sources.wyscout import (
@@ -72,11 +79,11 @@ def test_a_damaged_match_list_is_named(tmp_path):
 def test_the_shipped_parameters_are_what_the_data_gives(mirror, tmp_path):
     path = tmp_path / "parameters.json.gz"
     refit_simulator(Fetcher(str(mirror), offline=True), path)
-    assert load_parameters(path) == load_parameters()
+    assert MatchParameters.read(path) == load_parameters()
 
 
 def test_an_average_fixture_is_like_the_held_out_matches(mirror):
-    _, held_out = split(read_recordings(Fetcher(str(mirror), offline=True)))
+    _, held_out = split_recordings(read_recordings(Fetcher(str(mirror), offline=True)))
     rows = compare_with_real(load_parameters(), held_out, np.random.default_rng(0))
     assert (len(held_out), len(rows)) == (80, 6)
     assert {row.name: row.error for row in rows if abs(row.error) > 0.1} == {}

@@ -168,7 +168,7 @@ def test_ratings_before_a_world_cup_owe_nothing_to_later_scores(fetcher, real_re
 
 
 def test_our_ratings_beat_plain_elo_on_every_footing(fetcher):
-    table, _ = nations_tables(fetcher)
+    table, _ = nations_tables(fetcher, Nations.load())
     plain, ours = ([float(cell) for cell in column.cells] for column in table.columns[2:4])
     assert "360" in table.title
     assert plain == pytest.approx([0.1913] * 4, abs=0.001)

@@ -9,8 +9,7 @@ from inference.commentary.classifier import SHIPPED, Classifier
 from training.fetch import Fetcher
 from training.papers.commentary import scoring
 from training.papers.commentary.findings import map_euro
-from training.sources.commentary import corpus as phrases
-from training.sources.commentary.corpus import read_corpus
+from training.sources.commentary.corpus import read_corpus, read_phrases
 
 CLASSIFIER = Classifier.load()
 
@@ -32,7 +31,7 @@ def test_macro_f1_on_each_source(corpus):
 
 
 def test_how_fans_type():
-    fans = phrases.read_phrases().test
+    fans = read_phrases().test
     assert scoring.score_classifier(CLASSIFIER.classify, fans).accuracy >= 0.907
 
 
@@ -67,6 +66,6 @@ def test_learn_rebuilds_what_ships(corpus, mirror, tmp_path, monkeypatch):
     result = CliRunner().invoke(app, ["learn", "classifier", "--out", str(tmp_path)])
     assert result.exit_code == 0
     lines = [line.text for line in corpus.reporters]
-    refitted = Classifier.load(tmp_path / SHIPPED.name).classify(lines)
+    refitted = Classifier.read(tmp_path / SHIPPED.name).classify(lines)
     same = sum(a is b for a, b in zip(refitted, CLASSIFIER.classify(lines), strict=True))
     assert same >= 0.995 * len(lines)

@@ -1,134 +1,69 @@
-"""The gate, with fitting replaced by real models of known quality."""
+"""A retrain's steps, from the fit to the bundle that is served."""
 
+import copy
 import shutil
 from dataclasses import replace
-from datetime import UTC, datetime
 
 import pytest
 import torch
 
 from inference.bundles.bundle import STARTER, Bundle
-from inference.football.seasons import season_start
-from tests.support.folder import TODAY, Folder
-from training.fit.model import FittedModel, with_lineups
-from training.release import gate, retraining
+from inference.forecast.model import Networks
+from tests.support.folder import Folder
+from training.release import retraining
 from training.release.coverage import ThinHistoryError, require_history
-from training.release.verdict import ModelComparison
-from training.replay import between
 from training.warehouse.store import WAREHOUSE
 
-LAST_SUMMER = datetime(2025, 7, 1, tzinfo=UTC)
-HELD_OUT = 32  # Enough for a comparison, and quick.
-
 
 @pytest.fixture
-def history(invented_history):
-    return between(invented_history, season_start(2025), None)
-
-
-@pytest.fixture
-def retrain(invented_league, invented_warehouse, history, tmp_path, monkeypatch):
-    """Each fit in turn gives the starter's model, after that change to its networks."""
+def folder(invented_league, invented_warehouse, tmp_path):
     folder = Folder(invented_league, tmp_path)
-    monkeypatch.setattr(gate, "MOST_HELD_OUT", HELD_OUT)
     folder.home.mkdir()
     shutil.copy(invented_warehouse, folder.home / WAREHOUSE)
+    return folder.leave_the_starter()
 
-    def run(trained_through, *changes, history=history):
-        folder.leave_the_starter(trained_through=trained_through)
-        fitted_on = []
 
-        def fit(history, progress):
-            model = Bundle(STARTER).model
-            with torch.no_grad():
-                changes[len(fitted_on)](model.networks)
-            fitted_on.append(with_lineups(history))
-            return FittedModel(model, tuple(fitted_on[-1]))
+@pytest.fixture
+def retrain(folder, fitted, invented_history, monkeypatch):
+    """Retrains with a fit that is already made, and gives the verdict and the twins' cut-offs."""
 
-        monkeypatch.setattr(retraining, "fit", fit)
-        verdict = retraining.retrain(folder.home, history, lambda _: None)
-        return verdict, fitted_on, folder.registry.current()
+    def run(new=fitted, twin=fitted.model):
+        cutoffs = []
+        monkeypatch.setattr(retraining, "fit_model", lambda history, progress: new)
+        monkeypatch.setattr(retraining, "fit_twin", lambda _, until: cutoffs.append(until) or twin)
+        return retraining.retrain(folder.home, invented_history, lambda _: None), cutoffs
 
     return run
 
 
-def sound(networks):
-    pass
-
-
-def picks_the_wrong_players(networks):
-    for weights in networks.selector.parameters():
-        weights.zero_()
-
-
-def not_a_number(networks):
-    next(networks.mos.parameters()).fill_(torch.nan)
-
-
-def always_a_draw(networks):
-    networks.mos.anchor.bias[..., 2] += 3
-
-
-def test_a_sound_candidate_is_tried_on_unseen_matches_then_refitted(retrain, history):
-    verdict, (candidate, final), serving = retrain(LAST_SUMMER, sound, sound)
-    assert final == with_lineups(history)
-    assert candidate == final[:-HELD_OUT]
-    assert verdict.unseen == HELD_OUT
-    assert [each.serving == each.candidate for each in verdict.contests] == [True] * 4
+def test_the_model_that_has_seen_every_match_is_served(retrain, folder, fitted):
+    twin = copy.deepcopy(fitted.model)
+    twin.networks.mos.anchor.bias.data += 0.001
+    verdict, cutoffs = retrain(twin=twin)
+    serving = folder.registry.current()
     assert (verdict.promoted, serving.name) == ("0002", "0002")
-    assert serving.provenance.trained_through == final[-1].kickoff
+    assert cutoffs == [fitted.matches[-verdict.unseen].kickoff]
+    assert torch.equal(
+        serving.model.networks.mos.anchor.bias, fitted.model.networks.mos.anchor.bias
+    )
+    assert serving.provenance.trained_through == fitted.matches[-1].kickoff
     assert serving.provenance.backtest == Bundle(STARTER).provenance.backtest
 
 
-def test_no_match_that_the_serving_model_was_fitted_on_is_held_out(history):
-    matches = with_lineups(history)
-    serving = replace(Bundle(STARTER).provenance, trained_through=matches[-9].kickoff)
-    assert gate.unseen_by(serving, history) == matches[-8:]
+@pytest.mark.parametrize("broken", ["new", "twin"])
+def test_a_refused_model_changes_nothing(retrain, folder, fitted, broken):
+    model = replace(fitted.model, networks=Networks().eval())
+    verdict, _ = retrain(**{broken: replace(fitted, model=model) if broken == "new" else model})
+    assert "falls short" in verdict.objections[0]
+    assert verdict.promoted is None
+    assert folder.registry.current().name == folder.registry.bundles()[-1].name == "0001"
 
 
-def test_a_match_that_cannot_be_forecast_is_not_counted_as_compared(retrain, history):
-    spoilt = with_lineups(history)[-3:]
-    matches = tuple(
-        replace(match, home=replace(match.home, appearances=match.home.appearances[:1]))
-        if match in spoilt
-        else match
-        for match in history.matches
-    )
-    verdict, _, _ = retrain(
-        LAST_SUMMER, sound, not_a_number, history=replace(history, matches=matches)
-    )
-    assert (verdict.unseen, verdict.contests) == (HELD_OUT - 3, ())
-
-
-@pytest.mark.parametrize(
-    ("trained_through", "changes", "objection"),
-    [
-        (LAST_SUMMER, [picks_the_wrong_players], "clearly worse on “Starters right”"),
-        (LAST_SUMMER, [not_a_number], "not numbers"),
-        (LAST_SUMMER, [sound, always_a_draw], "% draws"),
-        (TODAY, [always_a_draw], "% draws"),
-    ],
-)
-def test_a_bad_model_is_refused(retrain, trained_through, changes, objection):
-    verdict, _, serving = retrain(trained_through, *changes)
-    assert objection in " ".join(verdict.objections)
-    assert (verdict.promoted, serving.name) == (None, "0001")
-
-
-def test_with_too_few_unseen_matches_there_is_one_fit_and_no_comparison(retrain):
-    verdict, _, serving = retrain(datetime(2026, 12, 1, tzinfo=UTC), sound)
-    assert 0 < verdict.unseen < 30
-    assert (verdict.contests, serving.name) == ((), "0002")
-
-
-@pytest.mark.parametrize(
-    ("candidate", "interval", "is_clearly_worse"),
-    [(0.21, (0.001, 0.02), True), (0.21, (-0.001, 0.02), False), (0.201, (0.0005, 0.002), False)],
-)
-def test_clearly_worse_is_both_sure_and_large(candidate, interval, is_clearly_worse):
-    contest = ModelComparison("RPS", 4, False, 0.2, candidate, interval, 0.003)
-    assert contest.is_clearly_worse is is_clearly_worse
-    assert not replace(contest, higher_is_better=True).is_clearly_worse
+def test_a_model_that_cannot_be_checked_is_refused(retrain, folder, fitted):
+    matches = [replace(match, closing=None, pre_match=None) for match in fitted.matches]
+    verdict, _ = retrain(replace(fitted, matches=matches))
+    assert "too few matches" in verdict.objections[0]
+    assert folder.registry.current().name == "0001"
 
 
 def test_coverage_names_what_is_missing(invented_history):

@@ -1,4 +1,4 @@
-"""The paper's last experiment, on Euro 2024: principal components of each match's actions."""
+"""Runs every commentary experiment that the docs quote, and sets out the findings as tables."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,14 +13,14 @@ from inference.commentary.actions import Action
 from inference.commentary.classifier import MARGIN_COLUMNS, Classifier
 from inference.commentary.timeline import build_timeline
 from inference.commentary.transcript import read_transcript
+from training.evaluation.tables import text_table
 from training.fetch import Fetcher
 from training.fit.classifier import fit_classifier
 from training.papers.commentary import scoring
 from training.papers.commentary.baseline import CurvePoint, fit_baseline, learning_curve
 from training.papers.commentary.scoring import MIN_LINES, ClassifierScores, Classify, GoalCount
-from training.sources.commentary import corpus as unisoccer
 from training.sources.commentary import espn
-from training.sources.commentary.corpus import Corpus, read_corpus
+from training.sources.commentary.corpus import Corpus, read_corpus, read_unisoccer
 from training.sources.commentary.examples import (
     FOLDS,
     UNISOCCER_LABELS,
@@ -71,47 +71,10 @@ class Findings:
     euro: EuroMap
 
 
-def map_euro(fetcher: Fetcher, classifier: Classifier, seed: int = 0) -> EuroMap:
-    rows: dict[int, list[str]] = defaultdict(list)
-    for remark in espn.read_remarks(fetcher, espn.EURO):
-        rows[remark.match].append(f"{remark.clock} {remark.text}")
-    counts = [
-        build_timeline(read_transcript("\n".join(match)), classifier).counts
-        for match in rows.values()
-    ]
-    analysis = PCA(COMPONENTS)
-    vectors = np.array([[count[action] for action in Action] for count in counts], dtype=float)
-    places = analysis.fit_transform(scale(vectors))
-
-    pairings = espn.read_pairings(fetcher, set(rows))
-    matches = tuple(
-        MatchPoint(pairings[match].home, pairings[match].away, tuple(place))
-        for match, place in zip(rows, places.tolist(), strict=True)
-    )
-    components = tuple(
-        Component(float(variance), tuple(list(Action)[at] for at in np.argsort(-loadings)[:2]))
-        for variance, loadings in zip(
-            analysis.explained_variance_ratio_, analysis.components_, strict=True
-        )
-    )
-    return EuroMap(matches, components, _p_value(matches, np.random.default_rng(seed)))
-
-
-def _p_value(matches: tuple[MatchPoint, ...], random: np.random.Generator) -> float:
-    places = np.array([match.place for match in matches])
-    is_champions = np.array([match.champions_opponent is not None for match in matches])
-    shuffled = random.permuted(np.tile(is_champions, (SHUFFLES, 1)), axis=1)
-    distances = np.linalg.norm(shuffled @ places, axis=1)
-    return float(np.mean(distances >= np.linalg.norm(is_champions @ places)))
-
-
-def measure(fetcher: Fetcher) -> Findings:
+def measure_classifiers(fetcher: Fetcher, shipped: Classifier) -> Findings:
     corpus = read_corpus(fetcher)
-    shipped = Classifier.load()
     models = _models(corpus.training, shipped)
-    unsplit = unisoccer.read_unisoccer(
-        fetcher, UNISOCCER_LABELS | {"clearance": Label(Action.CLEARANCE)}
-    )
+    unsplit = read_unisoccer(fetcher, UNISOCCER_LABELS | {"clearance": Label(Action.CLEARANCE)})
     scores = {
         **_both_readings(ESPN, models, corpus.espn),
         **_both_readings(UNISOCCER, models, corpus.unisoccer),
@@ -167,6 +130,41 @@ def _cross_validate_reporters(corpus: Corpus) -> dict[str, ClassifierScores]:
     return {name: scoring.score(tested, actions) for name, actions in predicted.items()}
 
 
+def map_euro(fetcher: Fetcher, classifier: Classifier, seed: int = 0) -> EuroMap:
+    """The paper's last experiment, on Euro 2024: principal components of each match's actions."""
+    rows: dict[int, list[str]] = defaultdict(list)
+    for remark in espn.read_remarks(fetcher, espn.EURO):
+        rows[remark.match].append(f"{remark.clock} {remark.text}")
+    counts = [
+        build_timeline(read_transcript("\n".join(match)), classifier).counts
+        for match in rows.values()
+    ]
+    analysis = PCA(COMPONENTS)
+    vectors = np.array([[count[action] for action in Action] for count in counts], dtype=float)
+    places = analysis.fit_transform(scale(vectors))
+
+    pairings = espn.read_pairings(fetcher, set(rows))
+    matches = tuple(
+        MatchPoint(pairings[match].home, pairings[match].away, tuple(place))
+        for match, place in zip(rows, places.tolist(), strict=True)
+    )
+    components = tuple(
+        Component(float(variance), tuple(list(Action)[at] for at in np.argsort(-loadings)[:2]))
+        for variance, loadings in zip(
+            analysis.explained_variance_ratio_, analysis.components_, strict=True
+        )
+    )
+    return EuroMap(matches, components, _p_value(matches, np.random.default_rng(seed)))
+
+
+def _p_value(matches: tuple[MatchPoint, ...], random: np.random.Generator) -> float:
+    places = np.array([match.place for match in matches])
+    is_champions = np.array([match.champions_opponent is not None for match in matches])
+    shuffled = random.permuted(np.tile(is_champions, (SHUFFLES, 1)), axis=1)
+    distances = np.linalg.norm(shuffled @ places, axis=1)
+    return float(np.mean(distances >= np.linalg.norm(is_champions @ places)))
+
+
 def commentary_tables(findings: Findings) -> list[Table]:
     return [table(findings) for table in (_sources, _actions, _goals, _curve, _euro)]
 
@@ -179,7 +177,7 @@ def _sources(findings: Findings) -> Table:
         figures = ["–" if f1 is None else f"{f1:.3f}" for f1 in macro]
         sizes = [f"{shipped.lines:,}", str(len(shipped.common))]
         rows.append([source, *sizes, *figures, f"{shipped.accuracy:.1%}"])
-    return _table(
+    return _figure_table(
         f"Commentary: macro-F1 over actions with {MIN_LINES} or more unseen lines",
         ["Test set", "Lines", "Actions", *MODELS, "Accuracy"],
         rows,
@@ -195,12 +193,12 @@ def _actions(findings: Findings) -> Table:
         for score in findings.scores[source][SHIPPED].actions
     }
     rows = [[action, *(cells.get((source, action), "") for source in SOURCES)] for action in Action]
-    return _table("Commentary: precision, recall and lines", ["Action", *SOURCES], rows)
+    return _figure_table("Commentary: precision, recall and lines", ["Action", *SOURCES], rows)
 
 
 def _goals(findings: Findings) -> Table:
     truth = next(iter(findings.goals.values()))
-    return _table(
+    return _figure_table(
         f"Goals in {truth.matches} Premier League commentaries ({truth.scored} were scored)",
         ["Method", "Counted", "Matches exactly right"],
         [
@@ -215,7 +213,7 @@ def _curve(findings: Findings) -> Table:
     for point in findings.curve:
         errors = (point.training_error, point.random_error, point.match_error)
         rows.append([f"{point.lines:,}", *(f"{error:.1%}" for error in errors)])
-    return _table(
+    return _figure_table(
         "The paper’s classifier: error in 4-fold validation",
         ["Balanced lines", "Training", "Random folds", "Folds by match"],
         rows,
@@ -224,7 +222,7 @@ def _curve(findings: Findings) -> Table:
 
 def _euro(findings: Findings) -> Table:
     euro = findings.euro
-    return _table(
+    return _figure_table(
         f"Euro 2024: principal components of {len(euro.matches)} matches",
         ["Component", "Variance", "Grows with"],
         [
@@ -235,11 +233,8 @@ def _euro(findings: Findings) -> Table:
     )
 
 
-def _table(
+def _figure_table(
     title: str, headings: Sequence[str], rows: Iterable[Sequence[str]], caption: str | None = None
 ) -> Table:
     figures = (Column(heading, justify="right") for heading in headings[1:])
-    table = Table(headings[0], *figures, title=title, caption=caption)
-    for row in rows:
-        table.add_row(*row)
-    return table
+    return text_table(title, [headings[0], *figures], rows, caption)

@@ -1,11 +1,12 @@
-"""The paper's view of a formation: five lines, each made of its own positions (Tables 13, 14)."""
+"""The paper's game appearance data set (Table 3), as tensors, and its ways of splitting them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, StrEnum
 
 import numpy as np
+import pandas as pd
 import torch
 from numpy.typing import NDArray
 from sklearn.model_selection import GroupKFold, GroupShuffleSplit, StratifiedGroupKFold
@@ -14,6 +15,7 @@ from torch import Tensor
 
 from inference.football.formations import Formation, Position, Slot, Spot
 from inference.football.records import History, Match, Side
+from inference.football.scores import points_for, result_of
 from inference.forecast import OFFENSIVE_POSSESSION
 from inference.roles.archetypes import OFFENSIVE, Role
 from inference.roles.profiles import Profiles
@@ -21,6 +23,7 @@ from inference.roles.segmenter import PositionSegmenter, RoleSlots
 from inference.state.league import LeagueState
 from training.replay import replay
 
+# The paper's view of a formation: five lines, each made of its own positions (Tables 13, 14).
 FIVE_LINES = (
     (Position.CB, Position.WB),
     (Position.DMF,),
@@ -33,7 +36,6 @@ DEFENCE_ROW = 1
 STYLES = ("offensive", "defensive")
 OUTCOMES = ("win", "draw", "loss")
 LEVELS = ("high", "mid", "low")
-POINTS = {"win": 3, "draw": 1, "loss": 0}
 
 HEADS = ("formation", "style", "outcome")
 
@@ -48,6 +50,17 @@ class Scheme(StrEnum):
     STRATIFIED = "Stratified 5-fold"
     REPEATED = "Repeated random"
     CASES = "Table 14"
+
+
+class InputChoice(IntEnum):
+    """A choice of inputs; each indexes the first dimension of a `Dataset`'s tensors."""
+
+    PAPER = 0
+    UNSEGMENTED = 1  # Plain positions instead of roles.
+    NO_LINEUP = 2
+    NO_POSSESSION = 3
+    PRE_MATCH = 4  # No possession, the club's previous XI, the opponent's previous season.
+    PRE_MATCH_UNSEGMENTED = 5
 
 
 VALIDATIONS = (Scheme.HOLD_OUT, Scheme.K_FOLD, Scheme.STRATIFIED, Scheme.REPEATED)
@@ -111,7 +124,7 @@ def five_lines(formation: Formation) -> str:
 
 
 def collect_games(history: History, segmenter: PositionSegmenter) -> list[GameAppearance]:
-    """Every side whose possession, formation and eleven positions are known."""
+    """A row for every side whose possession, formation and eleven positions are known."""
     state = LeagueState()
     levels = _levels([match for match in history.matches if match.division == 1])
     played: Counter[tuple[int, str]] = Counter()
@@ -136,7 +149,7 @@ def collect_games(history: History, segmenter: PositionSegmenter) -> list[GameAp
                 possession=side.possession,
                 formation=five_lines(side.formation),
                 style=STYLES[side.possession < OFFENSIVE_POSSESSION],
-                outcome=_outcome(side, other),
+                outcome=OUTCOMES[result_of(side.goals, other.goals)],
             )
             games.append(game)
             latest[side.club] = roles
@@ -157,37 +170,18 @@ def _roles(side: Side, profiles: Profiles, segmenter: PositionSegmenter) -> tupl
     return tuple(roles)
 
 
-def _outcome(side: Side, other: Side) -> str:
-    if side.goals == other.goals:
-        return "draw"
-    return "win" if side.goals > other.goals else "loss"
-
-
 def _levels(matches: Sequence[Match]) -> dict[tuple[int, str], str]:
     """The third of the table in which each club ended each season."""
-    points: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    margins: Counter[tuple[int, str]] = Counter()
-    for match in matches:
-        for side, other in (match.home, match.away), (match.away, match.home):
-            points[match.season][side.club] += POINTS[_outcome(side, other)]
-            margins[match.season, side.club] += side.goals - other.goals
-    levels = {}
-    for season, table in points.items():
-        ranked = sorted((-won, -margins[season, club], club) for club, won in table.items())
-        for rank, (*_, club) in enumerate(ranked):
-            levels[season, club] = LEVELS[rank * len(LEVELS) // len(ranked)]
-    return levels
-
-
-class InputChoice(IntEnum):
-    """A choice of inputs; each indexes the first dimension of a `Dataset`'s tensors."""
-
-    PAPER = 0
-    UNSEGMENTED = 1  # Plain positions instead of roles.
-    NO_LINEUP = 2
-    NO_POSSESSION = 3
-    PRE_MATCH = 4  # No possession, the club's previous XI, the opponent's previous season.
-    PRE_MATCH_UNSEGMENTED = 5
+    rows = [
+        (match.season, side.club, points_for(side.goals, other.goals), side.goals - other.goals)
+        for match in matches
+        for side, other in ((match.home, match.away), (match.away, match.home))
+    ]
+    played = pd.DataFrame(rows, columns=["season", "club", "points", "margin"])
+    table = played.groupby(["season", "club"]).sum()
+    seasons = table.sort_values(["points", "margin"], ascending=False).groupby("season")
+    thirds = seasons.cumcount() * len(LEVELS) // seasons["points"].transform("size")
+    return dict(zip(thirds.index, (LEVELS[third] for third in thirds), strict=True))
 
 
 def encode(games: Sequence[GameAppearance]) -> Dataset:

@@ -1,4 +1,4 @@
-"""The figures that Lee & Jung report, in per cent, for formation, style and outcome."""
+"""Runs every model of the paper, and our ablations of MOS, beside the figures that it reports."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -29,8 +29,8 @@ from training.papers.tactics.networks import (
 
 CLUB = "Tottenham"
 
-# Table 10. Here and below, the rows run: feed-forward, Wide & Deep, GRN, MOS without feature
-# engineering, MOS.
+# Table 10, in per cent for formation, style and outcome. Here and below, the rows run:
+# feed-forward, Wide & Deep, GRN, MOS without feature engineering, MOS.
 PUBLISHED_ACCURACY = {
     Scheme.HOLD_OUT: (
         (74.35, 72.4, 42.5),

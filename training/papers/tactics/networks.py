@@ -1,4 +1,4 @@
-"""The three networks with which the paper compares MOS, stacked as MOS is."""
+"""The three networks with which the paper compares MOS, and how it trains all four (Table 6)."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -132,7 +132,10 @@ def train_and_predict(
     seed: int,
     progress: OnProgress,
 ) -> list[NDArray[np.int64]]:
-    """Each member's classes for its test games, as (game, head), when its own epochs are up."""
+    """Trains one network for each run, all at once, as the members of an ensemble.
+
+    Gives each one's classes for its test games, as (game, head), when its own epochs are up.
+    """
     torch.manual_seed(seed)
     network = architecture.build(_shape(dataset, len(members)))
     optimiser = _optimiser(network, architecture.l2)

@@ -9,9 +9,10 @@ from rich.progress import Progress
 from rich.table import Table
 from sklearn.metrics import accuracy_score, confusion_matrix, precision_score, recall_score
 
-from inference.football.records import STATISTIC_LABELS, History
+from inference.football.records import History
 from inference.roles.segmenter import PositionSegmenter
 from training.evaluation.measures import paired_interval
+from training.evaluation.tables import text_table
 from training.papers.tactics import experiment, networks
 from training.papers.tactics.dataset import (
     CASE_SEASON,
@@ -50,30 +51,32 @@ ROLE_CONTRASTS = {
 TRIPLE = " / ".join(HEADS)
 
 
-def segmenter_tables(segmenter: PositionSegmenter) -> Iterator[Table]:
-    segments = segmenter.segments
-    yield _table(
-        "Selected features, the most important first (the paper's Table 7)",
-        ("Position", "Player-seasons", "Kept by Boruta", "Added to name the roles"),
-        [
-            (
-                position,
-                str(segment.samples),
-                ", ".join(STATISTIC_LABELS[name] for name in segment.features[: segment.confirmed]),
-                ", ".join(STATISTIC_LABELS[name] for name in segment.features[segment.confirmed :]),
-            )
-            for position, segment in segments.items()
-        ],
-    )
-    counts = range(1, max(len(segment.elbow) for segment in segments.values()) + 1)
-    yield _table(
-        "Elbow curves: the sum of squared errors, as a share of that for one cluster",
-        ("Position", *(f"K = {count}" for count in counts)),
-        [
-            (position, *(f"{error / segment.elbow[0]:.2f}" for error in segment.elbow))
-            for position, segment in segments.items()
-        ],
-    )
+def tactics_tables(
+    history: History,
+    segmenter: PositionSegmenter,
+    epochs: int,
+    seed: int,
+    progress: Progress,
+) -> list[Table]:
+    """Run the experiment for the paper's club, and then for all clubs together."""
+    club = experiment.CLUB
+    games = collect_games(history, segmenter)
+    sets = {club: [game for game in games if game.club == club], "All clubs": games}
+    studies = {
+        f"{name} ({len(chosen):,})": _study(name, chosen, epochs, seed, progress)
+        for name, chosen in sets.items()
+    }
+    return list(experiment_tables(studies))
+
+
+def _study(
+    name: str, games: Sequence[GameAppearance], epochs: int, seed: int, progress: Progress
+) -> ExperimentResults:
+    def watch(architecture: str) -> networks.OnProgress:
+        task = progress.add_task(f"{name}: {architecture}", total=1)
+        return lambda share: progress.update(task, completed=share)
+
+    return run_experiment(games, epochs, seed, watch)
 
 
 def experiment_tables(studies: Studies) -> Iterator[Table]:
@@ -105,7 +108,9 @@ def _comparison(
         )
         for (name, model), figures in zip(MODELS.items(), theirs, strict=True)
     ]
-    return _table(f"{title}, {scheme.lower()} (%, {TRIPLE})", ("Model", "Paper", *studies), rows)
+    return text_table(
+        f"{title}, {scheme.lower()} (%, {TRIPLE})", ("Model", "Paper", *studies), rows
+    )
 
 
 def _confusions(name: str, results: ExperimentResults) -> Iterator[Table]:
@@ -115,7 +120,7 @@ def _confusions(name: str, results: ExperimentResults) -> Iterator[Table]:
     for head, classes in enumerate(results.classes):
         counts = confusion_matrix(actual[:, head], predicted[:, head], labels=range(len(classes)))
         shown = np.flatnonzero(counts.sum(axis=0))
-        yield _table(
+        yield text_table(
             f"Confusion matrix of MOS, 5-fold: {HEADS[head]}, {name}",
             ("Actual, by predicted", *(classes[column] for column in shown)),
             [(label, *map(str, row[shown])) for label, row in zip(classes, counts, strict=True)],
@@ -136,7 +141,9 @@ def _cases(studies: Studies) -> Table:
             )
         )
     header = ("Opponent", "Paper's actual", "Paper's forecast", "Our actual", *studies)
-    return _table(f"The paper's Table 14, with all of 2020-21 held out ({TRIPLE})", header, rows)
+    return text_table(
+        f"The paper's Table 14, with all of 2020-21 held out ({TRIPLE})", header, rows
+    )
 
 
 def _case(case: experiment.PublishedCase, results: ExperimentResults) -> tuple[str, str]:
@@ -163,7 +170,7 @@ def _ablations(studies: Studies) -> Table:
         for name, inputs in ABLATIONS.items()
     ]
     rows.append(("None: always the commonest class", *map(_commonest, studies.values())))
-    return _table(
+    return text_table(
         f"Accuracy of MOS by its inputs, 5-fold (%, {TRIPLE})", ("Inputs", *studies), rows
     )
 
@@ -174,7 +181,7 @@ def _role_gains(studies: Studies) -> Table:
         for name, contrast in ROLE_CONTRASTS.items()
     ]
     title = f"What roles add to plain positions, 5-fold (points and 95% interval, {TRIPLE})"
-    return _table(title, ("Inputs", *studies), rows)
+    return text_table(title, ("Inputs", *studies), rows)
 
 
 def _gain(results: ExperimentResults, with_roles: InputChoice, without: InputChoice) -> str:
@@ -211,40 +218,5 @@ def _scores(
     return np.array(scores, dtype=np.float64) * 100
 
 
-def _table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
-    table = Table(*header, title=title)
-    for row in rows:
-        table.add_row(*row)
-    return table
-
-
 def _joined(parts: Iterable[str]) -> str:
     return " / ".join(parts)
-
-
-def tactics_tables(
-    history: History,
-    segmenter: PositionSegmenter,
-    epochs: int,
-    seed: int,
-    progress: Progress,
-) -> list[Table]:
-    """Run the experiment for the paper's club, and then for all clubs together."""
-    club = experiment.CLUB
-    games = collect_games(history, segmenter)
-    sets = {club: [game for game in games if game.club == club], "All clubs": games}
-    studies = {
-        f"{name} ({len(chosen):,})": _study(name, chosen, epochs, seed, progress)
-        for name, chosen in sets.items()
-    }
-    return list(experiment_tables(studies))
-
-
-def _study(
-    name: str, games: Sequence[GameAppearance], epochs: int, seed: int, progress: Progress
-) -> ExperimentResults:
-    def watch(architecture: str) -> networks.OnProgress:
-        task = progress.add_task(f"{name}: {architecture}", total=1)
-        return lambda share: progress.update(task, completed=share)
-
-    return run_experiment(games, epochs, seed, watch)

@@ -1,4 +1,4 @@
-"""Reads goal.com's commentary: the Premier League to count goals in, the rest to learn from."""
+"""Gathers lines from ESPN, UniSoccer, goal.com and our own phrases, to train and to test on."""
 
 import itertools
 import re
@@ -71,8 +71,46 @@ class _GoalComMatch(msgspec.Struct):
     data: _GoalComLines
 
 
+class _Clip(msgspec.Struct):
+    video: str  # The match's folder, then the clip's name.
+    caption: str
+    comments_text: str
+    comments_text_anonymized: str
+
+
+def read_corpus(fetcher: Fetcher) -> Corpus:
+    return Corpus(
+        _espn_split(fetcher),
+        read_unisoccer(fetcher),
+        read_phrases(),
+        tuple(read_reporters(fetcher)),
+    )
+
+
+def _espn_split(fetcher: Fetcher) -> ExampleSplit:
+    """Half the matches train. Lines that the feed does not type may train, but never test."""
+    typed = [
+        Example.of(str(play.match), play.text, action)
+        for play in espn.read_plays(fetcher)
+        if (action := play.action) and not play.is_stub
+    ]
+    untyped = [
+        Example.of(str(remark.match), remark.text, action)
+        for remark in espn.read_remarks(fetcher, espn.PREMIER_LEAGUE)
+        if (action := remark.untyped_action)
+    ]
+    return split(
+        [example for example in typed if _trains(example)] + untyped,
+        [example for example in typed if not _trains(example)],
+    )
+
+
+def _trains(example: Example) -> bool:
+    return int(example.match) % 2 == 0
+
+
 def read_premier_league(fetcher: Fetcher) -> list[MatchCommentary]:
-    """The 58 matches that only ever test the classifier."""
+    """goal.com's 58 matches that only ever test the classifier."""
     return [
         MatchCommentary(match.home, match.guest, tuple(_lines(match)))
         for match in _read_goal_com(fetcher)
@@ -81,7 +119,7 @@ def read_premier_league(fetcher: Fetcher) -> list[MatchCommentary]:
 
 
 def read_reporters(fetcher: Fetcher) -> list[Example]:
-    """The other competitions, model-labelled by line number. A line not listed is "other"."""
+    """goal.com's other competitions, model-labelled by line number; "other" if not listed."""
     stored = files(__package__).joinpath("goal_labels.json").read_bytes()
     labels = msgspec.json.decode(stored, type=dict[int, dict[Action, list[int]]])
     examples = []
@@ -107,17 +145,10 @@ def _read_goal_com(fetcher: Fetcher) -> list[_GoalComMatch]:
         raise SourceError(f"goal.com's commentary is not laid out as expected: {error}") from error
 
 
-class _Clip(msgspec.Struct):
-    video: str  # The match's folder, then the clip's name.
-    caption: str
-    comments_text: str
-    comments_text_anonymized: str
-
-
 def read_unisoccer(
     fetcher: Fetcher, labels: Mapping[str, Label] = UNISOCCER_LABELS
 ) -> ExampleSplit:
-    """The two files hold 49 matches each, and share none."""
+    """Its validation file trains us, and its test file tests us. They share no match."""
     return split(_read_clips(fetcher, "valid", labels), _read_clips(fetcher, "test", labels))
 
 
@@ -139,6 +170,7 @@ def _read_clips(fetcher: Fetcher, part: str, labels: Mapping[str, Label]) -> lis
 
 
 def read_phrases() -> ExampleSplit:
+    """The lines written for Touchline in the voices of fans, radio and live blogs."""
     training = [*_read_phrase_file("phrases.txt"), *_read_phrase_file("report_phrases.txt")]
     return split(training, list(_read_phrase_file("unseen_phrases.txt")))
 
@@ -157,34 +189,3 @@ def _read_phrase_file(name: str) -> Iterator[Example]:
 def _expand(pattern: str) -> Iterator[str]:
     parts = [part.split("|") for part in CHOICES.split(pattern)]
     return ("".join(choice) for choice in itertools.product(*parts))
-
-
-def read_corpus(fetcher: Fetcher) -> Corpus:
-    return Corpus(
-        _espn_split(fetcher),
-        read_unisoccer(fetcher),
-        read_phrases(),
-        tuple(read_reporters(fetcher)),
-    )
-
-
-def _espn_split(fetcher: Fetcher) -> ExampleSplit:
-    """Half the matches train. Lines that the feed does not type may train, but never test."""
-    typed = [
-        Example.of(str(play.match), play.text, action)
-        for play in espn.read_plays(fetcher)
-        if (action := play.action) and not play.is_stub
-    ]
-    untyped = [
-        Example.of(str(remark.match), remark.text, action)
-        for remark in espn.read_remarks(fetcher, "ENG.1")
-        if (action := remark.untyped_action)
-    ]
-    return split(
-        [example for example in typed if _trains(example)] + untyped,
-        [example for example in typed if not _trains(example)],
-    )
-
-
-def _trains(example: Example) -> bool:
-    return int(example.match) % 2 == 0

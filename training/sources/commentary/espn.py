@@ -16,6 +16,7 @@ ROOT = (
     "https://raw.githubusercontent.com/caelenhilty/datathon_2025/"
     "627f18f0fefd40cb7dd5d5b2efa8deaa1b6aa293"
 )
+PREMIER_LEAGUE = "ENG.1"
 EURO = "UEFA.EURO"
 COMPETITIONS = (
     "CONMEBOL.AMERICA",

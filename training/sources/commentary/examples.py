@@ -1,4 +1,4 @@
-"""A labelled line, and the rules that keep test lines apart from training lines."""
+"""Labelled lines: each source's labels as Chevtsov's actions, and test lines kept from training."""
 
 import re
 import zlib

@@ -1,4 +1,4 @@
-"""The player-seasons from which each position's roles are learned."""
+"""Lee & Jung's feature engineering: min-max scaling, Boruta, then K-means, for each position."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -24,11 +24,13 @@ from inference.roles.segmenter import PositionSegment, PositionSegmenter
 FEWEST_STARTS = 6  # In one position, in one season.
 FEWEST_MINUTES = 450  # With detailed statistics.
 
+# Boruta (Kursa & Rudnicki, 2010) keeps the features that keep beating their shuffled copies.
 MOST_ROUNDS = 30
 TREES = 40
 BORUTA_DEPTH = 5
 SIGNIFICANCE = 0.05
 FEWEST_SHADOWS = 5
+COIN_TOSS = 0.5
 
 MOST_CLUSTERS = 6  # The end of the elbow curve.
 RESTARTS = 3
@@ -43,6 +45,46 @@ class RoleSample:
     position: Position
     profile: Profile
     possession: float  # His side's mean share in those starts: the target for Boruta.
+
+
+def fit_segmenter(history: History, seed: int) -> PositionSegmenter:
+    """Learn two roles for each position from everything in this history."""
+    samples = collect_samples(history)
+    rng = np.random.default_rng(seed)
+    segments = {
+        position: fit_segment(position, in_position(samples, position), rng)
+        for position in Position
+    }
+    return PositionSegmenter(segments)
+
+
+def fit_segment(
+    position: Position, samples: Sequence[RoleSample], rng: np.random.Generator
+) -> PositionSegment:
+    offensive, defensive = ARCHETYPES[position]
+    roles = Role(position, OFFENSIVE, offensive.name), Role(position, DEFENSIVE, defensive.name)
+    if len(samples) < MOST_CLUSTERS:
+        return PositionSegment(roles, prior=(1.0,) * len(STATISTICS))
+    prior, table = estimates(samples)
+    scaled = minmax_scale(table)  # Eq. 1.
+    possession = np.array([sample.possession for sample in samples])
+    kept, added = _select(position, scaled, possession, rng)
+    columns = kept + added
+    if not columns:
+        return PositionSegment(roles, tuple(prior.tolist()))
+    points = scaled[:, columns]
+    first, second = _centres(points, _resemblance(position, scaled))
+    return PositionSegment(
+        roles,
+        tuple(prior.tolist()),
+        features=tuple(STATISTICS[column] for column in columns),
+        lowest=tuple(table[:, columns].min(axis=0).tolist()),
+        highest=tuple(table[:, columns].max(axis=0).tolist()),
+        centres=(tuple(first.tolist()), tuple(second.tolist())),
+        elbow=_elbow(points, rng),
+        confirmed=len(kept),
+        samples=len(samples),
+    )
 
 
 def collect_samples(history: History) -> list[RoleSample]:
@@ -94,100 +136,6 @@ def _possession_in_starts(matches: Sequence[Match]) -> dict[tuple[int, Position]
                 position = side.formation.slots[entry.slot].spot.position
                 shares[entry.player, position].append(side.possession)
     return shares
-
-
-def boruta(
-    features: NDArray[np.float64], target: NDArray[np.float64], rng: np.random.Generator
-) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
-    """Which columns matter to the target, and each one's mean importance to the forests.
-
-    A column scores a hit when it outranks every shadow. It is confirmed or rejected as soon as a
-    binomial test can tell its hits from coin tosses; if still undecided, it needs a majority.
-    """
-    columns = features.shape[1]
-    hits, importance = np.zeros(columns), np.zeros(columns)
-    confirmed, rejected = np.zeros(columns, dtype=bool), np.zeros(columns, dtype=bool)
-    for rounds in range(1, MOST_ROUNDS + 1):
-        alive = ~rejected
-        real, best_shadow = _contest(features[:, alive], target, rng)
-        hits[alive] += real > best_shadow
-        importance[alive] += real
-        level = SIGNIFICANCE / rounds  # Bonferroni's correction for testing after every round.
-        confirmed |= alive & (binom.sf(hits - 1, rounds, 0.5) < level)
-        rejected |= ~confirmed & (binom.cdf(hits, rounds, 0.5) < level)
-        if (confirmed | rejected).all():
-            break
-    return confirmed | (~rejected & (hits > rounds / 2)), importance / rounds
-
-
-def _contest(
-    features: NDArray[np.float64], target: NDArray[np.float64], rng: np.random.Generator
-) -> tuple[NDArray[np.float64], float]:
-    """The importance of each feature, and of the best shadow, in one forest grown on both."""
-    columns = features.shape[1]
-    copies = features[:, np.arange(max(columns, FEWEST_SHADOWS)) % columns]
-    table = np.hstack([features, rng.permuted(copies, axis=0)]).astype(np.float32)
-    importance = _forest_importance(table, target, rng)
-    return importance[:columns], float(importance[columns:].max())
-
-
-def _forest_importance(
-    table: NDArray[np.float32], target: NDArray[np.float64], rng: np.random.Generator
-) -> NDArray[np.float64]:
-    """A random forest's impurity importance.
-
-    On tables this small, RandomForestRegressor spends most of its time checking and cloning.
-    """
-    rows = len(table)
-    bootstraps = rng.multinomial(rows, np.full(rows, 1 / rows), size=TREES).astype(np.float64)
-    splitter = np.random.RandomState(rng.integers(2**32))
-    tree = DecisionTreeRegressor(max_depth=BORUTA_DEPTH, max_features="sqrt", random_state=splitter)
-    importance = np.zeros(table.shape[1])
-    with config_context(skip_parameter_validation=True, assume_finite=True):
-        for bootstrap in bootstraps:
-            tree.fit(table, target, sample_weight=bootstrap, check_input=False)
-            importance += tree.tree_.compute_feature_importances()
-    return importance / TREES
-
-
-def fit_segmenter(history: History, seed: int) -> PositionSegmenter:
-    """Learn two roles for each position from everything in this history."""
-    samples = collect_samples(history)
-    rng = np.random.default_rng(seed)
-    segments = {
-        position: fit_segment(position, in_position(samples, position), rng)
-        for position in Position
-    }
-    return PositionSegmenter(segments)
-
-
-def fit_segment(
-    position: Position, samples: Sequence[RoleSample], rng: np.random.Generator
-) -> PositionSegment:
-    offensive, defensive = ARCHETYPES[position]
-    roles = Role(position, OFFENSIVE, offensive.name), Role(position, DEFENSIVE, defensive.name)
-    if len(samples) < MOST_CLUSTERS:
-        return PositionSegment(roles, prior=(1.0,) * len(STATISTICS))
-    prior, table = estimates(samples)
-    scaled = minmax_scale(table)  # Eq. 1.
-    possession = np.array([sample.possession for sample in samples])
-    kept, added = _select(position, scaled, possession, rng)
-    columns = kept + added
-    if not columns:
-        return PositionSegment(roles, tuple(prior.tolist()))
-    points = scaled[:, columns]
-    first, second = _centres(points, _resemblance(position, scaled))
-    return PositionSegment(
-        roles,
-        tuple(prior.tolist()),
-        features=tuple(STATISTICS[column] for column in columns),
-        lowest=tuple(table[:, columns].min(axis=0).tolist()),
-        highest=tuple(table[:, columns].max(axis=0).tolist()),
-        centres=(tuple(first.tolist()), tuple(second.tolist())),
-        elbow=_elbow(points, rng),
-        confirmed=len(kept),
-        samples=len(samples),
-    )
 
 
 def estimates(samples: Sequence[RoleSample]) -> tuple[Floats, Floats]:
@@ -252,3 +200,57 @@ def _elbow(points: Floats, rng: np.random.Generator) -> tuple[float, ...]:
         float(KMeans(count, n_init=RESTARTS, random_state=seed).fit(points).inertia_)
         for count in range(1, most + 1)
     )
+
+
+def boruta(
+    features: Floats, target: Floats, rng: np.random.Generator
+) -> tuple[NDArray[np.bool_], Floats]:
+    """Which columns matter to the target, and each one's mean importance to the forests.
+
+    A column scores a hit when it outranks every shadow. It is confirmed or rejected as soon as a
+    binomial test can tell its hits from coin tosses; if still undecided, it needs a majority.
+    """
+    columns = features.shape[1]
+    hits, importance = np.zeros(columns), np.zeros(columns)
+    confirmed, rejected = np.zeros(columns, dtype=bool), np.zeros(columns, dtype=bool)
+    for rounds in range(1, MOST_ROUNDS + 1):
+        alive = ~rejected
+        real, best_shadow = _against_shadows(features[:, alive], target, rng)
+        hits[alive] += real > best_shadow
+        importance[alive] += real
+        level = SIGNIFICANCE / rounds  # Bonferroni's correction for testing after every round.
+        confirmed |= alive & (binom.sf(hits - 1, rounds, COIN_TOSS) < level)
+        rejected |= ~confirmed & (binom.cdf(hits, rounds, COIN_TOSS) < level)
+        if (confirmed | rejected).all():
+            break
+    return confirmed | (~rejected & (hits > rounds / 2)), importance / rounds
+
+
+def _against_shadows(
+    features: Floats, target: Floats, rng: np.random.Generator
+) -> tuple[Floats, float]:
+    """The importance of each feature, and of the best shadow, in one forest grown on both."""
+    columns = features.shape[1]
+    copies = features[:, np.arange(max(columns, FEWEST_SHADOWS)) % columns]
+    table = np.hstack([features, rng.permuted(copies, axis=0)]).astype(np.float32)
+    importance = _forest_importance(table, target, rng)
+    return importance[:columns], float(importance[columns:].max())
+
+
+def _forest_importance(
+    table: NDArray[np.float32], target: Floats, rng: np.random.Generator
+) -> Floats:
+    """A random forest's impurity importance.
+
+    On tables this small, RandomForestRegressor spends most of its time checking and cloning.
+    """
+    rows = len(table)
+    bootstraps = rng.multinomial(rows, np.full(rows, 1 / rows), size=TREES).astype(np.float64)
+    splitter = np.random.RandomState(rng.integers(2**32))
+    tree = DecisionTreeRegressor(max_depth=BORUTA_DEPTH, max_features="sqrt", random_state=splitter)
+    importance = np.zeros(table.shape[1])
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        for bootstrap in bootstraps:
+            tree.fit(table, target, sample_weight=bootstrap, check_input=False)
+            importance += tree.tree_.compute_feature_importances()
+    return importance / TREES

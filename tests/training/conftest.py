@@ -1,0 +1,20 @@
+"""A model that is fitted once on the invented league, just as a real one is."""
+
+import pytest
+
+from training.fit import model
+
+
+@pytest.fixture(scope="session")
+def fitted(invented_history):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(model, "LEAST_MATCHES", 100)  # The invented league has 56 a season.
+        return model.fit_model(invented_history)
+
+
+@pytest.fixture
+def quick_fits(monkeypatch):
+    """For tests to which the model's quality does not matter."""
+    monkeypatch.setattr(model, "LEAST_MATCHES", 100)
+    monkeypatch.setattr(model, "MOS_STEPS", 10)
+    monkeypatch.setattr(model, "SELECTOR_STEPS", 10)
