@@ -1,6 +1,6 @@
 """Runs the parts of `touchline paper`, printing their tables and saving their pictures."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,10 +10,9 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.table import Table
 
-from bot.core.reply import Picture, Reply
+from bot.core.reply import Picture
 from bot.papers.plots import draw_elbows, draw_euro, draw_learning
 from bot.settings import Settings
-from bot.terminal.display import Display
 from inference.commentary.classifier import Classifier
 from inference.data_folder import models_folder
 from inference.errors import TouchlineError
@@ -39,12 +38,12 @@ class Reproduction:
     settings: Settings
     epochs: int
     seed: int
-    folder: Path
+    save: Callable[[Picture], None]
 
     def roles(self) -> None:
         self._print(segmenter_tables(self._segmenter))
         self._print(stability_tables(self._history, self._segmenter, self.seed))
-        self._save(draw_elbows(self._segmenter))
+        self.save(draw_elbows(self._segmenter))
 
     def tactics(self) -> None:
         history, segmenter = self._history, self._segmenter
@@ -56,8 +55,8 @@ class Reproduction:
         with self._fetcher() as fetcher:
             findings = measure_classifiers(fetcher, Classifier.load(self._models))
         self._print(commentary_tables(findings))
-        self._save(draw_learning(findings.curve))
-        self._save(draw_euro(findings.euro))
+        self.save(draw_learning(findings.curve))
+        self.save(draw_euro(findings.euro))
 
     def match(self) -> None:
         with self._fetcher() as fetcher:
@@ -94,7 +93,3 @@ class Reproduction:
             console.print(table.title, style="bold")
             table.title, table.box = None, box.MARKDOWN
             console.print(table)
-
-    def _save(self, picture: Picture) -> None:
-        display = Display(self.settings.clock(), self.folder, as_json=False, takes_choices=False)
-        display.show(Reply(picture=picture))

@@ -169,10 +169,16 @@ def paper(
     out: Annotated[Path, typer.Option(file_okay=False, help="Where to save pictures.")] = Path(),
 ) -> None:
     """Reproduce the two papers, and print our figures beside theirs."""
+    from bot.core.reply import Reply
     from bot.papers.reproduction import Reproduction
     from bot.settings import load_settings
+    from bot.terminal.display import Display
 
-    reproduction = Reproduction(load_settings(), epochs, seed, out)
+    settings = load_settings()
+    display = Display(settings.clock(), out, as_json=False, takes_choices=False)
+    reproduction = Reproduction(
+        settings, epochs, seed, lambda plot: display.show(Reply(picture=plot))
+    )
     runs = {
         PaperPart.ROLES: reproduction.roles,
         PaperPart.TACTICS: reproduction.tactics,

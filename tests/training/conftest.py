@@ -3,6 +3,7 @@
 import pytest
 
 from training.fit import model
+from training.warehouse.store import WAREHOUSE
 
 
 @pytest.fixture(scope="session")
@@ -18,3 +19,10 @@ def quick_fits(monkeypatch):
     monkeypatch.setattr(model, "LEAST_MATCHES", 100)
     monkeypatch.setattr(model, "MOS_STEPS", 10)
     monkeypatch.setattr(model, "SELECTOR_STEPS", 10)
+
+
+@pytest.fixture
+def synced_home(invented_warehouse, tmp_path):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / WAREHOUSE).write_bytes(invented_warehouse.read_bytes())
+    return tmp_path / "home"

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from statistics import fmean
 
@@ -24,7 +24,6 @@ from training.sources import football_data
 from training.sources.commentary.espn import PREMIER_LEAGUE, Remark, read_remarks
 from training.sources.wyscout import SEASON, Recording, read_recordings, transitions_of
 
-PREMIER_DIVISION = 1
 MOST_SUBSTITUTES = 5  # A sixth is for concussion.
 ADDED_TIME = re.compile(r"Fourth official has announced (\d+) minute")
 SUBSTITUTION = re.compile(r"Substitution, (?P<team>[^.]+)\.")
@@ -51,11 +50,9 @@ def split_recordings(
 
 def usual_goals(fetcher: Fetcher) -> float:
     """Goals for each side over the seasons before Wyscout's, as 80 matches are too few to tell."""
-    goals = []
+    goals: list[int] = []
     for season in range(football_data.FIRST_SEASON, SEASON):
-        with fetcher.open(football_data.address(season, PREMIER_DIVISION)) as file:
-            results = football_data.read_results(file, season, PREMIER_DIVISION)
-            goals += [tally.goals for result in results for tally in result.tallies]
+        goals += chain.from_iterable(football_data.download_scores(fetcher, season).values())
     return round(fmean(goals), 3)
 
 

@@ -1,6 +1,5 @@
-"""Fitting, replay and the backtest, on the invented league."""
+"""Fitting the model, on the invented league."""
 
-import csv
 import json
 from dataclasses import replace
 from datetime import timedelta
@@ -18,25 +17,16 @@ from inference.forecast import Venue
 from inference.forecast.model import Model
 from inference.predictor import Predictor
 from inference.state.league import LeagueState
-from training.evaluation import measures
-from training.evaluation.walk import key, walk, walk_with_late_odds
+from training.evaluation.walk import key
 from training.fit.examples import example_inputs
 from training.fit.model import TooFewMatchesError, fit_model
 from training.release.retraining import write_bundle
 from training.replay import between, caught_up, rebuild_present, replay
-from training.warehouse.store import WAREHOUSE
 
 
 @pytest.fixture
 def bundle(fitted, invented_history, tmp_path):
     return write_bundle(tmp_path / "bundle", fitted, invented_history, None)
-
-
-@pytest.fixture
-def synced_home(invented_warehouse, tmp_path):
-    (tmp_path / "home").mkdir()
-    (tmp_path / "home" / WAREHOUSE).write_bytes(invented_warehouse.read_bytes())
-    return tmp_path / "home"
 
 
 def inputs_at(model, history, target):
@@ -115,43 +105,9 @@ def test_a_damaged_or_newer_bundle_names_its_file(bundle):
         _ = Bundle(bundle.folder).provenance
 
 
-def test_late_odds_hide_the_last_week_and_nothing_else(invented_history):
-    timely, late = (
-        {key(match): state.ratings.strength[match.home.club] for state, match in kickoffs}
-        for kickoffs in (walk(invented_history, 2025), walk_with_late_odds(invented_history, 2025))
-    )
-    assert list(timely) == list(late)
-    assert 0 < np.abs(np.subtract(list(timely.values()), list(late.values()))).mean() < 0.1
-
-
 def test_train_serves_its_bundle(synced_home, invented_history, quick_fits):
     result = CliRunner().invoke(app, ["train"])
     assert result.exit_code == 0, result.output
     predictor = Predictor.load(synced_home)
     assert predictor.bundle.name == "0001"
     assert predictor.as_of == caught_up(LeagueState(), invented_history).as_of
-
-
-def test_evaluate_prints_its_tables_and_writes_every_forecast(
-    synced_home, tmp_path, monkeypatch, quick_fits
-):
-    monkeypatch.setattr("training.evaluation.backtest.has_peer", lambda: False)
-    arguments = ["evaluate", "--season", "2025", "--predictions", "out.csv", "--plot", "out.png"]
-    result = CliRunner().invoke(app, arguments, env={"COLUMNS": "200"})
-    assert result.exit_code == 0, result.output
-    assert "Outcome RPS, odds a week late" in result.output
-    rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8").splitlines()))
-    assert len(rows) == 56
-    for row in rows:
-        total = sum(float(row[f"p_{each}"]) for each in ("home", "draw", "away"))
-        assert total == pytest.approx(1, abs=1e-5)
-    assert (tmp_path / "out.png").read_bytes().startswith(b"\x89PNG")
-
-
-def test_measures_give_the_textbook_values():
-    outcomes, results = np.array([[0.5, 0.3, 0.2], [1, 0, 0]]), np.array([1, 2])
-    assert measures.ranked_probability(outcomes, results) == pytest.approx([0.145, 1])
-    confidence, hits = np.array([0.95, 0.95, 0.55, 0.55]), np.array([1.0, 0, 1, 0])
-    assert measures.calibration_error(confidence, hits) == pytest.approx(0.25)
-    low, high = measures.paired_interval(np.tile([0.0, 2], 200), np.random.default_rng(0))
-    assert (low, high) == pytest.approx((0.9, 1.1), abs=0.02)

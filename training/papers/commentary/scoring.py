@@ -1,6 +1,5 @@
 """Measures a classifier: action by action, and by the goals that it counts in a match."""
 
-import io
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -88,13 +87,9 @@ def score_classifier(classify: Classify, examples: Sequence[Example]) -> Classif
 def read_played_matches(fetcher: Fetcher) -> list[CommentedMatch]:
     """goal.com's Premier League commentary, with each match's goals from football-data.co.uk."""
     covered = corpus.read_premier_league(fetcher)
-    file = io.BytesIO(fetcher.get(football_data.address(corpus.GOAL_COM_SEASON, 1)))
-    goals = {
-        (result.home, result.away): sum(tally.goals for tally in result.tallies)
-        for result in football_data.read_results(file, corpus.GOAL_COM_SEASON, 1)
-    }
+    scores = football_data.download_scores(fetcher, corpus.GOAL_COM_SEASON)
     return [
-        CommentedMatch(match.lines, goals[canonical(match.home), canonical(match.away)])
+        CommentedMatch(match.lines, sum(scores[canonical(match.home), canonical(match.away)]))
         for match in covered
     ]
 
