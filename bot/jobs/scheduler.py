@@ -41,7 +41,7 @@ class Scheduler:
 
     async def start(self) -> None:
         """Each job runs at once, and then at its own interval."""
-        # It would log every run, and warn of each that it skips while a sync goes on.
+        # It would log every run, and warn of each that it skips while the last goes on.
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
         for job in self._turns:
             self._timers.add_job(

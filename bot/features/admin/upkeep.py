@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
 from bot.core.serving import ServingModel
@@ -50,13 +50,21 @@ class UpkeepJob(Job):
         self._clock = clock
         # A task can last minutes, so it gets a thread of its own and not one of the shared few.
         self._thread = ThreadPoolExecutor(1, thread_name_prefix=AREA)
+        self._in_hand: Future[None] | None = None
 
     async def run(self) -> None:
-        await asyncio.wrap_future(self._thread.submit(self._work))
+        """Only starts the task, so that nothing has to wait for it."""
+        if self._in_hand is None or self._in_hand.done():
+            self._in_hand = self._thread.submit(self._work)
+
+    async def finished(self) -> None:
+        if self._in_hand:
+            await asyncio.wrap_future(self._in_hand)
 
     async def stop(self) -> None:
         self._worker.stop()
-        await asyncio.to_thread(self._thread.shutdown)
+        await self.finished()
+        self._thread.shutdown(wait=False)
 
     def _work(self) -> None:
         try:

@@ -65,13 +65,18 @@ def tasks(monkeypatch):
     return sent
 
 
+async def run(job):
+    await job.run()
+    await job.finished()
+
+
 async def test_a_matchday_from_the_first_sync_to_the_final_score(folder, server, app, job):
     game = next(game for game in folder.league.top_flight(2026) if game.kickoff > TODAY)
 
     async def requests_at(minutes):
         folder.move_to(game.kickoff + minutes * MINUTE)
         server.requests.clear()
-        await job.run()
+        await run(job)
         return [request.path for request in server.requests]
 
     def fixture():
@@ -99,19 +104,18 @@ async def test_a_matchday_from_the_first_sync_to_the_final_score(folder, server,
 
 async def test_another_writer_only_delays_a_sync(folder, server, app, job):
     with writer_lock(folder.home):
-        await job.run()
+        await run(job)
     assert (server.requests, app.failures.latest()) == ([], [])
-    await job.run()
+    await run(job)
     assert server.requests
 
 
 async def test_stopping_ends_a_hung_sync_and_is_no_failure(folder, server, app, job):
     server.fail("", hang)
-    running = asyncio.create_task(job.run())
+    await job.run()
     while not server.requests:
         await asyncio.sleep(0.01)
     await job.stop()
-    await running
     with writer_lock(folder.home):
         assert app.failures.latest() == []
 
@@ -119,7 +123,7 @@ async def test_stopping_ends_a_hung_sync_and_is_no_failure(folder, server, app, 
 async def test_a_failing_sync_backs_off_and_is_recorded(folder, app, job, tasks):
     tasks.outcomes[Task.SYNC] = TaskDone(problems=("FPL-Core-Insights: It timed out.",))
     for _ in range(40):
-        await job.run()
+        await run(job)
         folder.now += MINUTE
     (failure,) = app.failures.latest()
     assert (len(tasks), failure.count, failure.area) == (4, 4, "sync")
@@ -128,7 +132,7 @@ async def test_a_failing_sync_backs_off_and_is_recorded(folder, app, job, tasks)
 async def test_an_unforeseen_error_is_recorded_and_backs_off_too(folder, app, job, tasks):
     tasks.outcomes[Task.SYNC] = KeyError("a secret")
     for _ in range(6):
-        await job.run()
+        await run(job)
         folder.now += MINUTE
     failures = [each.message for each in app.failures.latest()]
     assert (len(tasks), failures) == (2, ["It failed unexpectedly; see the log."])
@@ -136,12 +140,12 @@ async def test_an_unforeseen_error_is_recorded_and_backs_off_too(folder, app, jo
 
 async def test_the_owner_is_owed_word_when_syncs_succeed_on_a_dead_source(folder, app, job, tasks):
     folder.update()
-    await job.run()
+    await run(job)
     assert app.failures.latest() == []
     folder.now = datetime(2027, 6, 20, tzinfo=UTC)  # The sources' files stay as they were.
     folder.update()
     for _ in range(3):
-        await job.run()
+        await run(job)
         folder.now += 120 * MINUTE
     (failure,) = app.failures.latest()
     assert failure.needs_telling
@@ -153,8 +157,8 @@ async def test_the_weekly_retrain_is_retried_and_a_rollback_pauses_it(folder, ap
         tasks.clear()
         for _ in range(days):
             folder.now += DAY
-            await job.run()
-            await job.run()
+            await run(job)
+            await run(job)
         return tasks.count(Task.RETRAIN)
 
     folder.update()

@@ -243,3 +243,18 @@ def test_buttons_act_on_the_club_and_the_channel_that_were_named(talk):
     everything = talk("unsubscribe <#11>", origin=here).buttons[-1]
     assert [each["channel"] for each in talk.press(everything, here).data["removed"]] == [11, 11]
     assert len(talk("subscriptions", origin=here).data["subscriptions"]) == 2
+
+
+def test_a_dm_sees_and_ends_only_its_own_subscriptions(talk):
+    mine, theirs = Origin(5, 10, None, Rank.MANAGER), Origin(6, 20, None, Rank.MANAGER)
+    talk("subscribe Arsenal", origin=theirs)
+    assert talk("subscriptions", origin=mine).data["subscriptions"] == []
+    assert not talk("unsubscribe all <#20>", origin=mine).ok
+    assert len(talk("subscriptions", origin=theirs).data["subscriptions"]) == 1
+
+
+async def test_discord_leaves_the_terminals_posts_to_the_terminal(ground, talk):
+    talk("subscribe Everton")
+    await ground.tick(KICKOFF - DAY)
+    assert ground.sends() == []
+    assert not talk("subscriptions").data["subscriptions"][0]["paused"]

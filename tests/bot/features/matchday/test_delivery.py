@@ -162,6 +162,14 @@ async def test_after_downtime_posts_wait_for_the_sync_unless_it_fails(ground, fa
     assert ground.titles == titles
 
 
+async def test_a_result_is_not_repeated_for_as_long_as_it_is_news(ground):
+    await ground.subscribe("Tottenham results")
+    publish(replace(MATCH, score=(2, 1)))
+    for hours in (2, 30, 46, 47):
+        await ground.tick(KICKOFF + hours * HOUR)
+    assert ground.titles == [RESULT]
+
+
 async def test_a_new_subscriber_is_not_sent_an_old_result(ground):
     publish(replace(MATCH, score=(2, 1)))
     ground.move_to(KICKOFF + 5 * HOUR)
