@@ -9,13 +9,14 @@ from collections.abc import Sequence
 
 from bot.core.markup import clip, plain
 from bot.core.reply import Choice, LongTask, Progress, Reply
-from inference.errors import TouchlineError
+from inference.errors import BundleError, TouchlineError
 
 log = logging.getLogger(__name__)
 
 QUOTED = re.compile(r"“(.*)”", re.DOTALL)
 LONG_QUOTE = re.compile(r"(?<=“)[^”]{81,}")
 QUOTE_LENGTH = 80
+MODEL_FILES = "My model files need attention. Whoever runs me can see why with `touchline doctor`."
 SURPRISE = "Something went wrong on my side, sorry. It is in the log for whoever runs me."
 
 
@@ -35,6 +36,9 @@ def explain(error: Exception) -> Reply:
     if not isinstance(error, TouchlineError):
         log.error("A request failed unexpectedly", exc_info=error)
         return Reply(SURPRISE, ok=False)
+    if isinstance(error, BundleError):  # Its message names the host's files.
+        log.error("%s", error)
+        return Reply(MODEL_FILES, ok=False)
     log.debug("Declined a request: %r", error)
     buttons = error.choices if isinstance(error, RefusalError) else ()
     return Reply(error_markdown(str(error)), buttons=buttons, ok=False)

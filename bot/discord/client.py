@@ -17,15 +17,15 @@ from bot.jobs.scheduler import Scheduler
 
 log = logging.getLogger(__name__)
 
-INTENTS = discord.Intents(guilds=True, messages=True, message_content=True)
-
 
 class TouchlineBot(commands.AutoShardedBot):
-    def __init__(self, app: App, sleep: Sleep = asyncio.sleep) -> None:
+    def __init__(
+        self, app: App, sleep: Sleep = asyncio.sleep, *, reads_messages: bool = True
+    ) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
-            intents=INTENTS,
+            intents=discord.Intents(guilds=True, messages=True, message_content=reads_messages),
             allowed_mentions=discord.AllowedMentions.none(),
             # Installed on an account, it would be asked where it can neither post nor be a member.
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),

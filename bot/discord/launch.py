@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import signal
 import sys
 from collections.abc import Iterator
@@ -20,6 +21,8 @@ from bot.jobs.tasks import Task
 from bot.settings import Settings, SettingsError
 from inference.errors import BundleError, TouchlineError
 from inference.football.names import OutsideLeagueError, find_club
+
+log = logging.getLogger(__name__)
 
 LOCK_FILE = "bot.lock"
 REHEARSED = ("predict", "tactics", "simulate", "classify")  # Their first use loads the most.
@@ -40,7 +43,7 @@ def launch(settings: Settings) -> None:
         discord.utils.setup_logging()
         warm_up(app)
         with explaining_failure(), suppress(KeyboardInterrupt, asyncio.CancelledError):
-            asyncio.run(_serve(app, settings.token.get_secret_value()))
+            asyncio.run(serve(app, settings.token.get_secret_value()))
 
 
 def warm_up(app: App) -> None:
@@ -68,8 +71,6 @@ def explaining_failure() -> Iterator[None]:
         yield
     except discord.LoginFailure:
         raise LaunchError(f"Discord refused DISCORD_TOKEN: reset it on {PORTAL}.") from None
-    except discord.PrivilegedIntentsRequired:
-        raise LaunchError(f"Switch on Message Content Intent on {PORTAL}.") from None
     except (aiohttp.ClientError, OSError, discord.DiscordException) as error:
         raise LaunchError(f"Could not connect to Discord: {error}") from None
 
@@ -94,9 +95,18 @@ def _check_default_club(app: App) -> None:
         raise SettingsError(f"Check TOUCHLINE_CLUB. {error}") from None
 
 
-async def _serve(app: App, token: str) -> None:
+async def serve(app: App, token: str) -> None:
     if task := asyncio.current_task():
         with suppress(NotImplementedError):  # Windows has no such signal handlers.
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-    async with TouchlineBot(app) as bot:
-        await bot.start(token)
+    try:
+        async with TouchlineBot(app) as bot:
+            await bot.start(token)
+    except discord.PrivilegedIntentsRequired:
+        log.warning(
+            "Carrying on with slash commands, mentions and DMs. To get `!` commands back, switch "
+            "on Message Content Intent on %s, and restart.",
+            PORTAL,
+        )
+        async with TouchlineBot(app, reads_messages=False) as bot:
+            await bot.start(token)

@@ -1,9 +1,10 @@
 """Opens and migrates the users' database, and lends it to one thread at a time."""
 
 import sqlite3
+import stat
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -13,6 +14,7 @@ from bot.store.migrations import MIGRATIONS
 from inference.errors import TouchlineError
 
 FILENAME = "users.db"
+PRIVATE_FOLDER, PRIVATE_FILE = 0o700, 0o600
 BUSY_SECONDS = 10
 DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 CIRCUMSTANCES = {
@@ -34,7 +36,8 @@ class Store:
         self.path = home / FILENAME
         self._lock = threading.RLock()
         try:
-            home.mkdir(parents=True, exist_ok=True)
+            home.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
+            self._keep_private()
             with FileLock(home / f"{FILENAME}.lock"), self._explained():
                 self._db = Database(
                     sqlite3.connect(self.path, timeout=BUSY_SECONDS, check_same_thread=False),
@@ -69,6 +72,14 @@ class Store:
     def close(self) -> None:
         with self._lock:
             self._db.close()
+
+    def _keep_private(self) -> None:
+        """SQLite gives its journals the database's own permissions."""
+        if not self.path.exists():
+            self.path.touch(PRIVATE_FILE)
+        for file in self.path.parent.glob(f"{FILENAME}*"):
+            with suppress(PermissionError, FileNotFoundError):  # Another's, or a spent journal.
+                file.chmod(file.stat().st_mode & ~stat.S_IRWXO)
 
     def _prepare(self) -> None:
         if self._db.execute("pragma quick_check(1)").fetchone()[0] != "ok":

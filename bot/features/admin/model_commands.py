@@ -37,7 +37,8 @@ class ModelCommands:
                 "I sync, fit a candidate and compare it with the serving model on matches that "
                 "neither has seen. I also do this weekly by myself, and results, injuries and "
                 "transfers reach my forecasts without it. Every server shares the model, so there "
-                "are six hours between runs."
+                "are six hours between runs, and only the servers that my owner is in, or has "
+                "listed, may ask."
             ),
             rank=Rank.ADMINISTRATOR,
         )
@@ -65,7 +66,8 @@ class ModelCommands:
         return Reply(text, job=self._run_retrain)
 
     def _check_allowed(self, request: Request) -> None:
-        if self._servers and request.origin.server not in self._servers:
+        origin = request.origin
+        if not (origin.server in self._servers if self._servers else origin.has_owner):
             raise RefusalError("The bot’s owner has not allowed retraining from this server.")
         if self._registry.is_rolled_back:
             raise RefusalError(

@@ -166,7 +166,7 @@ class StatusCommand:
 
     def _posts_field(self, request: Request, *, is_silenced: bool) -> Field:
         origin = request.origin
-        visible = self._subscriptions.visible_from(origin.server, origin.channel)
+        visible = self._subscriptions.visible_from(origin)
         lines = [
             f"{timestamp(post.when, 'f')}: {post.kind.value}, "
             f"{post.fixture.home} vs {post.fixture.away}"

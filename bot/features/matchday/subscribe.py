@@ -91,7 +91,15 @@ class SubscriptionCommands:
 
     def _subscribe(self, request: Request) -> Reply:
         origin = request.origin
+        if origin.obstacle:
+            raise RefusalError(
+                f"I could not post here, so nothing is subscribed. {origin.obstacle}"
+            )
         terms = read_terms(request)
+        if terms.role and not terms.role.asker_can_ping:
+            raise RefusalError(
+                f"You may not mention “{terms.role.name}” here, so I will not ping it for you."
+            )
         if not terms.clubs and not request.chosen_club:
             raise UsageError("Which club? Name one, or say `all`.")
         earlier = {each.club: each for each in self._stored.in_channel(origin.channel)}
@@ -154,7 +162,7 @@ class SubscriptionCommands:
 
     def _unsubscribe(self, request: Request) -> Reply:
         origin = request.origin
-        visible = self._stored.visible_from(origin.server, origin.channel)
+        visible = self._stored.visible_from(origin)
         if request.text_of("club").lower() == "paused":
             ending = [each for each in visible if each.pause]
             if not ending:
@@ -180,7 +188,7 @@ class SubscriptionCommands:
 
     def _subscriptions(self, request: Request) -> Reply:
         origin = request.origin
-        visible = self._stored.visible_from(origin.server, origin.channel)
+        visible = self._stored.visible_from(origin)
         data = {"subscriptions": [subscription_data(each) for each in visible]}
         if not visible:
             return Reply(f"None yet. `{request.prefix}subscribe Arsenal` starts one.", data=data)

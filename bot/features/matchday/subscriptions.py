@@ -47,9 +47,12 @@ class Subscriptions:
     def of_member(self, member: int) -> list[Subscription]:
         return self._where("member = ?", member)
 
-    def visible_from(self, server: int | None, channel: int) -> list[Subscription]:
-        """A server's, or a DM's own."""
-        return self.in_channel(channel) if server is None else self._where("server = ?", server)
+    def visible_from(self, origin: Origin) -> list[Subscription]:
+        """A DM's own, or a server's in the channels that the asker can see."""
+        if origin.server is None:
+            return self.in_channel(origin.channel)
+        following = self._where("server = ?", origin.server)
+        return [each for each in following if origin.can_see(each.channel)]
 
     def save(self, origin: Origin, subscriptions: Iterable[Subscription]) -> None:
         """Adds or replaces them, and lifts any pause on the channel."""

@@ -1,5 +1,7 @@
 """`touchline run` ends in one clear sentence when it cannot start."""
 
+from datetime import timedelta
+
 import discord
 import pytest
 import simcord
@@ -9,8 +11,10 @@ from typer.testing import CliRunner
 from bot.app import App
 from bot.cli import app
 from bot.discord.client import TouchlineBot
-from bot.discord.launch import LOCK_FILE, LaunchError, explaining_failure
+from bot.discord.launch import LOCK_FILE, LaunchError, explaining_failure, serve
+from bot.jobs.scheduler import Job
 from bot.settings import load_settings
+from tests.support.guild import words_of
 
 
 def refusal():
@@ -27,11 +31,37 @@ def test_no_token_a_second_bot_and_being_offline(monkeypatch):
         assert "already running" in refusal()
 
 
-async def test_a_missing_intent_names_the_switch():
-    bot = TouchlineBot(App(load_settings()))
-    with pytest.raises(LaunchError, match="Message Content Intent"), explaining_failure():
-        async with simcord.run(bot, shard_count=1, approved_intents=discord.Intents.default()):
-            pass
+async def test_without_the_intent_it_carries_on_and_says_how_to_get_it_back(monkeypatch, caplog):
+    answers = {}
+
+    async def start(bot, token):
+        async with simcord.run(
+            bot, shard_count=1, approved_intents=discord.Intents.default()
+        ) as env:
+            server = env.create_guild()
+            channel, fan = (
+                server.create_text_channel("general"),
+                server.add_member(env.create_user("f")),
+            )
+            asked = await fan.send(channel, "!help")
+            assert channel.last_message.id == asked.id
+            await fan.send(channel, f"{bot.user.mention} help")
+            answers["mention"] = words_of(channel.last_message)
+            answers["slash"] = words_of(
+                (await fan.slash(channel, "predict", opponent="Leeds")).response
+            )
+            await fan.send_dm("!predict vs Leeds")
+            answers["dm"] = words_of(fan.user.dm_channel.last_message)
+            answers["name"] = bot.user.name
+
+    monkeypatch.setattr(TouchlineBot, "start", start)
+    monkeypatch.setattr(Job, "every", timedelta(weeks=1))
+    await serve(App(load_settings()), "not.a.token")
+    assert "switch on Message Content Intent" in caplog.text
+    assert "switches on Message Content Intent" in answers["mention"]
+    assert f"`@{answers['name']} predict vs Everton`" in answers["mention"]
+    assert "Tottenham vs Leeds" in answers["slash"]
+    assert "Tottenham vs Leeds" in answers["dm"]
 
 
 def test_a_wrong_token_says_where_to_get_another():

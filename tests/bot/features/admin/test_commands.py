@@ -2,6 +2,7 @@
 
 # ruff: noqa: F401, F811
 
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -20,8 +21,8 @@ from tests.support.talk import (
 )
 from training.release.verdict import RetrainVerdict
 
-ADMIN = Origin(10, 20, 30, Rank.ADMINISTRATOR)
-ELSEWHERE = Origin(11, 21, 31, Rank.ADMINISTRATOR)
+ADMIN = Origin(10, 20, 30, Rank.ADMINISTRATOR, has_owner=True)
+ELSEWHERE = Origin(11, 21, 31, Rank.ADMINISTRATOR, has_owner=True)
 
 
 @pytest.fixture
@@ -63,11 +64,11 @@ def test_the_cooldown_is_shared_survives_a_restart_and_spares_the_owner(talk, re
     assert restarted("retrain", origin=ELSEWHERE).job
 
 
-def test_the_owner_can_narrow_it_to_listed_servers(monkeypatch):
+def test_the_listed_servers_replace_the_owners(monkeypatch):
     monkeypatch.setenv("TOUCHLINE_RETRAIN_SERVERS", "30")
     talk = Talk()
     assert "not allowed" in talk("retrain", origin=ELSEWHERE).text
-    assert talk("retrain", origin=ADMIN).job
+    assert talk("retrain", origin=replace(ADMIN, has_owner=False)).job
     assert talk("retrain").job
 
 

@@ -153,7 +153,7 @@ async def test_subscribing_says_what_a_ping_and_the_check_for_repeats_need(groun
     server.create_role("Fans", mentionable=False)
     denied = discord.PermissionOverwrite(read_message_history=False, mention_everyone=False)
     bare = server.create_text_channel("bare", overwrites={server.default_role: denied})
-    answer = words_of(await ground.subscribe("spurs @Fans", bare))
+    answer = words_of(await ground.guild.say("!subscribe spurs @Fans", ground.guild.admin, bare))
     assert "missing **Read Message History**" in answer
     assert "My ping will not reach Fans" in answer
 
