@@ -11,6 +11,7 @@ from bot.core.reply import Field, Reply
 from bot.core.request import Request
 from inference.commentary.actions import GOALS, Action
 from inference.commentary.classifier import SURE, Classification, Classifier
+from inference.commentary.limits import MOST_LINES
 from inference.commentary.timeline import CommentaryEvent, Timeline, build_timeline
 from inference.commentary.transcript import CommentaryLine, read_transcript
 
@@ -133,8 +134,9 @@ def classify_command(learned: Path) -> Command:
         examples=["classify Son curls it into the top corner!", "classify romero booked again"],
         details=(
             "One line gets one of 23 actions, from goal to throw in. Paste several lines, or "
-            "attach text, CSV, JSON or a saved web page (up to 1 MB, oldest or newest first), for "
-            "a timeline of the key events and a count of each action. I read English only."
+            f"attach text, CSV, JSON or a saved web page (up to 1 MB and {MOST_LINES:,} lines, "
+            "oldest or newest first), for a timeline of the key events and a count of each action. "
+            "I read English only."
         ),
         options=[
             Option("text", "A line of commentary, or several"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ SHIPPED = Path(__file__).with_name("classifier.safetensors")
 ACTIONS = tuple(Action)
 TEMPERATURE = 3.5  # Softens the sum of two opinions into chances that fit held-out matches.
 SURE = 0.8  # A lower chance is a doubt.
-BATCH = 512  # Lines at a time, which bounds memory.
+BATCH = 128  # Lines at a time, which bounds memory.
 
 # The weights have a column for each action within its group, then one for each group, one for
 # each action against all the rest, and one for each kind of goal against the other kinds.
@@ -107,8 +108,8 @@ class Classifier:
         found = self.featuriser(lines)
         rows = np.searchsorted(self.features, found.hashes).clip(max=len(self.features) - 1)
         values = np.where(self.features[rows] == found.hashes, found.values, 0)
-        starts = found.counts.cumsum() - found.counts
-        sums = np.add.reduceat(self.weights[rows] * values[:, None], starts)
+        spans = pairwise([0, *found.counts.cumsum().tolist()])
+        sums = np.array([values[a:b] @ self.weights[rows[a:b]] for a, b in spans])
         return np.asarray(sums + self.bias, dtype=np.float64)
 
 

@@ -19,8 +19,10 @@ from inference.commentary.lexicon import EVENTS, OTHER_KINDS, UNSTEMMED
 MAX_CHARACTERS = 1000  # Longer than any line in the sources.
 _DIGIT = r"(?:\d+|nil|one|two|three|four|five|six)"
 SCORELINE = re.compile(rf"\b(?!one-two){_DIGIT}(?: ?[-:–] ?{_DIGIT})+\b")
+NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 TOKEN = re.compile(r"[a-z]+|\d+|[.!?,:(+]")
-STRETCHED = re.compile(r"(.)\1+")
+STRETCHED = re.compile(r"(.)(?=\1)")
+DOUBLE_F = re.compile("ff+")
 ENDING = re.compile(r"(?<=...)(?:ing|ed|es|(?<!s)s|e)$")
 
 
@@ -33,8 +35,10 @@ TURNS = frozenset(f"<{kind}>" for kind in (*EVENTS, "but"))
 OPENING_TERMS, ENDING_TERMS = 3, 7
 
 
-def _tokens(text: str) -> list[str]:
-    plain = anyascii(text[:MAX_CHARACTERS]).lower().replace("it's", "its").replace("'s ", " ")
+def tokens(text: str) -> list[str]:
+    """The words, numbers and punctuation that are read in a line."""
+    plain = NOT_ASCII.sub(lambda found: anyascii(found[0]), text[:MAX_CHARACTERS])
+    plain = plain[:MAX_CHARACTERS].lower().replace("it's", "its").replace("'s ", " ")
     return TOKEN.findall(SCORELINE.sub(" ", plain.replace("'", "")))
 
 
@@ -46,7 +50,7 @@ def _spelling_and_stem(token: str) -> tuple[str, str]:
 
 def _squeeze(word: str) -> str:
     """Spells "goooaaall" as "goal", but keeps "off" apart from "of"."""
-    return STRETCHED.sub(r"\1", re.sub("ff+", "F", word))
+    return STRETCHED.sub("", DOUBLE_F.sub("F", word))
 
 
 def _kinds_by_stems() -> dict[tuple[str, ...], str]:
@@ -64,7 +68,7 @@ _OPENINGS = frozenset(stems[:length] for stems in KINDS for length in range(1, l
 
 def _terms(text: str) -> Iterator[tuple[str, str]]:
     """Each term's spelling and sense. The sense is its kind in the lexicon, or else its stem."""
-    read = [_spelling_and_stem(token) for token in _tokens(text)]
+    read = [_spelling_and_stem(token) for token in tokens(text)]
     stems = tuple(stem for _, stem in read)
     start = 0
     while start < len(stems):

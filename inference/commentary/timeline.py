@@ -8,7 +8,8 @@ from statistics import fmean
 
 from inference.commentary.actions import GOALS, Action
 from inference.commentary.classifier import SURE, Classification, Classifier
-from inference.commentary.transcript import CommentaryLine, Minute
+from inference.commentary.minutes import Minute
+from inference.commentary.transcript import CommentaryLine
 
 KEY_ACTIONS = GOALS | {
     Action.DISALLOWED_GOAL,

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from inference.commentary.actions import GOALS, Action
 from inference.commentary.classifier import Classifier
@@ -12,8 +14,9 @@ from inference.simulator.adaptation.naming import AFFILIATION, Glossary, Naming
 from inference.simulator.incidents import Fact
 from inference.simulator.phrases import SENTENCE_END, SLOT, Phrasebook, PhraseTemplate
 
-MOST_READ = 10_000  # Distinct lines; a megabyte of real commentary has fewer.
-MOST_TRIED = 250  # Lines of each action, which is plenty for one match.
+MOST_READ = 200_000  # Characters in distinct lines.
+MOST_TRIED = 12_000  # Characters in each action's lines, which is plenty for one match.
+MOST_SHORTENINGS = 4
 LONGEST_LINE = 600  # Characters.
 LONGEST_PHRASE = 200
 # Breaks are left to our own phrases, which know the score.
@@ -65,14 +68,15 @@ SHOOTER = re.compile(rf"\b(?:{_DESCRIBED}|[Hh]e|who|[A-Z]\w+){_SHOOTS}", re.VERB
 def adapt(lines: Sequence[str], classifier: Classifier) -> Phrasebook:
     """Phrases by action, with slots where the names were and without the original's scores."""
     distinct = [line for line in dict.fromkeys(lines) if len(line) <= LONGEST_LINE]
-    tidied = [_tidy(line) for line in distinct[:MOST_READ]]
+    tidied = [_tidy(line) for line in _first(distinct, MOST_READ)]
     by_action: dict[Action, list[str]] = defaultdict(list)
     for line, action in zip(tidied, classifier.classify(tidied), strict=True):
         by_action[action].append(line)
     glossary = Glossary.of(tidied)
     book = {}
     for action in sorted(by_action.keys() - UNADAPTED):
-        found = (_best_phrase(line, action, glossary) for line in by_action[action][:MOST_TRIED])
+        tried = _first(by_action[action], MOST_TRIED)
+        found = (_best_phrase(line, action, glossary) for line in tried)
         phrases = list(dict.fromkeys(filter(None, found)))
         # What is left of a line must still describe the same action.
         readings = classifier.classify([_as_read(phrase, action) for phrase in phrases])
@@ -80,6 +84,10 @@ def adapt(lines: Sequence[str], classifier: Classifier) -> Phrasebook:
             phrase for phrase, reading in zip(phrases, readings, strict=True) if reading is action
         ]
     return book
+
+
+def _first(lines: Sequence[str], characters: int) -> Sequence[str]:
+    return lines[: bisect_right(list(accumulate(map(len, lines))), characters)]
 
 
 def _best_phrase(line: str, action: Action, glossary: Glossary) -> PhraseTemplate | None:
@@ -165,6 +173,6 @@ def _from_the_shot(line: str) -> str:
 
 def _shortenings(sentence: str) -> list[str]:
     """The sentence, then ever less of it, as its trailing asides are cut."""
-    asides = reversed(list(ASIDE.finditer(sentence)))
+    asides = reversed(list(ASIDE.finditer(sentence))[:MOST_SHORTENINGS])
     starts = (sentence[: aside.start()] for aside in asides)
     return [sentence, *(start for start in starts if len(start.split()) >= FEWEST_WORDS)]

@@ -1,6 +1,9 @@
+import tracemalloc
+
 import pytest
 
 from bot.core.request import Attachment
+from tests.support.attachments import SHAPES
 from tests.support.commentary import MATCH, written
 from tests.support.guild import guild  # noqa: F401
 from tests.support.talk import talk  # noqa: F401
@@ -51,6 +54,7 @@ def test_a_long_timeline_keeps_its_goals(talk):  # noqa: F811
     [
         (None, "Give me a line"),
         (Attachment("empty.csv", b"minute,text\n"), "no commentary in it"),
+        (Attachment("minutes.csv", b"minute\n1\n12\n"), "no commentary in it"),
         (Attachment("match.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256))), "not look like a text"),
     ],
 )
@@ -58,6 +62,36 @@ def test_nothing_to_read_is_refused_with_the_cause(talk, attachment, cause):  # 
     reply = talk("!classify", attachment=attachment)
     assert not reply.ok
     assert cause in reply.text
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_an_awkward_file_gets_its_answer_or_the_limit_that_it_passes(talk, shape):  # noqa: F811
+    make, expected = SHAPES[shape]
+    assert expected in talk("!classify", attachment=Attachment("match.txt", make())).text
+
+
+@pytest.mark.parametrize(
+    ("message", "shape"),
+    [
+        ("!classify", "short rows, then a wide one"),
+        ("!classify", "one line of bullets"),
+        ("!classify", "JSON of empty lists"),
+        ("!classify", "longest lines"),
+        ("!simulate Spain vs Brazil at once", "short rows, then one of numbers"),
+    ],
+)
+def test_an_awkward_file_takes_little_memory(talk, message, shape):  # noqa: F811
+    make, expected = SHAPES[shape]
+    attachment = Attachment("match.txt", make())
+    talk(message)  # Loads the models.
+    tracemalloc.start()
+    try:
+        reply = talk(message, attachment=attachment)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert expected in reply.text
+    assert peak < 50 * 10**6
 
 
 async def test_in_discord_quoted_text_stays_text(guild):  # noqa: F811

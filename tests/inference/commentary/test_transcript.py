@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inference.commentary.transcript import CommentaryError, CommentaryLine, read_transcript
+from inference.commentary.limits import MOST_LINES, CommentaryError
+from inference.commentary.transcript import CommentaryLine, read_transcript
 from tests.support.commentary import MATCH, written
 
 EXPECTED = [(f"{minute}'", text) for minute, text, _ in MATCH]
@@ -94,6 +95,24 @@ def test_list_numbers_and_times_of_day_are_not_minutes():
         == read_transcript(clocked)
         == [CommentaryLine(text) for text in TEXTS]
     )
+
+
+@pytest.mark.parametrize("form", ["{:E}", "{:.2e}", "{:.2f}"])
+@pytest.mark.parametrize(("point", "delimiter"), [(".", ","), (",", ";")])
+@pytest.mark.parametrize("heading", ["", "minute{}text\n"])
+def test_a_spreadsheets_numbers_are_minutes(form, point, delimiter, heading):
+    rows = [
+        f"{form.format(minute).replace('.', point)}{delimiter}A corner." for minute in (7, 23, 104)
+    ]
+    found = read(heading.format(delimiter) + "\n".join(rows))
+    assert found == [("7'", "A corner."), ("23'", "A corner."), ("104'", "A corner.")]
+
+
+def test_a_table_is_read_whole_up_to_the_limit_and_never_cut_short():
+    table = "minute,text\n" + "12,A corner.\n" * MOST_LINES
+    assert len(read_transcript(table)) == MOST_LINES
+    with pytest.raises(CommentaryError, match="5,000 lines"):
+        read_transcript(f"{table}13,A goal.")
 
 
 def test_a_match_clock_gives_minutes():
