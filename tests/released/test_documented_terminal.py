@@ -134,16 +134,22 @@ def test_the_default_data_folder_has_not_moved(tmp_path, monkeypatch):
     assert (tmp_path / ".local/share/touchline/users.db").is_file()
 
 
-async def test_the_host_names_the_owner_and_the_servers_that_may_retrain(guild, monkeypatch):
+@pytest.mark.parametrize(("is_listed", "answer"), [(False, "not allowed"), (True, "history")])
+async def test_the_host_names_the_owner_and_the_servers_that_may_retrain(
+    guild, is_listed, answer, monkeypatch
+):
+    async def ends_with(words, message, member):
+        await guild.say(message, by=member)
+        await guild.until(lambda: words in words_of(guild.channel.last_message))
+
     monkeypatch.setenv("TOUCHLINE_OWNER", str(guild.fan.id))
-    monkeypatch.setenv("TOUCHLINE_RETRAIN_SERVERS", "1,2")
+    monkeypatch.setenv("TOUCHLINE_RETRAIN_SERVERS", f"1,{guild.server.id if is_listed else 2}")
     await guild.stop()
     guild.bot = Guild().bot  # `restart` would put the tests' usual owner back.
     await guild.env.restart_bot(guild.bot)
-    has(words_of(await guild.say("!rollback", by=guild.owner)), "only for")
-    has(words_of(await guild.say("!retrain", by=guild.admin)), "not allowed")
-    await guild.say("!rollback")
-    await guild.until(lambda: "starter" in words_of(guild.channel.last_message))
+    await ends_with("only for", "!rollback", guild.owner)
+    await ends_with("starter", "!rollback", guild.fan)
+    await ends_with(answer, "!retrain", guild.admin)
 
 
 def test_the_makefile_has_the_documented_targets():
