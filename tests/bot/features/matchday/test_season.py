@@ -293,10 +293,11 @@ async def test_a_season_with_no_post_lost_or_doubled_and_no_hindsight(
             assert kind == "Full time" or post.created_at < kickoffs[pair]
     assert len(posts_in(guild.channel)) > season.least_posts
 
+    record = words_of(await guild.say("!record"))  # It settles what a last outage left open.
     settled = guild.bot.app.frozen.settled()
     assert len(settled) > season.least_settled
     assert all(each.said.as_of < each.said.made_at < each.fixture.kickoff for each in settled)
     for each in rng.sample([each for each in settled if each.blind], 2):
         check_against_the_past(bundle, history, each)
     right = sum(each.is_right for each in settled)
-    assert f"I called {right} of {len(settled)} right" in words_of(await guild.say("!record"))
+    assert f"I called {right} of {len(settled)} right" in record
