@@ -150,10 +150,10 @@ def sync(
             thorough=thorough,
             on_progress=bars.show,
         )
-    mended = (f"Mended: {damage}" for damage in done.receipt.repairs)
+    mended = (f"Mended: {damage}" for damage in done.repairs)
     for line in (*mended, *_outcomes(done.sources)):
         typer.echo(line)
-    for problem in done.problems:
+    for problem in (*done.problems, *done.receipt.set_aside[1:]):  # A warning names the first.
         typer.echo(problem, err=True)
     if any(source.error for source in done.sources):
         raise typer.Exit(FAILURE)

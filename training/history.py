@@ -1,8 +1,11 @@
-"""Reads the warehouse as one `History`."""
+"""Joins the warehouse's rows into one `History`, and says how far each source can be trusted."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 
+from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.records import (
     CupTie,
     Fixture,
@@ -12,9 +15,15 @@ from inference.football.records import (
     PlayerSeason,
     SquadList,
 )
-from training.sources import fpl_core, premier_league, tables, understat
-from training.warehouse.joining.matches import fixtures_of, matches_of
-from training.warehouse.joining.season import SeasonRows
+from training.fetch import short_address
+from training.sources import fpl_core, tables, understat
+from training.warehouse.joining.matches import (
+    fixtures_confirmed_at,
+    fixtures_of,
+    matches_of,
+    stalled_sources,
+)
+from training.warehouse.joining.season import SeasonRows, latest_listings
 from training.warehouse.joining.squads import (
     PlayerCodes,
     cup_ties,
@@ -24,38 +33,76 @@ from training.warehouse.joining.squads import (
 )
 from training.warehouse.store import WAREHOUSE, UnusableWarehouseError, Warehouse, open_warehouse
 
-SEASONAL = (tables.ResultRow, tables.ClubRow, tables.FeedMatchRow, tables.SeasonTotalsRow)
+
+@dataclass
+class JoinedWarehouse:
+    history: History = field(default_factory=History)
+    set_aside: list[str] = field(default_factory=list)  # A sentence on each bad row.
+    stalled: dict[str, datetime] = field(default_factory=dict)  # In the latest season.
+    fixtures_confirmed_at: dict[int, datetime | None] = field(default_factory=dict)  # By season.
+    whole_sources: set[str] = field(default_factory=set)  # Those once read without a failure.
 
 
 def load_history(path: Path | str, since: int | None = None) -> History:
     """All that the warehouse knows of the seasons from `since` on."""
+    with open_warehouse(Path(path), frozen=True) as warehouse:
+        return _join(warehouse, since or 0).history
+
+
+def stored_history(home: Path, since: int | None = None) -> History:
+    return join_stored(home, since).history
+
+
+def join_stored(home: Path, since: int | None = None) -> JoinedWarehouse:
+    """Empty until a sync has made a sound warehouse."""
+    try:
+        with open_warehouse(home / WAREHOUSE, frozen=True) as warehouse:
+            return _join(warehouse, since or 0)
+    except UnusableWarehouseError:
+        return JoinedWarehouse()
+
+
+def _join(warehouse: Warehouse, since: int) -> JoinedWarehouse:
+    joined = JoinedWarehouse()
+    joined.whole_sources = {each.name for each in warehouse.statuses() if each.last_success}
+    joined.set_aside = [
+        f"{short_address(visit.url)} {fault}."
+        for visit in warehouse.visits()
+        if visit.season >= since
+        for fault in visit.faults
+    ]
+    codes, players = PlayerCodes(warehouse.rows(tables.PlayerIdRow)), _players(warehouse)
     matches: list[Match] = []
     fixtures: list[Fixture] = []
     lists: list[SquadList] = []
     ties: list[CupTie] = []
-    campaigns: list[PlayerSeason] = []
-    with open_warehouse(Path(path), snapshot=True) as warehouse:
-        identities = PlayerCodes(warehouse.rows(tables.PlayerIdRow))
-        players = _players(warehouse)
-        feed_is_fresh = _feed_is_fresh(warehouse)
-        for season in warehouse.seasons(*SEASONAL):
-            if since is not None and season < since:
-                continue
-            rows = SeasonRows(warehouse, season)
-            schedule = fixtures_of(rows, feed_is_fresh)
-            fixtures += schedule
-            matches += matches_of(rows, identities)
-            lists += squad_lists(rows, schedule, players)
-            ties += cup_ties(rows)
-            campaigns += player_seasons(warehouse.rows(tables.SeasonTotalsRow, season), identities)
-    return History(
+    totals: list[PlayerSeason] = []
+    deductions = {}
+    for season in warehouse.seasons(tables.MatchRow, tables.SeasonTotalsRow):
+        if season < since:
+            continue
+        rows = SeasonRows(warehouse, season)
+        if schedule := fixtures_of(rows):
+            joined.stalled = stalled_sources(rows, schedule)
+            joined.fixtures_confirmed_at[season] = fixtures_confirmed_at(rows, schedule)
+            lists += squad_lists(rows, schedule, players, joined.stalled.get(fpl_core.NAME))
+        fixtures += schedule
+        matches += matches_of(rows, codes)
+        ties += cup_ties(rows)
+        totals += player_seasons(warehouse.rows(tables.SeasonTotalsRow, season), codes)
+        if lost := _deductions(warehouse, season, {fixture.home for fixture in schedule}):
+            deductions[season] = lost
+        joined.set_aside += rows.claims.set_aside
+    joined.history = History(
         tuple(sorted(matches, key=lambda match: (match.kickoff, match.home.club))),
         tuple(fixtures),
         tuple(sorted(lists, key=lambda squads: squads.known_at)),
         tuple(sorted(ties, key=lambda tie: (tie.kickoff, tie.club))),
-        tuple(campaigns),
+        tuple(totals),
         players,
+        deductions,
     )
+    return joined
 
 
 def _players(warehouse: Warehouse) -> dict[int, Player]:
@@ -66,7 +113,7 @@ def _players(warehouse: Warehouse) -> dict[int, Player]:
     """
     sheets = warehouse.rows(tables.TeamSheetRow)
     announced = {player.code: player for sheet in sheets for player in sheet.starters}
-    people = warehouse.rows(tables.PlayerRow)
+    people = latest_listings(warehouse.rows(tables.PlayerRow))
     latest = {person.code: person for person in people}
     lines = {row.code: row.line for row in reversed(people) if row.season >= understat.FIRST_SEASON}
     return announced | {
@@ -75,20 +122,9 @@ def _players(warehouse: Warehouse) -> dict[int, Player]:
     }
 
 
-def _feed_is_fresh(warehouse: Warehouse) -> bool:
-    """Whether the feed's fixture list has been read since FPL-Core last had news."""
-    changes = {status.name: status.last_change for status in warehouse.rows(tables.SourceStatus)}
-    last_change = changes.get(fpl_core.NAME)
-    lists = {
-        premier_league.list_address(season) for season in warehouse.seasons(tables.FeedMatchRow)
-    }
-    read_at = [visit.at for visit in warehouse.rows(tables.Visit) if visit.url in lists]
-    return bool(read_at) and (last_change is None or max(read_at) >= last_change)
-
-
-def stored_history(home: Path, since: int | None = None) -> History:
-    """Empty until a sync has made a sound warehouse."""
-    try:
-        return load_history(home / WAREHOUSE, since)
-    except UnusableWarehouseError:
-        return History()
+def _deductions(warehouse: Warehouse, season: int, clubs: set[str]) -> Mapping[str, int]:
+    """The feed's standings know of an appeal sooner than our own data does."""
+    rows = warehouse.rows(tables.DeductionRow, season)
+    official = {row.club: row.points for row in rows if row.club in clubs}
+    lost = {**PREMIER_LEAGUE.deductions.get(season, {}), **official}
+    return {club: lost[club] for club in sorted(lost) if lost[club]}

@@ -19,7 +19,6 @@ from inference.football.clubs import club_named
 from training.sources import (
     fbref_logs,
     fbref_players,
-    football_data,
     fpl_core,
     id_map,
     premier_league,
@@ -114,6 +113,11 @@ def edit_csv(path, change):
     path.write_bytes(as_csv(rows, list(rows[0]) if rows else reader.fieldnames))
 
 
+def results_address(season, division):
+    years = f"{season % 100}{season % 100 + 1}"
+    return f"https://www.football-data.co.uk/mmz4281/{years}/E{division - 1}.csv"
+
+
 def lineups_address(game):
     return f"{premier_league.BASE}/v3/matches/{game.id}/lineups"
 
@@ -170,7 +174,7 @@ def _football_data(played):
             *outcome, over = chances
             bets = zip(("H", "D", "A", ">2.5", "<2.5"), (*outcome, over, 1 - over), strict=True)
             row |= {book + bet: round(1 / chance / MARGIN, 2) for bet, chance in bets}
-        files[football_data.address(game.season, game.division)].append(row)
+        files[results_address(game.season, game.division)].append(row)
     return ((url, b"\xef\xbb\xbf" + as_csv(rows)) for url, rows in files.items())
 
 

@@ -1,7 +1,8 @@
 """Keeps what is served in step with the warehouse, one writer at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -10,43 +11,55 @@ from filelock import FileLock, Timeout
 from inference.bundles.bundle import Bundle, Snapshot
 from inference.bundles.registry import ModelRegistry, NewerRegistryError, Pointer
 from inference.errors import BundleError, TouchlineError
-from inference.football.records import Fixture, History
+from inference.football.records import Fixture, History, MatchStatus
 from inference.football.seasons import long_date, season_name, season_of
 from inference.state.league import LeagueState
-from training.history import stored_history
+from training.history import join_stored
 from training.release.sync_record import (
+    NEEDED,
     SyncRecord,
-    confirmed,
     files_digest,
     history_digest,
     read_sync_record,
     renewed,
+    with_findings,
     write_sync_record,
 )
 from training.replay import rebuild_present
+from training.warehouse.joining.matches import playing_order
 
 CORRECTION = timedelta(days=1)  # A corrected kick-off can move the latest news back this far.
 LOCK_FILE = "writer.lock"
 
 
 def rebuild(home: Path, chosen: Bundle | None, last: SyncRecord | None) -> SyncRecord:
+    """Publishes what the warehouse says, even if that is less than before: it may be a correction.
+
+    Only while the warehouse is being refilled, and lacks a source, does the old state stand.
+    """
     serving, old, repairs = _served(home, last)
     if chosen and (fault := fault_of(chosen)):
         raise BundleError(fault)
     bundle = chosen or serving
     since = bundle.provenance.checkpoint_season
-    history = stored_history(home, since)
+    joined = join_stored(home, since)
+    history = joined.history
     new = rebuild_present(bundle, history)
+    drawn_on = last.drawn_on if last and not repairs else NEEDED
+    is_refilling = not joined.whole_sources.issuperset(drawn_on)
     known = last.facts if last and last.since == since and not repairs else 0
-    shortfall = _shortfall(history, since, new.state, old.state, known)
+    shortfall = _skipped_season(history, since, new.state)
+    if is_refilling:
+        shortfall = _shortfall(history, new.state, old.state, known) or shortfall
     state = old.state if shortfall else new.state
     listed = tuple(fixture for fixture in history.fixtures if fixture.season == state.season)
-    are_listed = bool(listed) and not _lists_less(listed, old.fixtures)
     kept = tuple(fixture for fixture in old.fixtures if fixture.season == state.season)
-    fixtures = listed if are_listed else kept
+    are_listed = bool(listed) and not (is_refilling and _lists_less(listed, kept))
+    fixtures = _with_old_dates(listed, kept) if are_listed else kept
     if chosen or repairs or not shortfall or fixtures != old.fixtures:
-        ModelRegistry(home).publish(bundle, Snapshot(state, fixtures))
-    receipt = SyncRecord(
+        ModelRegistry(home).publish(bundle, replace(old if shortfall else new, fixtures=fixtures))
+    whole = tuple(source for source in NEEDED if source in joined.whole_sources)
+    record = SyncRecord(
         since=since,
         history_digest=history_digest(history),
         files_digest=files_digest(home),
@@ -56,8 +69,24 @@ def rebuild(home: Path, chosen: Bundle | None, last: SyncRecord | None) -> SyncR
         shortfall=shortfall,
         unlisted_season=None if _has_squads(state) else state.season,
         repairs=tuple(repairs),
+        drawn_on=drawn_on if shortfall else whole,
     )
-    return confirmed(home, history, receipt)
+    return with_findings(record, joined)
+
+
+def _with_old_dates(listed: Iterable[Fixture], old: Iterable[Fixture]) -> tuple[Fixture, ...]:
+    """A match that no source dates, and none calls off, stays when it was last said to be."""
+    before = {fixture.id: fixture for fixture in old if fixture.kickoff}
+
+    def dated(fixture: Fixture) -> Fixture:
+        last = before.get(fixture.id)
+        if last and fixture.kickoff is None and fixture.status is MatchStatus.SCHEDULED:
+            return replace(
+                fixture, kickoff=last.kickoff, time_is_set=last.time_is_set, reported=None
+            )
+        return fixture
+
+    return tuple(sorted(map(dated, listed), key=playing_order))
 
 
 def _served(home: Path, last: SyncRecord | None) -> tuple[Bundle, Snapshot, list[str]]:
@@ -98,17 +127,19 @@ def fault_of(bundle: Bundle) -> str | None:
     return None
 
 
-def _shortfall(
-    history: History, since: int, new: LeagueState, old: LeagueState, known: int
-) -> str | None:
-    """What the warehouse lacks of all that the served state knows."""
+def _skipped_season(history: History, since: int, new: LeagueState) -> str | None:
+    """After a rollback, the checkpoint may be older than any season that has been synced."""
     played = {match.season for match in history.matches if match.division == 1}
+    skipped = set(range(since, new.season)) - played
+    return f"the results of {season_name(min(skipped))}" if skipped else None
+
+
+def _shortfall(history: History, new: LeagueState, old: LeagueState, known: int) -> str | None:
+    """What the warehouse lacks of all that the served state knows."""
     if _is_behind(new.squads.listed_at, old.squads.listed_at):
         return f"the latest {season_name(old.season)} squads"
     if _is_behind(new.as_of, old.as_of):
         return f"the results up to {long_date(old.as_of)}"
-    if skipped := set(range(since, old.season)) - played:
-        return f"the results of {season_name(min(skipped))}"
     if _facts(history) < known:
         return "some of the results, line-ups or odds"
     return None
@@ -134,8 +165,6 @@ def _facts(history: History) -> int:
 
 def _lists_less(new: tuple[Fixture, ...], old: tuple[Fixture, ...]) -> bool:
     """Whether a season's list has lost a match or a score."""
-    if not old or old[0].season != new[0].season:
-        return False
     scored = [sum(fixture.score is not None for fixture in each) for each in (new, old)]
     return len(new) < len(old) or scored[0] < scored[1]
 
@@ -166,12 +195,12 @@ def writer_lock(home: Path, wait: float = 0) -> Iterator[None]:
 def refresh(home: Path, bundle: Bundle | None = None) -> SyncRecord:
     """Publishes the snapshot that the warehouse implies, with `bundle` or else the serving one.
 
-    It mends whatever is damaged, and never publishes less than is already known.
+    It mends whatever is damaged.
     """
     with writer_lock(home):
         last = read_sync_record(home)
-        receipt = renewed(home, last) if last and bundle is None else None
-        if receipt is None:
-            receipt = rebuild(home, bundle, last)
-        write_sync_record(home, receipt)
-        return receipt
+        record = renewed(home, last) if last and bundle is None else None
+        if record is None:
+            record = rebuild(home, bundle, last)
+        write_sync_record(home, record)
+        return record

@@ -10,16 +10,15 @@ import msgspec
 from inference.bundles.bundle import STARTER
 from inference.errors import BundleError
 from inference.football.records import History
-from inference.football.seasons import season_name
+from inference.football.seasons import long_date, season_name
 from inference.storage import read_json, write_json
-from training.history import stored_history
-from training.sources import fpl_core, premier_league
-from training.sources.tables import Visit
-from training.warehouse.store import WAREHOUSE, open_warehouse
+from training.history import JoinedWarehouse, join_stored
+from training.sources import football_data, fpl_core
 
 VERSION = 1
 SYNC_RECORD = "receipt.json"
 SERVED = ("current.json", "presents/*.gz", "bundles/*/*")
+NEEDED = (fpl_core.NAME, football_data.NAME)  # Without either, the state knows much less.
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,19 +34,37 @@ class SyncRecord:
     repairs: tuple[str, ...] = ()  # The damage that this refresh found and mended.
     set_aside: tuple[str, ...] = ()  # A sentence on each bad row that the sources hold now.
     stalled: dict[str, datetime] = field(default_factory=dict)  # Each source's first missed match.
+    drawn_on: tuple[str, ...] = NEEDED  # The needed sources that the served state had in full.
 
     @property
     def warnings(self) -> list[str]:
+        """Each with what can be done about it."""
+        warnings = [
+            f"{source} answers, but has added no result since before {long_date(missed)}. Its data "
+            "is ageing until it resumes: if it has moved, a newer Touchline will know where."
+            for source, missed in self.stalled.items()
+        ]
+        if self.set_aside:
+            others = len(self.set_aside) - 1
+            warnings.append(
+                f"Set aside until its source mends it: {self.set_aside[0]}"
+                + (f" `touchline sync` lists {others} more." if others else "")
+            )
         if self.shortfall:
-            return [f"Syncing has not brought {self.shortfall}, so the ratings stay as they were."]
-        if self.unlisted_season:
-            season = season_name(self.unlisted_season)
-            return [f"{season} has begun, but no source has its clubs and squads yet."]
-        return []
+            warnings.append(
+                f"Syncing has not brought {self.shortfall}, so the ratings stay as they were "
+                "until it does. `touchline sync` tries now, and names any source that fails."
+            )
+        elif self.unlisted_season:
+            warnings.append(
+                f"{season_name(self.unlisted_season)} has begun, but no source has its clubs and "
+                f"squads yet. They will follow the first sync after {fpl_core.NAME} has them."
+            )
+        return warnings
 
 
 def read_sync_record(home: Path) -> SyncRecord | None:
-    """None before the first refresh; a damaged receipt costs no more than a rebuild."""
+    """None before the first refresh; a damaged record costs no more than a rebuild."""
     try:
         return read_json(home / SYNC_RECORD, SyncRecord, VERSION)
     except BundleError:
@@ -59,11 +76,13 @@ def write_sync_record(home: Path, receipt: SyncRecord) -> None:
 
 
 def renewed(home: Path, last: SyncRecord) -> SyncRecord | None:
-    """The receipt brought up to date, or None if anything that it covers has changed."""
-    history = stored_history(home, last.since)
-    if (history_digest(history), files_digest(home)) != (last.history_digest, last.files_digest):
+    """The record brought up to date, or None if the snapshot must be rebuilt."""
+    joined = join_stored(home, last.since)
+    digests = history_digest(joined.history), files_digest(home)
+    is_released = last.shortfall and joined.whole_sources.issuperset(last.drawn_on)
+    if is_released or digests != (last.history_digest, last.files_digest):
         return None
-    return confirmed(home, history, replace(last, repairs=()))
+    return with_findings(replace(last, repairs=()), joined)
 
 
 def history_digest(history: History) -> str:
@@ -80,18 +99,12 @@ def files_digest(home: Path) -> str:
     return checksum.hexdigest()
 
 
-def confirmed(home: Path, history: History, receipt: SyncRecord) -> SyncRecord:
-    """Notes when a source last showed us the whole of the served fixture list."""
-    season = receipt.fixtures_season
-    if season is None:
-        return receipt
-    with open_warehouse(home / WAREHOUSE) as warehouse:
-        seen = {visit.url: visit.at for visit in warehouse.rows(Visit) if visit.was_found}
-    fixtures = [fixture for fixture in history.fixtures if fixture.season == season]
-    to_play = [fixture for fixture in fixtures if fixture.score is None] or fixtures[-1:]
-    rounds = {fpl_core.league_address(season, each.gameweek or 0, "matches") for each in to_play}
-    moments = [
-        min((seen[address] for address in addresses if address in seen), default=None)
-        for addresses in (rounds, {premier_league.list_address(season)})
-    ]
-    return replace(receipt, fixtures_confirmed_at=max(filter(None, moments), default=None))
+def with_findings(record: SyncRecord, joined: JoinedWarehouse) -> SyncRecord:
+    """Adds what the latest sync showed of the sources, which changes nothing that is served."""
+    confirmed_at = joined.fixtures_confirmed_at.get(record.fixtures_season or 0)
+    return replace(
+        record,
+        fixtures_confirmed_at=confirmed_at or record.fixtures_confirmed_at,
+        set_aside=tuple(joined.set_aside),
+        stalled=joined.stalled,
+    )

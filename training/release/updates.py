@@ -1,8 +1,8 @@
 """Brings news from the sources all the way to what is served."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from inference.bundles.registry import ModelRegistry
@@ -10,18 +10,18 @@ from inference.football.records import Fixture
 from training.fetch import Fetcher, SourceError
 from training.release.publishing import refresh, soundest_served, writer_lock
 from training.release.sync_record import SyncRecord, read_sync_record
-from training.sources import premier_league
-from training.sources.collector import Collector
-from training.warehouse.store import WAREHOUSE, open_warehouse
-from training.warehouse.sync import SourceReport, poll_team_sheets, sync
-
-OVERDUE = timedelta(minutes=30)  # With no XIs this near kick-off, a match may be off.
+from training.warehouse.store import WAREHOUSE, UnusableWarehouseError
+from training.warehouse.sync import SourceReport, poll_feed, sync
 
 
 @dataclass(frozen=True, slots=True)
 class UpdateReport:
     sources: tuple[SourceReport, ...]
     receipt: SyncRecord
+
+    @property
+    def repairs(self) -> tuple[str, ...]:
+        return self.receipt.repairs
 
     @property
     def failures(self) -> list[str]:
@@ -62,8 +62,8 @@ def update(
 
 
 def _first_replayed_season(home: Path) -> int:
-    if receipt := read_sync_record(home):
-        return receipt.since
+    if record := read_sync_record(home):
+        return record.since
     serving, _, _ = soundest_served(ModelRegistry(home))
     return serving.provenance.checkpoint_season
 
@@ -73,21 +73,8 @@ def poll(
 ) -> UpdateReport:
     """Asks the Premier League feed alone for these fixtures' XIs or scores, and publishes them."""
     with writer_lock(home):
-        overdue = [each for each in fixtures if each.kickoff and each.kickoff - OVERDUE <= now]
-        failure = _read_lists(home, fetcher, now, {fixture.season for fixture in overdue})
-        unannounced = [each for each in fixtures if not (each.home_sheet and each.away_sheet)]
-        report = poll_team_sheets(home / WAREHOUSE, fetcher, now, unannounced)
-        return UpdateReport((replace(report, error=report.error or failure),), refresh(home))
-
-
-def _read_lists(
-    home: Path, fetcher: Fetcher, now: datetime, seasons: Collection[int]
-) -> str | None:
-    """Returns any failure, for the XIs are worth asking about even without the match list."""
-    try:
-        with open_warehouse(home / WAREHOUSE) as warehouse:
-            for season in seasons:
-                premier_league.collect_matches(Collector(fetcher, warehouse, now), season)
-    except SourceError as error:
-        return str(error)
-    return None
+        try:
+            report = poll_feed(home / WAREHOUSE, fetcher, now, fixtures)
+        except UnusableWarehouseError:
+            return update(home, fetcher, now)
+        return UpdateReport((report,), refresh(home))

@@ -1,10 +1,11 @@
-"""Brings one source's files into the warehouse, asking only for those that may have changed."""
+"""Keeps the warehouse's copy of one source the same as the source, asking as little as it can."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import IO, Protocol, TypeVar
-from zoneinfo import ZoneInfo
+from typing import Protocol, TypeVar
+
+from msgspec.structs import replace
 
 from inference.football.seasons import season_of, season_start
 from training.fetch import (
@@ -15,31 +16,34 @@ from training.fetch import (
     UnreachableError,
     short_address,
 )
-from training.sources.reading import FormatError, MissingColumnsError
-from training.sources.tables import Row, Visit
+from training.sources.reading import FormatError, SourceFile
+from training.sources.tables import NO_SEASON, Row, Visit
 
 R = TypeVar("R", bound=Row)
-Reader = Callable[[IO[bytes]], Iterable[Row]]
+Reader = Callable[[SourceFile], Iterable[Row]]
 
-UK_TIME = ZoneInfo("Europe/London")
 SETTLED_RECHECK = timedelta(days=7)
 MISSING_RECHECK = timedelta(days=1)
-LEAST_SHARE_KEPT = 0.9  # A list of players or matches that shrinks below this was cut short.
 MOST_REFUSALS = 8  # After this many failed downloads the source is left until the next sync.
 
 
 class RowStore(Protocol):
     """Where rows are kept between syncs."""
 
-    def rows(self, kind: type[R], *key: int) -> list[R]: ...
+    def rows_with_visits(self, kind: type[R], season: int) -> Iterable[tuple[Visit, R]]: ...
 
-    def save(self, rows: Iterable[Row]) -> set[type[Row]]: ...
+    def visits(self) -> list[Visit]: ...
+
+    def replace(self, visit: Visit, rows: Iterable[Row]) -> bool: ...
+
+    def forget(self, urls: Collection[str]) -> bool: ...
 
 
 @dataclass
 class Collector:
-    """One source's sync. A bad file is noted in `problems`, and the next one is tried."""
+    """One source's sync. A file that fails keeps its rows, and is noted in `problems`."""
 
+    source: str
     fetcher: Fetcher
     warehouse: RowStore
     now: datetime
@@ -52,10 +56,14 @@ class Collector:
     missing: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.visits = {visit.url: visit for visit in self.warehouse.rows(Visit)}
-        self.unsaved: list[Visit] = []
-        self.was_unreachable = False
-        self.refusals = 0
+        self.visits = {
+            each.url: each for each in self.warehouse.visits() if each.source == self.source
+        }
+        self.unsaved: list[Visit] = []  # Those that changed no row.
+        self._wanted: set[str] = set()
+        self._answered: set[int] = set()  # The seasons for which the source has shown a file.
+        self._was_unreachable = False
+        self._refusals = 0
 
     @property
     def season(self) -> int:
@@ -64,74 +72,105 @@ class Collector:
     def seasons(self, first: int) -> range:
         return range(max(first, self.since), self.season + 1)
 
-    def pull(
-        self,
-        url: str,
-        read: Reader,
-        *,
-        settles: datetime | None = None,
-        optional: bool = False,
-        max_bytes: int = DEFAULT_MAX_BYTES,
-    ) -> bool:
-        """Saves the rows of a file that has changed, and says whether any of them was new.
-
-        A file seen after it `settles` is asked about only weekly. An optional file may be
-        missing, unless we have had it before.
-        """
-        visit = self.visits.get(url)
-        if visit and settles and not self.thorough and self._is_fresh(visit, settles):
-            self._note(visit)
-            return False
-        try:
-            return self._fetch(url, read, visit.tag if visit else None, max_bytes)
-        except UnreachableError as error:
-            if self.was_unreachable:  # Twice running: the host is down, not just one file.
-                raise
-            self.was_unreachable = True
-            self._complain(url, error)
-            return False
-        except SourceError as error:
-            if isinstance(error, NotFoundError) and optional and not self.holds(url):
-                self._remember(Visit(url, self.now, False, None))
-            else:
-                self._complain(url, error)
-            return False
-
-    def pull_pinned(self, url: str, read: Reader, max_bytes: int = DEFAULT_MAX_BYTES) -> None:
-        """Saves the rows of a file that never changes, because its address names a commit."""
-        if self.holds(url) and not self.thorough:
-            self.found = True
-        else:
-            self.pull(url, read, max_bytes=max_bytes)
+    def rows(self, kind: type[R], season: int) -> list[R]:
+        """This source's own."""
+        found = self.warehouse.rows_with_visits(kind, season)
+        return [row for visit, row in found if visit.source == self.source]
 
     def holds(self, url: str) -> bool:
         return url in self.visits and self.visits[url].was_found
 
-    def save(self, rows: Iterable[Row]) -> bool:
-        changed = bool(self.warehouse.save(rows) - {Visit})
-        self.changed |= changed
-        return changed
+    def holds_season(self, season: int) -> bool:
+        return any(visit.was_found and visit.season == season for visit in self.visits.values())
+
+    def pull(
+        self,
+        url: str,
+        read: Reader,
+        season: int,
+        *,
+        settles: datetime | None = None,
+        optional: bool = False,
+        conditional: bool = True,
+        max_bytes: int = DEFAULT_MAX_BYTES,
+    ) -> bool:
+        """Replaces the rows of a file that has changed, and says whether they differ.
+
+        A file seen after it `settles` is asked about only weekly, unless it is faulty or has just
+        changed. An optional file may be missing, unless we have had it before.
+        """
+        self._wanted.add(url)
+        last = self.visits.get(url)
+        if last and settles and not self.thorough and self._is_fresh(last, settles):
+            self._note(last)
+            return False
+        visit = (
+            replace(last, at=self.now, was_altered=False)
+            if last
+            else Visit(url, self.source, season, self.now)
+        )
+        try:
+            return self._fetch(visit, read, visit.tag if conditional else None, max_bytes)
+        except NotFoundError as error:
+            if optional and not self.holds(url):
+                self._remember(replace(visit, was_found=False))
+                return False
+            self.problems.append(str(error))
+            if season != NO_SEASON:  # A pinned file's rows cannot have become wrong.
+                self._wanted.remove(url)
+                self._drop([url])
+        except FormatError as error:
+            self.problems.append(f"{short_address(url)} {error}.")
+        except SourceError as error:
+            self._note_refusal(error)
+        return False
+
+    def pull_pinned(self, url: str, read: Reader, max_bytes: int = DEFAULT_MAX_BYTES) -> None:
+        """Saves the rows of a file that never changes, because its address names a commit."""
+        if self.holds(url) and not self.thorough:
+            self._wanted.add(url)
+            self.found = True
+        else:
+            self.pull(url, read, NO_SEASON, max_bytes=max_bytes)
+
+    def drop_the_rest(self) -> None:
+        """After a whole pass, lets go of the files that have gone or that it no longer wanted."""
+        self._drop(self.visits.keys() - self._wanted)
+
+    def _drop(self, urls: Iterable[str]) -> None:
+        """A season of which the source shows nothing is an outage, not a correction, and stays."""
+        gone = [
+            url for url in urls if url in self.visits and self.visits[url].season in self._answered
+        ]
+        self.changed |= self.warehouse.forget(gone)
+        for url in gone:
+            del self.visits[url]
 
     def _is_fresh(self, visit: Visit, settles: datetime) -> bool:
+        """Never if the visit is dated after now, by a clock that was wrong."""
+        if visit.faults or visit.was_altered:
+            return False
         recheck = SETTLED_RECHECK if visit.was_found else MISSING_RECHECK
         return settles <= visit.at <= self.now < visit.at + recheck
 
-    def _fetch(self, url: str, read: Reader, tag: str | None, max_bytes: int) -> bool:
-        download = self.fetcher.download(url, tag, max_bytes)
-        self.was_unreachable = False
+    def _fetch(self, visit: Visit, read: Reader, tag: str | None, max_bytes: int) -> bool:
+        download = self.fetcher.download(visit.url, tag, max_bytes)
+        self._was_unreachable = False
+        self._answered.add(visit.season)
         if download is None:
-            self._remember(Visit(url, self.now, True, tag))
+            self._remember(visit)
             return False
-        rows: list[Row] = []
         with download.file:
-            try:
-                rows.extend(read(download.file))
-            except MissingColumnsError as error:
-                self._complain(url, error)
-                download = replace(download, tag=None)  # So that every sync says so.
-        visit = Visit(url, self.now, True, download.tag)
-        changed = self.save([*rows, visit])
-        self._note(visit)
+            file = SourceFile(download.file)
+            rows = list(read(file))
+        faults = tuple(dict.fromkeys(file.faults))
+        visit = replace(visit, was_found=True, tag=download.tag, faults=faults)
+        changed = self.warehouse.replace(visit, rows)
+        self.changed |= changed
+        if changed and self.holds(visit.url):
+            self._remember(replace(visit, was_altered=True))
+        else:
+            self._note(visit)
         return changed
 
     def _remember(self, visit: Visit) -> None:
@@ -144,13 +183,13 @@ class Collector:
         if not visit.was_found:
             self.missing.append(short_address(visit.url))
 
-    def _complain(self, url: str, error: SourceError) -> None:
-        """Unreadable files never stop a sync: one renamed column spoils a file a gameweek."""
-        if isinstance(error, FormatError):
-            self.problems.append(f"{short_address(url)} {error}.")
-            return
-        self.refusals += 1
-        if self.refusals > MOST_REFUSALS:
+    def _note_refusal(self, error: SourceError) -> None:
+        if isinstance(error, UnreachableError):
+            if self._was_unreachable:  # Twice running: the host is down, not just one file.
+                raise error
+            self._was_unreachable = True
+        self._refusals += 1
+        if self._refusals > MOST_REFUSALS:
             raise SourceError("Its other files were not tried.")
         self.problems.append(str(error))
 

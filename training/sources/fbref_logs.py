@@ -1,12 +1,12 @@
 """FBref's match logs, from two archives: possession and a coarse formation up to 2024-25."""
 
 from collections.abc import Iterator
-from typing import IO
 
 from inference.football.clubs import canonical
+from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.formations import FORMATIONS, Formation
 from training.sources.collector import Collector
-from training.sources.reading import read_csv
+from training.sources.reading import SourceFile
 from training.sources.tables import MatchLogRow
 
 NAME = "FBref match logs"
@@ -25,9 +25,9 @@ def collect(collector: Collector) -> None:
         collector.pull_pinned(url, read_logs)
 
 
-def read_logs(file: IO[bytes]) -> Iterator[MatchLogRow]:
-    for record in read_csv(file, REQUIRED):
-        if record.text("comp") != "Premier League":
+def read_logs(file: SourceFile) -> Iterator[MatchLogRow]:
+    for record in file.csv(REQUIRED):
+        if record.text("comp") != PREMIER_LEAGUE.source_names[NAME]:
             continue
         season = record.whole("season") - 1  # FBref names a season by its last year.
         club, opponent = canonical(record.name("team")), canonical(record.name("opponent"))

@@ -3,11 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import IO
 
 from inference.football.records import Line
 from training.sources.collector import Collector
-from training.sources.reading import FormatError, parse_csv, read_archive
+from training.sources.reading import FormatError, SourceFile, read_archive
 from training.sources.tables import SeasonTotalsRow
 
 NAME = "FBref player seasons"
@@ -61,15 +60,15 @@ LINES = {"GK": Line.KEEPER, "DF": Line.DEFENCE, "MF": Line.MIDFIELD, "FW": Line.
 
 
 def collect(collector: Collector) -> None:
-    collector.pull_pinned(ADDRESS, read_campaigns)
+    collector.pull_pinned(ADDRESS, read_season_totals)
 
 
-def read_campaigns(file: IO[bytes]) -> Iterator[SeasonTotalsRow]:
+def read_season_totals(file: SourceFile) -> Iterator[SeasonTotalsRow]:
     totals: dict[tuple[int, str, str], dict[str, float]] = defaultdict(dict)
     lines = {}
-    for member, text in read_archive(file, MEMBERS):
+    for member, text in read_archive(file.stream, MEMBERS):
         league, table, last_year = member.groups()
-        for record in parse_csv(text, ("id", "Pos", *TABLES[table].values())):
+        for record in file.parse_csv(text, ("id", "Pos", *TABLES[table].values())):
             key = (2000 + int(last_year) - 1, LEAGUES[league], record.name("id"))
             lines[key] = LINES.get(record.text("Pos")[:2])
             # A player has one line for each of his clubs.

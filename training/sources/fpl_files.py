@@ -1,27 +1,38 @@
 """Reads each kind of file that FPL-Core-Insights publishes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
-from typing import IO
+from functools import partial
 
 from inference.football.clubs import canonical
+from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE
 from inference.football.formations import FORMATIONS
-from inference.football.records import Line, PlayerStatus
+from inference.football.records import Line, MatchStatus, PlayerStatus
 from inference.football.seasons import season_name, season_of
-from training.sources.reading import MOST_GOALS, CsvLine, MissingColumnsError, lacking, read_csv
+from training.sources.reading import (
+    MOST_GOALS,
+    MOST_RED_CARDS,
+    MOST_SHOTS,
+    MOST_XG,
+    CsvLine,
+    FormatError,
+    SourceFile,
+    lacking,
+)
 from training.sources.tables import (
     ClubRow,
-    GameRow,
+    MatchRow,
     PerformanceRow,
     PlayerNews,
     PlayerRow,
-    RegistrationRow,
     SelectionRow,
     SideFigures,
     TeamNewsRow,
 )
 
+NAME = "FPL-Core-Insights"
 LINES = {
     "goalkeeper": Line.KEEPER,
     "defender": Line.DEFENCE,
@@ -75,181 +86,198 @@ RARE = {
 }
 EVERY_STATISTIC_FROM = 2025
 NAME_COLUMNS = ("first_name", "second_name", "web_name")
-GAME_COLUMNS = ("match_id", "gameweek", "kickoff_time", "finished")
+MATCH_COLUMNS = ("match_id", "gameweek", "kickoff_time", "finished")
 SIDE_COLUMNS = ("team", "score", "possession", "expected_goals_xg")
-SIDES = ("home", "away")
-LEAGUE_MARK = "-prem-"  # In a match's id.
+SIDES = {"home": True, "away": False}
+# A match's id holds its competition and, in the league, its clubs: 26-27-prem-chelsea-vs-fulham.
+MARKS = {
+    f"-{each.source_names[NAME]}-": key
+    for key, each in COMPETITIONS.items()
+    if NAME in each.source_names
+}
+LEAGUE_MARK = f"-{PREMIER_LEAGUE.source_names[NAME]}-"
+CLUBS_IN_ID = re.compile(rf"{LEAGUE_MARK}(.+)-vs-(.+?)[-\d]*$")
 LONGEST_MATCH_MINUTES = 150
+HIGHEST_PRICE = 25  # In millions; the record is 15.5.
+HIGHEST_POSSESSION = 95
+# One player's most in a match: of expected goals or assists, and of anything else.
+MOST_EXPECTED, MOST_ACTIONS = 6, 300
+CEILINGS = {"xg": MOST_EXPECTED, "xa": MOST_EXPECTED, "xg_faced": MOST_XG}
+CEILINGS |= {"goals": MOST_GOALS, "assists": MOST_GOALS, "shots": MOST_GOALS}
 
 
-def read_teams(file: IO[bytes], season: int) -> Iterator[ClubRow]:
-    for record in read_csv(file, ("code", "name")):
-        yield ClubRow(season, record.whole("code"), canonical(record.name("name")))
-
-
-def read_people(
-    file: IO[bytes], season: int, gameweek: int
-) -> Iterator[PlayerRow | RegistrationRow]:
-    records = _listed_players(file)
-    for record in records:
-        yield PlayerRow(
-            season,
-            record.whole("player_id"),
-            record.whole("player_code"),
-            record.text("first_name"),
-            record.text("second_name"),
-            record.name("web_name"),
-            record.choice("position", LINES),
-        )
-    yield from _registration(records, season, gameweek)
-
-
-def read_registration(file: IO[bytes], season: int, gameweek: int) -> Iterator[RegistrationRow]:
-    return _registration(_listed_players(file), season, gameweek)
-
-
-def _listed_players(file: IO[bytes]) -> list[CsvLine]:
-    records = read_csv(file, ("player_code", "player_id", "team_code", "position", *NAME_COLUMNS))
-    return [record for record in records if record.text("position") != "Unknown"]  # Managers.
-
-
-def _registration(records: list[CsvLine], season: int, gameweek: int) -> Iterator[RegistrationRow]:
-    if teams := {record.whole("player_id"): record.whole("team_code") for record in records}:
-        yield RegistrationRow(season, gameweek, teams)
-
-
-def read_bulletin(file: IO[bytes], season: int, gameweek: int) -> Iterator[TeamNewsRow]:
-    records = read_csv(file, ("id", "status", "now_cost", "selected_by_percent", "news"))
-    in_order = sorted(records, key=lambda record: record.count("gw") or 0)
-    players = {entry.fantasy_id: entry for entry in map(_fitness, in_order)}
-    if players:
-        has_averages = "points_per_game" in records[0].columns
-        is_rebuilt = has_averages and not any(record.text("points_per_game") for record in records)
-        yield TeamNewsRow(season, gameweek, is_rebuilt, [players[key] for key in sorted(players)])
-
-
-def _fitness(record: CsvLine) -> PlayerNews:
-    status = record.choice("status", STATUSES)
-    # Beside any other status the percentage adds nothing, and is often a false zero.
-    is_doubtful = status is PlayerStatus.DOUBTFUL
-    percent = record.number("chance_of_playing_next_round", 100) if is_doubtful else None
-    return PlayerNews(
-        record.whole("id"),
-        status,
-        percent / 100 if percent else None,
-        record.text("news"),
-        record.number("now_cost"),
-        record.number("selected_by_percent", 100),
-        record.count("transfers_in") or 0,
+def read_clubs(file: SourceFile, season: int) -> list[ClubRow]:
+    return file.each(
+        file.csv(("code", "name")),
+        lambda line: ClubRow(season, line.whole("code"), canonical(line.name("name"))),
     )
 
 
-def read_games(file: IO[bytes], season: int, league: bool) -> Iterator[GameRow]:
+def read_players(file: SourceFile, season: int, gameweek: int) -> list[PlayerRow]:
+    lines = file.csv(("player_code", "player_id", "team_code", "position", *NAME_COLUMNS))
+    players = [line for line in lines if line.text("position") != "Unknown"]  # Not managers.
+    return file.each(players, partial(_player, season, gameweek))
+
+
+def _player(season: int, gameweek: int, line: CsvLine) -> PlayerRow:
+    return PlayerRow(
+        season,
+        line.whole("player_id"),
+        line.whole("player_code"),
+        line.text("first_name"),
+        line.text("second_name"),
+        line.name("web_name"),
+        line.choice("position", LINES),
+        line.whole("team_code"),
+        gameweek,
+    )
+
+
+def read_team_news(file: SourceFile, season: int, gameweek: int) -> Iterator[TeamNewsRow]:
+    lines = file.csv(("id", "status", "now_cost", "selected_by_percent", "news"))
+    in_order = sorted(lines, key=lambda line: line.count("gw") or 0)
+    players = {entry.fantasy_id: entry for entry in file.each(in_order, _player_news)}
+    if players:
+        has_averages = "points_per_game" in lines[0].columns
+        is_rebuilt = has_averages and not any(line.text("points_per_game") for line in lines)
+        yield TeamNewsRow(season, gameweek, is_rebuilt, [players[key] for key in sorted(players)])
+
+
+def _player_news(line: CsvLine) -> PlayerNews:
+    status = line.choice("status", STATUSES)
+    # Beside any other status the percentage adds nothing, and is often a false zero.
+    is_doubtful = status is PlayerStatus.DOUBTFUL
+    percent = line.number("chance_of_playing_next_round", 100) if is_doubtful else None
+    return PlayerNews(
+        line.whole("id"),
+        status,
+        percent / 100 if percent else None,
+        line.text("news"),
+        line.number("now_cost", HIGHEST_PRICE),
+        line.number("selected_by_percent", 100),
+        line.count("transfers_in") or 0,
+    )
+
+
+def read_matches(file: SourceFile, season: int, league: bool) -> list[MatchRow]:
     """The league's matches, or else only those of other competitions."""
     by_side = [f"{side}_{column}" for side in SIDES for column in SIDE_COLUMNS]
-    for record in _of_competition(read_csv(file, (*GAME_COLUMNS, *by_side)), league):
-        kickoff = _kickoff(record, season) if record.text("kickoff_time") else None
-        team = record.whole if league else record.count
-        # A match in play has a score too.
-        is_over = record.flag("finished") and bool(record.text("home_score"))
-        yield GameRow(
-            season,
-            record.name("match_id"),
-            league,
-            record.count("gameweek"),
-            team("home_team"),
-            team("away_team"),
-            kickoff,
-            kickoff is None,
-            (_tally(record, "home"), _tally(record, "away")) if is_over else None,
-        )
+    lines = _of_competition(file.csv((*MATCH_COLUMNS, *by_side)), league)
+    return file.each(lines, partial(_match, season, league))
 
 
-def _of_competition(records: Iterable[CsvLine], league: bool) -> list[CsvLine]:
-    return [record for record in records if (LEAGUE_MARK in record.name("match_id")) == league]
+def _of_competition(lines: Iterable[CsvLine], league: bool) -> list[CsvLine]:
+    return [line for line in lines if (LEAGUE_MARK in line.text("match_id")) == league]
 
 
-def _kickoff(record: CsvLine, season: int) -> datetime:
+def _match(season: int, league: bool, line: CsvLine) -> MatchRow:
+    match_id = line.name("match_id")
+    code = line.whole if league else line.count  # A club outside the league has none.
+    named = CLUBS_IN_ID.search(match_id)
+    home, away = (canonical(named[at].replace("-", " ").title()) if named else "" for at in (1, 2))
+    status, figures = MatchStatus.SCHEDULED, None
+    if line.flag("finished"):
+        try:
+            status, figures = MatchStatus.FINISHED, (_figures(line, "home"), _figures(line, "away"))
+        except FormatError as error:  # The match stays on the list, without its result.
+            line.faults.append(str(error))
+    elif line.text("home_score"):
+        status = MatchStatus.IN_PLAY
+    return MatchRow(
+        season,
+        next((key for mark, key in MARKS.items() if mark in match_id), None),
+        home,
+        away,
+        _kickoff(line, season) if line.text("kickoff_time") else None,
+        status,
+        figures,
+        line.count("gameweek"),
+        match_id,
+        (code("home_team"), code("away_team")),
+    )
+
+
+def _kickoff(line: CsvLine, season: int) -> datetime:
     try:
-        kickoff = datetime.fromisoformat(record.text("kickoff_time"))
+        kickoff = datetime.fromisoformat(line.text("kickoff_time"))
     except ValueError:
-        raise record.fault("kickoff_time", "a date and time") from None
+        raise line.fault("kickoff_time", "a date and time") from None
     kickoff = kickoff if kickoff.tzinfo else kickoff.replace(tzinfo=UTC)
     if season_of(kickoff) != season:
-        raise record.fault("kickoff_time", f"a day in {season_name(season)}")
+        raise line.fault("kickoff_time", f"a day in {season_name(season)}")
     return kickoff.astimezone(UTC)
 
 
-def _tally(record: CsvLine, side: str) -> SideFigures:
-    goals = record.whole(f"{side}_score", MOST_GOALS)
-    if not (possession := record.number(f"{side}_possession", 100)):
+def _figures(line: CsvLine, side: str) -> SideFigures:
+    goals = line.whole(f"{side}_score", MOST_GOALS)
+    if not (possession := line.number(f"{side}_possession", HIGHEST_POSSESSION)):
         return SideFigures(goals)
     return SideFigures(
         goals,
-        record.number(f"{side}_expected_goals_xg", MOST_GOALS),
-        record.count(f"{side}_total_shots"),
-        record.count(f"{side}_shots_on_target"),
-        record.count(f"{side}_red_cards"),
+        line.number(f"{side}_expected_goals_xg", MOST_XG),
+        line.count(f"{side}_total_shots", MOST_SHOTS),
+        line.count(f"{side}_shots_on_target", MOST_SHOTS),
+        line.count(f"{side}_red_cards", MOST_RED_CARDS),
         possession,
     )
 
 
-def read_performances(file: IO[bytes], season: int, league: bool) -> Iterator[PerformanceRow]:
+def read_performances(file: SourceFile, season: int, league: bool) -> Iterator[PerformanceRow]:
     required = ("player_id", "match_id", "minutes_played", "start_min")
-    records = _of_competition(read_csv(file, required), league)
+    lines = _of_competition(file.csv(required), league)
+    if league and season >= EVERY_STATISTIC_FROM:
+        file.note_lacking(lacking(lines, STATISTICS.values()))
     filled = {
         name: column
         for name, column in STATISTICS.items()
-        if league and any(record.text(column) for record in records)
+        if league and any(line.text(column) for line in lines)
     }
-    matches = defaultdict(list)
-    for record in records:
-        matches[record.text("match_id")].append(record)
+    matches: dict[str, dict[int, CsvLine]] = defaultdict(dict)
+    for player, line in file.each(lines, lambda line: (line.whole("player_id"), line)):
+        matches[line.text("match_id")][player] = line
     for match_id, players in matches.items():
-        recorded = _recorded_totals(players, filled)
-        for index, record in enumerate(players):
-            minutes = record.count("minutes_played", LONGEST_MATCH_MINUTES) or 0
-            start = record.number("start_min")
+        recorded = _recorded_totals(list(players.values()), filled)
+        for index, (player, line) in enumerate(players.items()):
+            minutes = line.count("minutes_played", LONGEST_MATCH_MINUTES) or 0
+            start = line.number("start_min")
+            from_start = None if start is None else start == 0
             statistics = {name: totals[index] for name, totals in recorded.items() if minutes}
-            yield PerformanceRow(
-                season,
-                match_id,
-                record.whole("player_id"),
-                minutes,
-                None if start is None else start == 0,
-                statistics or None,
-            )
-    columns = lacking(records, STATISTICS.values())
-    if columns and league and season >= EVERY_STATISTIC_FROM:
-        raise MissingColumnsError(columns)
+            yield PerformanceRow(season, match_id, player, minutes, from_start, statistics or None)
 
 
 def _recorded_totals(players: list[CsvLine], columns: dict[str, str]) -> dict[str, list[float]]:
     """Each statistic that was kept in this match, where a blank then means zero."""
-    totals = {
-        name: [round(record.number(column) or 0, 3) for record in players]
-        for name, column in columns.items()
-    }
+    totals = {}
+    for name, column in columns.items():
+        most = CEILINGS.get(name, MOST_ACTIONS)
+        totals[name] = [round(line.number(column, most) or 0, 3) for line in players]
     if not any(any(values) for values in totals.values()):
         return {}
     return {name: values for name, values in totals.items() if name in RARE or any(values)}
 
 
-def read_selections(file: IO[bytes], season: int) -> Iterator[SelectionRow]:
-    sides = defaultdict(list)
-    for record in read_csv(
-        file, ("match_id", "team_side", "player_id", "is_starting", "formation")
-    ):
-        is_home = record.choice("team_side", {"home": True, "away": False})
-        is_confirmed = record.text("lineup_status") in ("confirmed", "")
-        if is_confirmed and record.text("player_id"):
-            sides[record.name("match_id"), is_home].append(record)
-    for (match_id, is_home), records in sides.items():
-        starters = [record.whole("player_id") for record in records if record.flag("is_starting")]
-        bench = [record.whole("player_id") for record in records if not record.flag("is_starting")]
-        if len(starters) == len(set(starters)) == 11:
+def read_selections(file: SourceFile, season: int) -> Iterator[SelectionRow]:
+    confirmed = [
+        line
+        for line in file.csv(("match_id", "team_side", "player_id", "is_starting", "formation"))
+        if line.text("lineup_status") in ("confirmed", "") and line.text("player_id")
+    ]
+    sides: dict[tuple[str, bool], dict[int, CsvLine]] = defaultdict(dict)
+    benches = defaultdict(list)
+    for side, player, is_starting, line in file.each(confirmed, _selected):
+        if is_starting:
+            sides[side][player] = line
+        else:
+            benches[side].append(player)
+    for side, starters in sides.items():
+        if len(starters) == 11:
             # The export asks for no order, and rows out of order would misplace every player.
-            first = next(record for record in records if record.flag("is_starting"))
+            first = next(iter(starters.values()))
             is_in_order = first.text("position") in ("G", "")
             formation = FORMATIONS.get(first.text("formation")) if is_in_order else None
-            yield SelectionRow(season, match_id, is_home, formation, starters, bench)
+            yield SelectionRow(season, *side, formation, list(starters), benches[side])
+
+
+def _selected(line: CsvLine) -> tuple[tuple[str, bool], int, bool, CsvLine]:
+    side = line.name("match_id"), line.choice("team_side", SIDES)
+    return side, line.whole("player_id"), line.flag("is_starting"), line

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from typing import IO
 
 from training.sources.collector import Collector
-from training.sources.reading import read_csv
-from training.sources.tables import PlayerIdRow
+from training.sources.reading import SourceFile
+from training.sources.tables import NO_SEASON, PlayerIdRow
 
 NAME = "FPL-ID-Map"
 ADDRESS = (
@@ -17,12 +16,14 @@ SEASON_COLUMN = re.compile(r"\d\d-\d\d")
 
 
 def collect(collector: Collector) -> None:
-    collector.pull_pinned(ADDRESS, read_identities)
+    collector.pull_pinned(ADDRESS, read_player_ids)
 
 
-def read_identities(file: IO[bytes]) -> Iterator[PlayerIdRow]:
-    for record in read_csv(file, ("code", "understat", "fbref")):
+def read_player_ids(file: SourceFile) -> Iterator[PlayerIdRow]:
+    for record in file.csv(("code", "understat", "fbref")):
         columns = filter(SEASON_COLUMN.fullmatch, record.columns)
         seasons = [2000 + int(column[:2]) for column in columns if record.text(column)]
         fbref = record.text("fbref") or None
-        yield PlayerIdRow(record.whole("code"), record.count("understat"), fbref, seasons)
+        yield PlayerIdRow(
+            NO_SEASON, record.whole("code"), record.count("understat"), fbref, seasons
+        )

@@ -1,24 +1,25 @@
-"""The Premier League's own feed: kick-off times, full-time scores and announced XIs."""
+"""The Premier League's own feed: each match's status and score, announced XIs, and deductions."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from typing import IO, Annotated, TypeVar
+from typing import Annotated, TypeVar
 from urllib.parse import urlencode
 
 import msgspec
-from msgspec.structs import replace
 
 from inference.football.clubs import canonical
+from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.formations import FORMATIONS
-from inference.football.records import Player
-from training.fetch import NotFoundError, SourceError, short_address
-from training.sources.collector import LEAST_SHARE_KEPT, UK_TIME, Collector, season_end
+from inference.football.records import MatchStatus, Player
+from inference.football.scores import DRAW, POINTS, WIN
+from inference.football.seasons import season_of
+from training.fetch import Fetcher, NotFoundError
+from training.sources.collector import Collector, season_end
 from training.sources.fpl_files import LINES
-from training.sources.reading import FormatError
-from training.sources.tables import FeedMatchRow, SideFigures, TeamSheetRow, Visit
+from training.sources.reading import MOST_GOALS, MOST_RED_CARDS, UK_TIME, FormatError, SourceFile
+from training.sources.tables import DeductionRow, MatchRow, SideFigures, TeamSheetRow
 
 T = TypeVar("T")
 Id = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
@@ -26,12 +27,14 @@ Id = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
 NAME = "Premier League feed"
 BASE = "https://sdp-prem-prod.premier-league-prod.pulselive.com/api"
 FIRST_SEASON = 2026  # Until then other sources give the formations.
-COMPETITION = 8
+COMPETITION = PREMIER_LEAGUE.source_names[NAME]
 PAGE_SIZE = 100
 MOST_PAGES = 50
 ANNOUNCED_BEFORE = timedelta(minutes=90)
 LONGEST_DELAY = timedelta(hours=12)  # Any longer, and the XIs are picked again.
-CALLED_OFF = re.compile("postponed|abandoned|cancelled|suspended", re.IGNORECASE)
+NOT_STARTED = re.compile("postponed|cancelled", re.IGNORECASE)
+NOT_COMPLETED = re.compile("abandoned|suspended", re.IGNORECASE)
+LARGEST_DEDUCTION = 100
 
 
 class _Message(msgspec.Struct, rename="camel"):
@@ -40,8 +43,8 @@ class _Message(msgspec.Struct, rename="camel"):
 
 class _Club(_Message):
     name: str
-    score: Annotated[int, msgspec.Meta(ge=0, le=30)] | None = None
-    red_cards: Id | None = None
+    score: Annotated[int, msgspec.Meta(ge=0, le=MOST_GOALS)] | None = None
+    red_cards: Annotated[int, msgspec.Meta(ge=0, le=MOST_RED_CARDS)] | None = None
 
 
 class _ListedMatch(_Message):
@@ -61,7 +64,7 @@ class _Paging(_Message):
 
 class _Page(_Message):
     pagination: _Paging
-    data: list[_ListedMatch]
+    data: list[msgspec.Raw]  # Decoded one by one, so that a bad match costs no other.
 
 
 class _Player(_Message):
@@ -87,136 +90,140 @@ class _Sheets(msgspec.Struct):
     away_team: _Sheet
 
 
+class _Totals(_Message):
+    won: Id
+    drawn: Id
+    points: int
+
+
+class _Entry(_Message):
+    team: _Club
+    overall: _Totals
+
+
+class _Table(_Message):
+    entries: list[msgspec.Raw]
+
+
+class _Standings(_Message):
+    tables: list[_Table]
+
+
 def list_address(season: int, cursor: str | None = None) -> str:
     query = {"competition": COMPETITION, "season": season, "_limit": PAGE_SIZE}
     return f"{BASE}/v2/matches?{urlencode(query | {'_next': cursor} if cursor else query)}"
 
 
+def standings_address(season: int) -> str:
+    return f"{BASE}/v5/competitions/{COMPETITION}/seasons/{season}/standings"
+
+
 def collect(collector: Collector) -> None:
     for season in collector.seasons(min(FIRST_SEASON, collector.season)):
         collect_matches(collector, season)
-        matches = collector.warehouse.rows(FeedMatchRow, season)
-        collect_sheets(collector, season, matches)
+        if collector.holds_season(season):
+            url, read = standings_address(season), partial(read_deductions, season=season)
+            collector.pull(url, read, season, settles=season_end(season), optional=True)
+            collect_sheets(collector, collector.rows(MatchRow, season))
 
 
 def collect_matches(collector: Collector, season: int) -> None:
-    url = list_address(season)
-    if collector.holds(url) and collector.visits[url].at >= season_end(season):
-        collector.found = True
-        return
-    stored = collector.warehouse.rows(FeedMatchRow, season)
-    try:
-        matches = _with_unlisted(list(_listed_matches(collector, season)), stored)
-    except NotFoundError:
-        if collector.holds(url):
-            raise
-        collector.missing.append(short_address(url))
-        return
-    except FormatError as error:
-        raise SourceError(f"{short_address(url)} {error}.") from error
-    if matches:
-        withdrawn = _withdrawn_sheets(stored, matches)
-        collector.save([*matches, *withdrawn, Visit(url, collector.now, True, None)])
-        collector.found = True
+    """The first page's tag says nothing of the others, so the list is always read."""
+    url, read = list_address(season), partial(read_matches, collector.fetcher, season)
+    collector.pull(url, read, season, settles=season_end(season), optional=True, conditional=False)
 
 
-def _listed_matches(collector: Collector, season: int) -> Iterator[FeedMatchRow]:
-    cursor = None
-    for _ in range(MOST_PAGES):
-        with collector.fetcher.open(list_address(season, cursor)) as file:
-            matches, following = read_page(file, season)
-        yield from matches
-        # A mirror of plain files gives the same page whatever the cursor.
-        if not matches or following in (None, "", cursor):
-            return
-        cursor = following
-    raise FormatError(f"runs to more than {MOST_PAGES} pages")
-
-
-def _with_unlisted(
-    matches: list[FeedMatchRow], stored: Sequence[FeedMatchRow]
-) -> list[FeedMatchRow]:
-    """A match that has left the list is postponed until it comes back."""
-    if len(matches) < LEAST_SHARE_KEPT * len(stored):
-        raise FormatError(f"has shrunk from {len(stored)} matches, as if cut short")
-    listed = {(match.home, match.away) for match in matches}
-    gone = [match for match in stored if (match.home, match.away) not in listed]
-    return matches + [replace(match, is_postponed=True) for match in gone if not match.tallies]
-
-
-def _withdrawn_sheets(
-    stored: Iterable[FeedMatchRow], matches: Iterable[FeedMatchRow]
-) -> list[TeamSheetRow]:
-    """Empty XIs for matches that have been put off, to replace any that had been announced."""
-    kickoffs = {(match.home, match.away): match.kickoff for match in stored}
-    withdrawn = []
-    for match in matches:
-        before = kickoffs.get((match.home, match.away))
-        has_moved = before and match.kickoff and match.kickoff - before > LONGEST_DELAY
-        if not match.tallies and (match.is_postponed or has_moved):
-            withdrawn += [
-                TeamSheetRow(match.season, match.home, match.away, is_home, None, [])
-                for is_home in (True, False)
-            ]
-    return withdrawn
-
-
-def collect_sheets(collector: Collector, season: int, matches: Iterable[FeedMatchRow]) -> None:
-    """Asks for each match's XIs once they may be out, until both are seen after kick-off."""
-    stored = collector.warehouse.rows(TeamSheetRow, season)
-    sides_held = Counter((sheet.home, sheet.away) for sheet in stored if sheet.starters)
-    due = [match for match in matches if _may_be_announced(match, collector.now)]
-    for done, match in enumerate(due, 1):
-        url = f"{BASE}/v3/matches/{match.match_id}/lineups"
-        visit, kickoff = collector.visits.get(url), match.kickoff or collector.now
-        if visit and visit.at > kickoff and sides_held[match.home, match.away] == 2:
-            collector.found = True
-        else:
-            read = partial(read_sheets, match=match)
-            collector.pull(url, read, settles=kickoff + LONGEST_DELAY, optional=True)
+def collect_sheets(collector: Collector, matches: Iterable[MatchRow]) -> None:
+    """Asks for each match's XIs once they may be out."""
+    due = {
+        match.match_id: (match.season, match.kickoff)
+        for match in matches
+        if match.kickoff
+        and match.kickoff - ANNOUNCED_BEFORE <= collector.now
+        and not match.status.is_off
+    }
+    for done, (match_id, (season, kickoff)) in enumerate(due.items(), 1):
+        url = f"{BASE}/v3/matches/{match_id}/lineups"
+        read = partial(read_sheets, season=season, match_id=match_id)
+        collector.pull(url, read, season, settles=kickoff + LONGEST_DELAY, optional=True)
         collector.on_progress(done / len(due))
 
 
-def _may_be_announced(match: FeedMatchRow, now: datetime) -> bool:
-    is_near = match.kickoff is not None and match.kickoff - ANNOUNCED_BEFORE <= now
-    return is_near and not match.is_postponed
+def read_matches(fetcher: Fetcher, season: int, file: SourceFile) -> Iterator[MatchRow]:
+    content, cursor = file.stream.read(), None
+    for _ in range(MOST_PAGES):
+        page = _decode(content, _Page)
+        yield from filter(None, file.each(page.data, partial(_match, season)))
+        # A mirror of plain files gives the same page whatever the cursor.
+        if not page.data or page.pagination.cursor in (None, "", cursor):
+            return
+        cursor = page.pagination.cursor
+        try:
+            content = fetcher.get(list_address(season, cursor))
+        except NotFoundError:
+            raise FormatError("lacks one of its pages") from None
+    raise FormatError(f"runs to more than {MOST_PAGES} pages")
 
 
-def read_page(file: IO[bytes], season: int) -> tuple[list[FeedMatchRow], str | None]:
-    """A page of the season's matches, and the cursor of the next."""
-    page = _decode(file, _Page)
-    matches = [_match(match, season) for match in page.data if match.season in (season, None)]
-    return matches, page.pagination.cursor
-
-
-def _match(match: _ListedMatch, season: int) -> FeedMatchRow:
-    home, away, kickoff = match.home_team, match.away_team, match.kickoff
-    if kickoff and kickoff.year not in (season, season + 1):
-        raise FormatError(f"puts match {match.match_id} in {kickoff.year}")
-    is_off = bool(CALLED_OFF.search(f"{match.period} {match.result_type}"))
-    tallies = None
-    # A match shows 0-0 before it starts, and the running score after.
-    if match.period == "FullTime" and not is_off and None not in (home.score, away.score):
-        tallies = _tally(home), _tally(away)
-    return FeedMatchRow(
+def _match(season: int, content: msgspec.Raw) -> MatchRow | None:
+    match = _decode(content, _ListedMatch)
+    if match.season not in (season, None):
+        return None
+    home, away = match.home_team, match.away_team
+    kickoff = match.kickoff and match.kickoff.replace(tzinfo=match.kickoff.tzinfo or UK_TIME)
+    if kickoff and (kickoff.year not in (season, season + 1) or season_of(kickoff) != season):
+        raise FormatError(f"puts match {match.match_id} on {kickoff.date()}, in another season")
+    status = _status(match)
+    return MatchRow(
         season,
+        PREMIER_LEAGUE.key,
         canonical(home.name),
         canonical(away.name),
-        match.match_id,
+        kickoff and kickoff.astimezone(UTC),
+        status,
+        # A match shows 0-0 before it starts, and the running score after.
+        (_figures(match, home), _figures(match, away)) if status is MatchStatus.FINISHED else None,
         match.match_week,
-        kickoff and kickoff.replace(tzinfo=kickoff.tzinfo or UK_TIME).astimezone(UTC),
-        is_off or kickoff is None,
-        tallies,
+        str(match.match_id),
     )
 
 
-def _tally(club: _Club) -> SideFigures:
-    return SideFigures(club.score or 0, red_cards=club.red_cards)
+def _status(match: _ListedMatch) -> MatchStatus:
+    """A rearranged match keeps its old result type until it is played, so the period decides."""
+    if match.period == "PreMatch":
+        return MatchStatus.SCHEDULED
+    if NOT_COMPLETED.search(f"{match.period} {match.result_type}"):
+        return MatchStatus.ABANDONED
+    if NOT_STARTED.search(match.period):
+        return MatchStatus.POSTPONED
+    return MatchStatus.FINISHED if match.period == "FullTime" else MatchStatus.IN_PLAY
 
 
-def read_sheets(file: IO[bytes], match: FeedMatchRow) -> Iterator[TeamSheetRow]:
+def _figures(match: _ListedMatch, club: _Club) -> SideFigures:
+    if club.score is None:
+        raise FormatError(f"has no score for {club.name[:40]} in match {match.match_id}")
+    return SideFigures(club.score, red_cards=club.red_cards)
+
+
+def read_deductions(file: SourceFile, season: int) -> list[DeductionRow]:
+    tables = _decode(file.stream.read(), _Standings).tables
+    entries = [entry for table in tables[:1] for entry in table.entries]
+    return file.each(entries, partial(_deduction, season))
+
+
+def _deduction(season: int, content: msgspec.Raw) -> DeductionRow:
+    """The points by which a club is short of its wins and draws."""
+    entry = _decode(content, _Entry)
+    totals = entry.overall
+    lost = int(POINTS[WIN] * totals.won + POINTS[DRAW] * totals.drawn - totals.points)
+    if not 0 <= lost <= LARGEST_DEDUCTION:
+        raise FormatError(f"gives {entry.team.name[:40]} points that their results do not explain")
+    return DeductionRow(season, canonical(entry.team.name), lost)
+
+
+def read_sheets(file: SourceFile, season: int, match_id: str) -> Iterator[TeamSheetRow]:
     """Each side's XI; until it is announced the lists are empty."""
-    sheets = _decode(file, _Sheets)
+    sheets = _decode(file.stream.read(), _Sheets)
     for is_home, sheet in ((True, sheets.home_team), (False, sheets.away_team)):
         shape = sheet.formation or _Shape()
         players = {player.id: player for player in sheet.players}
@@ -225,7 +232,7 @@ def read_sheets(file: IO[bytes], match: FeedMatchRow) -> Iterator[TeamSheetRow]:
         if len(codes) == len(set(codes)) == 11:
             starters = [_player(players.get(code, _Player(code))) for code in codes]
             formation = FORMATIONS.get(shape.formation or "") if placed else None
-            yield TeamSheetRow(match.season, match.home, match.away, is_home, formation, starters)
+            yield TeamSheetRow(season, match_id, is_home, formation, starters)
 
 
 def _player(player: _Player) -> Player:
@@ -234,8 +241,8 @@ def _player(player: _Player) -> Player:
     return Player(player.id, name, full_name or name, LINES.get(player.position.lower()))
 
 
-def _decode(file: IO[bytes], kind: type[T]) -> T:
+def _decode(content: bytes | msgspec.Raw, kind: type[T]) -> T:
     try:
-        return msgspec.json.decode(file.read(), type=kind, strict=False)
+        return msgspec.json.decode(content, type=kind, strict=False)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise FormatError(f"is not as expected ({error})") from error

@@ -1,22 +1,42 @@
-"""The warehouse's tables: each source's facts, checked and renamed but not yet joined."""
+"""The neutral rows that every source writes: its facts, checked and renamed but not yet joined."""
 
 from datetime import datetime
-from typing import ClassVar
 
 import msgspec
 
 from inference.football.formations import Formation
-from inference.football.records import Appearance, Line, Market, Player, PlayerStatus
+from inference.football.records import Appearance, Line, Market, MatchStatus, Player, PlayerStatus
 
-VERSION = 1  # Raise it when a table, or what a source puts in one, changes.
-LATEST = 0  # The gameweek under which a season's newest registrations are kept.
+VERSION = 2  # Raise it when a row, or what a source puts in one, changes.
+LATEST = 0  # The gameweek of a season's own files, which are rewritten as it goes on.
+NO_SEASON = 0  # For a file or a row that spans seasons.
+
+
+class Visit(msgspec.Struct, frozen=True):
+    """The last answer about one of a source's files."""
+
+    url: str
+    source: str
+    season: int
+    at: datetime
+    was_found: bool = True
+    tag: str | None = None
+    faults: tuple[str, ...] = ()  # What was wrong in the parts of it that were set aside.
+    was_altered: bool = False  # Its rows differed from those of the visit before.
+
+
+class SourceStatus(msgspec.Struct, frozen=True):
+    """How a source has fared, for `!status`."""
+
+    name: str
+    last_success: datetime | None = None  # None until all of its files have been read.
+    last_change: datetime | None = None
+    changed: bool = False  # In the last attempt.
+    failures: int = 0  # Attempts in a row, up to the last, that have failed.
 
 
 class Row(msgspec.Struct, array_like=True, frozen=True, gc=False):
-    """A row, which its first `key_length` fields identify."""
-
-    table: ClassVar[str]
-    key_length: ClassVar[int]
+    season: int
 
 
 class SideFigures(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -30,50 +50,44 @@ class SideFigures(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     possession: float | None = None
 
 
-class ResultRow(Row, frozen=True):
-    """A match from football-data.co.uk."""
+class MatchRow(Row, frozen=True):
+    """What one source says of one match."""
 
-    table = "results"
-    key_length = 3
-    season: int
+    competition: str | None  # None for one that we do not know.
     home: str
     away: str
-    division: int
-    kickoff: datetime
-    has_time: bool
-    tallies: tuple[SideFigures, SideFigures]
-    pre_match: Market | None
-    closing: Market | None
+    kickoff: datetime | None
+    status: MatchStatus
+    figures: tuple[SideFigures, SideFigures] | None = None  # Only once it has finished.
+    gameweek: int | None = None
+    match_id: str = ""  # The source's own, which its other rows use.
+    club_codes: tuple[int | None, int | None] = (None, None)  # Those of its `ClubRow`s.
+    has_time: bool = True
+    pre_match: Market | None = None
+    closing: Market | None = None
 
 
 class ClubRow(Row, frozen=True):
-    table = "teams"
-    key_length = 2
-    season: int
     code: int
     club: str
 
 
-class PlayerRow(Row, frozen=True):
-    """A player under the fantasy game's id, which is his for one season."""
+class DeductionRow(Row, frozen=True):
+    club: str
+    points: int
 
-    table = "people"
-    key_length = 2
-    season: int
+
+class PlayerRow(Row, frozen=True):
+    """A player as the fantasy game lists him in a gameweek; its id is his for one season."""
+
     fantasy_id: int
     code: int
     first_name: str
     second_name: str
     web_name: str
     line: Line
-
-
-class RegistrationRow(Row, frozen=True):
-    table = "registrations"
-    key_length = 2
-    season: int
-    gameweek: int
-    teams: dict[int, int]  # By fantasy id.
+    club_code: int | None = None
+    gameweek: int = LATEST
 
 
 class PlayerNews(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -87,38 +101,16 @@ class PlayerNews(msgspec.Struct, array_like=True, frozen=True, gc=False):
 
 
 class TeamNewsRow(Row, frozen=True):
-    """Every player's availability, as saved after a gameweek."""
+    """Every player's availability, as it stands from one gameweek's deadline to the next."""
 
-    table = "bulletins"
-    key_length = 2
-    season: int
     gameweek: int
     is_rebuilt: bool  # Written weeks later, with that later day's news and signings.
     players: list[PlayerNews]
 
 
-class GameRow(Row, frozen=True):
-    """A league or cup match from FPL-Core; a club outside the league has no team code."""
-
-    table = "games"
-    key_length = 2
-    season: int
-    match_id: str
-    is_league: bool
-    gameweek: int | None
-    home_team: int | None
-    away_team: int | None
-    kickoff: datetime | None
-    is_postponed: bool
-    tallies: tuple[SideFigures, SideFigures] | None  # Only once it has finished.
-
-
 class PerformanceRow(Row, frozen=True):
-    """A player's part in a `Game`."""
+    """A player's part in a match."""
 
-    table = "performances"
-    key_length = 3
-    season: int
     match_id: str
     fantasy_id: int
     minutes: int
@@ -127,11 +119,8 @@ class PerformanceRow(Row, frozen=True):
 
 
 class SelectionRow(Row, frozen=True):
-    """FPL-Core's line-up for one side of a `Game`, in fantasy ids."""
+    """One side's line-up, in fantasy ids."""
 
-    table = "selections"
-    key_length = 3
-    season: int
     match_id: str
     is_home: bool
     formation: Formation | None
@@ -139,12 +128,18 @@ class SelectionRow(Row, frozen=True):
     bench: list[int]
 
 
-class AppearancesRow(Row, frozen=True):
-    """Understat's account of one side, in its own player ids."""
+class TeamSheetRow(Row, frozen=True):
+    """One side's XI as it was announced."""
 
-    table = "rosters"
-    key_length = 4
-    season: int
+    match_id: str
+    is_home: bool
+    formation: Formation | None
+    starters: list[Player]  # In the order of the formation's slots.
+
+
+class AppearancesRow(Row, frozen=True):
+    """All who played for one side, in Understat's ids."""
+
     home: str
     away: str
     is_home: bool
@@ -153,11 +148,8 @@ class AppearancesRow(Row, frozen=True):
 
 
 class MatchLogRow(Row, frozen=True):
-    """One side's entry in FBref's match logs."""
+    """One side's possession and coarse formation."""
 
-    table = "logs"
-    key_length = 4
-    season: int
     home: str
     away: str
     is_home: bool
@@ -166,8 +158,6 @@ class MatchLogRow(Row, frozen=True):
 
 
 class PlayerIdRow(Row, frozen=True):
-    table = "identities"
-    key_length = 1
     code: int
     understat: int | None
     fbref: str | None
@@ -175,67 +165,10 @@ class PlayerIdRow(Row, frozen=True):
 
 
 class SeasonTotalsRow(Row, frozen=True):
-    """FBref's totals for one player in one league season."""
+    """One player's totals in one league season, under FBref's id."""
 
-    table = "campaigns"
-    key_length = 3
-    season: int
     league: str
     fbref: str
     line: Line
     minutes: int
     statistics: dict[str, float]
-
-
-class FeedMatchRow(Row, frozen=True):
-    """A match as the Premier League lists it."""
-
-    table = "feed_matches"
-    key_length = 3
-    season: int
-    home: str
-    away: str
-    match_id: int
-    gameweek: int | None
-    kickoff: datetime | None
-    is_postponed: bool
-    tallies: tuple[SideFigures, SideFigures] | None  # Only once it has finished.
-
-
-class TeamSheetRow(Row, frozen=True):
-    """One side's XI as the Premier League announced it."""
-
-    table = "feed_sheets"
-    key_length = 4
-    season: int
-    home: str
-    away: str
-    is_home: bool
-    formation: Formation | None
-    starters: list[Player]  # In the order of the formation's slots.
-
-
-class Visit(Row, frozen=True):
-    """Our last request for an address."""
-
-    table = "visits"
-    key_length = 1
-    url: str
-    at: datetime
-    was_found: bool
-    tag: str | None
-
-
-class SourceStatus(Row, frozen=True):
-    """How a source has fared, for `!status`."""
-
-    table = "sources"
-    key_length = 1
-    name: str
-    last_success: datetime | None  # None if it has never had anything for us.
-    last_change: datetime | None
-    changed: bool  # In the last attempt.
-    failures: int  # Attempts in a row, up to the last, that have failed.
-
-
-TABLES = tuple(Row.__subclasses__())

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from inference.football.clubs import CLUBS, canonical
 from inference.football.formations import Formation, Spot
@@ -11,7 +11,8 @@ from inference.football.records import Appearance, Line
 from training.fetch import MEGABYTE
 from training.sources import fpl_core
 from training.sources.collector import Collector
-from training.sources.reading import CsvLine, FormatError, parse_csv, read_archive
+from training.sources.fpl_files import NAME_COLUMNS
+from training.sources.reading import CsvLine, FormatError, SourceFile, read_archive
 from training.sources.tables import AppearancesRow, PlayerRow
 
 NAME = "Understat"
@@ -33,7 +34,17 @@ STATISTICS = {
     "xa": "xA",
     "chances_created": "key_passes",
 }
-REQUIRED = ("season", "date", "h_team", "a_team", "roster_id", "position", "time")
+REQUIRED = (
+    "season",
+    "date",
+    "h_team",
+    "a_team",
+    "roster_id",
+    "position",
+    "time",
+    *STATISTICS.values(),
+)
+PLAYER_COLUMNS = ("id", "code", "element_type", *NAME_COLUMNS)
 LINES = {"1": Line.KEEPER, "2": Line.DEFENCE, "3": Line.MIDFIELD, "4": Line.ATTACK}
 
 # Understat's names for each formation's outfield slots, in the slots' order.
@@ -87,16 +98,16 @@ class UnderstatLine(NamedTuple):
 
 
 def collect(collector: Collector) -> None:
-    collector.pull_pinned(ADDRESS, read_rosters, MAX_BYTES)
+    collector.pull_pinned(ADDRESS, read_appearances, MAX_BYTES)
 
 
-def read_rosters(file: IO[bytes]) -> Iterator[PlayerRow | AppearancesRow]:
+def read_appearances(file: SourceFile) -> Iterator[PlayerRow | AppearancesRow]:
     ties: dict[UnderstatMatch, dict[int, UnderstatLine]] = defaultdict(dict)
-    for member, text in read_archive(file, MEMBERS):
+    for member, text in read_archive(file.stream, MEMBERS):
         if member["player"]:
-            _gather(ties, int(member["player"]), text)
+            _gather(ties, int(member["player"]), file.parse_csv(text, REQUIRED))
         elif int(member["season"]) < fpl_core.FIRST_SEASON:
-            yield from _people(text, int(member["season"]))
+            yield from _people(file.parse_csv(text, PLAYER_COLUMNS), int(member["season"]))
     if not ties:
         raise FormatError("holds no player's matches")
     threat: dict[int, tuple[float, float]] = defaultdict(lambda: (PRIOR_THREAT, PRIOR_MINUTES))
@@ -107,20 +118,21 @@ def read_rosters(file: IO[bytes]) -> Iterator[PlayerRow | AppearancesRow]:
             created = part.statistics["xg"] + part.statistics["xa"]
             threat[part.player] = MEMORY * total + created, MEMORY * minutes + part.minutes
         if tie.season >= FIRST_SEASON:
-            yield from _rosters(tie, parts, threat)
+            yield from _sides(tie, parts, threat)
 
 
-def _people(text: str, season: int) -> Iterator[PlayerRow]:
-    names = ("first_name", "second_name", "web_name")
-    for record in parse_csv(text, ("id", "code", "element_type", *names)):
-        first, second, web = map(record.text, names)
+def _people(lines: Sequence[CsvLine], season: int) -> Iterator[PlayerRow]:
+    for record in lines:
+        first, second, web = map(record.text, NAME_COLUMNS)
         line = record.choice("element_type", LINES)
         yield PlayerRow(season, record.whole("id"), record.whole("code"), first, second, web, line)
 
 
-def _gather(ties: dict[UnderstatMatch, dict[int, UnderstatLine]], player: int, text: str) -> None:
+def _gather(
+    ties: dict[UnderstatMatch, dict[int, UnderstatLine]], player: int, lines: Sequence[CsvLine]
+) -> None:
     """Adds a career's Premier League matches, which later seasons' folders repeat."""
-    for record in parse_csv(text, (*REQUIRED, *STATISTICS.values())):
+    for record in lines:
         home = canonical(record.text("h_team"))
         is_abroad = home in CLUBS and CLUBS[home].country != "England"
         if is_abroad or (season := record.whole("season")) < FIRST_SEASON - 1:
@@ -138,7 +150,7 @@ def _part(record: CsvLine, player: int) -> UnderstatLine:
     return UnderstatLine(record.whole("roster_id"), player, position, record.whole("time"), totals)
 
 
-def _rosters(
+def _sides(
     tie: UnderstatMatch, parts: Sequence[UnderstatLine], threat: Mapping[int, tuple[float, float]]
 ) -> Iterator[AppearancesRow]:
     """Both sides of a match whose 22 starters we have: the home side's rows come first."""

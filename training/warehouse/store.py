@@ -1,30 +1,37 @@
-"""The warehouse's SQLite file. Rows are added or corrected in whole transactions, never deleted."""
+"""The warehouse's SQLite file: the rows that each source's files hold now.
+
+A file's rows are written and read together, so each kind and season of them is one JSON value.
+"""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+import zlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
-from functools import cache
-from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
-from msgspec import inspect
 
 from inference.errors import TouchlineError
-from training.sources.tables import TABLES, VERSION, Row
+from training.sources.tables import VERSION, Row, SourceStatus, Visit
 
 R = TypeVar("R", bound=Row)
 
+WAREHOUSE = "warehouse.db"
 BUSY_SECONDS = 30
-PLAIN_COLUMNS: dict[type, type] = {
-    inspect.BoolType: int,
-    inspect.IntType: int,
-    inspect.FloatType: float,
-    inspect.StrType: str,
-    inspect.EnumType: str,
-    inspect.DateTimeType: str,
-}
+SCHEMA = f"""
+    BEGIN;
+    CREATE TABLE sources (name TEXT PRIMARY KEY, status BLOB);
+    CREATE TABLE files (url TEXT PRIMARY KEY, visit BLOB);
+    CREATE TABLE contents (
+        url TEXT, kind TEXT, season INTEGER, checksum INTEGER, rows BLOB,
+        PRIMARY KEY (kind, season, url)
+    );
+    CREATE INDEX contents_by_file ON contents (url);
+    PRAGMA user_version = {VERSION};
+    COMMIT;
+"""
 MACHINE_FAULTS = {
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
@@ -32,7 +39,6 @@ MACHINE_FAULTS = {
     sqlite3.SQLITE_IOERR,
     sqlite3.SQLITE_READONLY,
 }
-WAREHOUSE = "warehouse.db"
 
 
 class WarehouseError(TouchlineError):
@@ -45,60 +51,94 @@ class UnusableWarehouseError(WarehouseError):
 
 class Warehouse:
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self.connection = connection
+        self._connection = connection
 
-    def rows(self, kind: type[R], *key: int) -> list[R]:
-        """A table's rows in the order of their key, or those whose key starts as given."""
-        columns = _columns(kind)
-        cells = ", ".join(f"json({name})" if sort is dict else name for name, sort in columns)
-        matching = " AND ".join(f"{name} = ?" for name, _ in columns[: len(key)]) or "TRUE"
-        query = f"SELECT json_array({cells}) FROM {kind.table} WHERE {matching}"
-        found = self.connection.execute(f"{query} ORDER BY {_key(kind)}", key)
-        decode = msgspec.json.Decoder(kind, strict=False).decode
-        return [decode(text) for (text,) in found]
+    def rows(self, kind: type[R], season: int | None = None) -> list[R]:
+        return [row for _, row in self.rows_with_visits(kind, season)]
+
+    def rows_with_visits(self, kind: type[R], season: int | None) -> Iterator[tuple[Visit, R]]:
+        """Each row with the last visit to its file, in an order that no sync's order affects."""
+        found = self._connection.execute(
+            "SELECT visit, rows FROM contents JOIN files USING (url) "
+            "WHERE kind = ? AND season = coalesce(?, season) ORDER BY season, url",
+            (kind.__name__, season),
+        )
+        decode = msgspec.json.Decoder(list[kind]).decode  # type: ignore[valid-type]
+        for visit_text, rows_text in found:
+            visit = msgspec.json.decode(visit_text, type=Visit)
+            yield from ((visit, row) for row in decode(rows_text))
 
     def seasons(self, *kinds: type[Row]) -> list[int]:
-        query = " UNION ".join(f"SELECT DISTINCT season FROM {kind.table}" for kind in kinds)
-        return sorted(int(season) for (season,) in self.connection.execute(query))
+        names = {kind.__name__ for kind in kinds}
+        found = self._connection.execute("SELECT DISTINCT kind, season FROM contents")
+        return sorted({season for name, season in found if name in names})
 
-    def save(self, rows: Iterable[Row]) -> set[type[Row]]:
-        """Stores all of the rows or none, and says which tables changed.
+    def visits(self) -> list[Visit]:
+        found = self._connection.execute("SELECT visit FROM files ORDER BY url")
+        return [msgspec.json.decode(text, type=Visit) for (text,) in found]
 
-        None, like a key that a mapping lacks, means "not known" and replaces no stored value.
-        """
-        changed = set()
-        with self.connection:
-            for kind, group in groupby(rows, type):
-                if self.connection.executemany(_upsert(kind), map(_cells, group)).rowcount:
-                    changed.add(kind)
+    def statuses(self) -> list[SourceStatus]:
+        found = self._connection.execute("SELECT status FROM sources ORDER BY name")
+        return [msgspec.json.decode(text, type=SourceStatus) for (text,) in found]
+
+    def replace(self, visit: Visit, rows: Iterable[Row]) -> bool:
+        """Puts these rows in the place of all that the file held, and says whether they differ."""
+        groups = defaultdict(list)
+        for row in rows:
+            groups[type(row).__name__, row.season].append(row)
+        new = {(*key, msgspec.json.encode(group)) for key, group in groups.items()}
+        query = "SELECT kind, season, rows FROM contents WHERE url = ?"
+        changed = new != set(self._connection.execute(query, [visit.url]))
+        with self._connection:
+            self._save_visits([visit])
+            if changed:
+                self._connection.execute("DELETE FROM contents WHERE url = ?", [visit.url])
+                self._connection.executemany(
+                    "INSERT INTO contents VALUES (?, ?, ?, ?, ?)",
+                    [(visit.url, kind, year, zlib.crc32(text), text) for kind, year, text in new],
+                )
         return changed
 
+    def forget(self, urls: Collection[str]) -> bool:
+        """Removes files, and says whether any row went with them."""
+        keys = [(url,) for url in urls]
+        with self._connection:
+            self._connection.executemany("DELETE FROM files WHERE url = ?", keys)
+            gone = self._connection.executemany("DELETE FROM contents WHERE url = ?", keys)
+        return gone.rowcount > 0
+
+    def save_status(self, status: SourceStatus, visits: Iterable[Visit]) -> None:
+        """Ends a source's sync, with its visits that changed no row."""
+        with self._connection:
+            self._save_visits(visits)
+            cells = status.name, msgspec.json.encode(status)
+            self._connection.execute("REPLACE INTO sources VALUES (?, ?)", cells)
+
     def check(self) -> None:
-        """Raises unless every page of the file, and every table, is in order."""
-        (verdict,) = self.connection.execute("PRAGMA quick_check(1)").fetchone()
+        """Raises unless every page of the file, and all that they hold, is in order."""
+        (verdict,) = self._connection.execute("PRAGMA quick_check(1)").fetchone()
         if verdict != "ok":
             raise sqlite3.DatabaseError(verdict)
-        for kind in TABLES:
-            tests = (
-                f"NOT json_valid(coalesce({name}, 0))"
-                if sort is dict
-                else f"typeof({name}) = 'blob'"
-                for name, sort in _columns(kind)
-            )
-            query = f"SELECT 1 FROM {kind.table} WHERE {' OR '.join(tests)}"
-            if self.connection.execute(query).fetchone():
-                raise sqlite3.DatabaseError(f"a row of {kind.table} is garbled")
+        self.visits()
+        self.statuses()
+        query = "SELECT checksum, CAST(rows AS BLOB) FROM contents"
+        if any(zlib.crc32(text or b"") != crc for crc, text in self._connection.execute(query)):
+            raise sqlite3.DatabaseError("some rows are garbled")
+
+    def _save_visits(self, visits: Iterable[Visit]) -> None:
+        cells = [(visit.url, msgspec.json.encode(visit)) for visit in visits]
+        self._connection.executemany("REPLACE INTO files VALUES (?, ?)", cells)
 
 
 @contextmanager
-def open_warehouse(path: Path, *, snapshot: bool = False) -> Iterator[Warehouse]:
-    """An existing warehouse; a snapshot sees none of what is saved while it is open."""
+def open_warehouse(path: Path, *, frozen: bool = False) -> Iterator[Warehouse]:
+    """An existing warehouse; a frozen one sees none of what is saved while it is open."""
     if not path.is_file():
         raise UnusableWarehouseError(f"There is no football data at {path}: run `touchline sync`.")
     # Even a reader needs write access, to roll back what a killed sync left half done.
     address = f"{path.resolve().as_uri()}?mode=rw"
     with _explained(path), closing(sqlite3.connect(address, BUSY_SECONDS, uri=True)) as connection:
-        if snapshot:
+        if frozen:
             connection.execute("BEGIN")
         _check_version(path, connection.execute("PRAGMA user_version").fetchone()[0])
         yield Warehouse(connection)
@@ -106,16 +146,11 @@ def open_warehouse(path: Path, *, snapshot: bool = False) -> Iterator[Warehouse]
 
 def create_warehouse(path: Path) -> None:
     """Puts an empty warehouse in the place of whatever is at `path`."""
-    import sqlite_utils  # It loads pandas, which readers do without.
-
     with _explained(path):
         for stale in (path, path.with_name(f"{path.name}-journal")):
             stale.unlink(missing_ok=True)
-        with closing(sqlite_utils.Database(path)) as database, database.atomic():
-            for kind in TABLES:
-                key = kind.__struct_fields__[: kind.key_length]
-                database.create_table(kind.table, dict(_columns(kind)), pk=key)
-            database.execute(f"PRAGMA user_version = {VERSION}")
+        with closing(sqlite3.connect(path)) as connection:
+            connection.executescript(SCHEMA)
 
 
 def _check_version(path: Path, version: int) -> None:
@@ -132,7 +167,7 @@ def _check_version(path: Path, version: int) -> None:
 def _explained(path: Path) -> Iterator[None]:
     try:
         yield
-    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+    except (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError) as error:
         primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if primary_code in MACHINE_FAULTS:
             raise WarehouseError(f"{path} could not be used: {error}.") from error
@@ -141,45 +176,3 @@ def _explained(path: Path) -> Iterator[None]:
         ) from error
     except OSError as error:
         raise WarehouseError(f"{path} could not be used: {error.strerror}.") from error
-
-
-@cache
-def _columns(kind: type[Row]) -> list[tuple[str, type]]:
-    """Each field's column type; anything nested is `dict`, which is stored as JSON."""
-    fields = msgspec.structs.fields(kind)
-    return [(field.name, PLAIN_COLUMNS.get(type(_type_of(field)), dict)) for field in fields]
-
-
-def _type_of(field: msgspec.structs.FieldInfo) -> inspect.Type:
-    """Its type when it is not None."""
-    sort = inspect.type_info(field.type)
-    return sort.types[0] if isinstance(sort, inspect.UnionType) else sort
-
-
-def _key(kind: type[Row]) -> str:
-    return ", ".join(kind.__struct_fields__[: kind.key_length])
-
-
-def _upsert(kind: type[Row]) -> str:
-    facts = kind.__struct_fields__[kind.key_length :]
-    stored = ", ".join(facts)
-    merged = ", ".join(map(_merged, msgspec.structs.fields(kind)[kind.key_length :]))
-    marks = ", ".join("?" for _ in kind.__struct_fields__)
-    return (
-        f"INSERT INTO {kind.table} VALUES ({marks}) ON CONFLICT ({_key(kind)}) "
-        f"DO UPDATE SET ({stored}) = ({merged}) WHERE ({stored}) IS NOT ({merged})"
-    )
-
-
-def _merged(field: msgspec.structs.FieldInfo) -> str:
-    name = field.name
-    if isinstance(_type_of(field), inspect.DictType):
-        return f"coalesce(json_patch({name}, excluded.{name}), excluded.{name}, {name})"
-    return f"coalesce(excluded.{name}, {name})"
-
-
-def _cells(row: Row) -> list[object]:
-    return [
-        msgspec.json.encode(cell).decode() if isinstance(cell, list | tuple | dict) else cell
-        for cell in msgspec.to_builtins(row)
-    ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -21,10 +21,11 @@ from training.sources import (
     premier_league,
     understat,
 )
-from training.sources.collector import Collector, RowStore
-from training.sources.tables import FeedMatchRow, SourceStatus
+from training.sources.collector import Collector
+from training.sources.tables import MatchRow, SourceStatus
 from training.warehouse.store import (
     UnusableWarehouseError,
+    Warehouse,
     WarehouseError,
     create_warehouse,
     open_warehouse,
@@ -39,6 +40,7 @@ class Source(Protocol):
 
 LIVE: tuple[Source, ...] = (fpl_core, football_data, premier_league)
 HISTORY: tuple[Source, ...] = (understat, id_map, fbref_logs, fbref_players)
+OVERDUE = timedelta(minutes=30)  # With no XIs this near kick-off, a match may be off.
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,28 +92,39 @@ def sync(
                     continue
                 progress = partial(on_progress, source.NAME)
                 ask_all = thorough or fetcher.folder is not None
-                collector = Collector(fetcher, warehouse, now, live_since or 0, ask_all, progress)
+                collector = Collector(
+                    source.NAME, fetcher, warehouse, now, live_since or 0, ask_all, progress
+                )
                 progress(0)
-                reports.append(_run(source.NAME, partial(_collect, source), collector))
+                reports.append(_run(partial(_collect, source), collector, warehouse))
                 progress(1)
     return SyncReport(tuple(reports), rebuilt)
 
 
-def poll_team_sheets(
+def poll_feed(
     path: Path, fetcher: Fetcher, now: datetime, fixtures: Collection[Fixture]
 ) -> SourceReport:
-    """Asks the Premier League feed about these fixtures' XIs only: one request for each."""
-
-    def poll(collector: Collector) -> None:
-        for season in {fixture.season for fixture in fixtures}:
-            wanted = {(fixture.home, fixture.away) for fixture in fixtures}
-            if len(_feed_matches(collector.warehouse, season, wanted)) < len(wanted):
-                premier_league.collect_matches(collector, season)
-            matches = _feed_matches(collector.warehouse, season, wanted)
-            premier_league.collect_sheets(collector, season, matches)
-
+    """Asks the Premier League feed about these fixtures only: their XIs, and then their status."""
     with open_warehouse(path) as warehouse:
-        return _run(premier_league.NAME, poll, Collector(fetcher, warehouse, now))
+        collector = Collector(premier_league.NAME, fetcher, warehouse, now)
+        return _run(partial(_poll, fixtures, now), collector, warehouse)
+
+
+def _poll(fixtures: Collection[Fixture], now: datetime, collector: Collector) -> None:
+    for season in {fixture.season for fixture in fixtures}:
+        listed = {(row.home, row.away) for row in collector.rows(MatchRow, season)}
+        if any(
+            (each.home, each.away) not in listed or (each.kickoff and each.kickoff - OVERDUE <= now)
+            for each in fixtures
+        ):
+            premier_league.collect_matches(collector, season)
+        wanted = {
+            (each.home, each.away) for each in fixtures if not (each.home_sheet and each.away_sheet)
+        }
+        rows = collector.rows(MatchRow, season)
+        premier_league.collect_sheets(
+            collector, [row for row in rows if (row.home, row.away) in wanted]
+        )
 
 
 def source_statuses(path: Path) -> list[SourceStatus]:
@@ -119,14 +132,7 @@ def source_statuses(path: Path) -> list[SourceStatus]:
     if not path.exists():
         return []
     with open_warehouse(path) as warehouse:
-        return warehouse.rows(SourceStatus)
-
-
-def _feed_matches(
-    warehouse: RowStore, season: int, wanted: Collection[tuple[str, str]]
-) -> list[FeedMatchRow]:
-    matches = warehouse.rows(FeedMatchRow, season)
-    return [match for match in matches if (match.home, match.away) in wanted]
+        return warehouse.statuses()
 
 
 @contextmanager
@@ -155,27 +161,32 @@ def _prepare(path: Path) -> bool:
 
 def _collect(source: Source, collector: Collector) -> None:
     source.collect(collector)
+    collector.drop_the_rest()
     # Only the season now starting can be unpublished, and mirrors do not carry the feed.
     is_due = source is not premier_league and collector.since < collector.season
     if is_due and collector.missing and not collector.found and not collector.problems:
         raise SourceError(f"None of its files was found, such as {collector.missing[0]}.")
 
 
-def _run(name: str, collect: Callable[[Collector], None], collector: Collector) -> SourceReport:
+def _run(
+    collect: Callable[[Collector], None], collector: Collector, warehouse: Warehouse
+) -> SourceReport:
     requests_before = collector.fetcher.requests
     try:
         collect(collector)
     except SourceError as error:
         collector.problems.append(str(error))
     report = SourceReport(
-        name,
+        collector.source,
         collector.changed,
         collector.found,
         collector.fetcher.requests - requests_before,
         _summary(collector.problems),
         tuple(collector.missing),
     )
-    collector.warehouse.save([*collector.unsaved, _status(report, collector)])
+    statuses = {status.name: status for status in warehouse.statuses()}
+    last = statuses.get(report.name, SourceStatus(report.name))
+    warehouse.save_status(_status(report, last, collector.now), collector.unsaved)
     return report
 
 
@@ -185,14 +196,15 @@ def _summary(problems: list[str]) -> str | None:
     return problems[0] if problems else None
 
 
-def _status(report: SourceReport, collector: Collector) -> SourceStatus:
-    """The new status; the warehouse keeps the stored value wherever this one has None."""
-    now = collector.now
-    failures = {status.name: status.failures for status in collector.warehouse.rows(SourceStatus)}
+def _status(report: SourceReport, last: SourceStatus, now: datetime) -> SourceStatus:
+    def latest(happened: bool, before: datetime | None) -> datetime | None:
+        """A moment after now was written by a clock that was wrong."""
+        return now if happened else before and min(before, now)
+
     return SourceStatus(
         report.name,
-        last_success=now if report.published and not report.error else None,
-        last_change=now if report.changed else None,
+        last_success=latest(report.published and not report.error, last.last_success),
+        last_change=latest(report.changed, last.last_change),
         changed=report.changed,
-        failures=failures.get(report.name, 0) + 1 if report.error else 0,
+        failures=last.failures + 1 if report.error else 0,
     )

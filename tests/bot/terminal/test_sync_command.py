@@ -23,7 +23,7 @@ def folder(tmp_path, monkeypatch):
 def test_it_says_what_was_new_and_names_what_failed(folder):
     first = run()
     assert (first.exit_code, first.stdout.count("updated")) == (0, 7)
-    path_of(folder, football_data.address(2026, 1)).write_text("<html>")
+    path_of(folder, football_data.address(2026)).write_text("<html>")
     second = run()
     assert (second.exit_code, second.stdout.count("nothing new")) == (1, 6)
     assert "football-data.co.uk: " in second.stderr and "web page" in second.stderr

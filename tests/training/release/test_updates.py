@@ -5,6 +5,8 @@
 import itertools
 import math
 import shutil
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -59,9 +61,8 @@ def test_next_august_needs_no_new_release(folder):
 def test_a_season_that_starts_without_squads_is_a_problem_but_is_served(folder):
     folder.leave_the_starter().move_to(AUGUST + timedelta(weeks=3))
     shutil.rmtree(path_of(folder.mirror, fpl_core.address(2027, "teams")).parent)
-    assert folder.update().problems == [
-        "2027-28 has begun, but no source has its clubs and squads yet."
-    ]
+    (problem,) = folder.update().problems
+    assert problem.startswith("2027-28 has begun, but no source has its clubs and squads yet.")
     predictor = folder.predictor()
     assert predictor.season == 2027 and len(predictor.clubs) == 4
     assert len(predictor.squad("Tottenham")) >= 11
@@ -79,7 +80,7 @@ def test_nothing_new_confirms_the_fixtures_and_a_correction_is_folded_in(synced)
         for row, column in itertools.product(rows, ["Avg", "AvgC"]):
             row |= {f"{column}H": 9, f"{column}D": 5, f"{column}A": 1.35}
 
-    edit_csv(path_of(synced.mirror, football_data.address(2026, 1)), lengthen_home_odds)
+    edit_csv(path_of(synced.mirror, football_data.address(2026)), lengthen_home_odds)
     synced.update()
     assert chances(synced) != before
 
@@ -94,6 +95,35 @@ def test_a_poll_reports_a_failing_match_list_and_still_reads_the_xis(folder):
         (problem,) = updates.poll(folder.home, fetcher, folder.now, [fixture]).problems
     assert "v2/matches is not as expected" in problem
     assert folder.predictor().upcoming(folder.now)[0].home_sheet
+
+
+def test_blank_kickoffs_leave_the_served_dates_as_they_were(folder):
+    folder.leave_the_starter().move_to(TODAY).update(feed=False)
+    before = folder.predictor().fixtures
+    for gameweek in (5, 6):
+        path = path_of(folder.mirror, fpl_core.league_address(2026, gameweek, "matches"))
+        edit_csv(path, lambda rows: [row.update(kickoff_time="") for row in rows])
+    (problem,) = folder.update(feed=False).problems
+    assert "gives no kick-off for 4 matches" in problem
+    assert folder.predictor().fixtures == before
+
+
+def test_a_source_that_has_stopped_is_a_warning_and_no_failure(synced):
+    synced.now += timedelta(weeks=9)
+    update = synced.update()
+    assert not update.failures
+    assert update.receipt.stalled.keys() == {fpl_core.NAME, football_data.NAME, premier_league.NAME}
+    assert "FPL-Core-Insights answers, but has added no result" in " ".join(update.problems)
+
+
+def test_a_poll_rebuilds_a_warehouse_that_is_out_of_date(synced):
+    before = synced.predictor().fixtures
+    with closing(sqlite3.connect(synced.home / WAREHOUSE)) as connection:
+        connection.execute("PRAGMA user_version = 1")
+    assert refresh(synced.home).shortfall and synced.predictor().fixtures == before
+    with Fetcher(str(synced.mirror), offline=True) as fetcher:
+        assert not updates.poll(synced.home, fetcher, TODAY, before[-1:]).problems
+    assert synced.predictor().fixtures == before
 
 
 def test_fixtures_are_not_confirmed_by_sources_that_have_gone(synced):

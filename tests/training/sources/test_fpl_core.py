@@ -4,11 +4,17 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.records import Line, PlayerStatus
-from tests.support.layouts import fantasy_id, match_id, path_of
+from tests.support.layouts import edit_csv, fantasy_id, match_id, path_of
 from tests.support.league import CLUBS, League
+from tests.support.server import MirrorServer
 from tests.support.world import HOUR, World, fixture_for, match_for, xi_of
+from training.fetch import Fetcher
+from training.history import load_history
 from training.sources import football_data, fpl_core, fpl_files
+from training.sources.reading import SourceFile
+from training.warehouse.sync import sync
 
 LEAGUE = League(seasons=[2026], size=4)
 GAMES = LEAGUE.top_flight(2026)
@@ -18,7 +24,7 @@ FIRST, IN_PLAY, NEXT = GAMES[0], GAMES[1], GAMES[2]
 @pytest.fixture
 def world(tmp_path):
     world = World(tmp_path, LEAGUE, IN_PLAY.kickoff + HOUR)
-    path_of(world.mirror, football_data.address(2026, 1)).unlink()
+    path_of(world.mirror, football_data.address(2026)).unlink()
     return world
 
 
@@ -110,11 +116,10 @@ def test_a_shared_time_is_a_placeholder_except_on_the_last_day(world):
     assert {each.gameweek for each in world.history().fixtures if not each.time_is_set} == {5}
 
 
-@pytest.mark.parametrize("postpone", [set_row(0, kickoff_time=""), lambda rows: rows.pop(0)])
-def test_a_postponed_match_has_no_date_until_it_is_given_one(world, postpone):
+def test_a_postponed_match_has_no_date_until_it_is_given_one(world):
     world.history()
-    world.edit(2, "matches", postpone)
-    assert fixture_for(world.history(), NEXT).kickoff is None
+    world.edit(2, "matches", set_row(0, kickoff_time=""))
+    assert fixture_for(world.history(), NEXT).status == "postponed"
     new = {"match_id": match_id(NEXT), "kickoff_time": "2027-03-03T19:30:00"}
     new |= {"home_team": NEXT.home.club.code, "away_team": NEXT.away.club.code}
     world.edit(5, "matches", lambda rows: rows.append(rows[0] | new))
@@ -177,13 +182,76 @@ def test_a_later_seasons_line_stays_out_of_the_past(tmp_path):
     assert (history.players[code].line, last[code]) == (Line.DEFENCE, Line.ATTACK)
 
 
-def test_a_later_transfer_stays_out_of_the_summers_list(tmp_path):
-    world = World(tmp_path, LEAGUE, datetime(2026, 8, 1, tzinfo=UTC))
+def test_the_summers_list_stands_until_a_gameweek_has_one(tmp_path):
+    world = World(tmp_path, LEAGUE, datetime(2026, 8, 1, 9, tzinfo=UTC))
     (summer,) = world.history().squad_lists
+    assert summer.confirmed_at == datetime(2026, 8, 1, tzinfo=UTC)
     world.move_to(IN_PLAY.kickoff + HOUR)
-    latest = path_of(world.mirror, fpl_core.address(2026, "players"))
-    latest.write_text(latest.read_text("utf-8").replace(",1,Goalkeeper", ",2,Goalkeeper"), "utf-8")
-    assert world.history().squad_lists[0] == summer
+    world.gameweek_file(1, "playerstats").unlink()
+    assert [squads.listings for squads in world.history().squad_lists] == [summer.listings]
+
+
+def test_news_late_in_a_long_break_is_fetched_and_dated_that_day(world):
+    def sync_at(now):
+        with MirrorServer(world.mirror) as server, Fetcher(server.url, False) as fetcher:
+            sync(world.warehouse, fetcher, now, live_since=2026, feed=False)
+        return load_history(world.warehouse).squad_lists[-1]
+
+    world.move_to(IN_PLAY.kickoff + timedelta(days=15))
+    sync_at(world.now)
+    world.edit(1, "playerstats", set_row(0, status="i", news="Ankle injury"))
+    squads = sync_at(world.now + timedelta(days=1))
+    assert squads.listings[0].status is PlayerStatus.INJURED
+    assert squads.confirmed_at == datetime(2026, 9, 8, tzinfo=UTC)
+
+
+def test_a_list_is_not_confirmed_beyond_the_next_deadline(world):
+    world.move_to(NEXT.kickoff + timedelta(days=9))
+    first, second = world.history().squad_lists
+    assert first.confirmed_at.date() == NEXT.kickoff.date()
+    assert second.confirmed_at.date() == world.now.date()
+
+
+@pytest.mark.parametrize(
+    ("news", "day"),
+    [
+        ("Suspended until 17 Sep", datetime(2026, 9, 17, tzinfo=UTC)),
+        ("Knee injury - Expected back 03 Jan", datetime(2027, 1, 3, tzinfo=UTC)),
+        ("Knock - Expected back 15 Aug", datetime(2026, 8, 15, tzinfo=UTC)),
+        ("Knock - Expected back 31 Sep", None),
+        ("has joined Melchester on loan until January.", None),
+    ],
+)
+def test_a_return_date_is_read_from_the_news(world, news, day):
+    world.edit(1, "playerstats", set_row(0, status="i", news=news))
+    assert world.history().squad_lists[-1].listings[0].back_on == day
+
+
+@pytest.mark.parametrize(
+    ("name", "spoil"),
+    [
+        ("playerstats", set_row(0, status="?")),
+        ("playerstats", lambda rows: rows.pop(0)),
+        ("playerstats", lambda rows: [rows.pop() for _ in rows[5:]]),
+        ("players", list.clear),
+    ],
+)
+def test_bad_or_lost_rows_take_nobody_out_of_a_squad(world, name, spoil):
+    def squads():
+        return {(each.player, each.club) for each in world.history().squad_lists[-1].listings}
+
+    world.move_to(NEXT.kickoff + HOUR)
+    right = squads()
+    world.edit(2, name, spoil)
+    edit_csv(path_of(world.mirror, fpl_core.address(2026, "players")), list.clear)
+    assert squads() == right
+
+
+def test_a_midweek_tie_is_known_before_its_gameweek_begins(world):
+    wednesday = NEXT.kickoff - timedelta(days=3)
+    world.move_to(NEXT.kickoff - timedelta(days=1))
+    world.add_cup_tie(2, FIRST, wednesday)
+    assert [tie.kickoff for tie in world.history().cup_ties] == [wednesday, wednesday]
 
 
 def test_a_new_folder_without_fixtures_gives_no_squads(tmp_path):
@@ -214,11 +282,14 @@ def test_next_august_brings_a_club_never_seen(tmp_path):
 def test_recorded_rows_of_this_season_are_read(samples):
     folder = samples / "fpl-core-2026-27"
     with (folder / "fixtures.csv").open("rb") as file:
-        blank, to_come, in_play = fpl_files.read_games(file, 2026, league=True)
-    assert (blank.tallies[0].possession, to_come.tallies, in_play.tallies) == (None, None, None)
+        blank, to_come, in_play = fpl_files.read_matches(SourceFile(file), 2026, league=True)
+    assert (blank.figures[0].possession, to_come.figures, in_play.figures) == (None, None, None)
     with (folder / "playermatchstats.csv").open("rb") as file:
-        rows = list(fpl_files.read_performances(file, 2026, league=True))
+        rows = list(fpl_files.read_performances(SourceFile(file), 2026, league=True))
     assert rows[1].statistics["shots"] == 0 and "dribbles" not in rows[1].statistics
     assert (rows[-1].minutes, rows[-1].statistics) == (0, None)
     with (samples / "football-data-2026-27" / "E0.csv").open("rb") as file:
-        assert all(row.closing for row in list(football_data.read_results(file, 2026, 1)))
+        assert all(
+            row.closing
+            for row in football_data.read_results(SourceFile(file), 2026, PREMIER_LEAGUE)
+        )

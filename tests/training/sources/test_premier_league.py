@@ -10,7 +10,10 @@ from tests.support.world import HOUR, World, fixture_for, match_for, xi_of
 from training.fetch import Fetcher
 from training.history import load_history
 from training.sources import premier_league
-from training.warehouse.sync import poll_team_sheets, sync
+from training.sources.reading import SourceFile
+from training.sources.tables import MatchRow
+from training.warehouse.store import open_warehouse
+from training.warehouse.sync import poll_feed, sync
 
 LEAGUE = League(seasons=[2026], size=4)
 FIRST, NEXT = LEAGUE.top_flight(2026)[0], LEAGUE.top_flight(2026)[2]
@@ -37,7 +40,7 @@ def test_a_poll_asks_once_for_each_fixture(world):
     fixture = fixture_for(world.history(), NEXT)
     world.move_to(NEXT.kickoff - 50 * MINUTE)
     with MirrorServer(world.mirror) as server, Fetcher(server.url, False) as fetcher:
-        report = poll_team_sheets(world.warehouse, fetcher, world.now, [fixture])
+        report = poll_feed(world.warehouse, fetcher, world.now, [fixture])
     sheet = fixture_for(load_history(world.warehouse), NEXT).home_sheet
     assert (sheet.starters, sheet.formation) == (xi_of(NEXT.home), NEXT.home.formation)
     assert (report.changed, len(server.requests)) == (True, 1)
@@ -48,7 +51,7 @@ def test_a_poll_asks_once_for_each_fixture(world):
     [
         {"period": "Postponed"},
         {"period": "FullTime", "resultType": "AbandonedResult"},
-        {"season": "2000"},  # It is no longer in this season's list.
+        {"period": "Suspended"},
         {"kickoff": "2027-02-02 20:00:00"},
     ],
 )
@@ -65,9 +68,7 @@ def test_a_list_that_has_lost_many_matches_postpones_none(world):
     before = world.history()
     for game in LEAGUE.top_flight(2026)[-4:]:
         world.edit_feed(game, season="2000")
-    (failure,) = world.sync().failures
-    assert "has shrunk" in failure.error
-    assert load_history(world.warehouse) == before
+    assert world.history() == before
 
 
 def test_a_player_with_one_name_does_not_cost_the_xi(world):
@@ -80,7 +81,7 @@ def test_a_player_with_one_name_does_not_cost_the_xi(world):
 
 def test_a_feed_that_has_fallen_behind_no_longer_sets_the_time(world):
     world.history()
-    world.now += HOUR
+    world.now += 13 * HOUR
     world.edit(2, "matches", lambda rows: rows[0].update(kickoff_time="2026-12-01T20:00:00"))
     assert fixture_for(world.history(feed=False), NEXT).kickoff.month == 12
 
@@ -108,17 +109,30 @@ def test_switched_off_it_is_never_asked(world):
     assert not [request for request in server.requests if "pulselive" in request.path]
 
 
-def test_recorded_answers_are_read(samples):
+def test_recorded_answers_are_read(samples, world):
     folder = samples / "premier-league-api"
-    with (folder / "matches.finished.json").open("rb") as file:
-        (match,), cursor = premier_league.read_page(file, 2025)
-    assert cursor and match.kickoff == datetime(2025, 8, 15, 19, tzinfo=UTC)
-    assert (match.home, match.tallies[0].goals) == ("Liverpool", 4)
-    with (folder / "matches-period.json").open("rb") as file:
-        assert [match.tallies for match in premier_league.read_page(file, 2026)[0]] == [None] * 3
-    with (folder / "lineups.2561895.json").open("rb") as file:
-        home, away = premier_league.read_sheets(file, match)
+
+    def listed(name, season):
+        path_of(world.mirror, premier_league.list_address(season)).write_bytes(
+            (folder / name).read_bytes()
+        )
+        world.now = datetime(season, 12, 1, tzinfo=UTC)
+        world.sync(live_since=season)
+        with open_warehouse(world.warehouse) as warehouse:
+            found = warehouse.rows_with_visits(MatchRow, season)
+            return [row for visit, row in found if visit.source == premier_league.NAME]
+
+    def read(name, reader, **options):
+        with (folder / name).open("rb") as file:
+            return list(reader(SourceFile(file), season=2025, **options))
+
+    match = listed("matches.finished.json", 2025)[0]
+    assert match.kickoff == datetime(2025, 8, 15, 19, tzinfo=UTC)
+    assert (match.home, match.figures[0].goals) == ("Liverpool", 4)
+    assert {match.figures for match in listed("matches-period.json", 2026)} == {None}
+    home, away = read("lineups.2561895.json", premier_league.read_sheets, match_id="1")
     assert (home.formation, away.formation) == ("4-2-3-1", "4-1-4-1")
     assert [home.starters[slot].name for slot in (1, 4)] == ["Frimpong", "Kerkez"]
-    with (folder / "lineups.pre.json").open("rb") as file:
-        assert list(premier_league.read_sheets(file, match)) == []
+    assert read("lineups.pre.json", premier_league.read_sheets, match_id="1") == []
+    standings = read("transcribed/standings.TRIMMED.json", premier_league.read_deductions)
+    assert [(row.club, row.points) for row in standings] == [("Manchester City", 0), ("Arsenal", 0)]

@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from filelock import FileLock
 
+from inference.football.competitions import CHAMPIONSHIP
 from tests.support import server as faults
 from tests.support.layouts import path_of
 from tests.support.league import League
@@ -14,8 +16,8 @@ from tests.support.server import MirrorServer
 from tests.support.warehouse import sync_folder
 from tests.support.world import HOUR, World
 from training.fetch import Fetcher, RetryPolicy
-from training.history import load_history
-from training.sources import football_data, fpl_core
+from training.history import join_stored, load_history
+from training.sources import football_data
 from training.warehouse.store import WarehouseError
 from training.warehouse.sync import source_statuses, sync
 
@@ -74,9 +76,9 @@ def test_a_sync_with_nothing_new_asks_little_and_downloads_less(tmp_path):
         second = sync_over_http(world.warehouse, server, NOW + HOUR)
     assert (first.changed, second.changed, second.failures) == (True, False, ())
     assert server.bodies_sent == 1  # The feed's list of matches.
-    this_season = ("/2026-2027/", "/2627/", "/v2/matches")
+    this_season = ("/2026-2027/", "/2627/", "/v2/matches", "/2026/standings")
     assert all(any(part in each.path for part in this_season) for each in server.requests)
-    assert len(server.requests) < 55
+    assert len(server.requests) < 60
 
 
 def test_syncing_step_by_step_equals_syncing_once(world):
@@ -101,7 +103,6 @@ def test_live_only_keeps_to_the_live_sources_and_their_seasons(tmp_path, invente
         (faults.web_page, "web page"),
         (faults.flood, "over its limit"),
         (faults.status(500), "answered 500"),
-        (faults.status(404), "not found"),
         (renamed_column, "no column named FTHG"),
     ],
 )
@@ -133,36 +134,37 @@ def test_an_empty_mirror_fails_but_an_unpublished_season_does_not(tmp_path):
     assert not report.failures and not any(source.published for source in report.sources)
 
 
-@pytest.mark.parametrize("lines_kept", [1, 2])
-def test_files_that_lose_lines_take_nothing_with_them(world, lines_kept):
-    before = world.history(feed=False)
-    files = [world.gameweek_file(2, name) for name in ("matches", "playermatchstats", "players")]
-    files += [world.gameweek_file(2, "playerstats")]
-    files += [path_of(world.mirror, football_data.address(2026, 1))]
-    files += [path_of(world.mirror, fpl_core.address(2026, "players"))]
-    for path in files:
-        path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:lines_kept]))
-    world.sync(feed=False)
-    assert load_history(world.warehouse) == before
+def test_a_file_that_is_gone_takes_its_rows_and_is_named(world):
+    world.history()
+    path_of(world.mirror, football_data.address(2026)).unlink()
+    (failure,) = world.sync().failures
+    assert "2627/E0.csv was not found" in failure.error
+    assert world.history() == fresh_history(world)
 
 
-def test_a_renamed_statistic_keeps_what_was_stored(world):
+def test_a_source_that_shows_nothing_keeps_its_rows(world):
     before = world.history()
+    shutil.rmtree(world.mirror)
+    world.mirror.mkdir()
+    for _ in range(2):
+        assert len(world.sync().failures) == 3
+        assert load_history(world.warehouse) == before
+
+
+def test_renamed_columns_are_named_at_every_sync_and_cost_only_themselves(world):
+    path = path_of(world.mirror, football_data.address(2026, CHAMPIONSHIP))
+    path.write_bytes(path.read_bytes().replace(b"AvgC", b"MeanC"))
     path = world.gameweek_file(1, "playermatchstats")
     path.write_bytes(path.read_bytes().replace(b",touches,", b",all_touches,"))
-    (failure,) = world.sync().failures
-    assert "GW1/playermatchstats.csv has no column named touches" in failure.error
-    assert load_history(world.warehouse) == before
-
-
-def test_renamed_odds_are_named_at_every_sync_and_cost_no_result(world):
-    path = path_of(world.mirror, football_data.address(2026, 2))
-    path.write_bytes(path.read_bytes().replace(b"AvgC", b"MeanC"))
     for _ in range(2):
-        (failure,) = world.sync().failures
-        assert "E1.csv has no column named AvgCH, AvgCD, AvgCA" in failure.error
-    matches = [match for match in load_history(world.warehouse).matches if match.division == 2]
-    assert matches and all(match.pre_match and not match.closing for match in matches)
+        history = world.history()
+        touches, odds = join_stored(world.warehouse.parent).set_aside
+        assert "GW1/playermatchstats.csv has no column named touches" in touches
+        assert "E1.csv has no column named AvgCH, AvgCD, AvgCA" in odds
+    assert all(match.pre_match for match in history.matches)
+    assert {match.division for match in history.matches if match.closing} == {1}
+    first = next(match for match in history.matches if match.home.appearances)
+    assert first.home.appearances[0].statistics.keys() & {"passes", "touches"} == {"passes"}
 
 
 def test_a_column_renamed_in_every_gameweek_holds_back_no_other_file(tmp_path):
@@ -179,7 +181,7 @@ def test_a_column_renamed_in_every_gameweek_holds_back_no_other_file(tmp_path):
 def test_the_status_tells_each_sources_story(world):
     assert source_statuses(world.warehouse) == []
     world.sync()
-    path = path_of(world.mirror, football_data.address(2026, 1))
+    path = path_of(world.mirror, football_data.address(2026))
     sound = path.read_bytes()
 
     def status_after(content):
@@ -196,7 +198,7 @@ def test_the_status_tells_each_sources_story(world):
     assert mended.last_change == NOW
 
 
-@pytest.mark.parametrize("rows_before_the_kill", [0, 45])
+@pytest.mark.parametrize("rows_before_the_kill", [0, 5])
 def test_a_kill_leaves_the_warehouse_whole(world, rows_before_the_kill):
     before = world.history()
     world.move_to(LATER)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from inference.football.formations import Formation
 from inference.football.records import KEEPING_LABELS, Appearance, Line
-from training.sources.tables import GameRow, PerformanceRow
-from training.warehouse.joining.season import Pairing, SeasonRows
+from training.sources.tables import MatchRow, PerformanceRow
+from training.warehouse.joining.claims import Pairing
+from training.warehouse.joining.season import SeasonRows
 from training.warehouse.joining.squads import PlayerCodes
 
 FULL_MATCH_MINUTES = 90
@@ -21,10 +22,10 @@ class JoinedLineup(NamedTuple):
 
 
 class Lineups:
-    def __init__(self, rows: SeasonRows, identities: PlayerCodes) -> None:
+    def __init__(self, rows: SeasonRows, codes: PlayerCodes) -> None:
         self.rows = rows
-        self.identities = identities
-        self.schedules: dict[int, list[GameRow]] = defaultdict(list)
+        self.codes = codes
+        self.schedules: dict[int, list[MatchRow]] = defaultdict(list)
         played = [game for game in rows.games.values() if game.kickoff]
         for game in sorted(played, key=lambda game: game.kickoff or 0):
             for row in rows.performances[game.match_id]:
@@ -33,7 +34,7 @@ class Lineups:
     def of(self, pairing: Pairing) -> tuple[JoinedLineup, JoinedLineup]:
         home, away = self._named(pairing, is_home=True), self._named(pairing, is_home=False)
         game = self.rows.games.get(pairing)
-        if game is None or not game.tallies:
+        if game is None or not game.figures:
             return home, away
         named = {entry.player: True for entry in home.appearances}
         named |= {entry.player: False for entry in away.appearances}
@@ -48,18 +49,18 @@ class Lineups:
     def _named(self, pairing: Pairing, is_home: bool) -> JoinedLineup:
         """The side as the feed, FPL-Core's line-ups or Understat name it, in that order."""
         rows = self.rows
-        if sheet := rows.sheets.get((*pairing, is_home)):
+        if sheet := rows.sheet(pairing, is_home):
             return _announced(sheet.formation, [player.code for player in sheet.starters])
         game = rows.games.get(pairing)
         selection = rows.selections.get((game.match_id, is_home)) if game else None
         if selection and all(starter in rows.people for starter in selection.starters):
-            codes = [rows.people[starter].code for starter in selection.starters]
-            return _announced(selection.formation, codes)
+            starters = [rows.people[starter].code for starter in selection.starters]
+            return _announced(selection.formation, starters)
         if roster := rows.rosters.get((*pairing, is_home)):
             appearances = [
                 Appearance(code, entry.minutes, entry.started, entry.slot, entry.statistics)
                 for entry in roster.appearances
-                if (code := self.identities.code(entry.player, rows.season))
+                if (code := self.codes.code(entry.player, rows.season))
             ]
             return JoinedLineup(roster.formation, appearances)
         return JoinedLineup(None, ())
@@ -73,13 +74,14 @@ class Lineups:
             }
         return Appearance(person.code, row.minutes, bool(row.from_start), None, statistics)
 
-    def _is_home(self, row: PerformanceRow, game: GameRow) -> bool | None:
+    def _is_home(self, row: PerformanceRow, game: MatchRow) -> bool | None:
         """Which side a player was on, or None if nothing says."""
         for is_home in (True, False):
             selection = self.rows.selections.get((game.match_id, is_home))
             if selection and row.fantasy_id in selection.bench:
                 return is_home
-        sides = {game.home_team: True, game.away_team: False}
+        home, away = game.club_codes
+        sides = {home: True, away: False}
         registered = sides.get(self.rows.teams_in(game.gameweek).get(row.fantasy_id))
         if registered is not None and game.gameweek in self.rows.registrations:
             return registered
@@ -87,8 +89,8 @@ class Lineups:
         schedule = self.schedules[row.fantasy_id]
         place = schedule.index(game) if game in schedule else 0
         nearby = schedule[max(place - NEARBY_MATCHES, 0) : place + NEARBY_MATCHES + 1]
-        teams = [team for other in nearby for team in (other.home_team, other.away_team)]
-        lean = teams.count(game.home_team) - teams.count(game.away_team)
+        teams = [team for other in nearby for team in other.club_codes]
+        lean = teams.count(home) - teams.count(away)
         return lean > 0 if abs(lean) > 1 or (lean and registered is None) else registered
 
 

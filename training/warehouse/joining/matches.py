@@ -1,58 +1,75 @@
-"""A season's fixtures and finished matches, each fact from the best source that has it."""
+"""A season's fixtures and finished matches, each figure from the best source that has it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
-from inference.football.records import Appearance, Fixture, Match, Side, TeamSheet
+from inference.football.competitions import COMPETITIONS
+from inference.football.records import Appearance, Fixture, Match, MatchStatus, Side, TeamSheet
+from training.sources import football_data, fpl_core, premier_league
 from training.sources.tables import SideFigures
+from training.warehouse.joining.claims import Claim, Pairing
 from training.warehouse.joining.lineups import JoinedLineup, Lineups
-from training.warehouse.joining.season import Pairing, SeasonRows
+from training.warehouse.joining.season import SeasonRows
 from training.warehouse.joining.squads import PlayerCodes
-
-UNDATED = datetime.max.replace(tzinfo=UTC)
-PLACEHOLDER_SHARE = 0.9  # Of a gameweek's matches, at one time.
 
 T = TypeVar("T")
 
+UNDATED = datetime.max.replace(tzinfo=UTC)
+PLACEHOLDER_SHARE = 0.9  # Of a gameweek's matches, at one time.
+SCHEDULE_SOURCES = (fpl_core.NAME, premier_league.NAME)  # Those that list coming matches.
+# How long each source may take over a result before it is thought to have stopped.
+RESULT_DUE = {
+    premier_league.NAME: timedelta(days=1),
+    fpl_core.NAME: timedelta(days=2),
+    football_data.NAME: timedelta(days=10),
+}
 
-def fixtures_of(rows: SeasonRows, feed_is_fresh: bool) -> list[Fixture]:
-    pairings = rows.games.keys() | rows.listed.keys()
-    fixtures = [_fixture(rows, pairing, feed_is_fresh) for pairing in pairings]
-    fixtures.sort(key=lambda fixture: (fixture.kickoff or UNDATED, fixture.home, fixture.away))
+
+def fixtures_of(rows: SeasonRows) -> list[Fixture]:
+    """All the matches of each competition that has a schedule."""
+    scheduled = {
+        claims[source].row.competition
+        for claims in rows.claims.by_match.values()
+        for source in SCHEDULE_SOURCES
+        if source in claims
+    }
+    fixtures = [
+        _fixture(rows, pairing)
+        for pairing, match in rows.matches.items()
+        if match.competition in scheduled
+    ]
+    fixtures.sort(key=playing_order)
     return _flag_placeholders(fixtures)
 
 
-def played_at(rows: SeasonRows, pairing: Pairing) -> datetime | None:
-    """A finished match's kick-off, from the sources that know it was played."""
-    result = rows.results.get(pairing)
-    if result and result.has_time:
-        return result.kickoff
-    played = (rows.listed.get(pairing), rows.games.get(pairing), result)
-    return next((row.kickoff for row in played if row and row.tallies and row.kickoff), None)
+def playing_order(fixture: Fixture) -> tuple[datetime, str, str]:
+    return fixture.kickoff or UNDATED, fixture.home, fixture.away
 
 
-def _fixture(rows: SeasonRows, pairing: Pairing, feed_is_fresh: bool) -> Fixture:
-    game, listed = rows.games.get(pairing), rows.listed.get(pairing)
-    schedule = listed if listed and feed_is_fresh else game or rows.listed[pairing]
-    kickoff, score = None if schedule.is_postponed else schedule.kickoff, None
-    if tallies := next(rows.tallies(pairing), None):
-        kickoff, score = played_at(rows, pairing), (tallies[0].goals, tallies[1].goals)
-    return Fixture(
+def _fixture(rows: SeasonRows, pairing: Pairing) -> Fixture:
+    match, claims = rows.matches[pairing], rows.claims.by_match[pairing]
+    fixture = Fixture(
         rows.season,
         *pairing,
-        kickoff,
-        gameweek=(game or schedule).gameweek,
-        score=score,
-        home_sheet=_sheet(rows, pairing, is_home=True) if kickoff else None,
-        away_sheet=_sheet(rows, pairing, is_home=False) if kickoff else None,
+        match.kickoff,
+        gameweek=_first(
+            *(claims[name].row.gameweek for name in SCHEDULE_SOURCES if name in claims)
+        ),
+        score=match.score,
+        home_sheet=_sheet(rows, pairing, is_home=True),
+        away_sheet=_sheet(rows, pairing, is_home=False),
+        competition=match.competition,
     )
+    is_announced = (match.status, fixture.status) == (MatchStatus.SCHEDULED, MatchStatus.ANNOUNCED)
+    is_implied = is_announced or fixture.status is match.status
+    return fixture if is_implied else replace(fixture, reported=match.status)
 
 
 def _sheet(rows: SeasonRows, pairing: Pairing, is_home: bool) -> TeamSheet | None:
-    sheet = rows.sheets.get((*pairing, is_home))
+    sheet = rows.sheet(pairing, is_home)
     if sheet is None:
         return None
     return TeamSheet(tuple(player.code for player in sheet.starters), sheet.formation)
@@ -76,29 +93,59 @@ def _flag_placeholders(fixtures: Sequence[Fixture]) -> list[Fixture]:
     return [replace(fixture, time_is_set=not is_unset(fixture)) for fixture in fixtures]
 
 
-def matches_of(rows: SeasonRows, identities: PlayerCodes) -> Iterator[Match]:
-    lineups = Lineups(rows, identities)
-    for pairing in rows.results.keys() | rows.games.keys() | rows.listed.keys():
-        if not (kickoff := played_at(rows, pairing)):
+def fixtures_confirmed_at(rows: SeasonRows, fixtures: Sequence[Fixture]) -> datetime | None:
+    """When a source last showed us all that it lists of the matches to come."""
+    to_play = [fixture for fixture in fixtures if fixture.score is None] or fixtures[-1:]
+    moments = (
+        min((claim.file.at for claim in _claims(rows, to_play, source)), default=None)
+        for source in SCHEDULE_SOURCES
+    )
+    return max(filter(None, moments), default=None)
+
+
+def stalled_sources(rows: SeasonRows, fixtures: Sequence[Fixture]) -> dict[str, datetime]:
+    """Those that answer but have stopped, each with the first kick-off after its last result."""
+    stalled = {}
+    for source, allowance in RESULT_DUE.items():
+        claims = _claims(rows, fixtures, source)
+        played = [rows.matches[claim.pairing].kickoff for claim in claims if claim.is_result]
+        last = max(filter(None, played), default=None)
+        later = [f.kickoff for f in fixtures if f.kickoff and (last is None or f.kickoff > last)]
+        if claims and later and max(claim.file.at for claim in claims) > min(later) + allowance:
+            stalled[source] = min(later)
+    return stalled
+
+
+def _claims(rows: SeasonRows, fixtures: Sequence[Fixture], source: str) -> list[Claim]:
+    by_source = (rows.claims.by_match[fixture.home, fixture.away] for fixture in fixtures)
+    return [claims[source] for claims in by_source if source in claims]
+
+
+def matches_of(rows: SeasonRows, codes: PlayerCodes) -> Iterator[Match]:
+    lineups = Lineups(rows, codes)
+    for pairing, match in rows.matches.items():
+        if match.score is None or match.kickoff is None:
             continue
-        result = rows.results.get(pairing)
+        priced = match.rows.get(football_data.NAME)
         home, away = lineups.of(pairing)
         yield Match(
             rows.season,
-            result.division if result else 1,
-            kickoff,
-            _side(rows, pairing, True, home),
-            _side(rows, pairing, False, away),
-            result.pre_match if result else None,
-            result.closing if result else None,
+            COMPETITIONS[match.competition].tier,
+            match.kickoff,
+            _side(rows, pairing, True, match.score[0], home),
+            _side(rows, pairing, False, match.score[1], away),
+            priced.pre_match if priced else None,
+            priced.closing if priced else None,
         )
 
 
-def _side(rows: SeasonRows, pairing: Pairing, is_home: bool, lineup: JoinedLineup) -> Side:
+def _side(
+    rows: SeasonRows, pairing: Pairing, is_home: bool, goals: int, lineup: JoinedLineup
+) -> Side:
     index = 0 if is_home else 1
-    goals = next(rows.tallies(pairing))[index].goals
-    result, figures = rows.results.get(pairing), rows.full_time_figures(pairing)
-    counted = result.tallies[index] if result else SideFigures(goals)
+    result = rows.matches[pairing].rows.get(football_data.NAME)
+    figures = rows.full_time_figures(pairing)
+    counted = result.figures[index] if result and result.figures else SideFigures(goals)
     measured = figures[index] if figures else SideFigures(goals)
     log = rows.logs.get((*pairing, is_home))
     logged_formation = log.formation if log else None

@@ -1,78 +1,83 @@
-"""One season's rows from every source, indexed by the match that they describe."""
+"""One season's rows from every source, indexed by the match or the player that they describe."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterable
 
-from training.sources import tables
+from training.sources import fpl_core, premier_league, tables
+from training.sources.tables import LATEST, MatchRow, PlayerRow, SideFigures, TeamSheetRow
+from training.warehouse.joining.agreement import agree
+from training.warehouse.joining.claims import Pairing, SeasonClaims
 from training.warehouse.store import Warehouse
 
-Pairing = tuple[str, str]  # Home and away.
-
 WHOLE_MATCH_SHARE = 0.8  # Of the shots that others counted.
+
+
+def latest_listings(rows: Iterable[PlayerRow]) -> list[PlayerRow]:
+    """Each player's row in each season: from its own list or, failing that, his last gameweek's."""
+    in_order = sorted(rows, key=lambda row: (row.gameweek == LATEST, row.gameweek))
+    latest = {(row.season, row.fantasy_id): row for row in in_order}
+    return [latest[key] for key in sorted(latest)]
 
 
 class SeasonRows:
     def __init__(self, warehouse: Warehouse, season: int) -> None:
         self.season = season
         rows = warehouse.rows
-        self.clubs = {row.code: row.club for row in rows(tables.ClubRow, season)}
-        self.people = {row.fantasy_id: row for row in rows(tables.PlayerRow, season)}
-        self.registrations = {
-            row.gameweek: row.teams for row in rows(tables.RegistrationRow, season)
+        self.claims = SeasonClaims(warehouse, season)
+        self.clubs = self.claims.clubs
+        self.matches = {pairing: agree(each) for pairing, each in self.claims.by_match.items()}
+        # FPL-Core's rows, through whose ids its players' rows are found.
+        self.games = {
+            pairing: match.rows[fpl_core.NAME]
+            for pairing, match in self.matches.items()
+            if fpl_core.NAME in match.rows
         }
-        self.bulletins = rows(tables.TeamNewsRow, season)
-        self.all_games = rows(tables.GameRow, season)
-        self.results = {(row.home, row.away): row for row in rows(tables.ResultRow, season)}
-        self.listed = {(row.home, row.away): row for row in rows(tables.FeedMatchRow, season)}
-        sheets = (row for row in rows(tables.TeamSheetRow, season) if row.starters)
-        self.sheets = {(row.home, row.away, row.is_home): row for row in sheets}
+        players = rows(PlayerRow, season)
+        self.people = {row.fantasy_id: row for row in latest_listings(players)}
+        self.registrations: dict[int, dict[int, int | None]] = defaultdict(dict)
+        for player in players:
+            self.registrations[player.gameweek][player.fantasy_id] = player.club_code
+        self.registrations[LATEST] = {key: row.club_code for key, row in self.people.items()}
+        team_news = warehouse.rows_with_visits(tables.TeamNewsRow, season)
+        self.team_news = sorted(team_news, key=lambda found: found[1].gameweek)
+        sheets = warehouse.rows_with_visits(TeamSheetRow, season)
+        self._sheets = {(row.match_id, row.is_home): (visit, row) for visit, row in sheets}
         self.rosters = {(r.home, r.away, r.is_home): r for r in rows(tables.AppearancesRow, season)}
-        self.logs = {
-            (row.home, row.away, row.is_home): row for row in rows(tables.MatchLogRow, season)
-        }
+        logs = reversed(rows(tables.MatchLogRow, season))
+        self.logs = {(row.home, row.away, row.is_home): row for row in logs}
         self.selections = {(r.match_id, r.is_home): r for r in rows(tables.SelectionRow, season)}
+        played = {(r.match_id, r.fantasy_id): r for r in rows(tables.PerformanceRow, season)}
         self.performances: dict[str, list[tables.PerformanceRow]] = defaultdict(list)
-        for row in rows(tables.PerformanceRow, season):
-            if row.fantasy_id in self.people:
-                self.performances[row.match_id].append(row)
+        for match_id, player_id in sorted(played):
+            if player_id in self.people:
+                self.performances[match_id].append(played[match_id, player_id])
 
-    @cached_property
-    def games(self) -> dict[Pairing, tables.GameRow]:
-        """FPL-Core's league matches; of two entries for one, the played or dated one wins."""
-        league = [game for game in self.all_games if game.is_league]
-        league.sort(key=lambda game: (game.tallies is not None, not game.is_postponed))
-        return {
-            (self.clubs[game.home_team], self.clubs[game.away_team]): game
-            for game in league
-            if game.home_team in self.clubs and game.away_team in self.clubs
-        }
+    def teams_in(self, gameweek: int | None) -> dict[int, int | None]:
+        """Each player's club code as registered that gameweek, or failing that most recently."""
+        return self.registrations.get(gameweek or LATEST, self.registrations[LATEST])
 
-    def teams_in(self, gameweek: int | None) -> dict[int, int]:
-        """Each player's team code as registered that gameweek, or failing that most recently."""
-        latest = self.registrations.get(tables.LATEST, {})
-        return self.registrations.get(gameweek or tables.LATEST, latest)
+    def sheet(self, pairing: Pairing, is_home: bool) -> TeamSheetRow | None:
+        """A side's announced XI, unless it is left from a date that was called off."""
+        listed = self.claims.by_match[pairing].get(premier_league.NAME)
+        kickoff = self.matches[pairing].kickoff
+        if not (listed and kickoff and (found := self._sheets.get((listed.row.match_id, is_home)))):
+            return None
+        visit, sheet = found
+        return sheet if visit.at > kickoff - premier_league.LONGEST_DELAY else None
 
-    def tallies(self, pairing: Pairing) -> Iterator[tuple[tables.SideFigures, tables.SideFigures]]:
-        """Each source's figures for a finished match, the one with the surest score first.
-
-        FPL-Core comes last because it has left a few finished matches at an early score.
-        """
-        for source in (self.results, self.listed, self.games):
-            if (row := source.get(pairing)) and row.tallies:
-                yield row.tallies
-
-    def full_time_figures(
-        self, pairing: Pairing
-    ) -> tuple[tables.SideFigures, tables.SideFigures] | None:
+    def full_time_figures(self, pairing: Pairing) -> tuple[SideFigures, SideFigures] | None:
         """FPL-Core's figures, unless too few shots show that they were taken during the match."""
         game = self.games.get(pairing)
-        if game is None or game.tallies is None:
+        if game is None or game.figures is None:
             return None
+        home, away = game.figures
+        if home.shots is None or away.shots is None:
+            return game.figures
         players = (row.statistics or {} for row in self.performances[game.match_id])
         counts = [sum(statistics.get("shots", 0) for statistics in players)]
-        counts += [sum(tally.shots or 0 for tally in both) for both in self.tallies(pairing)]
-        home, away = game.tallies
-        if home.shots is None or away.shots is None:
-            return game.tallies
-        return game.tallies if home.shots + away.shots >= WHOLE_MATCH_SHARE * max(counts) else None
+        counts += map(_shots, self.matches[pairing].rows.values())
+        return game.figures if home.shots + away.shots >= WHOLE_MATCH_SHARE * max(counts) else None
+
+
+def _shots(row: MatchRow) -> int:
+    return sum(side.shots or 0 for side in row.figures or ())

@@ -1,12 +1,14 @@
 """Players and squads: their codes and names, squad lists, and their minutes in cup ties."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime, time, timedelta
 from statistics import median_low
 
+import msgspec
 from anyascii import anyascii
 
 from inference.football.records import (
@@ -20,7 +22,9 @@ from inference.football.records import (
     SquadList,
 )
 from inference.football.seasons import season_start
+from training.fetch import short_address
 from training.sources.collector import season_end
+from training.sources.fpl_core import deadline
 from training.sources.tables import (
     LATEST,
     PlayerIdRow,
@@ -43,6 +47,11 @@ KNOWN_AS = {
 LEADING_INITIALS = re.compile(r"^(?:\w{1,2}\. ?)+(?=\w\w)")
 TRAILING_INITIAL = re.compile(r"^(?P<name>.+?)(?:\.\w{1,2}| (?P<initial>\w)\.)$")
 FIRST_GAMEWEEK = 1
+LEAST_SHARE_LISTED = 0.5  # Of the registered players, who include later signings.
+SMALLEST_SQUAD = 11
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+RETURN_DAY = re.compile(r"(?:until|back) (?P<day>\d{1,2}) (?P<month>[A-Z][a-z]{2})")
+NEWS_LINGERS = timedelta(days=60)  # After the day that it names.
 
 
 def player_of(person: PlayerRow) -> Player:
@@ -80,7 +89,7 @@ class PlayerCodes:
 
     def __init__(self, identities: Iterable[PlayerIdRow]) -> None:
         self._by_id: dict[int | str | None, list[PlayerIdRow]] = defaultdict(list)
-        for identity in identities:
+        for identity in sorted(identities, key=lambda row: row.code):
             self._by_id[identity.understat].append(identity)
             self._by_id[identity.fbref].append(identity)
 
@@ -98,9 +107,7 @@ def _years_from(identity: PlayerIdRow, season: int) -> int:
     return min((abs(listed - season) for listed in identity.seasons), default=season)
 
 
-def player_seasons(
-    campaigns: Iterable[SeasonTotalsRow], identities: PlayerCodes
-) -> list[PlayerSeason]:
+def player_seasons(totals: Iterable[SeasonTotalsRow], codes: PlayerCodes) -> list[PlayerSeason]:
     return [
         PlayerSeason(
             code,
@@ -111,86 +118,126 @@ def player_seasons(
             row.minutes,
             row.statistics,
         )
-        for row in campaigns
-        if (code := identities.code(row.fbref, row.season))
+        for row in sorted(totals, key=lambda row: (row.league, row.fbref))
+        if (code := codes.code(row.fbref, row.season))
     ]
 
 
 def squad_lists(
-    rows: SeasonRows, fixtures: Sequence[Fixture], players: Mapping[int, Player]
+    rows: SeasonRows,
+    fixtures: Sequence[Fixture],
+    players: Mapping[int, Player],
+    stalled_at: datetime | None,
 ) -> Iterator[SquadList]:
+    """A player whose row is bad or missing keeps his entry from the gameweek before."""
     is_over = all(fixture.score for fixture in fixtures)
     as_listed = {
         fantasy_id: replace(players[person.code], line=person.line)
         for fantasy_id, person in rows.people.items()
     }
-    for bulletin in rows.bulletins:
+    entries: dict[int, PlayerNews] = {}
+    for visit, news in rows.team_news:
         # The newest list follows transfers made since its gameweek.
-        is_newest = bulletin is rows.bulletins[-1] and not is_over
-        teams = rows.teams_in(LATEST if is_newest else max(bulletin.gameweek, FIRST_GAMEWEEK))
-        listings = tuple(
-            Listing(
-                as_listed[entry.fantasy_id],
-                club,
-                entry.status,
-                entry.chance,
-                "" if bulletin.is_rebuilt else entry.news,
-                entry.price,
-                entry.ownership,
-            )
-            for entry in _entries_of_the_day(bulletin, rows)
-            if entry.status
-            and entry.fantasy_id in rows.people
-            and (club := rows.clubs.get(teams.get(entry.fantasy_id, -1)))
-        )
-        if listings:
-            yield SquadList(rows.season, _known_at(bulletin, fixtures), listings)
+        is_newest = news is rows.team_news[-1][1] and not is_over
+        teams = rows.teams_in(LATEST if is_newest else max(news.gameweek, FIRST_GAMEWEEK))
+        if len(news.players) < LEAST_SHARE_LISTED * len(teams):
+            cut_short = f"has only {len(news.players)} of {len(teams)} players, as if cut short"
+            rows.claims.set_aside.append(f"{short_address(visit.url)} {cut_short}.")
+            continue
+        own = {entry.fantasy_id: entry for entry in _entries_of_the_day(news, rows)}
+        entries = own | {key: entry for key, entry in entries.items() if key not in own}
+        known_at = _known_at(news, fixtures)
+        listings = [
+            _listing(as_listed[key], club, entry.status, entry, known_at)
+            for key, entry in entries.items()
+            if entry.status and key in as_listed and (club := rows.clubs.get(teams.get(key)))
+        ]
+        sizes = Counter(listing.club for listing in listings)
+        if whole := tuple(each for each in listings if sizes[each.club] >= SMALLEST_SQUAD):
+            confirmed_at = _confirmed_at(news, fixtures, min(visit.at, stalled_at or visit.at))
+            yield SquadList(rows.season, known_at, whole, max(confirmed_at or known_at, known_at))
 
 
-def _entries_of_the_day(bulletin: TeamNewsRow, rows: SeasonRows) -> list[PlayerNews]:
-    """Leaves out later signings, which a rebuilt bulletin copies from a later day.
+def _listing(
+    player: Player, club: str, status: PlayerStatus, entry: PlayerNews, known_at: datetime
+) -> Listing:
+    back_on = None if status is PlayerStatus.AVAILABLE else _back_on(entry.news, known_at)
+    return Listing(
+        player, club, status, entry.chance, entry.news, entry.price, entry.ownership, back_on
+    )
+
+
+def _back_on(news: str, known_at: datetime) -> datetime | None:
+    """The news gives no year, so it is the first such day that is not long past."""
+    if not (found := RETURN_DAY.search(news)):
+        return None
+    for year in range(known_at.year - 1, known_at.year + 2):
+        with suppress(ValueError):
+            day = datetime(year, MONTHS.index(found["month"]) + 1, int(found["day"]), tzinfo=UTC)
+            if day > known_at - NEWS_LINGERS:
+                return day
+    return None
+
+
+def _confirmed_at(
+    news: TeamNewsRow, fixtures: Sequence[Fixture], read_at: datetime
+) -> datetime | None:
+    """Upstream keeps a list up to date until the next deadline.
+
+    Only the day is kept, so that a sync which finds nothing new changes nothing.
+    """
+    following = [each.kickoff for each in fixtures if each.gameweek == news.gameweek + 1]
+    if news.is_rebuilt or not following:
+        return None
+    moment = min(read_at, deadline(following) or read_at)
+    return datetime.combine(moment.astimezone(UTC).date(), time(), UTC)
+
+
+def _entries_of_the_day(news: TeamNewsRow, rows: SeasonRows) -> list[PlayerNews]:
+    """Leaves out the news and the later signings that a rebuilt list copies from a later day.
 
     They give themselves away by a running total of transfers that afterwards falls. One who has
     already played stays, with nothing that the copied row says of him.
     """
-    if not bulletin.is_rebuilt:
-        return bulletin.players
-    totals = {entry.fantasy_id: entry.transfers_in for entry in bulletin.players}
+    if not news.is_rebuilt:
+        return news.players
+    totals = {entry.fantasy_id: entry.transfers_in for entry in news.players}
     copied = {
         entry.fantasy_id
-        for later in rows.bulletins
-        if later.gameweek > bulletin.gameweek
+        for _, later in rows.team_news
+        if later.gameweek > news.gameweek
         for entry in later.players
         if entry.transfers_in < totals.get(entry.fantasy_id, 0)
     }
-    so_far = [game for game in rows.games.values() if (game.gameweek or 0) <= bulletin.gameweek]
+    so_far = [game for game in rows.games.values() if (game.gameweek or 0) <= news.gameweek]
     seen = {row.fantasy_id for game in so_far for row in rows.performances[game.match_id]}
-    return [entry for entry in bulletin.players if entry.fantasy_id not in copied] + [
+    kept = [entry for entry in news.players if entry.fantasy_id not in copied]
+    return [msgspec.structs.replace(entry, news="") for entry in kept] + [
         PlayerNews(player, PlayerStatus.AVAILABLE, None, "", None, None, 0)
         for player in sorted(copied & seen)
     ]
 
 
-def _known_at(bulletin: TeamNewsRow, fixtures: Sequence[Fixture]) -> datetime:
-    """The end of the last match that was played while the bulletin's gameweek was current."""
+def _known_at(news: TeamNewsRow, fixtures: Sequence[Fixture]) -> datetime:
+    """The end of the last match that was played while the list's gameweek was current."""
     dated = [(item.gameweek or 0, item.kickoff, item.score) for item in fixtures if item.kickoff]
-    following = [kickoff for gameweek, kickoff, _ in dated if gameweek == bulletin.gameweek + 1]
+    following = [kickoff for gameweek, kickoff, _ in dated if gameweek == news.gameweek + 1]
     next_round = median_low(following) if following else None
     played = [
         kickoff + MATCH_LENGTH
         for gameweek, kickoff, score in dated
-        if score and gameweek <= bulletin.gameweek and (not next_round or kickoff < next_round)
+        if score and gameweek <= news.gameweek and (not next_round or kickoff < next_round)
     ]
-    return max(played, default=season_start(bulletin.season))
+    return max(played, default=season_start(news.season))
 
 
 def cup_ties(rows: SeasonRows) -> Iterator[CupTie]:
     """Those whose date is known; some European ties have none."""
-    for game in rows.all_games:
-        if game.is_league or not game.tallies or not game.kickoff:
+    for game in {row.match_id: row for row in rows.claims.cup_rows}.values():
+        if not game.figures or not game.kickoff:
             continue
         teams = rows.teams_in(game.gameweek)
-        for team in (game.home_team, game.away_team):
+        for team in game.club_codes:
             if team in rows.clubs:
                 minutes = {
                     rows.people[row.fantasy_id].code: row.minutes
