@@ -1,14 +1,24 @@
 """The walk, its marks and its measures, on the invented league."""
 
 import csv
+from dataclasses import replace
+from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
-from training.evaluation import measures
-from training.evaluation.walk import key, walk, walk_with_late_odds
+from inference.football.formations import Formation
+from inference.football.seasons import season_start
+from training.evaluation import backtest, marks, measures
+from training.evaluation.walk import (
+    key,
+    trial,
+    walk,
+    walk_with_late_odds,
+)
 
 
 def test_late_odds_hide_the_last_week_and_nothing_else(invented_history):
@@ -43,3 +53,89 @@ def test_measures_give_the_textbook_values():
     assert measures.calibration_error(confidence, hits) == pytest.approx(0.25)
     low, high = measures.paired_interval(np.tile([0.0, 2], 200), np.random.default_rng(0))
     assert (low, high) == pytest.approx((0.9, 1.1), abs=0.02)
+
+
+def test_log_loss_and_accuracy_read_the_real_result():
+    outcomes, results = np.array([[0.5, 0.25, 0.25], [0.25, 0.25, 0.5]]), np.array([0, 1])
+    assert measures.log_loss(outcomes, results) == pytest.approx(np.log([2, 4]))
+    assert measures.accuracy(outcomes, results).tolist() == [1, 0]
+
+
+def test_the_walk_knows_nothing_of_a_match_or_what_follows_it(invented_history):
+    kickoffs = [(state.as_of, match.kickoff) for state, match in walk(invented_history, 2025)]
+    assert len(kickoffs) == 56
+    assert all(known < kickoff for known, kickoff in kickoffs)
+    assert kickoffs[-1][0] > kickoffs[-5][1]
+
+
+def test_each_forecast_is_by_the_latest_model_that_has_not_seen_it(invented_history, monkeypatch):
+    """A model stands in as the last kick-off that it was fitted on, and forecasts just that."""
+
+    def fit(history):
+        return SimpleNamespace(model=max(match.kickoff for match in history.matches))
+
+    def predictor(model, state):
+        return SimpleNamespace(forecast=lambda *_: model)
+
+    monkeypatch.setattr(backtest, "fit_model", fit)
+    monkeypatch.setattr("training.evaluation.walk.Predictor", predictor)
+    trials = backtest.run_trials(invented_history, [2024], lambda _: None)
+    summer, new_year = season_start(2024), datetime(2025, 1, 1, tzinfo=UTC)
+    for each in trials.blind + trials.named:
+        assert each.forecast < each.match.kickoff
+        assert (each.forecast > summer) == (each.match.kickoff > new_year)
+    degraded = trials.late_odds + trials.no_odds + trials.no_formations
+    assert {each.forecast < summer for each in degraded} == {True}
+
+
+def test_a_forecast_is_told_the_xis_only_when_it_says_so(fitted, invented_history):
+    state, match = next(walk(invented_history, 2025))
+    models = {match.kickoff: fitted.model}
+    blind, named = (trial(models, state, match, with_names=told) for told in (False, True))
+    assert {pick.player.code for pick in named.forecast.club.lineup.picks} == {*match.home.starters}
+    assert all(pick.chance < 1 for pick in blind.forecast.club.lineup.picks)
+
+
+def test_a_baseline_is_the_clubs_last_ten_matches(invented_history):
+    *earlier, (match, _) = [
+        (match, side)
+        for match in invented_history.matches
+        for side in (match.home, match.away)
+        if side.club == "Everton" and side.starters
+    ]
+    form = marks.recent_forms(invented_history)[key(match)][match.away.club == "Everton"]
+    assert form.last == earlier[-1][1]
+    assert form.possession == pytest.approx(np.mean([side.possession for _, side in earlier[-10:]]))
+
+
+def test_marks_are_ours_and_then_the_baselines(fitted):
+    side = replace(fitted.matches[-1].home, possession=60.0, formation=Formation.F433)
+    last = replace(fitted.matches[-1].away, possession=45.0, formation=Formation.F352)
+    picks = [SimpleNamespace(player=SimpleNamespace(code=code)) for code in side.starters[:9]]
+    forecast = SimpleNamespace(
+        possession=58.0,
+        offensive=0.75,
+        formations=dict.fromkeys(Formation, 0.0) | {Formation.F433: 0.5, Formation.F442: 0.5},
+        lineup=SimpleNamespace(formation=Formation.F433, picks=picks),
+    )
+    case = side, forecast, marks.RecentForm([last], None)
+    assert marks.possession(*case) == (2, 15)
+    assert marks.style(*case) == marks.formation(*case) == (True, False)
+    assert marks.style_brier(*case) == pytest.approx((1 / 16, 4 / 9))
+    assert marks.formation_log_loss(*case) == pytest.approx(np.log([2, 2 * len(Formation)]))
+    assert marks.missed_starters(*case) == (2, 11)
+
+
+def test_the_scorecard_sets_our_marks_beside_the_baselines(fitted, invented_history, monkeypatch):
+    monkeypatch.setattr(backtest, "has_peer", lambda: False)
+    models = {season_start(2024): fitted.model}
+    kickoffs = (each for season in (2025, 2026) for each in walk(invented_history, season))
+    trials = [trial(models, state, match) for state, match in kickoffs]
+    record = backtest.Scorecard(invented_history, backtest.Trials(*5 * [trials])).backtest()
+    row = record.comparisons["possession"]
+    errors = [abs(each.forecast.club.possession - each.match.home.possession) for each in trials]
+    assert row.ours == pytest.approx(np.mean(errors))
+    ours = {season: pair[0] for season, pair in row.by_season.items()}
+    assert ours == pytest.approx({2025: np.mean(errors[:56]), 2026: np.mean(errors[56:])})
+    assert row.interval[0] < row.ours - row.baseline < row.interval[1]
+    assert [record.comparisons[name].lead for name in ("possession", "starters")] == [1, 1]

@@ -10,17 +10,21 @@ import torch
 from typer.testing import CliRunner
 
 from bot.cli import app
-from inference.bundles.bundle import MANIFEST, WEIGHTS, Bundle
+from inference.bundles.bundle import MANIFEST, SNAPSHOT, WEIGHTS, Bundle, Snapshot
 from inference.errors import BundleError
+from inference.football.formations import Formation
+from inference.football.records import Market, Outcome
 from inference.football.seasons import season_start
 from inference.forecast import Venue
-from inference.forecast.model import Model
+from inference.forecast.features import MatchInputs
+from inference.forecast.model import Model, Networks
 from inference.predictor import Predictor
 from inference.state.league import LeagueState
+from inference.state.placement import ALL_FORMATIONS
 from training.evaluation.walk import key
-from training.fit.examples import example_inputs
-from training.fit.model import TooFewMatchesError, fit_model
-from training.release.retraining import write_bundle
+from training.fit.examples import Labels, example_inputs, example_labels
+from training.fit.model import TooFewMatchesError, fit_model, fit_mos, fit_twin
+from training.release.retraining import write_bundle, write_starter
 from training.replay import between, caught_up, rebuild_present, replay
 
 
@@ -111,3 +115,75 @@ def test_train_serves_its_bundle(synced_home, invented_history, quick_fits):
     predictor = Predictor.load(synced_home)
     assert predictor.bundle.name == "0001"
     assert predictor.as_of == caught_up(LeagueState(), invented_history).as_of
+
+
+def test_labels_tell_each_side_its_own_match(fitted):
+    """Twice over, as the inputs are: without the XIs, then with them."""
+    match = fitted.matches[0]
+    home = replace(match.home, goals=3, xg=2.0, possession=60.0, formation=Formation.F433)
+    away = replace(match.away, goals=0, xg=1.0, possession=40.0, formation=Formation.F352)
+    match = replace(match, home=home, away=away, closing=None)
+    labels = example_labels([match])
+    assert labels.outcome.tolist() == 2 * [[1, 0, 0], [0, 0, 1]]
+    assert labels.goals.tolist() == 2 * [[2.5, 0.5], [0.5, 2.5]]
+    assert labels.possession.tolist() == 2 * [60, 40]
+    assert labels.offensive.tolist() == 2 * [1, 0]
+    assert [ALL_FORMATIONS[row.argmax()] for row in labels.formations] == 2 * ["4-3-3", "3-5-2"]
+    priced = example_labels([replace(match, closing=Market(Outcome(0.2, 0.3, 0.5)))])
+    assert priced.outcome[0] == pytest.approx([0.28, 0.27, 0.45])
+
+
+def test_every_head_learns_what_only_the_deep_layers_can_see(fitted, monkeypatch):
+    """The anchors are told nothing, and each head's label follows a binary input of its own."""
+    monkeypatch.setattr("training.fit.model.MOS_STEPS", 100)
+    blank = MatchInputs(*map(np.zeros_like, MatchInputs.join(fitted.inputs)))
+    signals = np.random.default_rng(0).integers(2, size=(5, len(blank.binary)))
+    blank.binary[:, :5] = signals.T
+    formation, possession, style, outcome, goals = signals
+    labels = (
+        np.eye(len(ALL_FORMATIONS))[formation],
+        50 + 10 * possession,
+        style,
+        np.eye(3)[outcome],
+        np.tile(1 + goals, (2, 1)).T,
+    )
+    torch.manual_seed(0)
+    mos = Networks().mos
+    fit_mos(mos, blank, Labels(*(each.astype(np.float32) for each in labels)))
+    with torch.no_grad():
+        said = mos(*(torch.from_numpy(each).expand(mos.members, *each.shape) for each in blank))
+    heads = {
+        "formation": said.formation.softmax(-1)[..., 1],
+        "possession": said.possession,
+        "style": said.style,
+        "outcome": said.outcome.softmax(-1)[..., 1],
+        "goals": said.log_rates[..., 0],
+    }
+    for (name, head), signal in zip(heads.items(), signals, strict=True):
+        assert np.corrcoef(head.mean(0), signal)[0, 1] > 0.4, name
+
+
+def test_a_twin_learns_from_all_before_its_cut_off_and_nothing_after(fitted, quick_fits):
+    until = fitted.matches[200].kickoff
+
+    def twin_of(count):
+        parts = {
+            name: getattr(fitted, name)[:count] for name in ("matches", "selections", "inputs")
+        }
+        networks = fit_twin(replace(fitted, **parts), until).networks
+        return [next(each.parameters()) for each in (networks.selector, networks.mos)]
+
+    earlier = sum(match.kickoff < until for match in fitted.matches)
+    assert all(map(torch.equal, twin_of(None), twin_of(earlier)))
+    assert not any(map(torch.equal, twin_of(None), twin_of(earlier - 1)))
+
+
+def test_a_starter_passes_on_no_sources_words(fitted, invented_history, tmp_path, monkeypatch):
+    def has_news(state):
+        return any(career.fitness.news for career in state.squads.careers.values())
+
+    monkeypatch.setattr("training.release.retraining.STARTER", tmp_path)
+    starter = write_starter(fitted, invented_history, None)
+    assert has_news(rebuild_present(starter, invented_history).state)
+    assert not has_news(starter.checkpoint())
+    assert not has_news(Snapshot.read(tmp_path / SNAPSHOT).state)
