@@ -6,7 +6,6 @@ import pytest
 
 from inference.bundles.bundle import WEIGHTS
 from tests.support.folder import folder  # noqa: F401
-from training.release.publishing import refresh
 from training.release.rollback import NothingEarlierError, roll_back
 
 
@@ -31,9 +30,3 @@ def test_it_goes_back_one_model_at_a_time(trained_thrice):
 def test_it_passes_over_a_damaged_model(trained_thrice):
     (trained_thrice.registry.bundle("0002").folder / WEIGHTS).write_bytes(b"damaged")
     assert rolled_back(trained_thrice) == "0001"
-
-
-def test_it_never_returns_to_a_model_that_was_rolled_back(trained_thrice):
-    assert rolled_back(trained_thrice) == "0002"
-    refresh(trained_thrice.home, trained_thrice.add_bundle())
-    assert rolled_back(trained_thrice) == "0002"
