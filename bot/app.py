@@ -85,7 +85,7 @@ class App:
         sender = Sender(outbox, outlet, self.failures, clock)
         return [
             MatchdayJob(sender, self.writer, self.frozen, self.freshness, timetable, models, clock),
-            PruneJob(self.ledger, clock),
+            PruneJob(self.ledger, models, clock),
         ]
 
     def upkeep_job(self, timetable: Timetable) -> UpkeepJob:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from enum import Enum, auto
 from typing import Protocol
 
 from bot.core.reply import Reply
@@ -15,12 +16,18 @@ class Address:
     is_member: bool = False  # A member's DMs, not a channel.
 
 
-class DeliveryError(TouchlineError):
-    """A post that did not go out; `is_permanent` if the place is gone or shut to us."""
+class Obstacle(Enum):
+    """Why a post did not go out."""
 
-    def __init__(self, message: str, *, is_permanent: bool) -> None:
+    PASSING = auto()  # Such as an outage.
+    REJECTED = auto()  # The request is at fault, so trying it again is unlikely to help.
+    SHUT = auto()  # The place is gone, or closed to us.
+
+
+class DeliveryError(TouchlineError):
+    def __init__(self, message: str, obstacle: Obstacle) -> None:
         super().__init__(message)
-        self.is_permanent = is_permanent
+        self.obstacle = obstacle
 
 
 class Outlet(Protocol):
@@ -33,11 +40,18 @@ class Outlet(Protocol):
 
     async def send(
         self, address: Address, reply: Reply, *, ping: Sequence[int] = (), nonce: str | None = None
-    ) -> None:
+    ) -> int | None:
         """Posts a reply, pinging these roles and nobody else. Raises DeliveryError.
 
-        For a few minutes, Discord drops a second post with the same nonce.
+        Returns its id, if it can be edited. For a few minutes, Discord drops a second post with
+        the same nonce.
         """
 
-    async def has_posted(self, address: Address, title: str, since: datetime) -> bool:
-        """Whether we can see a post of ours there with this title. Raises DeliveryError."""
+    async def edit(self, address: Address, message: int, reply: Reply) -> None:
+        """Replaces all of a post, notifying nobody. Raises DeliveryError.
+
+        Doing it twice is harmless, and a post that has been deleted stays so.
+        """
+
+    async def find(self, address: Address, title: str, since: datetime) -> list[int]:
+        """The ids of the posts of ours that we can see with this title. Raises DeliveryError."""

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 import msgspec
 
 from bot.core.markup import counted, plain, timestamp
-from bot.core.outlet import DeliveryError, Outlet
+from bot.core.outlet import DeliveryError, Obstacle, Outlet
 from bot.core.reply import Field, Reply, choice
 from bot.jobs.scheduler import Job
 from bot.settings import Clock
@@ -65,6 +65,8 @@ class FailureLog:
         now = self._clock()
         with self._lock:
             last = self._by_area.get(area)
+            if last and now < max(last.last_at, last.told_at or now):
+                last = None  # The clock was wrong, and its dates would hold back every alert.
             if last and not last.is_over:
                 self._keep(replace(last, message=message, last_at=now, count=last.count + 1))
             else:
@@ -100,7 +102,7 @@ class AlertJob(Job):
             await self._outlet.send(self._outlet.owner, _alert(due), nonce=nonce)
         except DeliveryError as error:
             log.warning("Could not tell the owner that %s keeps failing: %s", due[0].area, error)
-            if not error.is_permanent:
+            if error.obstacle is Obstacle.PASSING:
                 return
         for run in due:
             await asyncio.to_thread(self._failures.told, run.area)

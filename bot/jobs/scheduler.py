@@ -55,8 +55,9 @@ class Scheduler:
         self._timers.start()
 
     async def run_now(self) -> None:
-        """Runs every job without waiting for its timer, and returns when all have finished."""
-        await asyncio.gather(*map(self._run, self._turns))
+        """Runs each job in turn, without waiting for its timer."""
+        for job in self._turns:
+            await self._run(job)
 
     async def stop(self) -> None:
         turns, self._turns = self._turns, {}

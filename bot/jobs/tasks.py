@@ -34,9 +34,10 @@ class TaskStep(msgspec.Struct, frozen=True, tag=True):
 
 
 class TaskDone(msgspec.Struct, frozen=True, tag=True):
-    problems: tuple[str, ...] = ()  # What went wrong without stopping the task.
+    problems: tuple[str, ...] = ()  # Sources that failed, without stopping the task.
     repairs: tuple[str, ...] = ()
     verdict: RetrainVerdict | None = None
+    warnings: tuple[str, ...] = ()  # What is amiss in the data, which asking again cannot mend.
 
 
 class TaskFailed(msgspec.Struct, frozen=True, tag=True):

@@ -44,7 +44,7 @@ def run(order: TaskOrder, say: Say) -> TaskDone:
 
 
 def _done(update: updates.UpdateReport) -> TaskDone:
-    return TaskDone(tuple(update.problems), update.receipt.repairs)
+    return TaskDone(tuple(update.failures), update.repairs, warnings=tuple(update.receipt.warnings))
 
 
 def _retrain(order: TaskOrder, fetcher: Fetcher, say: Say) -> TaskDone:

@@ -1,5 +1,9 @@
 """The history of the users' database, in order. A function's name is recorded: never change it."""
 
+import json
+import re
+from typing import Any
+
 from sqlite_utils import Database, Migrations
 
 MIGRATIONS = Migrations("users")
@@ -103,3 +107,61 @@ def m004_departures(db: Database) -> None:
 def m005_refusals(db: Database) -> None:
     """When a paused channel first refused a post, in seconds since 1970."""
     db.table("destinations").add_column("first_refused_at", int)
+
+
+@MIGRATIONS()
+def m006_match_ids(db: Database) -> None:
+    """A match's id names its competition, and a delivery keeps its message and what it claims.
+
+    A notice may now recur, and an entry's id is never reused.
+    """
+    db.executescript(
+        """
+        update forecasts set match = 'premier-league ' || match;
+        update results set
+            match = 'premier-league ' || match,
+            fixture = json_insert(fixture, '$.competition', 'premier-league', '$.meeting', 1);
+        create table new_deliveries (
+            id integer primary key autoincrement,
+            channel integer not null references destinations (channel) on delete cascade,
+            match text not null,
+            kind text not null,
+            kickoff integer not null,
+            forecast integer references forecasts (id),
+            title text not null,
+            begun_at integer not null,
+            is_sent integer not null default 0,
+            claim text not null,
+            message integer,
+            is_changing integer not null default 0
+        );
+        """
+    )
+    old = db.query(
+        "select deliveries.*, tip from deliveries "
+        "left join forecasts on forecasts.id = forecast and knows_lineups"
+    )
+    db.table("new_deliveries").insert_all(map(_with_claim, old))
+    db.executescript(
+        """
+        drop table deliveries;
+        alter table new_deliveries rename to deliveries;
+        create unique index deliveries_once on deliveries (channel, match, kind, kickoff)
+            where kind in ('preview', 'team news', 'full time');
+        create index deliveries_by_channel on deliveries (channel);
+        create index deliveries_by_match on deliveries (match, channel);
+        create index deliveries_by_kickoff on deliveries (kickoff, match);
+        """
+    )
+
+
+def _with_claim(delivery: dict[str, Any]) -> dict[str, Any]:
+    """Its key was "2026 Home v Away", its title held any score, and its forecast any XIs."""
+    home, _, away = delivery["match"].partition(" ")[2].partition(" v ")
+    claim: dict[str, object] = {"home": home, "away": away}
+    if score := re.search(r" (\d+)–(\d+) ", delivery["title"]):
+        claim["score"] = [int(goals) for goals in score.groups()]
+    if tip := delivery.pop("tip"):
+        sides = map(json.loads(tip).get, ("home", "away"))
+        claim["starters"] = sorted(each["code"] for side in sides for each in side["starters"])
+    return delivery | {"match": f"premier-league {delivery['match']}", "claim": json.dumps(claim)}

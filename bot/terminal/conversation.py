@@ -79,8 +79,11 @@ class TerminalOutlet:
         self._conversation.display.show(reply)
         self._conversation.choices = reply.choices or self._conversation.choices
 
-    async def has_posted(self, address: Address, title: str, since: datetime) -> bool:
-        return False  # What an earlier chat printed is gone.
+    async def edit(self, address: Address, message: int, reply: Reply) -> None:
+        await self.send(address, reply)
+
+    async def find(self, address: Address, title: str, since: datetime) -> list[int]:
+        return []  # What an earlier chat printed is gone.
 
 
 def converse(conversation: Conversation) -> None:

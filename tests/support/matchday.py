@@ -20,10 +20,10 @@ from training.release.sync_record import SyncRecord, write_sync_record
 KICKOFF = datetime(2026, 8, 29, 14, tzinfo=UTC)
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 MATCH = Fixture(2026, "Tottenham", "Everton", KICKOFF, gameweek=2)
-HEADINGS = tuple(f"{kind.capitalize()}:" for kind in PostKind)
+HEADINGS = tuple(f"{kind.capitalize()}:" for kind in (*PostKind, "correction"))
 
 
-def confirm_fixtures(now):
+def confirm_fixtures(now, **findings):
     """Leaves word that a sync has just seen the fixture list."""
     receipt = SyncRecord(
         since=now.year,
@@ -32,6 +32,7 @@ def confirm_fixtures(now):
         facts=0,
         fixtures_season=now.year,
         fixtures_confirmed_at=now,
+        **findings,
     )
     write_sync_record(load_settings().home, receipt)
 
@@ -71,17 +72,20 @@ class Ground:
 
     def __init__(self, guild, monkeypatch):
         self.guild = guild
-        self.kill = None  # "before" or "after" the next post is sent.
-        send = DiscordOutlet.send
+        self.kill = None  # "before" or "after" the next post or edit is sent.
 
-        async def mortal_send(*arguments, **options):
-            kill, self.kill = self.kill, None
-            if kill != "before":
-                await send(*arguments, **options)
-            if kill:
-                raise asyncio.CancelledError
+        def mortal(request):
+            async def attempt(*arguments, **options):
+                kill, self.kill = self.kill, None
+                message = None if kill == "before" else await request(*arguments, **options)
+                if kill:
+                    raise asyncio.CancelledError
+                return message
 
-        monkeypatch.setattr(DiscordOutlet, "send", mortal_send)
+            return attempt
+
+        for name in ("send", "edit"):
+            monkeypatch.setattr(DiscordOutlet, name, mortal(getattr(DiscordOutlet, name)))
 
     def move_to(self, moment, is_synced=True):
         self.guild.clock.now = moment

@@ -59,8 +59,13 @@ class Retraining:
         return self._running.locked()
 
     def last_entry(self) -> RetrainEntry | None:
+        """One from the future was written by a wrong clock, and would put off every retrain."""
+        now = self._clock().isoformat()
         with self._store.reading() as db:
-            row = next(db.table("model_events").rows_where(order_by="id desc", limit=1), None)
+            rows = db.table("model_events").rows_where(
+                "at <= ?", [now], "at desc, id desc", limit=1
+            )
+            row = next(rows, None)
         if row is None:
             return None
         return RetrainEntry(datetime.fromisoformat(row["at"]), RetrainEvent(row["kind"]))

@@ -1,11 +1,10 @@
 """`!status`: which model is serving, how fresh its data is, and what has gone wrong."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
 
 from bot.core.command import Command, Section
+from bot.core.errors import error_markdown
 from bot.core.markup import clip, counted, duration, plain, timestamp
 from bot.core.reply import Field, Reply
 from bot.core.request import Rank, Request
@@ -13,16 +12,18 @@ from bot.core.serving import staleness_warning
 from bot.features.admin.retraining import RetrainEvent, Retraining, model_name
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.rules import PostSchedule
-from bot.features.matchday.subscriptions import Subscriptions
+from bot.features.matchday.subscriptions import Subscription, Subscriptions
 from bot.jobs.failures import FailureLog, FailureRun
 from bot.settings import Settings
-from inference.bundles.registry import ModelRegistry
+from inference.bundles.registry import ModelRegistry, NewerRegistryError
+from inference.errors import BundleError
 from inference.football.seasons import season_name, season_of
 from inference.predictor import Predictor
-
-if TYPE_CHECKING:
-    from training.release.sync_record import SyncRecord
-    from training.sources.tables import SourceStatus
+from training.release.sync_record import SyncRecord, read_sync_record
+from training.sources.premier_league import NAME as FEED
+from training.sources.tables import SourceStatus
+from training.warehouse.store import WAREHOUSE, WarehouseError
+from training.warehouse.sync import HISTORY, LIVE, source_statuses
 
 POSTS_SHOWN = 3
 RECENT = timedelta(days=7)
@@ -30,19 +31,20 @@ JUST_NOW = timedelta(minutes=2)
 FEED_LAPSE = timedelta(days=2)
 MESSAGE_LENGTH = 220
 NEVER_SYNCED = "Never synced. `touchline run` and `touchline sync` both do it."
-UNREADABLE = "⚠️ **My store of football data cannot be read**; see `touchline doctor`."
+UNREADABLE = (
+    "⚠️ **My store of football data cannot be read.** The next sync rebuilds it, and "
+    "`touchline sync` does so now."
+)
+DAMAGED_POINTER = (
+    "⚠️ **My note of which model to serve is damaged**, so I am answering from memory. "
+    "The next sync mends it, and `touchline sync` does so now."
+)
+NEWER_POINTER = "⚠️ **A newer Touchline has written to my data folder.** Upgrade and restart me."
 ENDINGS = {
     RetrainEvent.PROMOTED: "put a new model into service",
     RetrainEvent.REFUSED: "refused its candidate",
     RetrainEvent.UNFINISHED: "did not finish",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class SourcesSummary:
-    statuses: Sequence["SourceStatus"]
-    listing: str
-    warnings: Sequence[str]
 
 
 class StatusCommand:
@@ -61,6 +63,7 @@ class StatusCommand:
         self._subscriptions = subscriptions
         self._schedule = schedule
         self._home = settings.home
+        self._registry = ModelRegistry(settings.home)
         self._has_feed = settings.premier_league_feed
 
     def command(self) -> Command:
@@ -75,62 +78,53 @@ class StatusCommand:
         )
 
     def _status(self, request: Request) -> Reply:
-        predictor, record, now = request.predictor, self._freshness.last_sync(), request.now
-        runs = [run for run in self._failures.latest() if now - run.last_at < RECENT]
+        predictor, record, now = request.predictor, read_sync_record(self._home), request.now
+        runs = [run for run in self._failures.latest() if abs(now - run.last_at) < RECENT]
+        visible = self._subscriptions.visible_from(request.origin)
         silence = self._freshness.silence_warning()
-        warnings = [staleness_warning(predictor, now), silence]
-        warnings += [f"⚠️ {warning}" for warning in (record.warnings if record else ())]
-        sources = self._sources(now)
-        warnings += sources.warnings
+        warnings = [_results_warning(predictor, now), silence, _pause_warning(request, visible)]
+        warnings += [f"⚠️ {error_markdown(each)}" for each in (record.warnings if record else ())]
+        try:
+            sources = {each.name: each for each in source_statuses(self._home / WAREHOUSE)}
+        except WarehouseError:
+            sources = {}
+            warnings.append(UNREADABLE)
+        try:
+            self._registry.pointer()
+        except NewerRegistryError:
+            warnings.append(NEWER_POINTER)
+        except BundleError:  # Its message names the host's folder.
+            warnings.append(DAMAGED_POINTER)
+        warnings.append(self._formations_warning(sources.get(FEED), now))
         failing = [run.area for run in runs if not run.is_over]
-        failing += [each.name for each in sources.statuses if each.failures]
-        verdict = "Something is failing; see below." if failing else "All is well."
+        failing += [name for name, source in sources.items() if source.failures]
+        if failing:
+            warnings.append("Something is failing; see below. `touchline doctor` may say why.")
         return Reply(
-            "\n".join(filter(None, warnings)) or verdict,
+            "\n".join(filter(None, warnings)) or "All is well.",
             title="Status",
             fields=[
-                self._model_field(predictor, now),
+                _model_field(predictor, self._retraining_line(now)),
                 _data_field(predictor, record, now),
-                Field("Sources", sources.listing),
-                self._posts_field(request, is_silenced=bool(silence)),
+                self._sources_field(sources, record, now),
+                self._posts_field(request, [] if silence else visible),
                 _failures_field(request, runs),
             ],
             data={
                 "model": predictor.bundle and predictor.bundle.name,
                 "as_of": predictor.as_of,
                 "fixtures_confirmed_at": record and record.fixtures_confirmed_at,
-                "sources": {each.name: each.last_success for each in sources.statuses},
+                "sources": {name: source.last_success for name, source in sources.items()},
                 "failing": failing,
             },
         )
 
-    def _sources(self, now: datetime) -> SourcesSummary:
-        # These load the HTTP client, which would slow every start.
-        from training.sources.premier_league import NAME as FEED
-        from training.warehouse.store import WAREHOUSE, WarehouseError
-        from training.warehouse.sync import HISTORY, LIVE, source_statuses
-
-        warnings = []
-        try:
-            statuses = source_statuses(self._home / WAREHOUSE)
-        except WarehouseError:
-            statuses = []
-            warnings.append(UNREADABLE)
-        by_name = {each.name: each for each in statuses}
-        warnings.append(self._formations_warning(by_name.get(FEED), now))
-        standings = {each.name: _standing(each, now) for each in statuses}
-        if statuses and not self._has_feed:
-            standings[FEED] = "switched off"
-        names = [source.NAME for source in (*LIVE, *HISTORY) if source.NAME in standings]
-        listing = "\n".join(f"{name}: {standings[name]}" for name in names)
-        return SourcesSummary(statuses, listing or NEVER_SYNCED, warnings)
-
-    def _formations_warning(self, feed: "SourceStatus | None", now: datetime) -> str:
+    def _formations_warning(self, feed: SourceStatus | None, now: datetime) -> str:
         """Only the Premier League feed gives this season's formations."""
         if not self._has_feed:
-            cause = "is switched off"
-        elif not (feed and feed.last_success and now - feed.last_success < FEED_LAPSE):
-            cause = "has not been read lately"
+            cause = "is switched off. `TOUCHLINE_PREMIER_LEAGUE_FEED=true` switches it on"
+        elif not (feed and feed.last_success and abs(now - feed.last_success) < FEED_LAPSE):
+            cause = "has not been read lately. `touchline sync` tries it now"
         else:
             return ""
         return (
@@ -138,20 +132,10 @@ class StatusCommand:
             f"the line-up feed {cause}."
         )
 
-    def _model_field(self, predictor: Predictor, now: datetime) -> Field:
-        lines = []
-        if bundle := predictor.bundle:
-            fit = bundle.provenance
-            lines.append(
-                f"{model_name(bundle)}, fitted on {fit.matches:,} matches up to "
-                f"{timestamp(fit.trained_through, 'D')}."
-            )
-        return Field("Model", "\n".join([*lines, self._retraining_line(now)]))
-
     def _retraining_line(self, now: datetime) -> str:
         if self._retraining.is_running:
             return "A retrain is running now."
-        if ModelRegistry(self._home).is_rolled_back:
+        if self._registry.is_rolled_back:
             return "Weekly retraining is paused, because the owner rolled the model back."
         entry = self._retraining.last_entry()
         if entry is None:
@@ -164,21 +148,55 @@ class StatusCommand:
         last = f"The last retrain, {timestamp(entry.at, 'R')}, {ENDINGS[entry.event]}."
         return f"{last} The next is due {due}."
 
-    def _posts_field(self, request: Request, *, is_silenced: bool) -> Field:
-        origin = request.origin
-        visible = self._subscriptions.visible_from(origin)
+    def _sources_field(
+        self, sources: Mapping[str, SourceStatus], record: SyncRecord | None, now: datetime
+    ) -> Field:
+        standings = {name: _standing(source, now) for name, source in sources.items()}
+        for name in standings.keys() & (record.stalled if record else ()):
+            standings[name] += ", ⚠️ but it has stopped updating"
+        if sources and not self._has_feed:
+            standings[FEED] = "switched off"
+        names = [source.NAME for source in (*LIVE, *HISTORY) if source.NAME in standings]
+        lines = [f"{name}: {standings[name]}" for name in names]
+        return Field("Sources", "\n".join(lines) or NEVER_SYNCED)
+
+    def _posts_field(self, request: Request, following: Sequence[Subscription]) -> Field:
         lines = [
             f"{timestamp(post.when, 'f')}: {post.kind.value}, "
             f"{post.fixture.home} vs {post.fixture.away}"
-            + (f" in <#{post.channel}>" if post.channel != origin.channel else "")
-            for post in self._schedule.next_posts([] if is_silenced else visible, POSTS_SHOWN)
+            + (f" in <#{post.channel}>" if post.channel != request.origin.channel else "")
+            for post in self._schedule.next_posts(following, POSTS_SHOWN)
         ] or [f"None. See `{request.prefix}subscriptions`."]
-        if paused := sum(each.pause is not None for each in visible):
-            lines.append(f"⚠️ {counted(paused, 'subscription')} paused.")
         return Field("Next posts here", "\n".join(lines))
 
 
-def _data_field(predictor: Predictor, record: "SyncRecord | None", now: datetime) -> Field:
+def _results_warning(predictor: Predictor, now: datetime) -> str:
+    warning = staleness_warning(predictor, now)
+    return warning and f"{warning} `touchline sync` fetches whatever the sources have."
+
+
+def _pause_warning(request: Request, visible: Sequence[Subscription]) -> str:
+    paused = sum(each.pause is not None for each in visible)
+    if not paused:
+        return ""
+    return (
+        f"⚠️ **{counted(paused, 'subscription')} paused** here. "
+        f"`{request.prefix}subscriptions` says why, and how to resume."
+    )
+
+
+def _model_field(predictor: Predictor, retraining: str) -> Field:
+    lines = []
+    if bundle := predictor.bundle:
+        fit = bundle.provenance
+        lines.append(
+            f"{model_name(bundle)}, fitted on {fit.matches:,} matches up to "
+            f"{timestamp(fit.trained_through, 'D')}."
+        )
+    return Field("Model", "\n".join([*lines, retraining]))
+
+
+def _data_field(predictor: Predictor, record: SyncRecord | None, now: datetime) -> Field:
     season = season_name(season_of(predictor.state.squads.listed_at or predictor.as_of))
     lines = [f"Squads for {season}, and results up to {timestamp(predictor.as_of, 'D')}."]
     if predictor.fixtures and record and (confirmed := record.fixtures_confirmed_at):
@@ -189,7 +207,7 @@ def _data_field(predictor: Predictor, record: "SyncRecord | None", now: datetime
     return Field("Data", "\n".join(lines))
 
 
-def _standing(status: "SourceStatus", now: datetime) -> str:
+def _standing(status: SourceStatus, now: datetime) -> str:
     age = f"read {_ago(status.last_success, now)}" if status.last_success else "never read"
     return f"{age}, ⚠️ {counted(status.failures, 'failure')} in a row" if status.failures else age
 

@@ -11,7 +11,7 @@ from bot.features.admin.retraining import Retraining
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.jobs.failures import FailureLog
 from bot.jobs.scheduler import Job
-from bot.jobs.tasks import Task
+from bot.jobs.tasks import Task, TaskDone
 from bot.jobs.timetable import Interval, Timetable, awaited, is_quiet
 from bot.jobs.worker import OccupiedError, TaskError, Worker
 from bot.settings import Clock, Settings
@@ -22,6 +22,7 @@ from inference.football.records import Fixture
 log = logging.getLogger(__name__)
 
 AREA = "upkeep"
+DATA_AREA = "source data"
 TASK_AREAS = {Task.SYNC: "sync", Task.POLL: "team news"}
 
 
@@ -99,22 +100,29 @@ class UpkeepJob(Job):
     def _fetch(self, task: Task, interval: Interval, fixtures: Sequence[Fixture] = ()) -> None:
         started = self._clock()
         try:
-            problems: Sequence[str] = self._worker.run(task, fixtures=fixtures).problems
+            done = self._worker.run(task, fixtures=fixtures)
         except OccupiedError:
             return
         except TaskError as error:
-            problems = [str(error)]
+            done = TaskDone(problems=(str(error),))
         if self._worker.is_stopping:
             return
         self._models.predictor()  # Loads the news before any post that was waiting for it.
+        problems: Sequence[str] = done.problems
         interval.note(started, failed=bool(problems))
-        if task is Task.SYNC and not problems and (fault := self._freshness.fault()):
-            problems = [f"The sources answer, but {fault}, so nothing is being posted."]
+        if task is Task.SYNC and not problems:
+            # An area of their own, so that a lasting bad row hides no outage from the owner.
+            self._record(DATA_AREA, done.warnings)
+            if fault := self._freshness.fault():
+                problems = [f"The sources answer, but {fault}, so nothing is being posted."]
+        self._record(TASK_AREAS[task], problems)
+
+    def _record(self, area: str, problems: Sequence[str]) -> None:
         if problems:
-            log.warning("The %s had trouble: %s", task, " ".join(problems))
-            self._failures.failed(TASK_AREAS[task], " ".join(problems))
+            log.warning("Trouble with the %s: %s", area, " ".join(problems))
+            self._failures.failed(area, " ".join(problems))
         else:
-            self._failures.succeeded(TASK_AREAS[task])
+            self._failures.succeeded(area)
 
     def _is_retrain_due(self) -> bool:
         if not self._retraining.is_week_up() or self._registry.is_rolled_back:

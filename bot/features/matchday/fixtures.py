@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 
 from bot.core.command import Command, Option, Section, complete_club
@@ -10,17 +11,24 @@ from bot.core.markup import listed, timestamp
 from bot.core.reply import Field, Menu, Reply
 from bot.core.request import Request
 from bot.features.matchday import posts
+from bot.features.matchday.corrections import has_begun
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.ledger import PostKind
 from bot.features.matchday.subscriptions import EVERY_CLUB, Subscriptions
 from bot.features.matchday.writer import MatchView, PostWriter
+from bot.jobs.timetable import WHISTLE_UNTIL
 from bot.language.matchup import Matchup, match_words, read_matchup
-from inference.football.records import Fixture
+from inference.football.records import Fixture, MatchStatus
 from inference.forecast import Venue
 from inference.predictor import Predictor
 
 SHOWN = 10  # A whole round.
 SAMPLE_OPPONENTS = ("Everton", "Fulham")
+UNDATED_HEADINGS = {
+    MatchStatus.POSTPONED: "Postponed",
+    MatchStatus.ABANDONED: "Abandoned",
+    MatchStatus.SCHEDULED: "Date to be set",
+}
 
 
 def complete_club_or_all(request: Request, options: Mapping[str, str]) -> list[str]:
@@ -36,25 +44,50 @@ def _fixtures(freshness: FixtureFreshness, request: Request) -> Reply:
             "I have no fixture list yet; it comes with my first sync (`touchline sync`). "
             f"Until then, `{request.prefix}predict` takes any two clubs."
         )
-    coming = predictor.upcoming(request.now, club)[:SHOWN]
-    undated = [
-        each
-        for each in predictor.fixtures
-        if club in (None, each.home, each.away) and each.kickoff is None and each.score is None
-    ]
+    coming = _coming(predictor, request.now, club)[:SHOWN]
+    in_play, undated = _in_play(predictor, request.now, club), _undated(predictor, club)
     fault = freshness.fault()
     lines = [f"⚠️ These may have changed, as {fault}.\n"] if fault else []
+    lines += map(_line, in_play)
     lines += [_line(each) for each in coming] or ["No more matches have a date this season."]
+    fields = [
+        Field(heading, listed(pairs))
+        for status, heading in UNDATED_HEADINGS.items()
+        if (pairs := [_pair(each) for each in undated if each.status is status])
+    ]
     choices = [
         Matchup(each.home, each.away, Venue.HOME).choice(_pair(each), "predict") for each in coming
     ]
     return Reply(
         "\n".join(lines),
         title=f"{club or 'Premier League'} fixtures",
-        fields=[Field("Postponed", listed([_pair(each) for each in undated]))] if undated else [],
+        fields=fields,
         menus=[Menu("Forecast a match", choices)] if choices else [],
-        data={"club": club, "fixtures": [_as_data(each) for each in (*coming, *undated)]},
+        data={"club": club, "fixtures": [_as_data(each) for each in (*in_play, *coming, *undated)]},
     )
+
+
+def _coming(predictor: Predictor, now: datetime, club: str | None) -> list[Fixture]:
+    return [each for each in predictor.upcoming(now, club) if not has_begun(each)]
+
+
+def _in_play(predictor: Predictor, now: datetime, club: str | None) -> list[Fixture]:
+    """The status is as of the last sync, which may have been long ago."""
+    return [
+        each
+        for each in _matches_of(predictor, club)
+        if each.status is MatchStatus.IN_PLAY
+        and each.kickoff
+        and now - each.kickoff <= WHISTLE_UNTIL
+    ]
+
+
+def _undated(predictor: Predictor, club: str | None) -> list[Fixture]:
+    return [each for each in _matches_of(predictor, club) if not (each.kickoff or each.score)]
+
+
+def _matches_of(predictor: Predictor, club: str | None) -> list[Fixture]:
+    return [each for each in predictor.fixtures if club in (None, each.home, each.away)]
 
 
 def _pair(fixture: Fixture) -> str:
@@ -63,13 +96,15 @@ def _pair(fixture: Fixture) -> str:
 
 def _line(fixture: Fixture) -> str:
     assert fixture.kickoff
+    if fixture.status is MatchStatus.IN_PLAY:
+        return f"**{_pair(fixture)}** · in play"
     if fixture.time_is_set:
         return f"**{_pair(fixture)}** · {timestamp(fixture.kickoff)}"
     return f"**{_pair(fixture)}** · around {timestamp(fixture.kickoff, 'D')}, time to be set"
 
 
 def _as_data(fixture: Fixture) -> dict[str, object]:
-    keys = ("home", "away", "kickoff", "time_is_set", "gameweek")
+    keys = ("home", "away", "kickoff", "time_is_set", "gameweek", "status")
     return {key: getattr(fixture, key) for key in keys}
 
 
@@ -78,16 +113,22 @@ def _preview(
 ) -> Reply:
     predictor = request.predictor
     club, opponent = _asked(request, predictor, subscriptions)
-    fixtures = predictor.upcoming(request.now, club)
+    fixtures = _coming(predictor, request.now, club)
     fixture = next((each for each in fixtures if opponent in (None, each.home, each.away)), None)
-    if fixture is None or fixture.kickoff is None:
-        return _sample(request, predictor, club or request.club(), opponent)
+    called_off = "".join(
+        f"**{_pair(each)}** has been {each.status}.\n\n"
+        for each in _undated(predictor, club)
+        if each.is_off and opponent in (each.home, each.away)
+    )
+    if fixture is None:
+        sample = _sample(request, predictor, club or request.club(), opponent)
+        return replace(sample, text=called_off + sample.text)
     reply = writer.build_up(MatchView(predictor, fixture, request.now), PostKind.PREVIEW, None)
     fault = freshness.fault()
     warning = f"⚠️ This may be out of date, as {fault}.\n\n" if fault else ""
     # Under a scheduled post's title, it could be taken for one that was in doubt.
     title = f"Coming up: {fixture.home} vs {fixture.away}"
-    return replace(reply, title=title, text=warning + reply.text)
+    return replace(reply, title=title, text=warning + called_off + reply.text)
 
 
 def _asked(
@@ -116,7 +157,7 @@ def _sample(request: Request, predictor: Predictor, club: str, opponent: str | N
     forecast = predictor.predict(club, opponent, now=request.now)
     title = f"Sample preview: {club} vs {opponent}"
     reply = posts.preview_post(title, forecast, predictor, request.now)
-    lack = "no such match on my fixture list" if predictor.fixtures else "no fixture list yet"
+    lack = "no such match to come" if predictor.fixtures else "no fixture list yet"
     text = f"I have {lack}, so this is a sample of what subscribers get.\n\n{reply.text}"
     return replace(reply, text=text, data={**reply.data, "sample": True})
 

@@ -2,22 +2,27 @@
 
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from bot.core.markup import counted, duration
 from bot.core.serving import ServingModel
 from bot.jobs.timetable import SYNC_EVERY
 from bot.settings import Clock
 from inference.football.seasons import season_start
-
-if TYPE_CHECKING:
-    from training.release.sync_record import SyncRecord
+from training.release.sync_record import read_sync_record
 
 TRUSTED_FOR = timedelta(hours=24)
 LAPSE = SYNC_EVERY + timedelta(minutes=15)  # Any older, and the list has missed a sync.
 SUMMER_BREAK = timedelta(days=50)  # From 1 July; by then the new fixtures are long overdue.
 RESULT_OVERDUE = timedelta(days=7)
 OVERDUE_TOLERATED = 3  # So few may be postponements that the source has not marked.
+TRY_A_SYNC = (
+    "Posts start by themselves once a sync brings a fresh one. Whoever runs me can run "
+    "`touchline sync`, which tries now and names any source that fails."
+)
+AWAIT_SOURCES = (
+    "Posts start by themselves once a source catches up. If none does, whoever runs me should "
+    "check the host’s date, and look for a newer Touchline."
+)
 
 
 class FixtureFreshness:
@@ -26,15 +31,9 @@ class FixtureFreshness:
         self._models = models
         self._clock = clock
 
-    def last_sync(self) -> "SyncRecord | None":
-        # It loads every source and the HTTP client, which `touchline ask` seldom needs.
-        from training.release.sync_record import read_sync_record
-
-        return read_sync_record(self._home)
-
     def age(self) -> timedelta | None:
         """How long ago a sync last confirmed the served fixture list; None if none ever has."""
-        record = self.last_sync()
+        record = read_sync_record(self._home)
         if record is None or record.fixtures_confirmed_at is None:
             return None
         return max(self._clock() - record.fixtures_confirmed_at, timedelta())
@@ -65,8 +64,7 @@ class FixtureFreshness:
 
     def silence_warning(self) -> str:
         """What to tell a subscriber while nothing can be posted; else nothing."""
-        fault = self.fault()
-        return fault and (
-            f"⚠️ **Nothing will be posted for now**, because {fault}. Posts start by themselves "
-            "once a sync brings a fresh one; whoever runs me can try `touchline sync`."
-        )
+        fault, age = self.fault(), self.age()
+        has_synced = age is not None and age <= TRUSTED_FOR and self._models.predictor().fixtures
+        remedy = AWAIT_SOURCES if has_synced else TRY_A_SYNC
+        return fault and f"⚠️ **Nothing will be posted for now**, because {fault}. {remedy}"

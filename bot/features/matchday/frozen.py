@@ -8,7 +8,7 @@ from typing import Self
 import msgspec
 
 from bot.core.markup import percents
-from bot.features.matchday.ledger import match_key, to_seconds
+from bot.features.matchday.ledger import to_seconds
 from bot.store.database import Store
 from inference.football.formations import Formation
 from inference.football.records import Fixture, Outcome, Player, TeamSheet
@@ -91,7 +91,7 @@ class FrozenForecasts:
     def freeze(self, fixture: Fixture, version: str, said: FrozenForecast) -> int:
         """Stores a forecast unless the same data has given one already, and returns its id."""
         assert fixture.kickoff
-        identity = match_key(fixture), to_seconds(fixture.kickoff), version, said.knows_lineups
+        identity = fixture.id, to_seconds(fixture.kickoff), version, said.knows_lineups
         with self._store.writing() as db:
             db.execute(
                 "insert into forecasts (match, kickoff, version, knows_lineups, frozen_at, tip) "
@@ -108,14 +108,16 @@ class FrozenForecasts:
     def last_before(self, fixture: Fixture, *, blind: bool = False) -> FrozenForecast | None:
         """The last before kick-off; if `blind`, the last made without the team sheets."""
         kickoff = fixture.kickoff and to_seconds(fixture.kickoff)
-        return self._first(LAST_BEFORE, match_key(fixture), kickoff, not blind)
+        return self._first(LAST_BEFORE, fixture.id, kickoff, not blind)
 
-    def numbered(self, number: int | None) -> FrozenForecast | None:
-        return self._first("select tip from forecasts where id = ?", number)
+    def numbered(self, fixture: Fixture, number: int | None) -> FrozenForecast | None:
+        """None if it was made for another match, as when the wrong side was listed at home."""
+        query = "select tip from forecasts where id = ? and match = ?"
+        return self._first(query, number, fixture.id)
 
     def settle(self, fixtures: Iterable[Fixture]) -> None:
         """Keeps results, as corrected, since the fixture list holds only one season."""
-        rows = [(match_key(each), msgspec.json.encode(each).decode()) for each in fixtures]
+        rows = [(each.id, msgspec.json.encode(each).decode()) for each in fixtures]
         with self._store.writing() as db:
             db.conn.executemany(
                 "insert into results select ?1, ?2 where exists "

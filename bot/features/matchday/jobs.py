@@ -5,6 +5,7 @@ import logging
 from datetime import timedelta
 
 from bot.core.serving import ServingModel
+from bot.features.matchday.corrections import has_begun
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.frozen import FrozenForecasts
 from bot.features.matchday.ledger import Ledger
@@ -58,7 +59,7 @@ class MatchdayJob(Job):
         """Every match is forecast, followed or not, so that the record picks none of them."""
         predictor, now = self._models.predictor(), self._clock()
         for fixture in predictor.upcoming(now):
-            if fixture.kickoff and fixture.kickoff - now <= FROZEN_FROM:
+            if fixture.kickoff and fixture.kickoff - now <= FROZEN_FROM and not has_begun(fixture):
                 try:
                     self._writer.freeze(MatchView(predictor, fixture, now))
                 except Exception:
@@ -76,9 +77,11 @@ class PruneJob(Job):
 
     every = timedelta(days=1)
 
-    def __init__(self, ledger: Ledger, clock: Clock) -> None:
+    def __init__(self, ledger: Ledger, models: ServingModel, clock: Clock) -> None:
         self._ledger = ledger
+        self._models = models
         self._clock = clock
 
     async def run(self) -> None:
-        await asyncio.to_thread(self._ledger.prune, self._clock())
+        predictor = await asyncio.to_thread(self._models.predictor)
+        await asyncio.to_thread(self._ledger.prune, self._clock(), predictor.as_of)

@@ -1,30 +1,50 @@
-"""The ledger of posts: each is entered before it is sent, and confirmed afterwards."""
+"""The ledger of posts: each is entered before it is sent or edited, and confirmed afterwards."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+from functools import lru_cache
+
+import msgspec
 
 from bot.store.database import Store
 from inference.football.records import Fixture
+
+KEPT = timedelta(days=14)  # After kick-off. For so long a post can be corrected.
+CLAIMS_REMEMBERED = 1024  # Thousands of channels hold the same few.
 
 
 class PostKind(StrEnum):
     PREVIEW = "preview"
     TEAM_NEWS = "team news"
     FULL_TIME = "full time"
-    # Corrections, which go only to a channel that was told another time.
+    # Notices, which go only to a channel that has been told of the match.
     POSTPONED = "postponed"
+    ABANDONED = "abandoned"
     MOVED = "new kick-off"
 
     def headline(self, fixture: Fixture) -> str:
-        middle = "{}–{}".format(*fixture.score) if fixture.score else "vs"
-        return f"{self.capitalize()}: {fixture.home} {middle} {fixture.away}"
+        return f"{self.capitalize()}: {scoreline(fixture)}"
+
+
+def scoreline(fixture: Fixture) -> str:
+    middle = "{}–{}".format(*fixture.score) if fixture.score else "vs"
+    return f"{fixture.home} {middle} {fixture.away}"
 
 
 CHOOSABLE = (PostKind.PREVIEW, PostKind.TEAM_NEWS, PostKind.FULL_TIME)
+CALLED_OFF = (PostKind.POSTPONED, PostKind.ABANDONED)
 
-KEPT = timedelta(days=14)  # After kick-off; far longer than any post stays due.
-IDENTIFIED = "channel = ? and match = ? and kind = ? and kickoff = ?"
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """The facts that a post states, by which we can tell later that it has become wrong."""
+
+    home: str
+    away: str
+    starters: frozenset[int] = frozenset()  # Of both sides, if it gives the announced XIs.
+    score: tuple[int, int] | None = None
+    is_abandoned: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,28 +52,20 @@ class Delivery:
     channel: int
     match: str
     kind: PostKind
-    kickoff: datetime  # As the post gave it; for a postponement, the time that was called off.
-    forecast: int | None
+    kickoff: datetime  # As the post gave it; if it called the match off, the time that was lost.
+    claim: Claim
+    forecast: int | None  # The id of the frozen one that it shows.
     title: str
     begun_at: datetime
-    is_sent: bool = False  # Until then it is in doubt: it may or may not have arrived.
+    is_sent: bool = False
+    is_changing: bool = False  # An edit was begun, so we cannot be sure what it says.
+    message: int | None = None  # Its id, by which to edit it. The terminal and 0.1.0 give none.
+    id: int | None = None
 
     @property
-    def identity(self) -> tuple[int, str, str, int]:
-        return self.channel, self.match, self.kind.value, to_seconds(self.kickoff)
-
-
-def match_key(fixture: Fixture) -> str:
-    """It holds no date, so a rearranged match is still the same match."""
-    return f"{fixture.season} {fixture.home} v {fixture.away}"
-
-
-def to_seconds(moment: datetime) -> int:
-    return int(moment.timestamp())
-
-
-def from_seconds(seconds: int) -> datetime:
-    return datetime.fromtimestamp(seconds, UTC)
+    def is_in_doubt(self) -> bool:
+        """Whether a message may or may not have arrived."""
+        return not self.is_sent or (self.is_changing and self.message is None)
 
 
 class Ledger:
@@ -63,12 +75,16 @@ class Ledger:
     def of_match(self, match: str) -> dict[int, list[Delivery]]:
         """By channel, oldest first."""
         channels: dict[int, list[Delivery]] = {}
-        for delivery in self._where("match = ?", match):
+        for delivery in self._select("where match = ?", match):
             channels.setdefault(delivery.channel, []).append(delivery)
         return channels
 
     def in_channel(self, channel: int, match: str) -> list[Delivery]:
-        return self._where("match = ? and channel = ?", match, channel)
+        return self._select("where match = ? and channel = ?", match, channel)
+
+    def samples(self) -> list[Delivery]:
+        """One of each set of deliveries that say the same thing in different channels."""
+        return self._select("group by match, kind, kickoff, claim, is_changing")
 
     def matches_billed_after(self, moment: datetime) -> set[str]:
         """Those for which some post gave a later kick-off."""
@@ -76,58 +92,101 @@ class Ledger:
             query = "select distinct match from deliveries where kickoff > ?"
             return {match for (match,) in db.execute(query, [to_seconds(moment)])}
 
-    def begin(self, delivery: Delivery) -> bool:
-        """False if it has been entered already, or its channel has been erased."""
-        details = delivery.forecast, delivery.title, to_seconds(delivery.begun_at)
+    def enter(self, delivery: Delivery) -> Delivery | None:
+        """With its id; None if it has been entered already, or its channel has been erased."""
+        row = {"channel": delivery.channel, "match": delivery.match, **_changeable(delivery)}
         with self._store.writing() as db:
             entered = db.execute(
-                "insert or ignore into deliveries "
-                "(channel, match, kind, kickoff, forecast, title, begun_at) "
-                "select ?, ?, ?, ?, ?, ?, ? from destinations where channel = ?",
-                [*delivery.identity, *details, delivery.channel],
+                f"insert or ignore into deliveries ({', '.join(row)}) "
+                f"select :{', :'.join(row)} from destinations where channel = :channel",
+                row,
             )
-            return bool(entered.rowcount)
+            return replace(delivery, id=entered.lastrowid) if entered.rowcount else None
 
-    def confirm(self, delivery: Delivery) -> None:
+    def update(self, delivery: Delivery) -> None:
+        row = _changeable(delivery)
         with self._store.writing() as db:
-            db.execute(f"update deliveries set is_sent = 1 where {IDENTIFIED}", delivery.identity)
+            db.execute(
+                f"update deliveries set ({', '.join(row)}) = (:{', :'.join(row)}) where id = :id",
+                {**row, "id": delivery.id},
+            )
 
     def withdraw(self, delivery: Delivery) -> None:
-        """Strikes out a post that is known not to have arrived."""
+        """Strikes out an entry whose post is known never to have arrived."""
         with self._store.writing() as db:
-            query = f"delete from deliveries where {IDENTIFIED} and not is_sent"
-            db.execute(query, delivery.identity)
+            db.table("deliveries").delete_where("id = ? and not is_sent", [delivery.id])
 
-    def prune(self, now: datetime) -> None:
-        """Drops old entries, and then the channels and members of which nothing is left."""
+    def reassign(self, sample: Delivery, match: str) -> None:
+        """Files every post about the sample's match and kick-off under another match."""
         with self._store.writing() as db:
-            db.execute("delete from deliveries where kickoff < ?", [to_seconds(now - KEPT)])
             db.execute(
-                "delete from destinations where channel not in (select channel from subscriptions) "
-                "and channel not in (select channel from deliveries)"
-            )
-            db.execute(
-                "delete from members where club is null "
-                "and not exists (select 1 from destinations where member = members.id)"
+                "update or ignore deliveries set match = ? where match = ? and kickoff = ?",
+                [match, sample.match, to_seconds(sample.kickoff)],
             )
 
-    def _where(self, condition: str, *values: object) -> list[Delivery]:
+    def prune(self, now: datetime, latest_result: datetime) -> None:
+        """Drops old entries, and then the channels and members of which nothing is left.
+
+        A channel that could be sent a post again keeps its entry until the results agree that it
+        is old, since the clock may be wrong.
+        """
+        unsubscribed = "channel not in (select channel from subscriptions)"
+        with self._store.writing() as db:
+            db.table("deliveries").delete_where(
+                f"kickoff < ? and (kickoff < ? or {unsubscribed})",
+                [to_seconds(now - KEPT), to_seconds(latest_result - KEPT)],
+            )
+            db.table("destinations").delete_where(
+                f"{unsubscribed} and channel not in (select channel from deliveries)"
+            )
+            db.table("members").delete_where(
+                "club is null and not exists (select 1 from destinations where member = members.id)"
+            )
+
+    def _select(self, clause: str, *values: object) -> list[Delivery]:
         with self._store.reading() as db:
-            rows = db.execute(
-                "select channel, match, kind, kickoff, forecast, title, begun_at, is_sent "
-                f"from deliveries where {condition} order by id",
-                values,
-            ).fetchall()
+            rows = list(db.query(f"select * from deliveries {clause} order by id", values))
         return [
             Delivery(
-                channel,
-                match,
-                PostKind(kind),
-                from_seconds(kickoff),
-                forecast,
-                title,
-                from_seconds(begun_at),
-                bool(is_sent),
+                row["channel"],
+                row["match"],
+                PostKind(row["kind"]),
+                from_seconds(row["kickoff"]),
+                _read_claim(row["claim"]),
+                row["forecast"],
+                row["title"],
+                from_seconds(row["begun_at"]),
+                bool(row["is_sent"]),
+                bool(row["is_changing"]),
+                row["message"],
+                row["id"],
             )
-            for channel, match, kind, kickoff, forecast, title, begun_at, is_sent in rows
+            for row in rows
         ]
+
+
+def _changeable(delivery: Delivery) -> dict[str, object]:
+    return {
+        "kind": delivery.kind.value,
+        "kickoff": to_seconds(delivery.kickoff),
+        "claim": msgspec.json.encode(delivery.claim, order="deterministic").decode(),
+        "forecast": delivery.forecast,
+        "title": delivery.title,
+        "begun_at": to_seconds(delivery.begun_at),
+        "is_sent": delivery.is_sent,
+        "is_changing": delivery.is_changing,
+        "message": delivery.message,
+    }
+
+
+@lru_cache(CLAIMS_REMEMBERED)
+def _read_claim(text: str) -> Claim:
+    return msgspec.json.decode(text, type=Claim)
+
+
+def to_seconds(moment: datetime) -> int:
+    return int(moment.timestamp())
+
+
+def from_seconds(seconds: int) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)

@@ -1,15 +1,17 @@
 """Asks the database what is due, and readies each post. All of it runs off the event loop."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from bot.core.outlet import Address
 from bot.core.reply import Reply
 from bot.core.serving import ServingModel
-from bot.features.matchday.ledger import Delivery, Ledger, match_key
+from bot.features.matchday.corrections import is_wrong, reversals
+from bot.features.matchday.ledger import Delivery, Ledger, to_seconds
 from bot.features.matchday.rules import (
-    CORRECTION_LASTS,
+    NOTICE_LASTS,
     RESULT_LASTS,
     SHEETS_BELIEVED,
     DuePost,
@@ -20,6 +22,7 @@ from bot.features.matchday.writer import MatchView, PostWriter
 from bot.settings import Clock
 from bot.store.database import Store
 from inference.football.records import Fixture
+from inference.predictor import Predictor
 
 PAUSE_LASTS = timedelta(days=1)  # Then one post is tried, in case a permission has come back.
 
@@ -30,16 +33,18 @@ class PendingMatch:
 
     channel: int
     match: str
-    doubts: Sequence[Delivery]  # Begun, but never confirmed.
+    ledger: Sequence[Delivery]
+    due: int  # How many posts and edits.
 
 
 @dataclass(frozen=True, slots=True)
 class ReadyPost:
-    """A post that is entered in the ledger, and ready to send."""
+    """A post or an edit that is entered in the ledger, and ready to send."""
 
-    delivery: Delivery
+    delivery: Delivery  # As it will stand afterwards. If it has a message, that is to be edited.
     due: DuePost
     reply: Reply
+    nonce: str  # The same for each try at it.
 
 
 class Outbox:
@@ -52,6 +57,9 @@ class Outbox:
         self._writer = writer
         self._models = models
         self._clock = clock
+        self._reviewing = threading.Lock()
+        self._reviewed_version: str | None = None
+        self._wrong: set[str] = set()  # Matches of which some post was wrong, at that review.
 
     def pending(self, serves: Callable[[Address], bool]) -> dict[int, list[PendingMatch]]:
         """By channel, in order of kick-off."""
@@ -59,39 +67,50 @@ class Outbox:
         following = [
             each
             for each in self._subscriptions.everywhere()
-            if serves(Address(each.channel))
-            and (each.pause is None or now - each.pause.since >= PAUSE_LASTS)
+            if serves(Address(each.channel)) and not _is_resting(each.pause, now)
         ]
         channels = by_channel(following)
         pending: dict[int, list[PendingMatch]] = {}
         for fixture in self._in_the_news(following, now):
-            match = match_key(fixture)
-            ledgers = self._ledger.of_match(match)
+            ledgers = self._ledger.of_match(match := fixture.id)
             for channel in by_channel(each for each in following if each.covers(fixture)):
                 ledger = ledgers.get(channel, ())
-                doubts = [each for each in ledger if not each.is_sent]
-                if doubts or PostRules(fixture, channels[channel], ledger).due(now):
-                    pending.setdefault(channel, []).append(PendingMatch(channel, match, doubts))
+                due = len(PostRules(fixture, channels[channel], ledger).due(now))
+                if due or any(each.is_in_doubt for each in ledger):
+                    pending.setdefault(channel, []).append(
+                        PendingMatch(channel, match, ledger, due)
+                    )
         return pending
 
     def begin(self, pending: PendingMatch) -> ReadyPost | None:
         """Decides afresh, since a long queue may have outlasted a kick-off or a subscription."""
-        predictor, now = self._models.predictor(), self._clock()
+        predictor, now = self._reviewed_predictor(), self._clock()
         channel, match = pending.channel, pending.match
-        fixture = next((each for each in predictor.fixtures if match_key(each) == match), None)
-        following = self._subscriptions.in_channel(channel)
+        fixture = next((each for each in predictor.fixtures if each.id == match), None)
+        if fixture is None:
+            return None
         ledger = self._ledger.in_channel(channel, match)
-        due = PostRules(fixture, following, ledger).due(now) if fixture else None
-        if fixture is None or due is None:
+        rules = PostRules(fixture, self._subscriptions.in_channel(channel), ledger)
+        due = next(iter(rules.due(now)), None)
+        if due is None:
             return None
         post = self._writer.write(MatchView(predictor, fixture, now), due)
-        title = post.reply.title
-        delivery = Delivery(channel, match, due.kind, due.kickoff, post.forecast, title, now)
-        return ReadyPost(delivery, due, post.reply) if self._ledger.begin(delivery) else None
+        title, old = post.reply.title, due.replaces
+        delivery = Delivery(
+            channel, match, due.kind, due.kickoff, post.claim, post.forecast, title, now
+        )
+        if old:
+            self._ledger.update(replace(old, is_changing=True, title=title, begun_at=now))
+            entered: Delivery | None = replace(delivery, id=old.id, message=old.message)
+        else:
+            entered = self._ledger.enter(delivery)
+        sent = sum(each.is_sent for each in ledger)
+        nonce = repr((channel, match, to_seconds(due.kickoff), sent, title, post.claim))
+        return ReadyPost(entered, due, post.reply, nonce) if entered else None
 
-    def complete(self, delivery: Delivery) -> None:
+    def complete(self, delivery: Delivery, message: int | None) -> None:
         with self._store.writing():
-            self._ledger.confirm(delivery)
+            self._ledger.update(replace(delivery, is_sent=True, message=message))
             self._subscriptions.resume(delivery.channel)
 
     def withdraw(self, delivery: Delivery) -> None:
@@ -103,9 +122,36 @@ class Outbox:
     def _in_the_news(self, following: Sequence[Subscription], now: datetime) -> Iterator[Fixture]:
         if not following:
             return
+        fixtures = self._reviewed_predictor().fixtures
         horizon = now + max(SHEETS_BELIEVED, *(each.lead for each in following))
-        billed = self._ledger.matches_billed_after(now - CORRECTION_LASTS)
-        for fixture in self._models.predictor().fixtures:
+        spoken_of = self._ledger.matches_billed_after(now - NOTICE_LASTS) | self._wrong
+        for fixture in fixtures:
             is_near = fixture.kickoff and now - RESULT_LASTS < fixture.kickoff <= horizon
-            if is_near or match_key(fixture) in billed:
+            if is_near or fixture.id in spoken_of:
                 yield fixture
+
+    def _reviewed_predictor(self) -> Predictor:
+        """Each new version of the data is set beside the whole ledger, once, before it is used."""
+        with self._reviewing:
+            predictor = self._models.predictor()
+            if predictor.version != self._reviewed_version:
+                self._wrong = self._review(predictor.fixtures)
+                self._reviewed_version = predictor.version
+            return predictor
+
+    def _review(self, fixtures: Sequence[Fixture]) -> set[str]:
+        samples, by_id = self._ledger.samples(), {each.id: each for each in fixtures}
+        wrong = {
+            each.match
+            for each in samples
+            if each.match in by_id and is_wrong(each, by_id[each.match])
+        }
+        for sample, fixture in reversals(samples, fixtures):
+            self._ledger.reassign(sample, fixture.id)
+            wrong.add(fixture.id)
+        return wrong
+
+
+def _is_resting(pause: Pause | None, now: datetime) -> bool:
+    """Not if the pause began in the future, by a clock that has since been put right."""
+    return pause is not None and pause.since <= now < pause.since + PAUSE_LASTS

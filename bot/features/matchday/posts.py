@@ -1,4 +1,4 @@
-"""The words of each post: the preview, the team news, the result and the notices."""
+"""The words of each post: the preview, the team news, the result, notices and corrections."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -8,9 +8,10 @@ from itertools import groupby
 from bot.core.markup import listed, percent, percents, plain, timestamp
 from bot.core.reply import Field, Reply, choice
 from bot.features.forecast.predict import ASSUMPTIONS, forecast_reply
+from bot.features.matchday.corrections import PLAYERS, has_begun
 from bot.features.matchday.frozen import FrozenForecast, FrozenSide, SettledMatch
-from bot.features.matchday.ledger import PostKind
-from bot.features.matchday.rules import PLAYERS, DuePost
+from bot.features.matchday.ledger import Claim, Delivery, PostKind, scoreline
+from bot.features.matchday.rules import DuePost
 from inference.football.records import Fixture, Player, TeamSheet
 from inference.football.seasons import season_name
 from inference.forecast import Forecast, SideForecast
@@ -18,6 +19,7 @@ from inference.predictor import Predictor
 
 FORM_SHOWN = 5
 UPSET = 0.2  # A win that we thought less likely than this.
+ABANDONED = "was abandoned, and has no result. I will pick it up again if it gets a new date."
 
 
 def preview_post(title: str, forecast: Forecast, predictor: Predictor, now: datetime) -> Reply:
@@ -123,7 +125,7 @@ def full_time_post(
 ) -> Reply:
     assert fixture.score
     title = PostKind.FULL_TIME.headline(fixture)
-    data = {"post": "full time", "home": fixture.home, "away": fixture.away, "score": fixture.score}
+    data = {"post": "full time", **_match_data(fixture), "score": fixture.score}
     if said is None:
         return Reply("I made no forecast before this one kicked off.", title=title, data=data)
     match = SettledMatch(fixture, fixture.score, said, blind)
@@ -159,10 +161,13 @@ def _verdict(match: SettledMatch) -> str:
 
 def _chances(match: SettledMatch) -> str:
     """What happened is in bold."""
-    names = outcome_names(match.fixture)
-    parts = [f"{name} {each}" for name, each in zip(names, match.said.shown, strict=True)]
+    parts = _outcomes(match.fixture, match.said)
     parts[match.result] = f"**{parts[match.result]}**"
     return " · ".join(parts)
+
+
+def _outcomes(fixture: Fixture, said: FrozenForecast) -> list[str]:
+    return [f"{name} {each}" for name, each in zip(outcome_names(fixture), said.shown, strict=True)]
 
 
 def _score(match: SettledMatch) -> str:
@@ -189,12 +194,89 @@ def _lineups(match: SettledMatch) -> str:
 
 
 def notice_post(fixture: Fixture, due: DuePost) -> Reply:
-    was = timestamp(due.follows[-1].kickoff)
+    """`due.expires` is None if it is to replace a notice that was wrong."""
+    title, when = due.kind.headline(fixture), timestamp(due.kickoff)
     if due.kind is PostKind.POSTPONED:
-        text = f"The match on {was} is off. I will pick it up again once it has a new date."
+        text = f"The match on {when} is off. I will pick it up again once it has a new date."
+    elif due.kind is PostKind.ABANDONED:
+        text = f"The match on {when} {ABANDONED}"
+    elif has_begun(fixture):
+        title, text = _correction_title(fixture), f"The match on {when} went ahead after all."
+    elif due.expires is None:
+        text = f"It kicks off on **{when}**." if fixture.kickoff else "It awaits a date."
     elif due.kickoff == due.follows[-1].kickoff:
-        text = f"It is back on, for **{was}**."
+        text = f"It is back on, for **{when}**."
     else:
-        text = f"It now kicks off on **{timestamp(due.kickoff)}**, not {was}."
-    data = {"home": fixture.home, "away": fixture.away, "kickoff": fixture.kickoff}
-    return Reply(text, title=due.kind.headline(fixture), data={"post": due.kind.value, **data})
+        text = f"It now kicks off on **{when}**, not {timestamp(due.follows[-1].kickoff)}."
+    data = {"post": due.kind.value, **_match_data(fixture), "kickoff": fixture.kickoff}
+    reply = Reply(text, title=title, data=data)
+    return corrected(reply, "") if due.replaces else reply
+
+
+def corrected(reply: Reply, note: str) -> Reply:
+    """An edit notifies nobody and leaves no trace, so the post must own up to it."""
+    text = f"✏️ **Corrected.** {note}".strip() + f"\n\n{reply.text}"
+    return replace(reply, text=text, data={**reply.data, "corrected": True})
+
+
+def correction_note(wrong: Delivery, claim: Claim, predictor: Predictor) -> str:
+    """What the post had said, where `claim` differs."""
+    was, notes = wrong.claim, []
+    if was.home != claim.home:
+        notes.append(f"I had {was.home} at home, but {claim.home} are the hosts.")
+    if was.score and was.score != claim.score:
+        notes.append(f"I gave the result as {was.home} {was.score[0]}–{was.score[1]} {was.away}.")
+    elif was.is_abandoned and not claim.is_abandoned:
+        notes.append("I said that it was abandoned.")
+    elif claim.score and not was.score:
+        notes.append("I had no final score.")
+    if came_in := claim.starters - was.starters:
+        starting, dropped = (
+            _names(_players(sorted(codes), predictor))
+            for codes in (came_in, was.starters - claim.starters)
+        )
+        notes.append(f"The XIs have **{starting}**, where I had {dropped}.")
+    return " ".join(notes)
+
+
+def short_correction(
+    fixture: Fixture,
+    wrong: Delivery,
+    claim: Claim,
+    note: str,
+    said: FrozenForecast | None,
+    predictor: Predictor,
+) -> Reply:
+    """Just the facts, for a post that cannot be written afresh or cannot be edited."""
+    title, fields = _correction_title(fixture, claim.score), []
+    if claim.score:
+        text = "It finished **{} {}–{} {}**.".format(claim.home, *claim.score, claim.away)
+    elif claim.is_abandoned:
+        title, text = f"Abandoned: {claim.home} vs {claim.away}", f"The match {ABANDONED}"
+    elif wrong.kind is PostKind.FULL_TIME:
+        text = "My sources have withdrawn that result. I will give the right one when they have it."
+    else:
+        text = f"The match is **{claim.home} vs {claim.away}**, on {timestamp(wrong.kickoff)}."
+        sheets = (fixture.home, fixture.home_sheet), (fixture.away, fixture.away_sheet)
+        fields = [
+            Field(club, f"XI: {_names(_players(sheet.starters, predictor))}")
+            for club, sheet in sheets
+            if sheet and claim.starters
+        ]
+        if said:
+            fields.append(Field("What I said at the time", " · ".join(_outcomes(fixture, said))))
+    data = {"post": "correction", **_match_data(fixture), "score": claim.score}
+    return corrected(Reply(text, title=title, fields=fields, data=data), note)
+
+
+def _correction_title(fixture: Fixture, score: tuple[int, int] | None = None) -> str:
+    """It gives a score only if the post claims one, and so will follow any change to it."""
+    return f"Correction: {scoreline(replace(fixture, score=score))}"
+
+
+def _players(codes: Iterable[int], predictor: Predictor) -> list[Player]:
+    return [predictor.state.squads.career(code).player for code in codes]
+
+
+def _match_data(fixture: Fixture) -> dict[str, object]:
+    return {"home": fixture.home, "away": fixture.away, "status": fixture.status}

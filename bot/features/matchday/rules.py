@@ -3,29 +3,36 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import takewhile
 
 from bot.core.serving import ServingModel
-from bot.features.matchday.ledger import CHOOSABLE, Delivery, Ledger, PostKind, match_key
+from bot.features.matchday.corrections import (
+    announced_starters,
+    has_begun,
+    is_same_occasion,
+    is_wrong,
+)
+from bot.features.matchday.ledger import CALLED_OFF, CHOOSABLE, Delivery, Ledger, PostKind
 from bot.features.matchday.subscriptions import Subscription, by_channel
 from bot.settings import Clock
-from inference.football.records import Fixture
+from inference.football.records import MATCH_LENGTH, Fixture, MatchStatus
 
 SHEETS_EXPECTED = timedelta(minutes=75)  # Before kick-off, by the league's rules.
 SHEETS_BELIEVED = timedelta(hours=2)  # Any earlier, they are left from a date that was called off.
-FINAL_WHISTLE = timedelta(hours=2)  # After kick-off.
 RESULT_LASTS = timedelta(days=2)  # After kick-off; then it is no longer news.
-CORRECTION_LASTS = timedelta(days=1)  # After the kick-off that was wrong.
-SAME_OCCASION = timedelta(days=1)  # A match that moves as far as this is previewed afresh.
-PLAYERS = 11
+NOTICE_LASTS = timedelta(days=1)  # After the kick-off that no longer holds.
+MOST_NOTICES = 2  # In a row; one more is allowed if it is of a new kind.
+OFF_NOTICES = {MatchStatus.POSTPONED: PostKind.POSTPONED, MatchStatus.ABANDONED: PostKind.ABANDONED}
 
 
 @dataclass(frozen=True, slots=True)
 class DuePost:
     kind: PostKind
     kickoff: datetime
-    expires: datetime
+    expires: datetime | None  # A correction never does.
     roles: Sequence[int] = ()
-    follows: Sequence[Delivery] = ()  # The posts that this one follows up or corrects.
+    follows: Sequence[Delivery] = ()  # The posts that this one follows up.
+    replaces: Delivery | None = None  # The post that is to be edited into this one.
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +45,8 @@ class PlannedPost:
 
 def is_announced(fixture: Fixture, now: datetime) -> bool:
     """Whether both XIs are known."""
-    sheets = fixture.home_sheet, fixture.away_sheet
     is_near = fixture.kickoff is not None and fixture.kickoff - now <= SHEETS_BELIEVED
-    return is_near and all(sheet and len(set(sheet.starters)) == PLAYERS for sheet in sheets)
+    return is_near and fixture.status is MatchStatus.ANNOUNCED and bool(announced_starters(fixture))
 
 
 class PostRules:
@@ -52,31 +58,35 @@ class PostRules:
         self._fixture = fixture
         self._following = [each for each in subscriptions if each.covers(fixture)]
         self._sent = [each for each in ledger if each.is_sent]
-        kickoff = fixture.kickoff
         self._occasion = [
             each
             for each in self._sent
-            if each.kind in CHOOSABLE and kickoff and abs(each.kickoff - kickoff) < SAME_OCCASION
+            if each.kind in CHOOSABLE and is_same_occasion(fixture, each.kickoff)
         ]
 
-    def due(self, now: datetime) -> DuePost | None:
+    def due(self, now: datetime) -> list[DuePost]:
+        """Any new post, and then the corrections to old ones."""
         if not self._following:
-            return None
-        if self._fixture.score is not None:
-            return self._result(now)
-        return self._build_up(now) or self._correction(now)
+            return []
+        if has_begun(self._fixture):
+            news = self._result(now)
+        else:
+            news = self._build_up(now) or self._notice(now)
+        wrong = [each for each in self._sent if self._needs_correcting(each)]
+        return [*([news] if news else []), *map(self._correction, wrong)]
 
     def expected(self, now: datetime) -> dict[PostKind, datetime]:
         """The posts still to come, and about when."""
         kickoff, times = self._fixture.kickoff, {}
         if kickoff is None:
             return {}
-        if now < kickoff and (lead := self._lead()):
+        is_ahead = now < kickoff and not has_begun(self._fixture)
+        if is_ahead and (lead := self._lead()):
             times[PostKind.PREVIEW] = kickoff - lead
-        if now < kickoff and self._wanting(PostKind.TEAM_NEWS):
+        if is_ahead and self._wanting(PostKind.TEAM_NEWS):
             times[PostKind.TEAM_NEWS] = kickoff - SHEETS_EXPECTED
         if self._awaits_result(kickoff, now):
-            times[PostKind.FULL_TIME] = kickoff + FINAL_WHISTLE
+            times[PostKind.FULL_TIME] = kickoff + MATCH_LENGTH
         return {kind: max(time, now) for kind, time in times.items()}
 
     def _build_up(self, now: datetime) -> DuePost | None:
@@ -91,24 +101,55 @@ class PostRules:
 
     def _result(self, now: datetime) -> DuePost | None:
         kickoff = self._fixture.kickoff
-        if kickoff and kickoff < now and self._awaits_result(kickoff, now):
+        is_finished = self._fixture.status is MatchStatus.FINISHED
+        if is_finished and kickoff and kickoff < now and self._awaits_result(kickoff, now):
             return self._post(PostKind.FULL_TIME, kickoff, kickoff + RESULT_LASTS)
         return None
 
-    def _correction(self, now: datetime) -> DuePost | None:
-        if not self._sent:
+    def _notice(self, now: datetime) -> DuePost | None:
+        """Word that the kick-off which the channel last heard of no longer holds."""
+        if not self._sent or self._sent[-1].kind is PostKind.FULL_TIME:
             return None
-        told, kickoff = self._sent[-1], self._fixture.kickoff
-        if kickoff == (None if told.kind is PostKind.POSTPONED else told.kickoff):
-            return None
-        expires = told.kickoff + CORRECTION_LASTS
-        if kickoff is None:
-            due = DuePost(PostKind.POSTPONED, told.kickoff, expires, follows=[told])
+        told, fixture = self._sent[-1], self._fixture
+        expires = told.kickoff + NOTICE_LASTS
+        if fixture.is_off:
+            is_news = told.kind not in CALLED_OFF
+        elif fixture.kickoff:
+            is_news = told.kind in CALLED_OFF or fixture.kickoff != told.kickoff
+            expires = min(expires, fixture.kickoff)
         else:
-            due = DuePost(PostKind.MOVED, kickoff, min(expires, kickoff), follows=[told])
-        # Sources that disagree could otherwise move a match to and fro for ever.
-        is_repeat = any((each.kind, each.kickoff) == (due.kind, due.kickoff) for each in self._sent)
-        return due if now < due.expires and not is_repeat else None
+            return None  # A match that has merely lost its date is not off.
+        if not is_news or now >= expires:
+            return None
+        kind, kickoff = self._notice_kind(), fixture.kickoff or told.kickoff
+        # Sources that disagree can move a match to and fro, which then costs an edit, not a post.
+        run = takewhile(lambda each: each.kind not in CHOOSABLE, reversed(self._sent))
+        kinds = [each.kind for each in run]
+        is_repeat = len(kinds) >= MOST_NOTICES + (kind not in kinds)
+        return DuePost(kind, kickoff, expires, follows=[told], replaces=told if is_repeat else None)
+
+    def _notice_kind(self) -> PostKind:
+        return OFF_NOTICES.get(self._fixture.status, PostKind.MOVED)
+
+    def _needs_correcting(self, delivery: Delivery) -> bool:
+        if not is_wrong(delivery, self._fixture):
+            return False
+        later = self._sent[self._sent.index(delivery) + 1 :]
+        if delivery.message is None:  # It takes a post of its own, which is worth it for the last.
+            return not any(each.kind in CHOOSABLE for each in later)
+        is_put_right = delivery.kind not in CHOOSABLE and any(
+            each.kind is PostKind.MOVED and is_same_occasion(self._fixture, each.kickoff)
+            for each in later
+        )
+        return delivery.is_changing or not is_put_right
+
+    def _correction(self, wrong: Delivery) -> DuePost:
+        kind, kickoff = wrong.kind, wrong.kickoff
+        if kind not in CHOOSABLE:
+            kind, kickoff = self._notice_kind(), self._fixture.kickoff or kickoff
+        earlier = self._sent[: self._sent.index(wrong)]
+        follows = [each for each in earlier if each in self._occasion]
+        return DuePost(kind, kickoff, None, follows=follows, replaces=wrong)
 
     def _wanting(self, kind: PostKind) -> list[Subscription]:
         """Those that are still owed this post; a later kind of post makes it needless."""
@@ -122,8 +163,9 @@ class PostRules:
 
     def _awaits_result(self, kickoff: datetime, now: datetime) -> bool:
         waiting = self._wanting(PostKind.FULL_TIME)
-        was_following = any(each.since < kickoff + FINAL_WHISTLE for each in waiting)
-        return was_following and now < kickoff + RESULT_LASTS
+        joined_late = all(kickoff + MATCH_LENGTH <= each.since <= now for each in waiting)
+        has_score = any(each.claim.score for each in self._sent)  # Under whatever date.
+        return not (joined_late or has_score) and now < kickoff + RESULT_LASTS
 
     def _post(self, kind: PostKind, kickoff: datetime, expires: datetime) -> DuePost:
         if self._occasion:
@@ -155,7 +197,7 @@ class PostSchedule:
                 continue
             if len(posts) == limit and posts[-1].when < fixture.kickoff - longest_lead:
                 break
-            sent = self._ledger.of_match(match_key(fixture))
+            sent = self._ledger.of_match(fixture.id)
             for channel, following in channels.items():
                 times = PostRules(fixture, following, sent.get(channel, ())).expected(now)
                 if not self.has_team_news:

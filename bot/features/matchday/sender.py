@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+from collections import Counter
+from collections.abc import Collection
 from datetime import timedelta
 
 from aiolimiter import AsyncLimiter
 
-from bot.core.outlet import Address, DeliveryError, Outlet
+from bot.core.outlet import Address, DeliveryError, Obstacle, Outlet
 from bot.features.matchday.ledger import Delivery
 from bot.features.matchday.outbox import Outbox, PendingMatch, ReadyPost
 from bot.jobs.failures import FailureLog
@@ -24,6 +26,7 @@ PATIENCE_SECONDS = 20  # How long a run waits for slow channels, which then carr
 REQUEST_TIMEOUT = timedelta(minutes=2)  # It includes discord.py's own retries after a 429 or 5xx.
 FIRST_RETRY = timedelta(seconds=20)
 LONGEST_RETRY = timedelta(minutes=5)
+MOST_REJECTIONS = 3  # In a row; then the channel is paused.
 CLOCK_SKEW = timedelta(minutes=5)  # Allowed between this computer and Discord.
 
 
@@ -37,6 +40,7 @@ class Sender:
         self._turns = asyncio.Semaphore(BURST)
         self._tasks: dict[int, asyncio.Task[None]] = {}  # By channel, while they last.
         self._retries: dict[int, Interval] = {}  # By channel, while it is failing.
+        self._rejections: Counter[int] = Counter()  # By channel, since it last took a post.
         self._has_delivered = False
         self._failure = ""
 
@@ -73,14 +77,16 @@ class Sender:
     async def _attempt(self, pending: PendingMatch) -> bool:
         """Whether the channel is fit for its next match."""
         try:
-            for doubt in pending.doubts:
-                await self._resolve(doubt)
-            if post := await self._take_turn(pending):
-                await self._send(post)
+            for delivery in pending.ledger:
+                if delivery.is_in_doubt:
+                    await self._resolve(delivery, {each.message for each in pending.ledger})
+            for _ in range(max(pending.due, 1)):
+                if post := await self._take_turn(pending):
+                    await self._send(post)
         except TimeoutError:
             self._back_off(pending, "Discord did not answer in time.")
         except DeliveryError as error:
-            if error.is_permanent:
+            if self._is_hopeless(pending.channel, error.obstacle):
                 await self._pause(pending.channel, str(error))
             else:
                 self._back_off(pending, str(error))
@@ -101,29 +107,40 @@ class Sender:
                 await self._pace.acquire()
             return post
 
-    async def _resolve(self, doubt: Delivery) -> None:
+    async def _resolve(self, doubt: Delivery, known: Collection[int | None]) -> None:
         """Looks in the channel for a post that a kill or an error left unconfirmed."""
         address, since = Address(doubt.channel), doubt.begun_at - CLOCK_SKEW
         async with self._turns:
             await self._pace.acquire()
         async with asyncio.timeout(REQUEST_TIMEOUT.total_seconds()):
-            has_arrived = await self._outlet.has_posted(address, doubt.title, since)
-        await asyncio.to_thread(
-            self._outbox.complete if has_arrived else self._outbox.withdraw, doubt
-        )
+            found = await self._outlet.find(address, doubt.title, since)
+        if message := next((each for each in found if each not in known), None):
+            await asyncio.to_thread(self._outbox.complete, doubt, message)
+        else:
+            await asyncio.to_thread(self._outbox.withdraw, doubt)
 
     async def _send(self, post: ReadyPost) -> None:
-        delivery, due = post.delivery, post.due
-        allowed = min(REQUEST_TIMEOUT, due.expires - self._clock())
-        if allowed <= timedelta():
+        delivery, due, allowed = post.delivery, post.due, REQUEST_TIMEOUT
+        if due.expires and (allowed := min(allowed, due.expires - self._clock())) <= timedelta():
             return
-        nonce = repr(delivery.identity)
+        address, message = Address(delivery.channel), delivery.message
         async with asyncio.timeout(allowed.total_seconds()):
-            address = Address(delivery.channel)
-            await self._outlet.send(address, post.reply, ping=due.roles, nonce=nonce)
-        await asyncio.to_thread(self._outbox.complete, delivery)
+            if message:
+                await self._outlet.edit(address, message, post.reply)
+            else:
+                message = await self._outlet.send(
+                    address, post.reply, ping=due.roles, nonce=post.nonce
+                )
+        await asyncio.to_thread(self._outbox.complete, delivery, message)
         self._retries.pop(delivery.channel, None)
+        del self._rejections[delivery.channel]
         self._has_delivered = True
+
+    def _is_hopeless(self, channel: int, obstacle: Obstacle) -> bool:
+        if obstacle is Obstacle.REJECTED:
+            self._rejections[channel] += 1
+            return self._rejections[channel] >= MOST_REJECTIONS
+        return obstacle is Obstacle.SHUT
 
     async def _pause(self, channel: int, reason: str) -> None:
         """This is the server's choice, not a failure to tell the owner of."""

@@ -29,18 +29,22 @@ async def test_a_post_pings_only_its_role_and_carries_a_fixed_nonce(guild):
 async def test_a_post_can_be_found_again_in_a_channel_or_dm(guild):
     outlet, since = guild.bot.outlet, guild.env.now() - timedelta(minutes=1)
     for address in (Address(guild.channel.id), Address(guild.fan.id, is_member=True)):
-        assert not await outlet.has_posted(address, POST.title, since)
-        await outlet.send(address, POST)
-        assert await outlet.has_posted(address, POST.title, since)
-        assert not await outlet.has_posted(address, "Another", since)
+        assert await outlet.find(address, POST.title, since) == []
+        message = await outlet.send(address, POST)
+        assert await outlet.find(address, POST.title, since) == [message]
+        await outlet.edit(address, message, Reply("Now", title="Another"))
+        assert await outlet.find(address, "Another", since) == [message]
+        assert await outlet.find(address, POST.title, since) == []
 
 
-@pytest.mark.parametrize(("status", "is_permanent"), [(403, True), (404, True), (503, False)])
-async def test_a_failure_says_whether_to_try_again(guild, status, is_permanent):
+@pytest.mark.parametrize(
+    ("status", "obstacle"), [(400, "REJECTED"), (403, "SHUT"), (404, "SHUT"), (503, "PASSING")]
+)
+async def test_a_failure_says_whether_to_try_again(guild, status, obstacle):
     guild.env.inject_error("POST", "/channels/*/messages", status=status)
     with pytest.raises(DeliveryError) as failure:
         await guild.bot.outlet.send(Address(guild.channel.id), POST)
-    assert failure.value.is_permanent is is_permanent
+    assert failure.value.obstacle.name == obstacle
 
 
 async def test_jobs_start_once_and_a_server_that_removes_the_bot_is_erased(drills, guild):

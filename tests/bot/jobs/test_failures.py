@@ -40,6 +40,15 @@ async def test_a_burst_is_not_reported_and_flapping_is_reported_once_a_day(guild
         guild.clock.now += timedelta(hours=pause)
 
 
+async def test_a_clock_that_was_a_year_ahead_silences_no_alert(guild):
+    today = guild.clock.now
+    guild.clock.now += timedelta(days=365)
+    await fail(guild, 3)
+    guild.clock.now = today
+    await fail(guild, 3)
+    assert len(messages_to_owner(guild)) == 2
+
+
 async def test_the_owner_is_told_when_nothing_can_be_stored(guild):
     with guild.bot.app.store.reading() as db:
         db.execute("pragma query_only = on")

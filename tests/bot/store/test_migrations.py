@@ -1,11 +1,13 @@
 """An upgrade loses nothing that users stored, even if it is killed."""
 
+import json
 import shutil
 from contextlib import closing
 from functools import partial
 
 from sqlite_utils import Database
 
+from bot.features.matchday.ledger import Claim, Ledger
 from bot.store.database import Store
 from bot.store.migrations import MIGRATIONS
 from bot.store.preferences import Preferences
@@ -62,5 +64,22 @@ def test_every_value_that_was_released_survives_each_migration(tmp_path, monkeyp
 
 
 def assert_kept(before, after):
+    """But for a match's new id, and what a stored fixture has gained with it."""
     for name, rows in before.items():
-        assert [{key: row[key] for key in rows[0]} for row in after[name]] == rows
+        for old, new in zip(rows, after[name], strict=True):
+            if "match" in old:
+                old = old | {"match": f"premier-league {old['match']}"}
+            if "fixture" in old:
+                gained = {"competition": "premier-league", "meeting": 1}
+                assert json.loads(new["fixture"]) == json.loads(old["fixture"]) | gained
+                old = old | {"fixture": new["fixture"]}
+            assert old.items() <= new.items()
+
+
+def test_a_released_delivery_gains_what_it_claimed(tmp_path):
+    with closing(Store(unpack("data-folder", tmp_path))) as store:
+        channels = Ledger(store).of_match("premier-league 2026 Manchester City v Tottenham")
+    preview, news, result = (each.claim for each in max(channels.values(), key=len))
+    assert preview == Claim("Manchester City", "Tottenham")
+    assert (len(news.starters), news.score) == (22, None)
+    assert result == Claim("Manchester City", "Tottenham", score=(2, 0))

@@ -152,6 +152,28 @@ async def test_the_owner_is_owed_word_when_syncs_succeed_on_a_dead_source(folder
     assert "The sources answer, but my fixture list is stale (it lacks" in failure.message
 
 
+async def test_a_bad_row_reaches_the_owner_but_hastens_no_sync(folder, app, job, tasks):
+    folder.update()
+    tasks.outcomes[Task.SYNC] = TaskDone(warnings=("Set aside: “Man Untied”.",))
+    for _ in range(9):
+        await run(job)
+        folder.now += 30 * MINUTE
+    (failure,) = app.failures.latest()
+    assert (tasks.count(Task.SYNC), failure.area, failure.needs_telling) == (3, "source data", True)
+
+
+async def test_a_clock_that_was_a_year_ahead_puts_off_no_sync_or_retrain(folder, app, job, tasks):
+    folder.update()
+    folder.now += 365 * DAY
+    app.retraining.run()
+    await run(job)
+    tasks.clear()
+    for days in (0, 0, 8, 8):
+        folder.now = TODAY + days * DAY
+        await run(job)
+    assert tasks == [Task.SYNC, Task.SYNC, Task.RETRAIN]
+
+
 async def test_the_weekly_retrain_is_retried_and_a_rollback_pauses_it(folder, app, job, tasks):
     async def retrains_in(days):
         tasks.clear()

@@ -9,6 +9,7 @@ import pytest
 
 from bot.discord.outlet import DiscordOutlet
 from bot.features.matchday import sender
+from bot.features.matchday.subscriptions import Pause
 from bot.jobs.scheduler import Scheduler
 from bot.jobs.timetable import Timetable
 from inference.football.records import Fixture
@@ -203,13 +204,17 @@ async def test_a_match_postponed_late_is_corrected_previewed_again_and_counted_o
     assert " of 1 right" in words_of(await ground.guild.say("!record"))
 
 
-async def test_a_kick_off_that_moves_to_and_fro_is_corrected_once_each_way(ground):
+async def test_a_kick_off_that_moves_to_and_fro_is_announced_once_each_way_and_then_edited(ground):
     await ground.subscribe("Tottenham")
     for step in range(6):
         publish(replace(MATCH, kickoff=KICKOFF + step % 2 * 2 * HOUR))
         await ground.tick(KICKOFF - DAY + step * HOUR)
+        kickoff = int((KICKOFF + step % 2 * 2 * HOUR).timestamp())
+        assert not step or f"<t:{kickoff}:F>**" in words_of(ground.guild.channel.last_message)
     assert ground.titles == [PREVIEW, MOVED, MOVED]
-    assert f"<t:{int(KICKOFF.timestamp())}:F>**" in words_of(ground.guild.channel.last_message)
+    publish(replace(MATCH, kickoff=None))
+    await ground.tick(KICKOFF - HOUR)
+    assert ground.titles[-1] == POSTPONED
 
 
 async def test_the_lead_is_real_hours_when_the_clocks_change(ground):
@@ -302,6 +307,57 @@ async def test_a_lost_permission_pauses_a_channel_until_it_comes_back(ground):
     assert count_paused(ground.guild.bot.app) == 0
 
 
+@pytest.mark.parametrize(
+    ("status", "code", "tries", "reason"),
+    [
+        (400, 50035, 3, "Discord rejects my posts there"),
+        (400, 50083, 1, "archived"),
+        (403, 160005, 1, "locked"),
+        (403, 50001, 1, "member of the server"),
+    ],
+)
+async def test_a_channel_that_can_never_take_a_post_is_paused_with_the_reason(
+    ground, status, code, tries, reason
+):
+    guild = ground.guild
+    shut = guild.server.create_text_channel("shut")
+    await ground.subscribe("Tottenham", shut)
+    guild.env.inject_error(
+        "POST", f"/channels/{shut.id}/messages", status=status, code=code, times=None
+    )
+    before = len(ground.sends())
+    for step in range(6):
+        await ground.tick(KICKOFF - DAY + step * 10 * MINUTE)
+    assert len(ground.sends()) - before == tries
+    assert reason in words_of(await guild.say("!subscriptions", by=guild.manager))
+    assert "1 subscription paused" in words_of(await guild.say("!status", by=guild.manager))
+
+
+async def test_a_clock_that_was_a_year_ahead_repeats_and_holds_up_nothing(ground):
+    app, later = ground.guild.bot.app, ground.guild.server.create_text_channel("later")
+    await ground.subscribe("Tottenham")
+    await ground.tick(KICKOFF - DAY)
+    ground.guild.clock.now = KICKOFF + 365 * DAY
+    await ground.guild.bot.scheduler.run_now()
+    await ground.subscribe("Tottenham results", later)
+    app.subscriptions.pause(later.id, Pause(ground.guild.clock.now, "Refused."))
+    await play_out(ground)
+    assert (ground.titles, titles_in(later)) == ([PREVIEW, NEWS, RESULT], [RESULT])
+
+
+async def test_entries_go_two_weeks_after_the_match_once_later_results_agree(ground):
+    ledger, later = ground.guild.bot.app.ledger, KICKOFF + 15 * DAY
+    await ground.subscribe("Tottenham")
+    await ground.tick(KICKOFF - DAY)
+    for now, latest_result, is_kept in (
+        (later, KICKOFF, 1),
+        (KICKOFF, later, 1),
+        (later, later, 0),
+    ):
+        ledger.prune(now, latest_result)
+        assert len(ledger.of_match(MATCH.id)) == is_kept
+
+
 async def test_a_dm_that_refuses_every_post_for_four_months_is_erased(ground):
     guild, fan = ground.guild, ground.guild.fan.user
     await fan.send_dm("!subscribe Everton results")
@@ -330,7 +386,7 @@ async def test_a_hanging_channel_holds_up_neither_others_nor_the_next_tick(groun
     async def hang(outlet, address, *arguments, **options):
         if address.id == slow.id:
             await released.wait()
-        await send(outlet, address, *arguments, **options)
+        return await send(outlet, address, *arguments, **options)
 
     monkeypatch.setattr(DiscordOutlet, "send", hang)
     monkeypatch.setattr(sender, "PATIENCE_SECONDS", 0)

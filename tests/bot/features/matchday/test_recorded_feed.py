@@ -39,7 +39,7 @@ async def test_recorded_line_ups_become_team_news(
         for minutes, name in ((80, "lineups.pre.json"), (70, "lineups.live.json")):
             now = KICKOFF - minutes * MINUTE
             shutil.copyfile(recorded / name, sheets)
-            assert not updates.poll(home, fetcher, now, [MATCH]).problems
+            assert not updates.poll(home, fetcher, now, [MATCH]).failures
             await ground.tick(now, is_synced=False)
 
     assert ground.titles == ["Preview: Coventry vs Brighton", "Team news: Coventry vs Brighton"]

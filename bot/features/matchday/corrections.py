@@ -1,0 +1,71 @@
+"""Tells when a post has become wrong, by setting what it claims beside the match's record."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from bot.features.matchday.ledger import CALLED_OFF, Claim, Delivery, PostKind
+from inference.football.records import Fixture, MatchStatus
+
+SAME_OCCASION = timedelta(days=1)  # A match that moves as far as this is previewed afresh.
+PLAYERS = 11
+
+
+def is_same_occasion(fixture: Fixture, kickoff: datetime) -> bool:
+    return fixture.kickoff is not None and abs(fixture.kickoff - kickoff) < SAME_OCCASION
+
+
+def has_begun(fixture: Fixture) -> bool:
+    return fixture.status in (MatchStatus.IN_PLAY, MatchStatus.FINISHED)
+
+
+def announced_starters(fixture: Fixture) -> frozenset[int]:
+    """Of both sides; none unless both XIs are whole."""
+    sides = [set(each.starters) for each in (fixture.home_sheet, fixture.away_sheet) if each]
+    is_whole = [len(side) for side in sides] == [PLAYERS, PLAYERS]
+    return frozenset().union(*sides) if is_whole else frozenset()
+
+
+def result_claim(fixture: Fixture) -> Claim:
+    is_abandoned = fixture.status is MatchStatus.ABANDONED
+    return Claim(fixture.home, fixture.away, score=fixture.score, is_abandoned=is_abandoned)
+
+
+def rightful_claim(delivery: Delivery, fixture: Fixture) -> Claim:
+    """What a post ought to say now. Silence in the record contradicts nothing."""
+    claim, is_current = delivery.claim, is_same_occasion(fixture, delivery.kickoff)
+    if delivery.kind is PostKind.FULL_TIME:
+        # Once its score is withdrawn it speaks of its own day, and a replay gets its own posts.
+        is_open = claim.score or is_current or fixture.status is MatchStatus.ABANDONED
+        return result_claim(fixture) if is_open else claim
+    if not (is_current and delivery.kind in (PostKind.PREVIEW, PostKind.TEAM_NEWS)):
+        return claim
+    starters = claim.starters and (announced_starters(fixture) or claim.starters)
+    return Claim(fixture.home, fixture.away, starters)
+
+
+def is_wrong(delivery: Delivery, fixture: Fixture) -> bool:
+    if delivery.is_changing:
+        return True
+    if delivery.kind in CALLED_OFF:
+        return has_begun(fixture) and is_same_occasion(fixture, delivery.kickoff)
+    if delivery.kind is PostKind.MOVED:
+        is_put_off = fixture.kickoff and delivery.kickoff >= fixture.kickoff + SAME_OCCASION
+        return has_begun(fixture) and bool(is_put_off)
+    return delivery.claim != rightful_claim(delivery, fixture)
+
+
+def reversals(
+    deliveries: Iterable[Delivery], fixtures: Sequence[Fixture]
+) -> Iterator[tuple[Delivery, Fixture]]:
+    """Posts that had the wrong side at home, each with the match that they were really about.
+
+    A match's id holds its host, so the record shows this as two matches that have swapped dates.
+    """
+    by_id = {each.id: each for each in fixtures}
+    mirrored = {replace(each, home=each.away, away=each.home).id: each for each in fixtures}
+    for delivery in deliveries:
+        own, other = by_id.get(delivery.match), mirrored.get(delivery.match)
+        has_left = own is None or not is_same_occasion(own, delivery.kickoff)
+        if has_left and other and is_same_occasion(other, delivery.kickoff):
+            yield delivery, other
