@@ -1,7 +1,7 @@
 """Forecasts, from one model and one league state."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -43,14 +43,22 @@ class Predictor:
     fixtures: tuple[Fixture, ...] = ()
     bundle: Bundle | None = None
     version: str = ""
+    deductions: Mapping[str, int] = field(default_factory=dict)  # This season's, by club.
 
     @classmethod
     def load(cls, home: Path | None = None) -> Self:
         """The data folder's current model and state, or else the starter's."""
         registry = ModelRegistry(home or default_home())
         pointer = registry.pointer()
-        bundle, snapshot = registry.bundle(pointer.bundle), registry.present(pointer)
-        return cls(bundle.model, snapshot.state, snapshot.fixtures, bundle, repr(pointer))
+        bundle, snapshot = registry.bundle(pointer.bundle), registry.snapshot(pointer)
+        return cls(
+            bundle.model,
+            snapshot.state,
+            snapshot.fixtures,
+            bundle,
+            repr(pointer),
+            snapshot.deductions,
+        )
 
     @property
     def season(self) -> int:

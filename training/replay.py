@@ -39,12 +39,14 @@ def replay(state: LeagueState, history: History) -> Iterator[Match]:
     totals = [tuple(rows) for _, rows in groupby(history.player_seasons, lambda row: row.season)]
     all_news: list[News] = [*history.matches, *totals, *history.cup_ties, *history.squad_lists]
     timeline = [(known_at(news), False, news) for news in all_news]
-    timeline += [(match.kickoff, True, match) for match in history.matches if match.division == 1]
+    timeline += [
+        (match.kickoff, True, match) for match in history.matches if match.league.has_squads
+    ]
     for _, is_kickoff, news in sorted(timeline, key=lambda entry: (entry[0], not entry[1])):
         match news:
             case Match() if is_kickoff:
                 for side in (news.home, news.away):
-                    state.enter(side.club, news.season)
+                    state.enter(side.club, news.season, news.league)
                     state.squads.meet(side.starters, history.players, news.kickoff)
                 yield news
             case Match():
@@ -73,4 +75,4 @@ def rebuild_present(bundle: Bundle, history: History) -> Snapshot:
         state.enter(fixture.away, fixture.season)
         for sheet in filter(None, (fixture.home_sheet, fixture.away_sheet)):
             state.squads.meet(sheet.starters, history.players, fixture.kickoff or since)
-    return Snapshot(state, fixtures)
+    return Snapshot(state, fixtures, history.deductions.get(state.season, {}))

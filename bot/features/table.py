@@ -15,9 +15,7 @@ from bot.drawing import charts, theme
 from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import ROW_HEIGHT, Axes, Cell, Column
 from inference.analysis.season import (
-    RELEGATED,
     SEASONS,
-    TOP_PLACES,
     SeasonProspect,
     simulate_seasons,
 )
@@ -43,11 +41,8 @@ CHANCE_COLUMNS = (Column("Title", 9), Column("Top 4", 9), Column("Down", 9))
 
 
 def table(request: Request) -> Reply:
-
-    predictor, club = (
-        request.predictor,
-        request.club_to_mark(LEAGUE.sub("", request.text_of("club"))),
-    )
+    predictor = request.predictor
+    club = request.club_to_mark(LEAGUE.sub("", request.text_of("club")))
     prospects = _prospects(predictor)
     paragraphs = [
         _missing_results(predictor, request.now),
@@ -57,7 +52,7 @@ def table(request: Request) -> Reply:
     return Reply(
         "\n\n".join(filter(None, paragraphs)),
         title=f"Premier League {season_name(predictor.season)}",
-        footer="End is the expected final points. Points deductions are not counted.",
+        footer=f"End is the expected final points. {_deductions(prospects)}".strip(),
         picture=draw_table(prospects, predictor.season, club),
         data={"season": season_name(predictor.season), "table": [*map(_data, prospects)]},
         buttons=[choice(f"Scout {club}", "scout", club=club)] if club else [],
@@ -67,9 +62,20 @@ def table(request: Request) -> Reply:
 
 @lru_cache(maxsize=1)
 def _prospects(predictor: Predictor) -> list[SeasonProspect]:
-
     strength = predictor.state.ratings.strength
-    return simulate_seasons(strength, predictor.clubs, predictor.fixtures, default_rng(SEED))
+    return simulate_seasons(
+        strength,
+        predictor.clubs,
+        predictor.fixtures,
+        default_rng(SEED),
+        deductions=predictor.deductions,
+    )
+
+
+def _deductions(prospects: Sequence[SeasonProspect]) -> str:
+    standings = (prospect.standing for prospect in prospects)
+    lost = [f"{club_named(row.club).label} {row.deducted}" for row in standings if row.deducted]
+    return f"Points deducted: {', '.join(lost)}." if lost else ""
 
 
 def _missing_results(predictor: Predictor, now: datetime) -> str:
@@ -90,6 +96,7 @@ def _data(prospect: SeasonProspect) -> dict[str, object]:
         "club": standing.club,
         "played": standing.played,
         "points": standing.points,
+        "deducted": standing.deducted,
         "goal_difference": standing.goal_difference,
         "expected_points": prospect.expected_points,
         "likely_points": prospect.likely_points,
@@ -183,10 +190,13 @@ def draw_table(prospects: Sequence[SeasonProspect], season: int, club: str | Non
     boxes = charts.table(canvas, theme.HEADING, columns, rows)
     if not has_begun:
         _draw_ranges(canvas, [cells[-len(CHANCE_COLUMNS) - 1] for cells in boxes], prospects)
-    for place, colour in ((TOP_PLACES, theme.SKY), (len(prospects) - RELEGATED, theme.CORAL)):
+    top, foot = (
+        prospects[0].league.places(name, len(prospects)) for name in ("top four", "relegation")
+    )
+    for place, colour in ((top.stop, theme.SKY), (foot.start, theme.CORAL)):
         line = theme.HEADING + (place + 1) * ROW_HEIGHT
         canvas.rectangle(Box(theme.MARGIN, line - 1, theme.WIDTH - theme.MARGIN, line + 1), colour)
-    canvas.footer("End: expected final points. Range: the middle 80%.")
+    canvas.footer(_deductions(prospects) or "End: expected final points. Range: the middle 80%.")
     return canvas.finish("table", _describe(title, prospects))
 
 
@@ -203,7 +213,7 @@ def _cells(
         cells += [
             Cell(str(standing.played), theme.MUTED),
             Cell(goal_difference(prospect), theme.MUTED),
-            Cell(str(standing.points), ink),
+            Cell(str(standing.points).replace("-", "−"), ink),
         ]
     return [
         *cells,

@@ -70,8 +70,8 @@ def scouting_report(state: LeagueState, side: SideForecast) -> ScoutingReport:
     """From this Premier League season and the last; anything older is another team."""
     dossier = state.scouting.dossiers.get(side.club, ClubForm())
     recent = [campaign for campaign in dossier.campaigns if campaign.season >= state.season - 1]
-    campaigns = [campaign for campaign in recent if campaign.division == 1]
-    below = [campaign for campaign in recent if campaign.division != 1]
+    campaigns = [campaign for campaign in recent if campaign.league.has_squads]
+    below = [campaign for campaign in recent if not campaign.league.has_squads]
     if not campaigns:
         dossier = ClubForm()
     strength = state.ratings.strength

@@ -3,13 +3,14 @@
 A match is one normal draw around the home side's edge, and is drawn if that lands near zero.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
 from numpy.typing import NDArray
 
+from inference.football.competitions import PREMIER_LEAGUE, Competition
 from inference.football.records import Fixture
 from inference.football.scores import DRAW, POINTS, WIN, Floats
 from inference.football.standings import LeagueStanding, standings
@@ -19,8 +20,6 @@ Singles = NDArray[np.float32]
 
 SEASONS = 10_000
 BATCH = 1_000  # Seasons at a time, which keeps the arrays small.
-TOP_PLACES = 4
-RELEGATED = 3
 LIKELY_RANGE = (0.1, 0.9)
 DRAWN_WITHIN = 0.35  # Gives the draw rate of 2012-13 to 2022-23.
 GOALS_PER_MARGIN = 1.6  # Gives the spread of those seasons' goal margins.
@@ -42,28 +41,34 @@ class SeasonProspect:
 
     standing: LeagueStanding
     places: Floats  # The chance of each final place, from first.
-    totals: Floats  # The chance of each final number of points, from none.
+    totals: Floats  # The chance of earning each number of points, from none, before any deduction.
+    league: Competition = PREMIER_LEAGUE
 
     @property
     def expected_points(self) -> float:
-        return float(self.totals @ np.arange(len(self.totals)))
+        return float(self.totals @ np.arange(len(self.totals))) - self.standing.deducted
 
     @property
     def likely_points(self) -> tuple[int, int]:
-        low, high = np.searchsorted(self.totals.cumsum(), LIKELY_RANGE)
+        low, high = np.searchsorted(self.totals.cumsum(), LIKELY_RANGE) - self.standing.deducted
         return int(low), int(high)
 
     @property
     def title(self) -> float:
-        return float(self.places[0])
+        return self.chance_of("title")
 
     @property
     def top_four(self) -> float:
-        return _chance(self.places[:TOP_PLACES])
+        return self.chance_of("top four")
 
     @property
     def relegation(self) -> float:
-        return _chance(self.places[-RELEGATED:])
+        return self.chance_of("relegation")
+
+    def chance_of(self, zone: str) -> float:
+        """Counted in whole seasons, so that a certainty is exactly one."""
+        shares = self.places[self.league.places(zone, len(self.places))]
+        return round(float(shares.sum()) * SEASONS) / SEASONS
 
 
 def simulate_seasons(
@@ -72,22 +77,27 @@ def simulate_seasons(
     fixtures: Sequence[Fixture],
     rng: np.random.Generator,
     uncertainty: RatingUncertainty | None = None,
+    deductions: Mapping[str, int] | None = None,
+    league: Competition = PREMIER_LEAGUE,
 ) -> list[SeasonProspect]:
     """Each club's prospect, in the table's order, or by strength where clubs are level.
 
     Everyone hosts everyone once, so what is left follows from the results, with no fixture list.
     """
-    table = standings(sorted(clubs, key=lambda club: -strength[club]), fixtures)
-    run_in = _RunIn(strength, table, fixtures, uncertainty or RatingUncertainty())
+    fixtures = [fixture for fixture in fixtures if fixture.competition == league.key]
+    table = standings(sorted(clubs, key=lambda club: -strength[club]), fixtures, deductions, league)
+    run_in = _RunIn(strength, table, fixtures, uncertainty or RatingUncertainty(), league.tier)
     batches = [run_in.play(rng) for _ in range(SEASONS // BATCH)]
     points, ranking = (np.concatenate(part) for part in zip(*batches, strict=True))
     places = np.argsort(np.argsort(-ranking, axis=1, kind="stable"), axis=1)
+    earned = points.astype(int) + [standing.deducted for standing in table]
     most_points = POINTS[WIN] * 2 * (len(table) - 1)
     return [
         SeasonProspect(
             standing,
             np.bincount(places[:, column], minlength=len(table)) / SEASONS,
-            np.bincount(points[:, column].astype(int), minlength=most_points + 1) / SEASONS,
+            np.bincount(earned[:, column], minlength=most_points + 1) / SEASONS,
+            league,
         )
         for column, standing in enumerate(table)
     ]
@@ -102,6 +112,7 @@ class _RunIn:
         table: Sequence[LeagueStanding],
         fixtures: Sequence[Fixture],
         uncertainty: RatingUncertainty,
+        division: int,
     ) -> None:
         clubs = [standing.club for standing in table]
         played = {(fixture.home, fixture.away) for fixture in fixtures if fixture.score}
@@ -110,7 +121,7 @@ class _RunIn:
         self.hosts = columns[[clubs.index(home) for home, _ in left]]
         self.guests = columns[[clubs.index(away) for _, away in left]]
         self.edges = np.array(
-            [uncertainty.slope * strength.expect(*pair) for pair in left], np.float32
+            [uncertainty.slope * strength.expect(*pair, division) for pair in left], np.float32
         )
         self.error_scales = _error_scales(strength, clubs, uncertainty)
         self.points = np.array([standing.points for standing in table], np.float32)
@@ -142,8 +153,3 @@ def _error_scales(
     variances, directions = np.linalg.eigh(covariance)
     scales: Floats = np.sqrt(variances + uncertainty.spread**2) * directions
     return scales.T.astype(np.float32)
-
-
-def _chance(shares: Floats) -> float:
-    """Counted in whole seasons, so that a certainty is exactly one."""
-    return round(float(shares.sum()) * SEASONS) / SEASONS

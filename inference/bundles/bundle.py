@@ -1,7 +1,8 @@
 """The stored forms: an immutable bundle with its backtest, and the snapshot rebuilt from it."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -151,6 +152,7 @@ class Snapshot:
 
     state: LeagueState
     fixtures: tuple[Fixture, ...] = ()
+    deductions: Mapping[str, int] = field(default_factory=dict)  # This season's, by club.
 
     @classmethod
     def read(cls, path: Path) -> Self:

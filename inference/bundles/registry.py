@@ -57,7 +57,7 @@ class ModelRegistry:
     def current(self) -> Bundle:
         return self.bundle(self.pointer().bundle)
 
-    def present(self, pointer: Pointer) -> Snapshot:
+    def snapshot(self, pointer: Pointer) -> Snapshot:
         return Snapshot.read(
             self._snapshots / pointer.present if pointer.present else STARTER / SNAPSHOT
         )

@@ -50,8 +50,16 @@ class Competition:
     def rounds(self) -> int:
         return 2 * (self.size - 1)
 
-    def zone(self, name: str) -> Zone:
-        return next(zone for zone in self.zones if zone.name == name)
+    @property
+    def borders(self) -> list[int]:
+        """The last place above each line that parts a zone from the rest of the table."""
+        return [zone.first - 1 if zone.last == self.size else zone.last for zone in self.zones]
+
+    def places(self, name: str, clubs: int) -> range:
+        """A zone's rows, from 0, in a table of so many clubs: the last zone stays at its foot."""
+        zone = next(zone for zone in self.zones if zone.name == name)
+        shift = clubs - self.size if zone.last == self.size else 0
+        return range(max(zone.first - 1 + shift, 0), min(zone.last + shift, clubs))
 
 
 def _read_competitions() -> dict[str, Competition]:
@@ -64,3 +72,8 @@ def _read_competitions() -> dict[str, Competition]:
 
 COMPETITIONS = _read_competitions()
 PREMIER_LEAGUE, CHAMPIONSHIP = COMPETITIONS["premier-league"], COMPETITIONS["championship"]
+_LEAGUES = {(each.country, each.tier): each for each in COMPETITIONS.values() if each.tier}
+
+
+def league_at(tier: int, country: str = PREMIER_LEAGUE.country) -> Competition:
+    return _LEAGUES[country, tier]

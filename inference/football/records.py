@@ -10,11 +10,13 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
-from inference.football.competitions import PREMIER_LEAGUE
+from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition
 from inference.football.formations import Formation
 
 MATCH_LENGTH = timedelta(hours=2)  # From kick-off until what happened is known.
 
+# Players' statistics, which are all totals, and what each is called in a reply. FBref's seasons
+# and FPL-Core's matches both supply them all, though look-alikes differ in scale.
 OUTFIELD_LABELS = {
     "goals": "goals",
     "assists": "assists",
@@ -102,6 +104,14 @@ class Side:
         return tuple(entry.player for entry in self.appearances if entry.started)
 
 
+class PlayerStatus(StrEnum):
+    AVAILABLE = "available"
+    DOUBTFUL = "doubtful"
+    INJURED = "injured"
+    SUSPENDED = "suspended"
+    UNAVAILABLE = "unavailable"
+
+
 class Outcome(NamedTuple):
     """Three chances that sum to one, from one side's point of view."""
 
@@ -120,15 +130,30 @@ class Market:
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """A finished league match; season, home and away identify it."""
+    """A finished league match, with all that is known of it."""
 
     season: int
-    division: int  # 1 is the Premier League, 2 the Championship.
+    competition: str
     kickoff: datetime
     home: Side
     away: Side
     pre_match: Market | None = None
     closing: Market | None = None
+
+    @property
+    def id(self) -> str:
+        return Fixture(
+            self.season, self.home.club, self.away.club, None, competition=self.competition
+        ).id
+
+    @property
+    def league(self) -> Competition:
+        return COMPETITIONS[self.competition]
+
+    @property
+    def division(self) -> int:
+        """Its league's tier, by which clubs are rated."""
+        return self.league.tier
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,14 +223,6 @@ class CupTie:
     club: str
     kickoff: datetime
     minutes: Mapping[int, int]  # By player.
-
-
-class PlayerStatus(StrEnum):
-    AVAILABLE = "available"
-    DOUBTFUL = "doubtful"
-    INJURED = "injured"
-    SUSPENDED = "suspended"
-    UNAVAILABLE = "unavailable"
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,6 +25,7 @@ from inference.state.career import (
     SWITCHED,
     TRACE_RATES,
     Career,
+    PlayerFitness,
 )
 from inference.state.league import LeagueState
 from inference.state.placement import ALL_FORMATIONS, KEEPER, SPOT_COUNTS, SPOTS, fill
@@ -54,6 +55,8 @@ RULED_OUT = 0.25  # A player less likely than this to be available is picked las
 # Squad lists start in 2025, too late to fit on, so these are set by hand.
 NEWS_LASTS = timedelta(days=10)
 NEWS_HALF_LIFE = timedelta(days=40)
+LATE_BACK = 0.5  # The share of the injured who miss the day on which they were expected back.
+LATENESS_HALF_LIFE = timedelta(days=7)
 SHORT_ABSENCES = {
     PlayerStatus.DOUBTFUL: timedelta(days=5),
     PlayerStatus.SUSPENDED: timedelta(days=5),
@@ -140,7 +143,8 @@ class CandidatePool:
         strength = state.ratings.strength
         setting = [rest, is_opener, strength[club], strength[opponent], np.sign(habit.last_margin)]
         features = _selector_features(careers, affinity, demand, setting, pause < NEXT_MATCH)
-        available = _availability(careers, kickoff - (state.squads.listed_at or kickoff))
+        listed_at = state.squads.listed_at or kickoff
+        available = np.array([_availability(each.fitness, listed_at, kickoff) for each in careers])
         return cls(club, careers, affinity, sides, available, demand, rest, is_opener, features)
 
     @property
@@ -242,12 +246,17 @@ def _outsiders(state: LeagueState, club: str, plan: Plan) -> list[Career]:
     return careers
 
 
-def _availability(careers: list[Career], age: timedelta) -> Floats:
-    """Old news counts for less: most of August's injured are back by Christmas."""
-    overdue = max(age - NEWS_LASTS, timedelta())
-    available = np.ones(len(careers))
-    for row, career in enumerate(careers):
-        if career.fitness.chance < 1:
-            half_life = SHORT_ABSENCES.get(career.fitness.status, NEWS_HALF_LIFE)
-            available[row] -= (1 - career.fitness.chance) * 0.5 ** (overdue / half_life)
-    return available
+def _availability(fitness: PlayerFitness, listed_at: datetime, kickoff: datetime) -> float:
+    """A return date holds until it comes. Other news fades: August's injured are back by winter."""
+    back_on, is_banned = fitness.back_on, fitness.status is PlayerStatus.SUSPENDED
+    if back_on and kickoff < back_on:
+        return fitness.chance
+    if back_on and is_banned:
+        return 1.0
+    # A doubt's own percentage says more than its date, and a date that has slipped says nothing.
+    if back_on and back_on >= listed_at and fitness.status is not PlayerStatus.DOUBTFUL:
+        still_true = LATE_BACK * 0.5 ** ((kickoff - back_on) / LATENESS_HALF_LIFE)
+    else:
+        overdue = max(kickoff - listed_at - NEWS_LASTS, timedelta())
+        still_true = 0.5 ** (overdue / SHORT_ABSENCES.get(fitness.status, NEWS_HALF_LIFE))
+    return float(1 - (1 - fitness.chance) * still_true)

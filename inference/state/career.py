@@ -43,6 +43,7 @@ class PlayerFitness:
     status: PlayerStatus = PlayerStatus.AVAILABLE
     chance: float = 1.0  # Of being available for the next match.
     news: str = ""
+    back_on: datetime | None = None
 
 
 class Career(msgspec.Struct):

@@ -30,6 +30,11 @@ class KalmanFilter:
     def estimate(self, weights: Weights) -> float:
         return sum(weight * self[name] for name, weight in weights.items())
 
+    def error(self, weights: Weights) -> float:
+        """The standard error of that estimate."""
+        places, factors = [self.places[name] for name in weights], np.array([*weights.values()])
+        return math.sqrt(factors @ self.covariance[np.ix_(places, places)] @ factors)
+
     def renew(self, name: str, kept: float, shift: float, spread: float) -> None:
         """Keep a share of a quantity (a new one starts at zero), then move and loosen it."""
         if name not in self.places:
@@ -119,6 +124,9 @@ class RatingFilter:
 
     def expect(self, home: str, away: str, division: int = 1) -> float:
         return self.filter.estimate(self._weights(home, away, division))
+
+    def error(self, home: str, away: str, division: int) -> float:
+        return self.filter.error(self._weights(home, away, division))
 
     def observe(self, home: str, away: str, division: int, value: float, noise: float) -> None:
         self.filter.observe(self._weights(home, away, division), value, noise)

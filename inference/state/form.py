@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
+from inference.football.competitions import Competition, league_at
 from inference.football.formations import Formation
 from inference.football.records import Match, Side
 from inference.football.scores import DRAW, LOSS, WIN, result_of
@@ -105,13 +106,16 @@ class SeasonForm:
     away: FormTally = field(default_factory=FormTally)
     against: list[FormTally] = field(default_factory=lambda: [FormTally() for _ in range(LEVELS)])
 
+    @property
+    def league(self) -> Competition:
+        return league_at(self.division)
+
 
 @dataclass(slots=True)
 class ClubForm:
     campaigns: list[SeasonForm] = field(default_factory=list)  # The latest last.
-    lately: FormTally = field(
-        default_factory=FormTally
-    )  # In the present division, older matches fading.
+    # In the present division, older matches fading.
+    lately: FormTally = field(default_factory=FormTally)
     form: str = ""  # In the present division, such as "WWDLW", the latest last.
 
     def campaign_of(self, match: Match) -> SeasonForm:

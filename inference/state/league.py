@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from inference.football.competitions import PREMIER_LEAGUE, Competition
 from inference.football.formations import PLAYERS
 from inference.football.records import Match, Player, Side, SquadList
 from inference.football.seasons import season_start
@@ -29,20 +30,20 @@ class LeagueState:
     clubs: tuple[str, ...] = ()  # The Premier League, by the latest squad list and matches.
     as_of: datetime = datetime(1992, 8, 15, tzinfo=UTC)  # The last Premier League kick-off seen.
 
-    def enter(self, club: str, season: int, division: int = 1) -> None:
+    def enter(self, club: str, season: int, league: Competition = PREMIER_LEAGUE) -> None:
         """Carry a club into a season; its coming matches can be forecast from then on."""
-        if division == 1 and season > self.season:
+        if league.has_squads and season > self.season:
             self.season = season
             self.squads.forget(season_start(season), self.clubs)
             known = self.squads.careers.keys() & self.values.learned.keys()
             self.values.learned = {player: self.values.learned[player] for player in sorted(known)}
         if season >= self.season:
             others = [other for other in self.clubs if other != club]
-            self.clubs = tuple(sorted([*others, club] if division == 1 else others))
-        if division != 1:
+            self.clubs = tuple(sorted([*others, club] if league.has_squads else others))
+        if not league.has_squads:
             self.habits.clubs.pop(club, None)
             self.values.usual.pop(club, None)
-        self.ratings.enter(club, season, division)
+        self.ratings.enter(club, season, league)
 
     def observe_list(self, squads: SquadList) -> None:
         self.clubs = tuple(sorted({listing.club for listing in squads.listings}))
@@ -54,8 +55,8 @@ class LeagueState:
         """Take in a finished match."""
         home, away = match.home, match.away
         for side in (home, away):
-            self.enter(side.club, match.season, match.division)
-        if match.division == 1:
+            self.enter(side.club, match.season, match.league)
+        if match.league.has_squads:
             self.as_of = match.kickoff
         levels = {side.club: self.ratings.level(side.club) for side in (home, away)}
         self.scouting.observe(match, levels)

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from inference.football.competitions import PREMIER_LEAGUE, Competition, league_at
 from inference.football.records import Market, Match, Outcome, Side
 from inference.football.scores import EVEN_POSSESSION, Floats, points_for
 from inference.state.filters import Dynamics, RatingFilter
@@ -60,7 +61,10 @@ LEVEL_EDGE = 0.25  # A club further than this from the league's average is not i
 STAKES_EDGE = 0.17  # What it is worth to have everything to play for, against nothing.
 MARKET_NOISE = 0.07
 RUN_IN_NOISE = 0.08  # Late in a season the odds also reflect who has something to play for.
-RUN_IN = {1: 33, 2: 41}  # By division, the matches played when that starts.
+RUN_IN_ROUNDS = 5
+# Odds further than this from what the ratings expect are taken for a slip, and ignored.
+ABSURD_EDGE, ABSURD_LOG_GOALS = 0.8, 0.5
+ABSURD_ERRORS = 3  # Of the ratings' own, added to that edge, so that a wrong rating can be mended.
 GOAL_GAIN = 0.01
 CHANCE_GAIN = 0.012
 UNPRICED_GAIN = 1.5  # A match with no odds must do the market's share of the learning too.
@@ -83,9 +87,6 @@ TOTALS = np.linspace(0.5, 7, 131)
 OVER_TWO = 1 - np.exp(-TOTALS) * (1 + TOTALS + TOTALS**2 / 2)
 
 # How much a club still has to play for, which the odds heed late in a season.
-LEAGUE_SIZE = 20
-ROUNDS = 38
-BORDERS = (1, 4, 7, 17)  # The last place that wins the title, each European berth, and safety.
 POINTS_SPREAD = 1.3  # Of one match's points.
 LEAST_REACH = 0.5  # Points.
 URGENCY = 4.0  # Rounds from the end over which it fades by a factor of e.
@@ -106,17 +107,18 @@ class ClubRatings:
     possession: RatingFilter = field(default_factory=lambda: RatingFilter(POSSESSION))
     clubs: dict[str, Membership] = field(default_factory=dict)
 
-    def enter(self, club: str, season: int, division: int) -> None:
+    def enter(self, club: str, season: int, league: Competition) -> None:
         """Carry a club into a season, once."""
         last = self.clubs.get(club)
         if last and last.season >= season:
             return
+        division = league.tier
         previous = last.division if last and last.season >= season - 1 else None
         self.clubs[club] = Membership(season, division)
         self.strength.start_season(club, division, previous)
         self.tempo.start_season(club, division, previous)
-        if division == 1:
-            self.possession.start_season(club, 1, 1 if previous == 1 else 2)
+        if league.has_squads:  # Possession is not known below, so any newcomer counts as promoted.
+            self.possession.start_season(club, division, previous or division + 1)
 
     def level(self, club: str) -> int:
         """The paper's opposition level, before the match: 0 top, 1 middle, 2 bottom."""
@@ -127,29 +129,41 @@ class ClubRatings:
         table = [
             member.points
             for member in self.clubs.values()
-            if member.season == own.season and member.division == 1
+            if (member.season, member.division) == (own.season, own.division)
         ]
-        return stakes(own.points, own.played, table)
+        return stakes(own.points, own.played, table, league_at(own.division))
 
     def observe(self, match: Match, lineups: Worth) -> Worth:
         """Take in a match, given what its line-ups explain; return the home side's surprise."""
         explained = lineups.edge
-        if match.division == 1:
+        if match.league.has_squads:
             explained += STAKES_EDGE * (self.stakes(match.home.club) - self.stakes(match.away.club))
         for side, other in ((match.home, match.away), (match.away, match.home)):
             member = self.clubs[side.club]
             member.played += 1
             member.points += points_for(side.goals, other.goals)
-        edge, surprise = self._observe_strength(match, explained)
-        self._observe_tempo(match, edge)
+        market = self._credible_market(match, explained)
+        edge, surprise = self._observe_strength(match, market, explained)
+        self._observe_tempo(match, market, edge)
         return Worth(surprise, self._observe_possession(match, edge, lineups.possession))
 
-    def _observe_strength(self, match: Match, explained: float) -> tuple[float, float]:
+    def _credible_market(self, match: Match, explained: float) -> Market | None:
+        pairing = match.home.club, match.away.club, match.division
+        expected = self.strength.expect(*pairing) + explained
+        for market in filter(None, (match.closing, match.pre_match)):
+            excess = abs(edge_of(market.outcome) - expected) - ABSURD_EDGE
+            if excess < 0 or excess < ABSURD_ERRORS * self.strength.error(*pairing):
+                return market
+        return None
+
+    def _observe_strength(
+        self, match: Match, market: Market | None, explained: float
+    ) -> tuple[float, float]:
         pairing = match.home.club, match.away.club, match.division
         edge = expected = self.strength.expect(*pairing) + explained
-        if market := match.closing or match.pre_match:
+        if market:
             edge = edge_of(market.outcome)
-            late = self.clubs[match.home.club].played > RUN_IN[match.division]
+            late = self.clubs[match.home.club].played > match.league.rounds - RUN_IN_ROUNDS
             self.strength.observe(
                 *pairing, edge - explained, RUN_IN_NOISE if late else MARKET_NOISE
             )
@@ -160,26 +174,27 @@ class ClubRatings:
         self.strength.advance(*pairing, nudge if market else UNPRICED_GAIN * nudge)
         return edge, edge - expected
 
-    def _observe_tempo(self, match: Match, edge: float) -> None:
+    def _observe_tempo(self, match: Match, market: Market | None, edge: float) -> None:
         pairing = match.home.club, match.away.club, match.division
-        market = match.closing or match.pre_match
         if market and (total := market_goals(market)):
-            self.tempo.observe(*pairing, math.log(total) - mismatch(edge), TOTAL_NOISE)
+            priced = math.log(total) - mismatch(edge)
+            if abs(priced - self.tempo.expect(*pairing)) < ABSURD_LOG_GOALS:
+                self.tempo.observe(*pairing, priced, TOTAL_NOISE)
         due = math.exp(self.tempo.expect(*pairing) + mismatch(edge))
         seen = sum(side.goals + deserved_goals(side) for side in (match.home, match.away)) / 2
         self.tempo.advance(*pairing, TOTAL_GAIN * (seen - due))
 
     def _observe_possession(self, match: Match, edge: float, lineups: float) -> float:
         home, away = match.home, match.away
-        if home.possession is None or match.division != 1:
+        if home.possession is None or not match.league.has_squads:
             return 0.0
         explained = lineups + POSSESSION_PER_EDGE * edge + POSSESSION_PER_GOAL * _lead(match, edge)
         share = home.possession - EVEN_POSSESSION - explained
         surprise = share - self.possession.expect(home.club, away.club)
         sent_off = home.red_cards or away.red_cards
         noise = RED_CARD_NOISE if sent_off else POSSESSION_NOISE
-        self.possession.observe(home.club, away.club, 1, share, noise)
-        self.possession.advance(home.club, away.club, 1)
+        self.possession.observe(home.club, away.club, match.division, share, noise)
+        self.possession.advance(home.club, away.club, match.division)
         return 0.0 if sent_off else surprise
 
 
@@ -214,14 +229,16 @@ def mismatch(edge: float) -> float:
     return math.log(math.cosh(RATE_PER_EDGE * edge))
 
 
-def stakes(points: int, played: int, table: Sequence[int]) -> float:
+def stakes(
+    points: int, played: int, table: Sequence[int], league: Competition = PREMIER_LEAGUE
+) -> float:
     """Near 1 for a club on a border on the last day; near 0 in mid-table, or in mid-season."""
-    left = ROUNDS - played
-    if len(table) != LEAGUE_SIZE or left <= 0:
+    left = league.rounds - played
+    if len(table) != league.size or left <= 0:
         return 0.0
     ranked = sorted(table, reverse=True)
     reach = POINTS_SPREAD * math.sqrt(left) + LEAST_REACH
-    gaps = (points - (ranked[place - 1] + ranked[place]) / 2 for place in BORDERS)
+    gaps = (points - (ranked[place - 1] + ranked[place]) / 2 for place in league.borders)
     return sum(math.exp(-((gap / reach) ** 2) / 2) for gap in gaps) * math.exp(-left / URGENCY)
 
 

@@ -44,7 +44,7 @@ LOWEST_PRIOR, HIGHEST_PRIOR = 0.03, 0.92
 class Squads:
     careers: dict[int, Career] = field(default_factory=dict)
     members: dict[str, list[int]] = field(default_factory=dict)
-    listed_at: datetime | None = None
+    listed_at: datetime | None = None  # When the latest list was last confirmed.
 
     def of(self, club: str) -> list[Career]:
         return [self.careers[player] for player in self.members.get(club, ())]
@@ -86,7 +86,7 @@ class Squads:
         priors = price_priors(squads.listings, self.careers)
         for player in listed:
             self.careers[player].observe_price_prior(priors.get(player))
-        self.listed_at = squads.known_at
+        self.listed_at = squads.confirmed_at or squads.known_at
 
     def observe_cup(self, tie: CupTie) -> None:
         for career in self.of(tie.club):
@@ -156,7 +156,9 @@ def _fitness(listing: Listing) -> PlayerFitness:
         PlayerStatus.AVAILABLE: 1.0,
         PlayerStatus.DOUBTFUL: listing.chance or DOUBTFUL_CHANCE,
     }
-    return PlayerFitness(listing.status, chances.get(listing.status, 0.0), listing.news)
+    return PlayerFitness(
+        listing.status, chances.get(listing.status, 0.0), listing.news, listing.back_on
+    )
 
 
 def price_priors(listings: Iterable[Listing], careers: Mapping[int, Career]) -> dict[int, float]:

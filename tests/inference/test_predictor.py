@@ -183,3 +183,22 @@ def test_a_ban_ends_sooner_than_an_injury(tmp_path):
     )
     assert list(soon) == [0, 0]
     assert later[0] > 0.9 > 0.4 > later[1]
+
+
+@pytest.mark.parametrize(
+    ("status", "back_in", "match_in", "available"),
+    [
+        (PlayerStatus.SUSPENDED, 28, 21, 0),
+        (PlayerStatus.SUSPENDED, 7, 7, 1),
+        (PlayerStatus.INJURED, 90, 80, 0),
+        (PlayerStatus.INJURED, 3, 3, 0.5),
+        (PlayerStatus.INJURED, 3, 17, 0.875),
+        (PlayerStatus.INJURED, -5, 3, 0),
+    ],
+)
+def test_a_return_date_is_honoured(predictor, monkeypatch, status, back_in, match_in, available):
+    squads = predictor.state.squads
+    fitness = PlayerFitness(status, 0, back_on=squads.listed_at + timedelta(back_in))
+    monkeypatch.setattr(squads.of("Arsenal")[0], "fitness", fitness)
+    kickoff = squads.listed_at + timedelta(match_in)
+    assert predictor.contender("Arsenal", "Leeds", kickoff, None).pool.available[0] == available

@@ -120,6 +120,12 @@ def test_fixtures_to_come_have_no_score(invented_league, invented_history):
     assert (fixture.kickoff, fixture.score, fixture.home_sheet) == (game.kickoff, None, None)
 
 
+def test_a_result_has_its_fixtures_identity(invented_history):
+    played = {match.id for match in invented_history.matches if match.league.has_squads}
+    finished = {each.id for each in invented_history.fixtures if each.status == "finished"}
+    assert finished == {each for each in played if int(each.split()[1]) >= 2024}
+
+
 def test_reading_does_without_pandas(invented_warehouse):
     code = "import sys; from training.history import load_history; load_history(sys.argv[1]);"
     code += "sys.exit('pandas' in sys.modules)"

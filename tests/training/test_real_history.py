@@ -13,7 +13,9 @@ REPORTED = range(2020, 2026)
 
 
 def top_flight(history, seasons=REPORTED):
-    return [match for match in history.matches if match.division == 1 and match.season in seasons]
+    return [
+        match for match in history.matches if match.league.has_squads and match.season in seasons
+    ]
 
 
 def sides_of(matches):

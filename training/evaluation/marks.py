@@ -62,7 +62,7 @@ def recent_forms(history: History) -> RecentForms:
     past: dict[str, list[tuple[int, Side]]] = defaultdict(list)
     found = {}
     for match in history.matches:
-        if match.division == 1:
+        if match.league.has_squads:
             home, away = (_recent_form(past[side.club], match) for side in (match.home, match.away))
             found[key(match)] = home, away
             for side in (match.home, match.away):
@@ -180,7 +180,7 @@ def dixon_coles(history: History, matches: Sequence[Match]) -> Floats:
         known = [
             match
             for match in history.matches
-            if match.division == 1 and timedelta() < start - match.kickoff < DIXON_COLES_WINDOW
+            if match.league.has_squads and timedelta() < start - match.kickoff < DIXON_COLES_WINDOW
         ]
         model = DixonColesGoalModel(
             np.array([match.home.goals for match in known]),

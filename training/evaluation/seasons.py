@@ -16,8 +16,6 @@ from rich.table import Table
 
 from inference.analysis.season import (
     LIKELY_RANGE,
-    RELEGATED,
-    TOP_PLACES,
     RatingUncertainty,
     SeasonProspect,
     simulate_seasons,
@@ -65,7 +63,7 @@ def moments(history: History) -> Iterator[SeasonStage]:
     """Each stage of each finished season, seen from the kick-off that follows it."""
     seasons: dict[int, list[Match]] = {}
     for match in history.matches:
-        if match.division == 1:
+        if match.league.has_squads:
             seasons.setdefault(match.season, []).append(match)
     state, begun = LeagueState(), dict.fromkeys(seasons, 0)
     for match in replay(state, history):
@@ -142,7 +140,11 @@ def _mark(prospect: SeasonProspect, place: int, points: int) -> tuple[float, flo
     low, high = LIKELY_RANGE
     covered = ((low <= quantiles) & (quantiles <= high)).mean()
     points_score = ((up_to - (np.arange(len(up_to)) >= points)) ** 2).sum()
-    happened = (place == 0, place < TOP_PLACES, place >= len(prospect.places) - RELEGATED)
+    zones = (
+        prospect.league.places(name, len(prospect.places))
+        for name in ("title", "top four", "relegation")
+    )
+    happened = [place in zone for zone in zones]
     misses = np.array([prospect.title, prospect.top_four, prospect.relegation]) - happened
     return covered, points_score, (misses**2).mean()
 

@@ -73,7 +73,7 @@ def walk(
 def walk_with_late_odds(history: History, season: int) -> Iterator[tuple[LeagueState, Match]]:
     """Each day's state is rebuilt with no odds for the matches of the week before."""
     during = between(history, season_start(season), season_start(season + 1))
-    league = [match for match in during.matches if match.division == 1]
+    league = [match for match in during.matches if match.league.has_squads]
     settled, settled_until = LeagueState(), None
     for _, day in groupby(league, lambda match: match.kickoff.date()):
         today = {key(match): match for match in day}

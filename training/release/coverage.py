@@ -34,7 +34,7 @@ def history_gaps(history: History, serving: Provenance) -> list[str]:
     league = [
         match
         for match in history.matches
-        if match.division == 1
+        if match.league.has_squads
         and match.season in serving.seasons
         and match.kickoff <= serving.trained_through
     ]

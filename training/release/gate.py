@@ -112,7 +112,7 @@ class _Baselines:
         earlier = [
             match
             for match in history.matches
-            if match.division == 1 and match.kickoff < first.kickoff
+            if match.league.has_squads and match.kickoff < first.kickoff
         ]
         self._outcome = marks.usual_outcomes(earlier)
         self._goals = np.mean([(match.home.goals, match.away.goals) for match in earlier], axis=0)

@@ -93,7 +93,7 @@ def _served(home: Path, last: SyncRecord | None) -> tuple[Bundle, Snapshot, list
     """Trying a model out takes torch, which is dear; files that have not changed are spared."""
     registry = ModelRegistry(home)
     if last and last.files_digest == files_digest(home):
-        return registry.current(), registry.present(registry.pointer()), []
+        return registry.current(), registry.snapshot(registry.pointer()), []
     return soundest_served(registry)
 
 
@@ -108,13 +108,13 @@ def soundest_served(registry: ModelRegistry) -> tuple[Bundle, Snapshot, list[str
         damage.append(str(error))
         pointer = Pointer(registry.fallbacks()[0].name)
     try:
-        present = registry.present(pointer)
+        snapshot = registry.snapshot(pointer)
     except BundleError as error:
         damage.append(str(error))
-        present = registry.present(Pointer())
+        snapshot = registry.snapshot(Pointer())
     for bundle in (registry.bundle(pointer.bundle), *registry.fallbacks(pointer.bundle)):
         if not (fault := fault_of(bundle)):
-            return bundle, present, list(dict.fromkeys(damage))
+            return bundle, snapshot, list(dict.fromkeys(damage))
         damage.append(fault)
     raise BundleError(f"{damage[-1]} Reinstall Touchline.")
 
@@ -129,7 +129,7 @@ def fault_of(bundle: Bundle) -> str | None:
 
 def _skipped_season(history: History, since: int, new: LeagueState) -> str | None:
     """After a rollback, the checkpoint may be older than any season that has been synced."""
-    played = {match.season for match in history.matches if match.division == 1}
+    played = {match.season for match in history.matches if match.league.has_squads}
     skipped = set(range(since, new.season)) - played
     return f"the results of {season_name(min(skipped))}" if skipped else None
 

@@ -40,8 +40,8 @@ class SyncRecord:
     def warnings(self) -> list[str]:
         """Each with what can be done about it."""
         warnings = [
-            f"{source} answers, but has added no result since before {long_date(missed)}. Its data "
-            "is ageing until it resumes: if it has moved, a newer Touchline will know where."
+            f"{source} answers, but seems to have stopped: its results end before a match on "
+            f"{long_date(missed)}. If it has moved, a newer Touchline will know where."
             for source, missed in self.stalled.items()
         ]
         if self.set_aside:

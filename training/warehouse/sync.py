@@ -89,6 +89,9 @@ def sync(
         with open_warehouse(path) as warehouse:
             for source in sources:
                 if source is premier_league and not feed:
+                    # Kept, its rows could never be corrected.
+                    stored = [each.url for each in warehouse.visits() if each.source == source.NAME]
+                    warehouse.forget(stored)
                     continue
                 progress = partial(on_progress, source.NAME)
                 ask_all = thorough or fetcher.folder is not None

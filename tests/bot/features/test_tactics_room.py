@@ -168,6 +168,19 @@ def test_the_table_in_mid_season_and_when_results_are_missing(talk, monkeypatch)
     assert "I am missing 40 results" in talk("table").text
 
 
+def test_the_table_has_the_official_points(talk, monkeypatch):
+    def everton():
+        return next(row for row in talk("table").data["table"] if row["club"] == "Everton")
+
+    predictor = play_until(talk, monkeypatch, 190)
+    before = everton()
+    docked = replace(predictor, deductions={"Everton": 8})
+    monkeypatch.setattr(talk.app.models, "predictor", lambda: docked)
+    assert (everton()["points"], everton()["deducted"]) == (before["points"] - 8, 8)
+    assert everton()["relegation"] >= before["relegation"]
+    assert talk("table").footer.endswith("Points deducted: Everton 8.")
+
+
 def test_nothing_is_certain_until_the_season_is_over(talk, monkeypatch):
     play_until(talk, monkeypatch, 375)
     assert "100%" not in talk("table").text

@@ -16,19 +16,19 @@ from tests.support.seasons import invented_season
 CLUBS = [f"Club {letter}" for letter in "ABCDEFGH"]
 
 
-def simulated(fixtures, doubt=None, step=0.15):
+def simulated(fixtures, doubt=None, step=0.15, deductions=None):
     strength = RatingFilter(STRENGTH)
     for place, club in enumerate(CLUBS):
         strength.start_season(club, 1, None)
         strength.filter.renew(club, 0, -step * place, STRENGTH.summer_drift)
-    return simulate_seasons(strength, CLUBS, fixtures, np.random.default_rng(1), doubt)
+    return simulate_seasons(strength, CLUBS, fixtures, np.random.default_rng(1), doubt, deductions)
 
 
 def test_the_table_is_by_points_then_goal_difference_then_goals():
     scores = {"AB": (1, 0), "CD": (3, 2), "EF": (2, 0), "GH": (1, 1), "BA": None}
     fixtures = [Fixture(2026, *pair, None, score=score) for pair, score in scores.items()]
     table = standings("ABCDEFGH", fixtures)
-    assert "".join(row.club for row in table) == "ECAGHDBF"
+    assert "".join(row.club for row in table) == "ECAHGDBF"  # H scored at the ground of G.
     assert [row.points for row in table] == [3, 3, 3, 1, 1, 0, 0, 0]
     assert {row.played for row in table} == {1}
 
@@ -88,3 +88,26 @@ def test_goal_difference_settles_the_title_and_the_last_relegation_place():
     assert [club for club in CLUBS if prospects[club].title] == [h]
     assert [club for club in CLUBS if prospects[club].top_four] == [e, f, g, h]
     assert [club for club in CLUBS if prospects[club].relegation] == [b, c, d]
+
+
+def test_clubs_level_on_all_else_are_parted_by_their_meetings():
+    def order(scores):
+        fixtures = [Fixture(2026, *pair, None, score=score) for pair, score in scores.items()]
+        return "".join(row.club for row in standings("ABCD", fixtures) if row.club in "AB")
+
+    assert order({"AB": (0, 1), "AC": (1, 0), "BD": (0, 1)}) == "BA"
+    assert order({"AB": (2, 2), "BA": (0, 0)}) == "BA"
+
+
+def test_a_cup_tie_earns_no_points():
+    tie = Fixture(2026, "A", "B", None, score=(1, 0), competition="fa-cup")
+    assert [row.played for row in standings("AB", [tie])] == [0, 0]
+
+
+def test_a_deduction_costs_its_points_now_and_at_the_end():
+    plain = simulated([])[0]
+    docked = simulated([], deductions={"Club A": 50})[-1]
+    assert (docked.standing.club, docked.standing.points) == ("Club A", -50)
+    assert docked.expected_points == pytest.approx(plain.expected_points - 50, abs=0.3)
+    assert docked.likely_points[1] < 0
+    assert docked.relegation == 1 > 0.1 > plain.relegation

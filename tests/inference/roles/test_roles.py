@@ -28,7 +28,7 @@ SEGMENTER = PositionSegmenter({Position.CB: SEGMENT})
 def match(statistics, season=2024, minutes=90):
     played = tuple(Appearance(n, minutes, True, None, each) for n, each in statistics.items())
     kickoff = datetime(season, 9, 1, tzinfo=UTC)
-    return Match(season, 1, kickoff, Side("A", 0, appearances=played), Side("B", 0))
+    return Match(season, "premier-league", kickoff, Side("A", 0, appearances=played), Side("B", 0))
 
 
 def totals(player, statistics, league=HOME_LEAGUE):

@@ -13,7 +13,9 @@ LEVELS = {"Town": 1, "Giants": 0, "Minnows": 2}
 def scouted(*matches):
     scouting = LeagueForm()
     for season, home, away in matches:
-        scouting.observe(Match(season, 1, datetime(season, 9, 1, tzinfo=UTC), home, away), LEVELS)
+        scouting.observe(
+            Match(season, "premier-league", datetime(season, 9, 1, tzinfo=UTC), home, away), LEVELS
+        )
     return scouting
 
 

@@ -25,7 +25,7 @@ START = datetime(2021, 8, 14, 14, tzinfo=UTC)
 def played(week, home=None, away=None, **details):
     return Match(
         2021,
-        1,
+        "premier-league",
         START + timedelta(weeks=week),
         home or Side("A", 1),
         away or Side("B", 1),
@@ -50,7 +50,9 @@ def test_without_odds_results_still_move_ratings():
 def test_a_promoted_club_keeps_its_record_but_starts_lower():
     state = LeagueState()
     for week in range(10):
-        state.observe(replace(played(week, Side("A", 3), Side("B", 0)), division=2), {})
+        state.observe(
+            replace(played(week, Side("A", 3), Side("B", 0)), competition="championship"), {}
+        )
     second_tier = state.ratings.strength["A"]
     state.enter("A", 2022)
     state.enter("B", 2022)
@@ -88,7 +90,9 @@ def test_a_starter_who_left_unreplaced_beside_a_red_card_is_banned():
 def test_without_a_squad_list_the_league_follows_the_matches():
     state = LeagueState()
     state.observe(played(0), {})
-    state.observe(replace(played(52, Side("B", 0), Side("D", 0)), season=2022, division=2), {})
+    state.observe(
+        replace(played(52, Side("B", 0), Side("D", 0)), season=2022, competition="championship"), {}
+    )
     assert state.clubs == ("A",)
     state.observe(replace(played(53, Side("A", 0), Side("C", 0)), season=2022), {})
     assert state.clubs == ("A", "C")

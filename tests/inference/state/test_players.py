@@ -65,7 +65,9 @@ def test_when_the_odds_drift_on_a_change_the_man_left_out_gains_and_his_stand_in
     for week, starters in enumerate(8 * [usual] + [changed]):
         odds = EVENS if starters is usual else Market(Outcome(*(0.2, 0.3, 0.5)[::order]))
         sides = (side("A", starters), others)[::order]
-        state.observe(Match(2021, 1, START + timedelta(weeks=week), *sides, closing=odds), {})
+        state.observe(
+            Match(2021, "premier-league", START + timedelta(weeks=week), *sides, closing=odds), {}
+        )
     learned, shares = state.values.learned, state.values.usual["A"]
     assert learned[0].edge > 0.005
     assert learned[11].edge == pytest.approx(-learned[0].edge)

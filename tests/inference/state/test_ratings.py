@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.records import Market, Match, Outcome, Side
 from inference.state.player_values import Worth
 from inference.state.ratings import ClubRatings
@@ -17,9 +18,9 @@ def after(home, away, lineups=AS_USUAL, **odds):
     """Two clubs of which nothing was known, after five such matches."""
     ratings = ClubRatings()
     for club in "AB":
-        ratings.enter(club, 2021, 1)
+        ratings.enter(club, 2021, PREMIER_LEAGUE)
     for _ in range(5):
-        ratings.observe(Match(2021, 1, KICKOFF, home, away, **odds), lineups)
+        ratings.observe(Match(2021, "premier-league", KICKOFF, home, away, **odds), lineups)
     return ratings
 
 
@@ -52,3 +53,20 @@ def test_goals_raise_the_tempo_and_blanks_lower_it():
 def test_points_go_to_the_club_that_earned_them(goals, points):
     ratings = after(Side("A", goals), Side("B", 1))
     assert [ratings.clubs[club].points for club in "AB"] == points
+
+
+@pytest.mark.parametrize("earlier", [EVENS, None])
+def test_absurd_odds_count_for_no_more_than_none(earlier):
+    def edge(closing):
+        ratings = after(Side("A", 1), Side("B", 1), pre_match=earlier, closing=closing)
+        return ratings.strength.expect("A", "B")
+
+    assert edge(Market(Outcome(0.01, 0.04, 0.95))) == edge(None)
+
+
+def test_absurd_odds_on_goals_count_for_no_more_than_none():
+    def tempo(over):
+        closing = Market(EVENS.outcome, over)
+        return after(Side("A", 1), Side("B", 1), closing=closing).tempo.expect("A", "B")
+
+    assert tempo(0.99) == tempo(0.02) == tempo(None) < tempo(0.7)

@@ -12,7 +12,12 @@ CLUBS = [f"Club {letter}" for letter in "ABCDEFGH"]
 
 def history_of(*seasons):
     matches = (
-        Match(each.season, 1, each.kickoff, *map(Side, (each.home, each.away), each.score))
+        Match(
+            each.season,
+            "premier-league",
+            each.kickoff,
+            *map(Side, (each.home, each.away), each.score),
+        )
         for fixtures in seasons
         for each in fixtures
         if each.score

@@ -106,7 +106,7 @@ def update(synced):
 
 
 def everything(folder, report):
-    snapshot = folder.registry.present(folder.registry.pointer())
+    snapshot = folder.registry.snapshot(folder.registry.pointer())
     served = msgspec.json.encode(snapshot, enc_hook=lambda array: array.tolist())
     record = replace(report.receipt, files_digest="", fixtures_confirmed_at=None)
     return report.problems, record, stored_history(folder.home), served

@@ -3,6 +3,7 @@
 # ruff: noqa: F811
 
 import itertools
+import json
 import math
 import shutil
 import sqlite3
@@ -17,7 +18,7 @@ from inference.errors import BundleError
 from inference.state.league import LeagueState
 from tests.support import faults
 from tests.support.folder import FEED, FOOTBALL_DATA, FPL_CORE, PROMOTED, TODAY, folder, synced  # noqa: F401
-from tests.support.layouts import edit_csv, path_of
+from tests.support.layouts import edit_csv, fantasy_id, path_of
 from training.fetch import Fetcher, SourceError
 from training.release import updates
 from training.release.publishing import refresh, writer_lock
@@ -113,7 +114,7 @@ def test_a_source_that_has_stopped_is_a_warning_and_no_failure(synced):
     update = synced.update()
     assert not update.failures
     assert update.receipt.stalled.keys() == {fpl_core.NAME, football_data.NAME, premier_league.NAME}
-    assert "FPL-Core-Insights answers, but has added no result" in " ".join(update.problems)
+    assert "FPL-Core-Insights answers, but seems to have stopped" in " ".join(update.problems)
 
 
 def test_a_poll_rebuilds_a_warehouse_that_is_out_of_date(synced):
@@ -230,7 +231,7 @@ def test_a_fault_at_any_step_leaves_the_old_or_the_new_serving(synced, tmp_path,
     def serving(twin):
         pointer = twin.registry.pointer()
         assert twin.registry.bundle(pointer.bundle).model
-        return pointer.bundle, twin.registry.present(pointer).state.as_of
+        return pointer.bundle, twin.registry.snapshot(pointer).state.as_of
 
     def work(twin):
         if errand == "sync":
@@ -261,3 +262,31 @@ def test_a_fault_at_any_step_leaves_the_old_or_the_new_serving(synced, tmp_path,
             assert serving(twin) == new
         shutil.rmtree(twin.home)
     assert seen == {old, new}
+
+
+def test_a_late_ban_keeps_a_player_out_under_todays_date(synced):
+    fixture = synced.predictor().upcoming(TODAY)[0]
+
+    def forecast():
+        side = synced.predictor().predict(fixture.home, fixture.away, now=TODAY).club
+        return [pick.player for pick in side.lineup.picks]
+
+    star = forecast()[-1]
+    news = {"status": "s", "news": f"Suspended until {fixture.kickoff + timedelta(7):%d %b}"}
+
+    def ban(rows):
+        next(row for row in rows if row["id"] == str(fantasy_id(star, 2026))).update(news)
+
+    edit_csv(path_of(synced.mirror, fpl_core.league_address(2026, 4, "playerstats")), ban)
+    synced.update()
+    assert fixture.kickoff - TODAY > timedelta(days=30) and star not in forecast()
+    assert synced.predictor().state.squads.listed_at.date() == TODAY.date()
+
+
+def test_a_deduction_reaches_what_is_served(synced):
+    entry = {"team": {"name": "Everton"}, "overall": {"won": 1, "drawn": 0, "points": -5}}
+    path = path_of(synced.mirror, premier_league.standings_address(2026))
+    path.parent.mkdir(parents=True)
+    path.write_text(json.dumps({"tables": [{"entries": [entry]}]}))
+    synced.update()
+    assert synced.predictor().deductions == {"Everton": 8}

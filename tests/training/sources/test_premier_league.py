@@ -1,4 +1,5 @@
 import json
+import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -83,7 +84,16 @@ def test_a_feed_that_has_fallen_behind_no_longer_sets_the_time(world):
     world.history()
     world.now += 13 * HOUR
     world.edit(2, "matches", lambda rows: rows[0].update(kickoff_time="2026-12-01T20:00:00"))
-    assert fixture_for(world.history(feed=False), NEXT).kickoff.month == 12
+    shutil.rmtree(path_of(world.mirror, premier_league.BASE))
+    assert world.sync().failures
+    assert fixture_for(load_history(world.warehouse), NEXT).kickoff.month == 12
+
+
+def test_switched_off_it_leaves_nothing_behind(world):
+    without = world.history(feed=False)
+    world.edit_feed(NEXT, period="Postponed")
+    assert world.history() != without
+    assert world.history(feed=False) == without
 
 
 def test_pages_are_followed(world):

@@ -229,13 +229,14 @@ def test_absurd_closing_odds_are_named_and_not_used(world, odds):
     assert "on line 2" in found.set_aside[0]
 
 
-def test_an_absurd_xg_gives_way_to_the_players_total(world):
-    world.edit(1, "matches", lambda rows: rows[0].update(home_expected_goals_xg=29))
+@pytest.mark.parametrize(("xg", "named"), [(29, 2), (9, 1)])
+def test_an_absurd_xg_gives_way_to_the_players_total(world, xg, named):
+    world.edit(1, "matches", lambda rows: rows[0].update(home_expected_goals_xg=xg))
     world.edit(1, "playermatchstats", lambda rows: rows[0].update(xg=29))
     found = joined(world)
     side = match_for(found.history, FIRST).home
     assert side.xg == pytest.approx(FIRST.home.total("xg"), abs=0.03)
-    assert (side.possession, len(found.set_aside)) == (FIRST.home.possession, 2)
+    assert (side.possession, len(found.set_aside)) == (FIRST.home.possession, named)
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,7 @@ def five_lines(formation: Formation) -> str:
 def collect_games(history: History, segmenter: PositionSegmenter) -> list[GameAppearance]:
     """A row for every side whose possession, formation and eleven positions are known."""
     state = LeagueState()
-    levels = _levels([match for match in history.matches if match.division == 1])
+    levels = _levels([match for match in history.matches if match.league.has_squads])
     played: Counter[tuple[int, str]] = Counter()
     latest: dict[str, tuple[Role, ...]] = {}
     games = []

@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
-from inference.football.competitions import COMPETITIONS
 from inference.football.records import Appearance, Fixture, Match, MatchStatus, Side, TeamSheet
 from training.sources import football_data, fpl_core, premier_league
 from training.sources.tables import SideFigures
@@ -19,6 +18,7 @@ T = TypeVar("T")
 
 UNDATED = datetime.max.replace(tzinfo=UTC)
 PLACEHOLDER_SHARE = 0.9  # Of a gameweek's matches, at one time.
+WIDEST_XG_GAP = 3.0  # Between two sources, for one side.
 SCHEDULE_SOURCES = (fpl_core.NAME, premier_league.NAME)  # Those that list coming matches.
 # How long each source may take over a result before it is thought to have stopped.
 RESULT_DUE = {
@@ -130,7 +130,7 @@ def matches_of(rows: SeasonRows, codes: PlayerCodes) -> Iterator[Match]:
         home, away = lineups.of(pairing)
         yield Match(
             rows.season,
-            COMPETITIONS[match.competition].tier,
+            match.competition,
             match.kickoff,
             _side(rows, pairing, True, match.score[0], home),
             _side(rows, pairing, False, match.score[1], away),
@@ -152,7 +152,7 @@ def _side(
     return Side(
         pairing[index],
         goals,
-        _first(measured.xg, _players_xg(lineup), counted.xg),
+        _likeliest_xg(measured.xg, _players_xg(lineup), counted.xg),
         _first(counted.shots, measured.shots),
         _first(counted.shots_on_target, measured.shots_on_target),
         _first(counted.red_cards, measured.red_cards),
@@ -165,6 +165,12 @@ def _side(
 
 def _first(*values: T | None) -> T | None:
     return next((value for value in values if value is not None), None)
+
+
+def _likeliest_xg(*estimates: float | None) -> float | None:
+    """The first that is not far above another; a lost row can make one low, but never high."""
+    known = [xg for xg in estimates if xg is not None]
+    return next((xg for xg in known if xg <= min(known) + WIDEST_XG_GAP), None)
 
 
 def _players_xg(lineup: JoinedLineup) -> float | None:
