@@ -3,9 +3,10 @@
 import gzip
 import os
 import zlib
+from collections.abc import Callable, Mapping
 from operator import methodcaller
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 import numpy as np
@@ -13,6 +14,10 @@ import numpy as np
 from inference.errors import BundleError
 
 Content = TypeVar("Content")
+Json = dict[str, Any]
+Upgrades = Mapping[int, Callable[[Json], Json]]  # By the older version that each reads.
+
+UNREADABLE = (OSError, EOFError, zlib.error, msgspec.DecodeError, UnicodeError)
 
 
 class _Envelope(msgspec.Struct, Generic[Content]):
@@ -42,18 +47,35 @@ def write_json(path: Path, content: object, version: int) -> None:
         write_whole(path, msgspec.json.format(data, indent=1) + b"\n")
 
 
-def read_json(path: Path, kind: type[Content], version: int) -> Content:
+def read_json(
+    path: Path, kind: type[Content], version: int, upgrades: Upgrades | None = None
+) -> Content:
     try:
-        data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-        envelope = msgspec.json.decode(data, type=_Envelope[msgspec.Raw])
+        envelope = _read_envelope(path)
+        if upgrades and (upgrade := upgrades.get(envelope.format_version)):
+            content = msgspec.json.encode(upgrade(msgspec.json.decode(envelope.content)))
+            return msgspec.json.decode(content, type=kind, dec_hook=_to_array)
         if envelope.format_version != version:
             raise BundleError(
                 f"{path} is in format {envelope.format_version}, and this Touchline reads format "
                 f"{version}.{' Upgrade Touchline.' * (envelope.format_version > version)}"
             )
         return msgspec.json.decode(envelope.content, type=kind, dec_hook=_to_array)
-    except (OSError, EOFError, zlib.error, msgspec.DecodeError, UnicodeError) as error:
+    except (*UNREADABLE, LookupError, TypeError, AttributeError) as error:
         raise BundleError(f"{path} is missing or damaged ({error}).") from error
+
+
+def stored_version(path: Path) -> int | None:
+    """None if the file is missing or damaged."""
+    try:
+        return _read_envelope(path).format_version
+    except UNREADABLE:
+        return None
+
+
+def _read_envelope(path: Path) -> _Envelope[msgspec.Raw]:
+    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    return msgspec.json.decode(data, type=_Envelope[msgspec.Raw])
 
 
 def _to_array(_: type, values: object) -> np.ndarray:

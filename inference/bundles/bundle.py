@@ -8,17 +8,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from inference.bundles.version_one import upgrade_snapshot
 from inference.errors import BundleError
 from inference.football.records import Fixture
 from inference.roles.segmenter import PositionSegmenter
 from inference.state.league import LeagueState
-from inference.storage import read_json, write_json, write_whole
+from inference.storage import read_json, stored_version, write_json, write_whole
 
 if TYPE_CHECKING:  # Rebuilding the snapshot needs no torch, which is slow to load.
     from inference.forecast.model import Model
 
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 STARTER = Path(__file__).parent / "starter"
 MANIFEST, WEIGHTS = "manifest.json", "weights.safetensors"
 SEGMENTER, CHECKPOINT = "segmenter.json.gz", "checkpoint.json.gz"
@@ -119,6 +120,11 @@ class Bundle:
         return self.folder.name
 
     @property
+    def is_outdated(self) -> bool:
+        """Whether an earlier release fitted it, on inputs that are no longer made."""
+        return (stored_version(self.folder / MANIFEST) or FORMAT_VERSION) < FORMAT_VERSION
+
+    @property
     def provenance(self) -> Provenance:
         return self._manifest.provenance
 
@@ -156,7 +162,7 @@ class Snapshot:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        return read_json(path, cls, FORMAT_VERSION)
+        return read_json(path, cls, FORMAT_VERSION, {1: upgrade_snapshot})
 
     def write(self, path: Path) -> None:
         write_json(path, self, FORMAT_VERSION)

@@ -6,11 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-
 from inference.bundles.bundle import FORMAT_VERSION, MANIFEST, SNAPSHOT, STARTER, Bundle, Snapshot
+from inference.bundles.version_one import upgrade_pointer
 from inference.errors import BundleError
-from inference.storage import read_json, write_json
+from inference.storage import read_json, stored_version, write_json
 
 BUNDLES_KEPT = 3
 WITHDRAWN = "withdrawn"  # An empty file that marks a bundle as rolled back.
@@ -19,10 +18,6 @@ NUMBERED = "[0-9]" * 4
 
 class NewerRegistryError(BundleError):
     """A data folder that a newer Touchline has written, which must not be taken for damage."""
-
-
-class _Stamp(msgspec.Struct):
-    format_version: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +38,10 @@ class ModelRegistry:
         if not self._pointer.exists():
             return Pointer()
         try:
-            return read_json(self._pointer, Pointer, FORMAT_VERSION)
+            return read_json(self._pointer, Pointer, FORMAT_VERSION, {1: upgrade_pointer})
         except BundleError as error:
-            with suppress(OSError, msgspec.DecodeError):
-                stamp = msgspec.json.decode(self._pointer.read_bytes(), type=_Stamp)
-                if stamp.format_version > FORMAT_VERSION:
-                    raise NewerRegistryError(str(error)) from error
+            if (stored_version(self._pointer) or FORMAT_VERSION) > FORMAT_VERSION:
+                raise NewerRegistryError(str(error)) from error
             raise
 
     def bundle(self, name: str) -> Bundle:
@@ -68,12 +61,13 @@ class ModelRegistry:
         return [Bundle(folder) for folder in (STARTER, *folders)]
 
     def fallbacks(self, before: str | None = None) -> list[Bundle]:
-        """Those that have not been withdrawn, newest first and ending with the starter."""
+        """Those neither withdrawn nor outdated, newest first and ending with the starter."""
         starter, *trained = self.bundles()
         if before == starter.name:
             return []
         earlier = [bundle for bundle in trained if before is None or bundle.name < before]
-        return [*(bundle for bundle in reversed(earlier) if not _is_withdrawn(bundle)), starter]
+        usable = [each for each in earlier if not (_is_withdrawn(each) or each.is_outdated)]
+        return [*reversed(usable), starter]
 
     @property
     def is_rolled_back(self) -> bool:

@@ -47,15 +47,12 @@ class PlayerFitness:
 
 
 class Career(msgspec.Struct):
-    """Fields with a `name` keep the one under which bundles and snapshots store them."""
-
     player: Player
     club: str | None = None
     last_seen: datetime | None = None
     traces: np.ndarray = field(default_factory=lambda: np.zeros((SIGNALS, len(TRACE_RATES))))
     formation_starts: np.ndarray = field(
-        default_factory=lambda: np.zeros((len(FORMATION_MEMORY), len(ALL_FORMATIONS))),
-        name="shapes",
+        default_factory=lambda: np.zeros((len(FORMATION_MEMORY), len(ALL_FORMATIONS)))
     )
     spots: np.ndarray = field(default_factory=lambda: np.zeros(len(SPOTS)))
     hint: tuple[float, ...] = ()  # Where the squad list suggests that he plays.
@@ -66,7 +63,7 @@ class Career(msgspec.Struct):
     xa: float = 0.0
     fitness: PlayerFitness = field(default_factory=PlayerFitness)
     # His chance of starting, judged by the squad list alone.
-    price_prior: float | None = field(default=None, name="billing")
+    price_prior: float | None = None
     is_banned: bool = False  # He was sent off in the last match.
     midweek: float = 0.0  # The share of a cup tie that he has played since the last match.
 
