@@ -21,6 +21,7 @@ from inference.forecast.features import Contender, MatchInputs, match_inputs
 from inference.forecast.model import Model
 from inference.roles.segmenter import PositionSegmenter
 from inference.state.league import LeagueState
+from inference.state.pairing import rate_pairing
 
 NO_PLAN = Plan()
 
@@ -136,9 +137,8 @@ class Predictor:
         (home, away), (home_plan, away_plan) = clubs[::order], plans[::order]
         hosts = self.model.contender(self.state, home, away, kickoff, home_plan)
         guests = self.model.contender(self.state, away, home, kickoff, away_plan)
-        home_team, home_evidence = hosts.plan(home_plan, away)
-        away_team, away_evidence = guests.plan(away_plan, home)
-        inputs = match_inputs(self.state, home_team, away_team, [home_evidence, away_evidence])
+        home_team, away_team = hosts.plan(home_plan, away), guests.plan(away_plan, home)
+        inputs = match_inputs(rate_pairing(self.state.ratings, home, away), home_team, away_team)
         grids, _, possession, offensive, formations = self.model.estimate(inputs)
         style = float(offensive[0]), float(possession[0])
         sides = (
@@ -169,17 +169,17 @@ class Predictor:
     ) -> LineupEstimates:
         """Weigh several of the club's line-ups against one opponent, in one batch."""
         own = self.contender(club, opponent, now, venue)
-        other, evidence = self.contender(opponent, club, now, venue.opposite).plan(
-            opponent_plan, club
-        )
+        other = self.contender(opponent, club, now, venue.opposite).plan(opponent_plan, club)
         rows = {career.player.code: row for row, career in enumerate(own.pool.careers)}
         order = 1 if venue is Venue.HOME else -1
+        hosts, guests = (club, opponent)[::order]
+        pairing = rate_pairing(self.state.ratings, hosts, guests)
         parts = []
         for lineup in lineups:
             picked = np.array([rows[pick.player.code] for pick in lineup.picks])
             chances = np.bincount(picked, minlength=len(rows)).astype(float)
             home, away = (own.field(lineup.formation, picked, chances), other)[::order]
-            parts.append(match_inputs(self.state, home, away, [evidence, evidence]))
+            parts.append(match_inputs(pairing, home, away))
         grids, outcomes, possession, offensive, _ = self.model.estimate(MatchInputs.join(parts))
         if order == 1:
             return LineupEstimates(grids, outcomes, possession, offensive)
@@ -198,7 +198,7 @@ class Predictor:
         return None, asked or Venue.HOME, now
 
     def _check(self, club: str, plan: Plan) -> None:
-        for code in sorted(plan.starters.difference(plan.order) | plan.absent):
+        for code in sorted(plan.named.difference(plan.order) | plan.absent):
             career = self.state.squads.career(code)
             if career.club != club:
                 plays = f"plays for {career.club}, not" if career.club else "does not play for"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from inference.football.formations import Formation, Slot
+from inference.football.formations import Formation, Slot, Spot
 from inference.football.records import Fixture, Outcome, Player, PlayerStatus
 from inference.football.scores import EVEN_POSSESSION, ScoreGrid
 from inference.roles.archetypes import Role
@@ -22,6 +22,11 @@ class Venue(StrEnum):
         return Venue.AWAY if self is Venue.HOME else Venue.HOME
 
 
+class Strength(StrEnum):
+    FULL = "full"  # The best XI of those who are fit.
+    ROTATED = "rotated"  # The regulars rest, as in an early round of a cup.
+
+
 @dataclass(frozen=True, slots=True)
 class Plan:
     """What the asker has fixed for one side; the predictor fills in the rest."""
@@ -30,6 +35,13 @@ class Plan:
     absent: frozenset[int] = frozenset()
     formation: Formation | None = None
     order: tuple[int, ...] = ()  # An announced XI, in the order of the formation's slots.
+    placed: tuple[tuple[int, Spot], ...] = ()  # Each starts there, or in the nearest slot to it.
+    strength: Strength | None = None
+
+    @property
+    def named(self) -> frozenset[int]:
+        """All who must start."""
+        return self.starters.union(player for player, _ in self.placed)
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,6 +31,7 @@ def side_forecast(
     style: tuple[float, float],
 ) -> SideForecast:
     """`style` is the chance of playing offensively, and the expected possession."""
+    formations = formations * team.possible / (formations @ team.possible)
     ranked = {
         ALL_FORMATIONS[at]: float(formations[at]) for at in np.argsort(-formations, kind="stable")
     }
@@ -133,7 +134,7 @@ def _absentees(team: FieldedTeam, plan: Plan) -> tuple[Absentee, ...]:
         Absentee(career.player, career.fitness.status, career.fitness.news): standing
         for career, available in zip(team.pool.careers, team.pool.available, strict=True)
         if available < IN_DOUBT
-        and career.player.code not in plan.starters
+        and career.player.code not in plan.named
         and (standing := max(career.standing * bool(career.nineties), career.price_prior or 0))
         > IN_CONTENTION
     }

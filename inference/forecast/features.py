@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,12 +10,13 @@ import numpy as np
 from inference.football.formations import OUTFIELD_PLAYERS, PLAYERS, Formation, Slot
 from inference.football.scores import Floats
 from inference.forecast import Plan
-from inference.forecast.selection import CandidatePool
+from inference.forecast.selection import ANY_FORMATION, CandidatePool, formations_for
 from inference.roles.archetypes import Role
 from inference.roles.segmenter import ROLE_SLOTS, PositionSegmenter, role_slots
 from inference.state.career import FORMATION_MEMORY
 from inference.state.habits import BACK_THREES, LAST, RECENT, USUAL
 from inference.state.league import LeagueState
+from inference.state.pairing import RatedPairing
 from inference.state.placement import ALL_FORMATIONS, AT_HOME, SLOT_SPOTS, SPOT_COUNTS, fits
 from inference.state.player_values import Worth
 from inference.state.ratings import LEVELS, mismatch
@@ -35,6 +36,7 @@ SPOT_GAP_UNIT = 5  # Starters too many or too few, summed over the spots.
 COMPANY_UNIT = 3
 
 EVIDENCE_WIDTH = 25
+NO_EVIDENCE = np.zeros((len(ALL_FORMATIONS), EVIDENCE_WIDTH))
 WORST_FIT = -12.0
 CONTEXT_PRIOR = 0.3  # The weight of a club's usual formations among those against like opponents.
 PRIOR_STARTS, PRIOR_MATCHES = 0.05, 0.2  # Added to a player's record, before his rate is taken.
@@ -55,6 +57,8 @@ class FieldedTeam:
     rows: np.ndarray  # Of the pool, slot by slot.
     roles: tuple[Role, ...]
     worth: Worth  # Against the club's usual XI.
+    evidence: Floats  # A row for each formation.
+    possible: np.ndarray  # For each formation, whether it has the spots that were asked for.
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +70,6 @@ class Contender:
     pool: CandidatePool
     odds: Floats
     plain_chances: Floats  # With nothing asked.
-    worths: Floats  # A Worth for each row of the pool.
     usual: Floats  # The Worth of the XI that the ratings describe.
 
     @classmethod
@@ -74,29 +77,35 @@ class Contender:
         cls, state: LeagueState, segmenter: PositionSegmenter, pool: CandidatePool, odds: Floats
     ) -> Self:
         chances = pool.chances(odds, Plan())
-        worths = np.array([state.values.worth(career) for career in pool.careers])
         shares = state.values.usual.get(pool.club)
-        usual = np.array(state.values.total(shares, state.squads)) if shares else chances @ worths
-        return cls(state, segmenter, pool, odds, chances, worths, usual)
+        usual = state.values.total(shares, state.squads) if shares else chances @ pool.worths
+        return cls(state, segmenter, pool, odds, chances, np.array(usual))
 
-    def plan(self, plan: Plan, opponent: str) -> tuple[FieldedTeam, Floats]:
-        """The team under a plan, and the evidence for each formation."""
-        chances = self.plain_chances if plan == Plan() else self.pool.chances(self.odds, plan)
-        fit = _likeliest_fits(self.pool, chances)
-        guess = ALL_FORMATIONS[
-            np.argmax(np.log(self.state.habits.usual(self.pool.club)) + GUESS_FIT_WEIGHT * fit)
-        ]
-        formation = plan.formation or guess
-        team = self.field(formation, self.pool.pick(formation, chances, plan), chances)
-        return team, _formation_evidence(self.state, self.pool, opponent, chances, fit)
+    @property
+    def worths(self) -> Floats:
+        return self.pool.worths
+
+    def plan(self, plan: Plan, opponent: str) -> FieldedTeam:
+        pool = self.pool
+        chances = self.plain_chances if plan == Plan() else pool.chances(self.odds, plan)
+        fit = _likeliest_fits(pool, chances, plan)
+        possible = formations_for(plan)
+        appeal = np.log(self.state.habits.usual(pool.club)) + GUESS_FIT_WEIGHT * fit
+        formation = plan.formation or ALL_FORMATIONS[np.where(possible, appeal, -np.inf).argmax()]
+        team = self.field(formation, pool.pick(formation, chances, plan), chances)
+        evidence = _formation_evidence(self.state, pool, opponent, chances, fit)
+        return replace(team, evidence=evidence, possible=possible)
 
     def field(self, formation: Formation, rows: np.ndarray, chances: Floats) -> FieldedTeam:
+        """An XI whose formation is settled, and so needs no evidence."""
         edge, possession = chances @ self.worths - self.usual
         affinity = self.pool.affinity[rows, SLOT_SPOTS[ALL_FORMATIONS.index(formation)]]
         misfit = np.minimum(np.log(affinity / AT_HOME), 0).sum()
         worth = Worth(edge + MISFIT_EDGE * misfit, possession)
         roles = tuple(map(self.role, rows.tolist(), formation.slots))
-        return FieldedTeam(self.pool, chances, formation, rows, roles, worth)
+        return FieldedTeam(
+            self.pool, chances, formation, rows, roles, worth, NO_EVIDENCE, ANY_FORMATION
+        )
 
     def role(self, row: int, slot: Slot) -> Role:
         player = self.pool.careers[row].player.code
@@ -131,56 +140,82 @@ class MatchInputs(NamedTuple):
         return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
 
 
+class _SideInputs(NamedTuple):
+    """What MOS reads of an XI."""
+
+    phase: int
+    formation: int
+    roles: np.ndarray
+    worth: Worth
+    rest: float | None
+    evidence: Floats
+
+
+# An ordinary side, in mid-season: a 4-2-3-1 whose every role is as likely as the other.
+UNKNOWN_SIDE = _SideInputs(
+    1, 0, np.full(len(ROLE_SLOTS), PLAYERS / len(ROLE_SLOTS)), Worth(), None, NO_EVIDENCE
+)
+
+
 def match_inputs(
-    state: LeagueState, home: FieldedTeam, away: FieldedTeam, evidence: Sequence[Floats]
+    pairing: RatedPairing, home: FieldedTeam | None, away: FieldedTeam | None
 ) -> MatchInputs:
-    views = (home, away, 1), (away, home, -1)
-    home_slots, away_slots = role_slots(home.roles), role_slots(away.roles)
-    binary = np.concatenate([home_slots, away_slots, [1], away_slots, home_slots, [0]])
+    """A side whose squad we do not know is None, and is judged on its ratings alone."""
+    hosts, guests = _side_inputs(home), _side_inputs(away)
+    views = (hosts, guests, 1), (guests, hosts, -1)
+    ground = 0 if pairing.is_neutral else 1
+    categorical = [
+        [*pairing.levels[::sign], own.phase, own.formation, other.formation]
+        for own, other, sign in views
+    ]
+    binary = [
+        np.concatenate([own.roles, other.roles, [(1 + sign * ground) / 2]])
+        for own, other, sign in views
+    ]
     return MatchInputs(
-        np.array([_categorical(state, own, other) for own, other, _ in views]),
-        binary.reshape(2, -1).astype(np.float32),
-        np.array([_continuous(state, *view) for view in views], dtype=np.float32),
-        np.array(evidence, dtype=np.float32),
+        np.array(categorical),
+        np.array(binary, dtype=np.float32),
+        np.array([_continuous(pairing, *view) for view in views], dtype=np.float32),
+        np.array([hosts.evidence, guests.evidence], dtype=np.float32),
     )
 
 
-def _categorical(state: LeagueState, own: FieldedTeam, other: FieldedTeam) -> list[int]:
-    played = state.ratings.clubs[own.pool.club].played * (not own.pool.is_opener)
-    return [
-        state.ratings.level(own.pool.club),
-        state.ratings.level(other.pool.club),
-        sum(played >= start for start in SEASON_PHASES),
-        ALL_FORMATIONS.index(own.formation),
-        ALL_FORMATIONS.index(other.formation),
-    ]
+def _side_inputs(team: FieldedTeam | None) -> _SideInputs:
+    if team is None:
+        return UNKNOWN_SIDE
+    return _SideInputs(
+        sum(team.pool.played >= start for start in SEASON_PHASES),
+        ALL_FORMATIONS.index(team.formation),
+        role_slots(team.roles),
+        team.worth,
+        team.pool.rest,
+        team.evidence,
+    )
 
 
-def _continuous(state: LeagueState, own: FieldedTeam, other: FieldedTeam, venue: int) -> Continuous:
-    ratings = state.ratings
-    home, away = (own.pool.club, other.pool.club)[::venue]
-    pairing = home, away
-    edge = venue * ratings.strength.expect(*pairing)
-    lineup_edge = own.worth.edge - other.worth.edge
+def _continuous(
+    pairing: RatedPairing, own: _SideInputs, other: _SideInputs, sign: int
+) -> Continuous:
+    edge, lineup_edge = sign * pairing.edge, own.worth.edge - other.worth.edge
     return Continuous(
         edge=edge,
         lineup_edge=lineup_edge,
-        venue=venue,
-        tempo=LOG_GOALS_SCALE * (ratings.tempo.expect(*pairing) - math.log(USUAL_GOALS)),
+        venue=0 if pairing.is_neutral else sign,
+        tempo=LOG_GOALS_SCALE * (pairing.log_goals - math.log(USUAL_GOALS)),
         mismatch=LOG_GOALS_SCALE * mismatch(edge + lineup_edge),
-        possession=venue * ratings.possession.expect(*pairing) / POSSESSION_UNIT,
+        possession=sign * pairing.possession / POSSESSION_UNIT,
         lineup_possession=(own.worth.possession - other.worth.possession) / POSSESSION_UNIT,
-        rest=own.pool.rest - other.pool.rest,
-        quality=sum(ratings.strength[club] for club in pairing),
-        stakes=ratings.stakes(own.pool.club) - ratings.stakes(other.pool.club),
+        rest=0 if own.rest is None or other.rest is None else own.rest - other.rest,
+        quality=pairing.quality,
+        stakes=sign * pairing.stakes,
     )
 
 
-def _likeliest_fits(pool: CandidatePool, chances: Floats) -> Floats:
+def _likeliest_fits(pool: CandidatePool, chances: Floats, plan: Plan) -> Floats:
     """How well the likeliest keeper and ten outfield players fill each formation; 0 is best."""
     keepers = pool.keepers
     outfield = np.argsort(np.where(keepers, 1, -chances), kind="stable")[:OUTFIELD_PLAYERS]
-    fit = fits(pool.affinity[[np.argmax(chances * keepers), *outfield]])
+    fit = fits(pool.affinity_under(plan)[[np.argmax(chances * keepers), *outfield]])
     relative: Floats = np.maximum(fit - fit.max(), WORST_FIT)
     return relative
 

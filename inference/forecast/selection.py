@@ -1,9 +1,11 @@
 """Who will start: each player's chance, from recent selection, availability and his rivals."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Self
 
+import lap
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -12,7 +14,7 @@ from inference.errors import ImpossibleMatchError
 from inference.football.formations import OUTFIELD_PLAYERS, PLAYERS, Formation, Spot
 from inference.football.records import Line, Player, PlayerStatus
 from inference.football.scores import Floats
-from inference.forecast import Plan
+from inference.forecast import Plan, Strength
 from inference.forecast.mos import dense
 from inference.state.career import (
     FAST,
@@ -28,7 +30,17 @@ from inference.state.career import (
     PlayerFitness,
 )
 from inference.state.league import LeagueState
-from inference.state.placement import ALL_FORMATIONS, KEEPER, SPOT_COUNTS, SPOTS, fill
+from inference.state.placement import (
+    ALL_FORMATIONS,
+    KEEPER,
+    SAME_JOB,
+    SLOT_SPOTS,
+    SPOT_COUNTS,
+    SPOT_LIKENESS,
+    SPOTS,
+    affinities,
+    fill,
+)
 from inference.state.squads import versatility
 
 SUMMARY_FEATURES = 20  # Those that follow a player's traces.
@@ -51,6 +63,11 @@ LEAST_CHANCE, MOST_CHANCE = 1e-4, 0.99  # Of starting, for a player whom nobody 
 EPSILON = 1e-9
 OVERRIDING_MERIT = 100  # Outweighs all else but playing out of position.
 RULED_OUT = 0.25  # A player less likely than this to be available is picked last.
+ANY_FORMATION = np.ones(len(ALL_FORMATIONS), dtype=bool)
+FULL_STRENGTH_EDGE = 0.015  # At full strength, this much more worth multiplies his odds by e.
+LARGEST_TILT = 5.0  # Log odds.
+# A rotated side rests a player as surely as he is a regular, but turns to seniors before youths.
+RESTING_POWER, SENIORITY_POWER = 3.0, 0.4
 
 # Squad lists start in 2025, too late to fit on, so these are set by hand.
 NEWS_LASTS = timedelta(days=10)
@@ -117,9 +134,11 @@ class CandidatePool:
     affinity: Floats
     sides: Floats
     available: Floats
+    worths: Floats  # A Worth in each row.
     demand: Floats  # The players that the club usually fields in each spot.
     rest: float  # From 0 to 1, when it has had a full week off.
     is_opener: bool
+    played: int  # League matches, this season.
     features: Floats
 
     @staticmethod
@@ -145,7 +164,21 @@ class CandidatePool:
         features = _selector_features(careers, affinity, demand, setting, pause < NEXT_MATCH)
         listed_at = state.squads.listed_at or kickoff
         available = np.array([_availability(each.fitness, listed_at, kickoff) for each in careers])
-        return cls(club, careers, affinity, sides, available, demand, rest, is_opener, features)
+        worths = np.array([state.values.worth(career) for career in careers])
+        played = 0 if is_opener else state.ratings.clubs[club].played
+        return cls(
+            club,
+            careers,
+            affinity,
+            sides,
+            available,
+            worths,
+            demand,
+            rest,
+            is_opener,
+            played,
+            features,
+        )
 
     @property
     def keepers(self) -> np.ndarray:
@@ -158,6 +191,14 @@ class CandidatePool:
     def mask(self, players: frozenset[int]) -> np.ndarray:
         return np.array([career.player.code in players for career in self.careers])
 
+    def affinity_under(self, plan: Plan) -> Floats:
+        """A player whom the asker has placed is taken to be a specialist in that spot."""
+        affinity = self.affinity.copy()
+        for player, spot in plan.placed:
+            starts = np.eye(len(SPOTS))[[SPOTS.index(spot)]]
+            affinity[self.mask(frozenset({player}))] = affinities(starts, starts[:, KEEPER] == 1)
+        return affinity
+
     def odds(self, selector: Selector) -> Floats:
         """Each player's odds of starting, allowing for the squad list and his fitness."""
         chances = selector.chances(self.features)
@@ -169,14 +210,16 @@ class CandidatePool:
 
     def chances(self, odds: Floats, plan: Plan) -> Floats:
         """Starting chances that sum to eleven: a missing player's goes to those in his spot."""
-        named, absent = self.mask(plan.starters), self.mask(plan.absent)
+        named, absent = self.mask(plan.named), self.mask(plan.absent)
         self._check(named, absent)
+        self._check_places(plan)
         if named.sum() == PLAYERS:
             return named.astype(float)
         demand = (
             SPOT_COUNTS[ALL_FORMATIONS.index(plan.formation)] if plan.formation else self.demand
         )
-        suits = self.affinity**RIVALRY
+        odds = self._at_strength(odds, plan.strength)
+        suits = self.affinity_under(plan) ** RIVALRY
         suits /= np.maximum(suits @ np.minimum(demand, 1), LEAST_SUITED)[:, None]
         claims = np.where(named, CERTAIN, odds * ~absent)[:, None] * suits
         prices = np.minimum(demand, 1) + EPSILON
@@ -196,7 +239,22 @@ class CandidatePool:
             return np.array([codes.index(player) for player in plan.order])
         merit = chances * (SUMMER_MERIT if self.is_opener else 1)
         merit += OVERRIDING_MERIT * (chances == 1) - OVERRIDING_MERIT * self.mask(plan.absent)
-        return fill(formation, self.affinity, self.sides, merit - (self.available < RULED_OUT))
+        by_slot = np.tile((merit - (self.available < RULED_OUT))[:, None], PLAYERS)
+        for player, spot in plan.placed:
+            nearness = SPOT_LIKENESS[SPOTS.index(spot), SLOT_SPOTS[ALL_FORMATIONS.index(formation)]]
+            by_slot[self.mask(frozenset({player}))] += OVERRIDING_MERIT * nearness
+        return fill(formation, self.affinity, self.sides, by_slot)
+
+    def _at_strength(self, odds: Floats, strength: Strength | None) -> Floats:
+        if strength is Strength.FULL:
+            edges = self.worths[:, 0] - np.average(self.worths[:, 0], weights=odds / (1 + odds))
+            tilt = np.clip(edges / FULL_STRENGTH_EDGE, -LARGEST_TILT, LARGEST_TILT)
+            return np.where(self.available < RULED_OUT, odds, odds * np.exp(tilt))
+        if strength is Strength.ROTATED:
+            chances = odds / (1 + odds)
+            reserves = chances**SENIORITY_POWER * (1 - chances) ** RESTING_POWER
+            return np.asarray(np.maximum(reserves * self.available, LEAST_CHANCE))
+        return odds
 
     def _price_weight(self, career: Career) -> float:
         unseen = float(1 - career.traces[IN_SQUAD, FAST])  # Halves with each match since he came.
@@ -217,12 +275,39 @@ class CandidatePool:
             "that leaves fewer than ten outfield players": (~keepers & ~absent).sum()
             < OUTFIELD_PLAYERS,
         }
+        self._refuse(problems)
+
+    def _check_places(self, plan: Plan) -> None:
+        spots = Counter(spot for _, spot in set(plan.placed))
+        for player, spot in plan.placed:
+            him = self.mask(frozenset({player}))
+            problems = {
+                f"{self._names(him)} cannot be in two places": dict(plan.placed)[player] != spot,
+                f"{self._names(him)} does not play {'in' if spot is Spot.GK else 'out of'} goal": (
+                    self.keepers[him].any() != (spot is Spot.GK)
+                ),
+                f"no formation has {spots[spot]} players at {spot}": (
+                    spots[spot] > SPOT_COUNTS[:, SPOTS.index(spot)].max()
+                ),
+            }
+            self._refuse(problems)
+
+    def _refuse(self, problems: dict[str, bool]) -> None:
         for problem, holds in problems.items():
             if holds:
                 raise ImpossibleMatchError(f"I can't pick an XI for {self.club}: {problem}.")
 
     def _names(self, mask: np.ndarray) -> str:
         return " and ".join(self.careers[row].player.name for row in np.flatnonzero(mask))
+
+
+def formations_for(plan: Plan) -> np.ndarray:
+    """For each formation, whether it is among those with most room for the players placed."""
+    if not plan.placed:
+        return ANY_FORMATION
+    misplaced = ~SAME_JOB[[SPOTS.index(spot) for _, spot in plan.placed]]
+    counts = np.array([lap.lapjv(misplaced[:, spots], extend_cost=True)[0] for spots in SLOT_SPOTS])
+    return np.asarray(counts == counts.min())
 
 
 def _stand_ins() -> list[Career]:
@@ -236,7 +321,7 @@ def _stand_ins() -> list[Career]:
 
 def _outsiders(state: LeagueState, club: str, plan: Plan) -> list[Career]:
     """Announced starters who are in no squad list; if the XI needs a keeper, he is one of them."""
-    codes = plan.starters.difference(state.squads.members.get(club, ()))
+    codes = plan.named.difference(state.squads.members.get(club, ()))
     careers = [state.squads.career(player) for player in sorted(codes)]
     needs_keeper = not any(state.squads.career(player).is_keeper for player in plan.starters)
     if careers and needs_keeper and len(plan.starters) == PLAYERS:

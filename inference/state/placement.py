@@ -58,6 +58,7 @@ def _likeness() -> Floats:
 
 
 SPOT_LIKENESS = _likeness()
+SAME_JOB = max(NEIGHBOURS) <= SPOT_LIKENESS
 
 
 def affinities(starts: Floats, keepers: np.ndarray) -> Floats:
@@ -86,8 +87,8 @@ def slot_scores(formation: Formation, affinity: Floats, sides: Floats) -> Floats
 
 
 def fill(formation: Formation, affinity: Floats, sides: Floats, merit: Floats) -> np.ndarray:
-    """The row of the player for each slot, weighing his merit against his fit."""
-    scores = slot_scores(formation, affinity, sides) + merit[:, None]
+    """The row of the player for each slot, weighing his merit (in all, or in each) against fit."""
+    scores = slot_scores(formation, affinity, sides) + merit.reshape(len(merit), -1)
     _, _, rows = lap.lapjv(scores.max() - scores, extend_cost=True)
     return np.asarray(rows)
 

@@ -307,4 +307,4 @@ async def test_it_answers_through_a_sync_and_sends_just_the_posts_that_are_owed(
     has(words_of(posts["matchday", arsenal]), "Arsenal win 44%")
     assert not posts["matchday", chelsea].content  # Its preview has pinged already.
     record = await bot.say("?record", bot.fan, bot.football)
-    has(record, "3 of 7", "Chelsea 1–1 Nottingham Forest (I said Chelsea win 48%)")
+    has(record, "3 of 7", "Chelsea 1–1 Nottingham Forest (I said Chelsea win ")

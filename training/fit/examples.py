@@ -14,6 +14,7 @@ from inference.forecast.model import Model
 from inference.forecast.selection import CandidatePool
 from inference.state.habits import formation_mask
 from inference.state.league import LeagueState
+from inference.state.pairing import rate_pairing
 from inference.state.ratings import deserved_goals, edge_of, goal_rates, market_goals
 
 MARKET_WEIGHT = 0.9  # Closing odds say much more about a match's chances than its result does.
@@ -69,12 +70,8 @@ def example_inputs(model: Model, state: LeagueState, match: Match) -> MatchInput
         if blind.pool.mask(named.starters).sum() < PLAYERS:
             told = model.contender(state, side.club, other.club, match.kickoff, named)
         views.append((blind.plan(Plan(), other.club), told.plan(named, other.club)))
-    return MatchInputs.join(
-        [
-            match_inputs(state, home, away, [home_evidence, away_evidence])
-            for (home, home_evidence), (away, away_evidence) in zip(*views, strict=True)
-        ]
-    )
+    pairing = rate_pairing(state.ratings, match.home.club, match.away.club)
+    return MatchInputs.join([match_inputs(pairing, *teams) for teams in zip(*views, strict=True)])
 
 
 def example_labels(matches: Sequence[Match]) -> Labels:

@@ -8,10 +8,12 @@ import pytest
 from inference import Predictor
 from inference.football.formations import Formation
 from inference.football.records import Line, PlayerStatus
+from inference.football.scores import ScoreGrid
 from inference.forecast import Cause, Plan
 from inference.forecast.features import Continuous, match_inputs
 from inference.roles.segmenter import ROLE_SLOTS
 from inference.state.career import PlayerFitness
+from inference.state.pairing import rate_pairing
 
 NOW = datetime(2026, 8, 23, tzinfo=UTC)
 NO_PLAN = Plan()
@@ -24,9 +26,9 @@ def predictor(tmp_path):
 
 def inputs_of(predictor, home_plan=NO_PLAN, away_plan=NO_PLAN):
     """For Arsenal at home to Leeds."""
-    home, case = predictor.contender("Arsenal", "Leeds", NOW, None).plan(home_plan, "Leeds")
-    away, other_case = predictor.contender("Leeds", "Arsenal", NOW, None).plan(away_plan, "Arsenal")
-    return match_inputs(predictor.state, home, away, [case, other_case])
+    home = predictor.contender("Arsenal", "Leeds", NOW, None).plan(home_plan, "Leeds")
+    away = predictor.contender("Leeds", "Arsenal", NOW, None).plan(away_plan, "Arsenal")
+    return match_inputs(rate_pairing(predictor.state.ratings, "Arsenal", "Leeds"), home, away)
 
 
 def starting_chances(predictor, plan=NO_PLAN, now=NOW):
@@ -123,3 +125,15 @@ def test_the_reasons_say_that_the_ground_helps_the_home_side(predictor, venue, s
     drivers = predictor.predict("Arsenal", "Leeds", venue, now=NOW).drivers
     (ground,) = (driver for driver in drivers if driver.cause is Cause.VENUE)
     assert sign * ground.effect > 0.02
+
+
+def test_a_side_with_no_known_squad_is_judged_on_its_ratings(predictor):
+    def chances(is_neutral, clubs=("Arsenal", "Leeds")):
+        pairing = rate_pairing(predictor.state.ratings, *clubs, is_neutral)
+        grids = predictor.model.estimate(match_inputs(pairing, None, None)).grids
+        return ScoreGrid(grids[0]).outcome
+
+    known = predictor.predict("Arsenal", "Leeds", "home", now=NOW).outcome
+    assert chances(False) == pytest.approx(known, abs=0.06)
+    assert chances(True).win < chances(False).win - 0.03
+    assert chances(True) == pytest.approx(chances(True, ("Leeds", "Arsenal"))[::-1], abs=1e-6)
