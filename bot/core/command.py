@@ -24,6 +24,7 @@ class Section(StrEnum):
     TACTICS = "Tactics room"
     SIMULATIONS = "Simulations"
     MATCHDAY = "Matchday"
+    PICKS = "Beat the bot"
     SETUP = "Set-up"
     UPKEEP = "Upkeep"
 
@@ -69,6 +70,10 @@ class Command:
     rank: Rank = Rank.ANYONE
     cooldown: Cooldown | None = None
     private: bool = False  # Whether only the asker sees the answer to the slash form.
+    # Light, and up against a deadline: it never waits behind other commands. Nor does it first
+    # say "thinking…", so in answer to a button or a slash command it can open a form.
+    is_urgent: bool = False
+    is_offered: Callable[[Request], bool] = lambda request: True  # Else its buttons are left off.
 
     @property
     def takes_file(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.core.markup import clip, plain
-from bot.core.reply import Choice, Field, Menu, Reply
+from bot.core.reply import Checklist, Choice, Field, Form, Menu, Reply
 
 CONTENT = 2000
 TITLE = 256
@@ -20,6 +20,8 @@ BUTTON_LABEL = 80
 CHOICES = 25  # In a menu, or offered for a slash option.
 CHOICE = 100  # A choice's label or value, a `custom_id`, or a slash description.
 NONCE = 25
+FORM_BOXES = 5
+FORM_LABEL = 45  # A form's title, or the label of one of its boxes.
 
 FENCE = "```"
 BLANK = "\u200b"  # Discord refuses an empty field name or value.
@@ -30,9 +32,10 @@ def fitted(reply: Reply) -> Reply:
     title, footer = fitted_title(reply.title), clip(reply.footer, FOOTER)
     room = EMBED - len(title) - len(footer)
     text = fitted_text(reply.text, min(DESCRIPTION, room))
+    rows = ROWS - bool(reply.checklist)
     menus = [
         Menu(clip(menu.placeholder, CHOICE), _choices(menu.choices, CHOICES, CHOICE))
-        for menu in reply.menus[:ROWS]
+        for menu in reply.menus[:rows]
         if menu.choices
     ]
     picture = reply.picture
@@ -44,7 +47,9 @@ def fitted(reply: Reply) -> Reply:
         fields=_fields(reply.fields, room - len(text)),
         picture=picture if picture and len(picture.data) <= UPLOAD_BYTES else None,
         menus=menus,
-        buttons=_choices(reply.buttons, (ROWS - len(menus)) * BUTTONS_PER_ROW, BUTTON_LABEL),
+        buttons=_choices(reply.buttons, (rows - len(menus)) * BUTTONS_PER_ROW, BUTTON_LABEL),
+        checklist=reply.checklist and _checklist(reply.checklist),
+        form=reply.form and _form(reply.form),
     )
 
 
@@ -63,6 +68,22 @@ def fitted_text(text: str, length: int) -> str:
 def _choices(choices: Sequence[Choice], count: int, label_length: int) -> list[Choice]:
     distinct = list({choice.call: choice for choice in choices}.values())
     return [replace(each, label=clip(each.label, label_length)) for each in distinct[:count]]
+
+
+def _checklist(checklist: Checklist) -> Checklist:
+    items = [
+        replace(item, label=clip(item.label, CHOICE), note=clip(item.note, CHOICE))
+        for item in checklist.items[:CHOICES]
+    ]
+    return replace(checklist, placeholder=clip(checklist.placeholder, CHOICE), items=items)
+
+
+def _form(form: Form) -> Form:
+    boxes = [
+        replace(box, label=clip(box.label, FORM_LABEL), hint=clip(box.hint, CHOICE))
+        for box in form.boxes[:FORM_BOXES]
+    ]
+    return replace(form, title=clip(form.title, FORM_LABEL), boxes=boxes)
 
 
 def _fields(fields: Sequence[Field], room: int) -> list[Field]:

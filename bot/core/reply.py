@@ -34,6 +34,7 @@ class Choice:
     label: str
     call: Call
     words: str = ""  # How to type the same, if not as the call's values in turn.
+    private: bool = False  # Whether a button is answered to the presser alone.
 
     @property
     def message(self) -> str:
@@ -51,6 +52,42 @@ def choice(label: str, command: str, /, **options: Value | None) -> Choice:
 class Menu:
     placeholder: str
     choices: Sequence[Choice]
+
+
+@dataclass(frozen=True, slots=True)
+class ChecklistItem:
+    label: str
+    number: int
+    is_ticked: bool = False
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Checklist:
+    """A menu in which just `count` items are ticked; their numbers join the call as `option`."""
+
+    placeholder: str
+    call: Call
+    option: str
+    items: Sequence[ChecklistItem]
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class FormBox:
+    option: str  # The name under which what is typed joins the form's call.
+    label: str
+    hint: str = ""
+    value: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """Boxes to type in. Of several, any may be left empty."""
+
+    title: str
+    call: Call
+    boxes: Sequence[FormBox]
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,12 +115,15 @@ class Reply:
     footer: str = ""
     picture: Picture | None = None
     data: Mapping[str, object] = field(default_factory=dict)  # For `--json`.
-    buttons: Sequence[Choice] = ()  # Each is answered in a new message, for all to see.
+    buttons: Sequence[Choice] = ()  # Each is answered in a new message.
     menus: Sequence[Menu] = ()  # Each is answered to the chooser alone.
     ok: bool = True  # False for a refusal or a question back.
     frames: Sequence[Frame] = ()  # Played first, as edits to the one message.
     job: LongTask | None = None  # Run in its own thread; its progress and result replace this.
     rests_on_results: bool = False  # So it needs a warning if we have been missing them.
+    subject: Mapping[str, Value] = field(default_factory=dict)  # The options of its match.
+    checklist: Checklist | None = None  # Answered to the chooser alone.
+    form: Form | None = None  # Opens instead, where it can: see `Command.is_urgent`.
 
     @property
     def choices(self) -> list[Choice]:

@@ -65,6 +65,9 @@ class Origin:
     mention: str = (
         ""  # What stands for the prefix, if Discord hides this server's messages from us.
     )
+    name: str = "You"  # As the member is shown here. It is their own text.
+    received_at: datetime | None = None  # By Discord's clock.
+    is_private: bool = False  # Whether the answer is for the asker's eyes only, even in a server.
 
     @property
     def is_in_server(self) -> bool:

@@ -64,11 +64,18 @@ class Router:
                 reply = command.run(request)
         except Exception as error:
             return _explain_for(command, request, error)
+        buttons = [each for each in reply.buttons if self._is_offered(each, request)]
+        if len(buttons) < len(reply.buttons):
+            reply = replace(reply, buttons=buttons)
         if reply.rests_on_results and (
             warning := staleness_warning(request.predictor, request.now)
         ):
             return replace(reply, text=f"{warning}\n\n{reply.text}".strip())
         return reply
+
+    def _is_offered(self, button: Choice, request: Request) -> bool:
+        name = button.call.command
+        return name in self.commands and self.commands[name].is_offered(request)
 
 
 class Cooldowns:

@@ -61,7 +61,8 @@ class TouchlineBot(commands.AutoShardedBot):
             await self.dispatcher.answer_message(message)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if interaction.type is discord.InteractionType.component:
+        kinds = discord.InteractionType
+        if interaction.type in (kinds.component, kinds.modal_submit):
             await self.dispatcher.answer_choice(interaction)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
@@ -70,7 +71,7 @@ class TouchlineBot(commands.AutoShardedBot):
     async def close(self) -> None:
         await self.scheduler.stop()
         await super().close()
-        self.dispatcher.queue.close()
+        self.dispatcher.close()
 
     def _find_owners(self) -> list[int]:
         application = self.application

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import discord
 from cachetools import TTLCache
@@ -17,7 +16,7 @@ from bot.core.errors import RefusalError, explain
 from bot.core.markup import channel_links
 from bot.core.reply import Call, Reply
 from bot.core.request import Attachment, Origin, Rank, check_attachment_size
-from bot.discord.messages import MENU, OutgoingMessage, read_token
+from bot.discord.messages import OutgoingMessage, read_response
 from bot.discord.origins import (
     SEND_IN_THREADS,
     SEND_MESSAGES,
@@ -26,7 +25,7 @@ from bot.discord.origins import (
     origin_of,
 )
 from bot.discord.playback import SEND_FAILURES, LiveMessage, Sleep, TaskReport, play
-from bot.discord.queue import FairQueue
+from bot.discord.queue import URGENT_LIMIT, FairQueue
 from inference.errors import TouchlineError
 
 Event = discord.Message | discord.Interaction
@@ -34,6 +33,7 @@ Event = discord.Message | discord.Interaction
 MENTION = re.compile(r"\s*<@[!&]?(\d+)>[\s,:]*")
 TYPING_SECONDS = 8  # Discord shows it for ten.
 TYPING_CHANNELS = 1000
+URGENT_SECONDS = 1.5  # Then we defer after all: Discord allows three.
 
 
 class Dispatcher:
@@ -48,11 +48,18 @@ class Dispatcher:
         self._commands = app.commands
         self.router = app.router
         self.queue = FairQueue()
+        self._urgent = FairQueue(1, URGENT_LIMIT, URGENT_LIMIT)
+        self._is_time_pretended = app.settings.now is not None
         self._typing: TTLCache[int, bool] = TTLCache(TYPING_CHANNELS, TYPING_SECONDS)
 
     def origin(self, event: Event, call: Call | None = None) -> Origin:
         member = event.author if isinstance(event, discord.Message) else event.user
-        return origin_of(event, call, self._client, is_owner=member.id in self._owners())
+        origin = origin_of(event, call, self._client, is_owner=member.id in self._owners())
+        return replace(origin, received_at=None) if self._is_time_pretended else origin
+
+    def close(self) -> None:
+        self.queue.close()
+        self._urgent.close()
 
     async def answer_message(self, message: discord.Message) -> None:
         server = message.guild.id if message.guild else None
@@ -73,7 +80,8 @@ class Dispatcher:
                 )
             )
             return
-        if self.queue.is_busy or self._commands[call.command].cooldown:
+        command = self._commands[call.command]
+        if (self.queue.is_busy and not command.is_urgent) or command.cooldown:
             await self._show_typing(message.channel)
         post = await self._answer(call, origin, shown, next(iter(message.attachments), None))
         await play(post, shown, self._sleep)
@@ -92,24 +100,46 @@ class Dispatcher:
             return
         command = self._commands[call.command]
         is_private = command.private or origin.rank < command.rank
-        shown = await self._defer(interaction, is_private)
-        await self._follow_up(interaction, await self._answer(call, origin, shown, file), shown)
+        await self._respond(interaction, call, replace(origin, is_private=is_private), file)
 
     async def answer_choice(self, interaction: discord.Interaction) -> None:
         """Always with a new message, since others may be reading the one that was clicked."""
-        data: dict[str, Any] = dict(interaction.data or {})
-        is_menu = data["custom_id"].startswith(MENU)
-        origin = self.origin(interaction)
-        was_private = interaction.message is not None and interaction.message.flags.ephemeral
-        is_private = is_menu or was_private or not await self._is_welcome(interaction, origin, None)
-        shown = await self._defer(interaction, is_private)
-        token = data["values"][0] if is_menu else data["custom_id"]
         try:
-            call = await asyncio.to_thread(read_token, token, self._store)
+            data = interaction.data or {}
+            call, is_private = await asyncio.to_thread(read_response, data, self._store)
+            command = self._commands[call.command]
         except TouchlineError as error:
-            await shown.show(explain(error))
+            await interaction.response.send_message(explain(error).text, ephemeral=True)
             return
-        post = await self._answer(call, self.origin(interaction, call), shown, None)
+        origin = self.origin(interaction, call)
+        is_private = (
+            is_private
+            or (command.is_urgent and command.private)
+            or (interaction.message is not None and interaction.message.flags.ephemeral)
+            or not await self._is_welcome(interaction, origin, None)
+        )
+        await self._respond(interaction, call, replace(origin, is_private=is_private), None)
+
+    async def _respond(
+        self,
+        interaction: discord.Interaction,
+        call: Call,
+        origin: Origin,
+        file: discord.Attachment | None,
+    ) -> None:
+        async def send(post: OutgoingMessage) -> discord.Message:
+            # Discord has deprecated replacing “thinking…” by a follow-up message.
+            return await interaction.edit_original_response(**post.for_editing())
+
+        shown, answering = LiveMessage(send, self._store), None
+        if self._commands[call.command].is_urgent:
+            answering = asyncio.create_task(self._answer(call, origin, shown, file))
+            await asyncio.wait([answering], timeout=URGENT_SECONDS)
+            if answering.done():
+                await _respond_at_once(interaction, answering.result(), origin.is_private)
+                return
+        await interaction.response.defer(ephemeral=origin.is_private, thinking=True)
+        post = await (answering or self._answer(call, origin, shown, file))
         await self._follow_up(interaction, post, shown)
 
     def _unwrap(self, message: discord.Message, prefix: str) -> tuple[str, bool]:
@@ -151,25 +181,17 @@ class Dispatcher:
         self, call: Call, origin: Origin, shown: LiveMessage, file: discord.Attachment | None
     ) -> OutgoingMessage:
         try:
-            with self.queue.admitting(origin):
-                command = self._commands[call.command]
+            command = self._commands[call.command]
+            queue = self._urgent if command.is_urgent else self.queue
+            with queue.admitting(origin):
                 attachment = await _download(file) if file and command.takes_file else None
                 if command.rank is origin.rank is Rank.ADMINISTRATOR:
                     origin = replace(origin, has_owner=await self._has_owner(origin.server))
-                return await self.queue.run(
+                return await queue.run(
                     origin, lambda: shown.prepare(self.router.answer(call, origin, attachment))
                 )
         except Exception as error:
             return shown.prepare(explain(error))
-
-    async def _defer(self, interaction: discord.Interaction, is_private: bool) -> LiveMessage:
-        await interaction.response.defer(ephemeral=is_private, thinking=True)
-
-        async def send(post: OutgoingMessage) -> discord.Message:
-            # Discord has deprecated replacing “thinking…” by a follow-up message.
-            return await interaction.edit_original_response(**post.for_editing())
-
-        return LiveMessage(send, self._store)
 
     async def _follow_up(
         self, interaction: discord.Interaction, post: OutgoingMessage, shown: LiveMessage
@@ -205,6 +227,16 @@ class Dispatcher:
             self._typing[channel.id] = True
             with suppress(*SEND_FAILURES):
                 await channel.typing()
+
+
+async def _respond_at_once(
+    interaction: discord.Interaction, post: OutgoingMessage, is_private: bool
+) -> None:
+    """Discord does not let one form lead straight to another."""
+    if post.reply.form and interaction.type is not discord.InteractionType.modal_submit:
+        await interaction.response.send_modal(post.as_modal(post.reply.form))
+    else:
+        await interaction.response.send_message(**post.for_sending(), ephemeral=is_private)
 
 
 async def _exists(channel: int, guild: discord.Guild) -> bool:

@@ -1,6 +1,6 @@
 """Turns a reply into the arguments of a Discord message, and a pressed button into its call.
 
-Buttons and menus carry their calls, and so outlive the process.
+Buttons, menus and forms carry their calls, and so outlive the process.
 """
 
 import io
@@ -14,7 +14,7 @@ import msgspec
 from bot.core import limits
 from bot.core.errors import RefusalError
 from bot.core.markup import plain
-from bot.core.reply import ALT_LIMIT, Call, Reply, Value
+from bot.core.reply import ALT_LIMIT, Call, Checklist, Form, Reply, Value
 from bot.discord.origins import ATTACH_FILES, EMBED_LINKS
 from bot.store.database import Store
 from bot.store.long_messages import recall, remember
@@ -22,6 +22,12 @@ from bot.store.long_messages import recall, remember
 PITCH_GREEN = 0x1F8A4C
 
 MENU = "menu:"
+# One of these may stand before the token in a `custom_id`.
+PRIVATE = "~"  # A button that is answered to the presser alone.
+CHECKLIST = "+"
+FORM = "?"
+LONGEST_TOKEN = limits.CHOICE - 1
+LONGEST_ENTRY = 100  # Characters, in a form's box.
 # The first character of a token says what follows it.
 TYPED = ">"  # A message, as it was typed.
 VALUES = "="  # A command's name, then its options in JSON.
@@ -49,6 +55,20 @@ class OutgoingMessage:
         arguments["attachments"] = arguments.pop("files")
         return arguments
 
+    def as_modal(self, form: Form) -> discord.ui.Modal:
+        modal = discord.ui.Modal(title=form.title, custom_id=FORM + self.tokens[form.call])
+        for box in form.boxes:
+            entry: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+                custom_id=box.option,
+                placeholder=box.hint or None,
+                default=box.value or None,
+                required=len(form.boxes) == 1,
+                max_length=LONGEST_ENTRY,
+            )
+            modal.add_item(discord.ui.Label(text=box.label, component=entry))
+        modal.stop()  # As for a view.
+        return modal
+
     def _arguments(self, mention: str) -> dict[str, Any]:
         reply, picture = self.reply, self.reply.picture
         is_rich = reply.title or reply.fields or reply.footer or picture
@@ -62,7 +82,7 @@ class OutgoingMessage:
             "content": limits.fitted_text(content, limits.CONTENT) or None,
             "embeds": [self._as_embed()] if is_embed else [],
             "files": files,
-            "view": build_view(reply, self.tokens) if self.tokens else None,
+            "view": build_view(reply, self.tokens) if reply.choices or reply.checklist else None,
         }
 
     def _as_embed(self) -> discord.Embed:
@@ -101,8 +121,9 @@ def prepare(
 
 def write_tokens(reply: Reply, store: Store) -> dict[Call, str]:
     """What stands for each choice's call in Discord; it may write to the store."""
-    tokens = {choice.call: _token(choice.call) for choice in reply.choices}
-    keys = remember(store, [token for token in tokens.values() if len(token) > limits.CHOICE])
+    callers = (*reply.choices, reply.checklist, reply.form)
+    tokens = {each.call: _token(each.call) for each in callers if each}
+    keys = remember(store, [token for token in tokens.values() if len(token) > LONGEST_TOKEN])
     return {call: KEY + keys[token] if token in keys else token for call, token in tokens.items()}
 
 
@@ -123,10 +144,31 @@ def read_token(token: str, store: Store) -> Call:
     return Call(command, text)
 
 
+def read_response(data: Mapping[str, Any], store: Store) -> tuple[Call, bool]:
+    """The call that a button, menu or form makes, and whether it is to be answered privately."""
+    name = data["custom_id"]
+    if name.startswith(MENU):
+        return read_token(data["values"][0], store), True
+    given: dict[str, Value] = {}
+    if name.startswith(CHECKLIST):
+        ticks = [value.partition("=") for value in data["values"]]
+        given = {ticks[0][0]: tuple(int(number) for _, _, number in ticks)}
+    elif name.startswith(FORM):
+        boxes = (label["component"] for label in data["components"])
+        given = {box["custom_id"]: box.get("value") or "" for box in boxes}
+    elif not name.startswith(PRIVATE):
+        return read_token(name, store), False
+    call = read_token(name[1:], store)
+    return replace(call, options={**call.options, **given}), True
+
+
 def build_view(reply: Reply, tokens: Mapping[Call, str]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
+    if reply.checklist:
+        view.add_item(_as_select(reply.checklist, tokens[reply.checklist.call]))
     for button in reply.buttons:
-        view.add_item(discord.ui.Button(label=button.label, custom_id=tokens[button.call]))
+        name = PRIVATE * button.private + tokens[button.call]
+        view.add_item(discord.ui.Button(label=button.label, custom_id=name))
     for number, menu in enumerate(reply.menus):
         options = [
             discord.SelectOption(label=choice.label, value=tokens[choice.call])
@@ -139,3 +181,22 @@ def build_view(reply: Reply, tokens: Mapping[Call, str]) -> discord.ui.View:
         )
     view.stop()  # Or discord.py would keep it for ever; clicks arrive through `on_interaction`.
     return view
+
+
+def _as_select(checklist: Checklist, token: str) -> discord.ui.Select[discord.ui.View]:
+    options = [
+        discord.SelectOption(
+            label=item.label,
+            value=f"{checklist.option}={item.number}",
+            description=item.note or None,
+            default=item.is_ticked,
+        )
+        for item in checklist.items
+    ]
+    return discord.ui.Select(
+        custom_id=CHECKLIST + token,
+        placeholder=checklist.placeholder,
+        min_values=checklist.count,
+        max_values=checklist.count,
+        options=options,
+    )

@@ -30,7 +30,14 @@ def origin_of(
     if guild is None or not isinstance(member, discord.Member):
         rank = Rank.ANYONE if guild else Rank.MANAGER
         server = guild.id if guild else None
-        return Origin(member.id, channel_id, server, Rank.OWNER if is_owner else rank)
+        return Origin(
+            member.id,
+            channel_id,
+            server,
+            Rank.OWNER if is_owner else rank,
+            name=member.display_name,
+            received_at=event.created_at,
+        )
     if isinstance(event, discord.Message):
         rights, here = member.guild_permissions, _permissions(channel, member)
     else:
@@ -61,6 +68,8 @@ def origin_of(
         can_see,
         _obstacle(event, client),
         mention="" if client.intents.message_content else f"@{client.user and client.user.name} ",
+        name=member.display_name,
+        received_at=event.created_at,
     )
 
 

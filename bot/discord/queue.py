@@ -16,11 +16,19 @@ WORKERS = 2
 MEMBER_LIMIT = 5  # Requests waiting or running.
 SERVER_LIMIT = 300
 TOTAL_LIMIT = 1000
+URGENT_LIMIT = 20_000  # In a server or in all: a crowd at a deadline must not be turned away.
 EVERYONE = 0
 
 
 class FairQueue:
-    def __init__(self, workers: int = WORKERS) -> None:
+    def __init__(
+        self,
+        workers: int = WORKERS,
+        server_limit: int = SERVER_LIMIT,
+        total_limit: int = TOTAL_LIMIT,
+    ) -> None:
+        self._server_limit = server_limit
+        self._total_limit = total_limit
         self._executor = ThreadPoolExecutor(workers, thread_name_prefix="command")
         self._idle = workers
         self._admitted: Counter[int] = Counter()
@@ -36,7 +44,8 @@ class FairQueue:
         if self._admitted[origin.member] >= MEMBER_LIMIT:
             raise RefusalError("I am still working on your last few. One moment.")
         place = origin.server or origin.channel
-        if self._admitted[place] >= SERVER_LIMIT or self._admitted[EVERYONE] >= TOTAL_LIMIT:
+        is_crowded = self._admitted[place] >= self._server_limit
+        if is_crowded or self._admitted[EVERYONE] >= self._total_limit:
             raise RefusalError("I am swamped just now. Try again in a minute.")
         holders = {origin.member, place, EVERYONE}
         self._admitted.update(holders)

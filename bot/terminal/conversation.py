@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from anyio.from_thread import start_blocking_portal
 from bot.app import App
 from bot.core.errors import RefusalError, explain
 from bot.core.outlet import Address
-from bot.core.reply import Call, Choice, Reply
+from bot.core.reply import Call, Choice, Form, Reply
 from bot.core.request import TERMINAL, TERMINAL_ID, Attachment, check_attachment_size
 from bot.jobs.scheduler import Scheduler
 from bot.terminal.display import Display
@@ -25,6 +26,7 @@ class Conversation:
         self.app = app
         self.display = display
         self.choices: Sequence[Choice] = ()
+        self._form: Form | None = None  # The next line fills it in, unless it is a command.
 
     def say(self, line: str, file: Path | None = None) -> Reply:
         """Shows the answer to a message, or to the number of one of the last reply's choices."""
@@ -33,7 +35,7 @@ class Conversation:
         except RefusalError as error:
             reply = explain(error)
         reply = self.display.play(reply)
-        self.choices = reply.choices or self.choices
+        self.choices, self._form = reply.choices or self.choices, reply.form
         return reply
 
     def _answer(self, line: str, file: Path | None) -> Reply:
@@ -43,6 +45,8 @@ class Conversation:
             call: Call | None = self._chosen(line)
         else:
             call = commands.read(message) or commands.read(line.lstrip("!/") or "help")
+        if call is None and self._form:
+            call = _filled_in(self._form, line)
         if call is None:
             return commands.not_a_command(message, prefix)
         if file and not commands[call.command].takes_file:
@@ -54,6 +58,13 @@ class Conversation:
         if number not in calls:
             raise RefusalError(f"There is no choice “{number}” to pick.")
         return calls[number]
+
+
+def _filled_in(form: Form, line: str) -> Call:
+    """Commas part the boxes."""
+    entries = line.split(",", len(form.boxes) - 1)
+    typed = {box.option: entry for box, entry in zip(form.boxes, entries, strict=False)}
+    return replace(form.call, options={**form.call.options, **typed})
 
 
 def _attach(file: Path) -> Attachment:

@@ -67,6 +67,10 @@ class Display:
         print("\n\n".join(filter(None, blocks)), flush=True)
 
     def _choices(self, reply: Reply) -> str:
+        if self.takes_choices and reply.form:
+            labels = ", ".join(box.label for box in reply.form.boxes)
+            commas = ", with commas between" if len(reply.form.boxes) > 1 else ""
+            return printable(f"Type your answer{commas}: {labels}")
         if self.takes_choices:
             return numbered_choices(reply)
         messages = (f"[{number}] !{each.message}" for number, each in enumerate(reply.buttons, 1))

@@ -66,7 +66,7 @@ class Guild:
 
     async def stop(self):
         await self.bot.scheduler.stop()
-        self.bot.dispatcher.queue.close()
+        self.bot.dispatcher.close()
         self.bot.app.close()
 
 
