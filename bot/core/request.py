@@ -66,6 +66,7 @@ class Origin:
         ""  # What stands for the prefix, if Discord hides this server's messages from us.
     )
     name: str = "You"  # As the member is shown here. It is their own text.
+    server_name: str = ""  # Its managers' own text.
     received_at: datetime | None = None  # By Discord's clock.
     is_private: bool = False  # Whether the answer is for the asker's eyes only, even in a server.
 

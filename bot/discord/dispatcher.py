@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -105,7 +105,7 @@ class Dispatcher:
     async def answer_choice(self, interaction: discord.Interaction) -> None:
         """Always with a new message, since others may be reading the one that was clicked."""
         try:
-            data = interaction.data or {}
+            data: Mapping[str, object] = interaction.data or {}
             call, is_private = await asyncio.to_thread(read_response, data, self._store)
             command = self._commands[call.command]
         except TouchlineError as error:

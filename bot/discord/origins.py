@@ -69,6 +69,7 @@ def origin_of(
         _obstacle(event, client),
         mention="" if client.intents.message_content else f"@{client.user and client.user.name} ",
         name=member.display_name,
+        server_name=guild.name,
         received_at=event.created_at,
     )
 

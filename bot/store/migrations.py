@@ -165,3 +165,46 @@ def _with_claim(delivery: dict[str, Any]) -> dict[str, Any]:
         sides = map(json.loads(tip).get, ("home", "away"))
         claim["starters"] = sorted(each["code"] for side in sides for each in side["starters"])
     return delivery | {"match": f"premier-league {delivery['match']}", "claim": json.dumps(claim)}
+
+
+@MIGRATIONS()
+def m007_picks(db: Database) -> None:
+    """The prediction league: who plays where, their picks, and the matches that have been picked.
+
+    An entrant with no server plays by DM. Picks go with the last server in which they count.
+    """
+    db.executescript(
+        """
+        alter table servers add column has_picks integer not null default 1;
+        create table entrants (
+            server integer references servers (id) on delete cascade,
+            member integer not null references members (id) on delete cascade,
+            name text not null,
+            is_removed integer not null default 0
+        );
+        create unique index entrants_once on entrants (member, ifnull(server, 0));
+        create index entrants_by_server on entrants (server, is_removed, member);
+        create table picked_matches (
+            number integer primary key,
+            match text not null unique,
+            season integer not null,
+            fixture text not null
+        );
+        create table pick_cards (
+            member integer not null references members (id) on delete cascade,
+            season integer not null,
+            game text not null,
+            entries blob not null,
+            primary key (member, season, game)
+        );
+        create unique index round_posts_once on deliveries (channel, match, kind)
+            where kind in ('round open', 'round winner', 'reminder');
+        create trigger picks_leave_with_server before delete on servers begin
+            delete from pick_cards
+            where member in (select member from entrants where server = old.id)
+            and not exists (
+                select 1 from entrants where member = pick_cards.member and server is not old.id
+            );
+        end;
+        """
+    )

@@ -13,6 +13,7 @@ class ServerPreferences:
     club: str | None = None
     prefix: str = DEFAULT_PREFIX
     channels: frozenset[int] = frozenset()  # Where commands are answered; empty means anywhere.
+    has_picks: bool = True  # Whether the prediction league is on.
 
 
 class Preferences:
@@ -24,11 +25,12 @@ class Preferences:
         with store.reading() as db:
             for channel, server in db.execute("select channel, server from allowed_channels"):
                 channels[server].add(channel)
+            rows = db.execute("select id, club, prefix, has_picks from servers")
             self._servers: dict[int | None, ServerPreferences] = {
                 server: ServerPreferences(
-                    club, prefix or DEFAULT_PREFIX, frozenset(channels[server])
+                    club, prefix or DEFAULT_PREFIX, frozenset(channels[server]), bool(has_picks)
                 )
-                for server, club, prefix in db.execute("select id, club, prefix from servers")
+                for server, club, prefix, has_picks in rows
             }
 
     def of_server(self, server: int | None) -> ServerPreferences:
@@ -45,6 +47,10 @@ class Preferences:
     def set_channels(self, server: int, channels: frozenset[int]) -> None:
         with self._store.reading():
             self._save(server, replace(self.of_server(server), channels=channels))
+
+    def set_picks(self, server: int, is_on: bool) -> None:
+        with self._store.reading():
+            self._save(server, replace(self.of_server(server), has_picks=is_on))
 
     def forget_server(self, server: int) -> None:
         """Erases a server, and every row that refers to it."""
@@ -71,7 +77,7 @@ class Preferences:
     def _save(self, server: int, chosen: ServerPreferences) -> None:
         with self._store.writing() as db:
             row = {"id": server, "club": chosen.club, "prefix": chosen.prefix}
-            db.table("servers").upsert(row, pk="id")
+            db.table("servers").upsert(row | {"has_picks": chosen.has_picks}, pk="id")
             db.execute("delete from allowed_channels where server = ?", [server])
             rows = [(channel, server) for channel in chosen.channels]
             db.conn.executemany("insert or replace into allowed_channels values (?, ?)", rows)

@@ -22,6 +22,10 @@ class PostKind(StrEnum):
     POSTPONED = "postponed"
     ABANDONED = "abandoned"
     MOVED = "new kick-off"
+    # The prediction league's, which are about a round.
+    ROUND_OPEN = "round open"
+    ROUND_WINNER = "round winner"
+    REMINDER = "reminder"
 
     def headline(self, fixture: Fixture) -> str:
         return f"{self.capitalize()}: {scoreline(fixture)}"
@@ -45,6 +49,7 @@ class Claim:
     starters: frozenset[int] = frozenset()  # Of both sides, if it gives the announced XIs.
     score: tuple[int, int] | None = None
     is_abandoned: bool = False
+    results: tuple[tuple[str, int, int], ...] = ()  # By match, for a post about a whole round.
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +145,9 @@ class Ledger:
                 f"{unsubscribed} and channel not in (select channel from deliveries)"
             )
             db.table("members").delete_where(
-                "club is null and not exists (select 1 from destinations where member = members.id)"
+                "club is null and id not in (select member from destinations where member) "
+                "and id not in (select member from pick_cards) "
+                "and id not in (select member from entrants)"
             )
 
     def _select(self, clause: str, *values: object) -> list[Delivery]:

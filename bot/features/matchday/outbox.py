@@ -1,9 +1,10 @@
 """Asks the database what is due, and readies each post. All of it runs off the event loop."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from typing import Protocol
 
 from bot.core.outlet import Address
 from bot.core.reply import Reply
@@ -18,7 +19,7 @@ from bot.features.matchday.rules import (
     PostRules,
 )
 from bot.features.matchday.subscriptions import Pause, Subscription, Subscriptions, by_channel
-from bot.features.matchday.writer import MatchView, PostWriter
+from bot.features.matchday.writer import MatchView, PostWriter, WrittenPost
 from bot.settings import Clock
 from bot.store.database import Store
 from inference.football.records import Fixture
@@ -35,6 +36,11 @@ class PendingMatch:
     match: str
     ledger: Sequence[Delivery]
     due: int  # How many posts and edits.
+    is_member: bool = False  # Whether `channel` is a member, to be reached by DM.
+
+    @property
+    def address(self) -> Address:
+        return Address(self.channel, self.is_member)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,11 +53,32 @@ class ReadyPost:
     nonce: str  # The same for each try at it.
 
 
+class GamePosts(Protocol):
+    """The prediction league's part in posts. In the ledger, a round's id stands for a match's."""
+
+    def pending(self, following: Sequence[Subscription]) -> Iterable[PendingMatch]:
+        """The rounds that need attention."""
+
+    def write(
+        self, channel: int, round_id: str, ledger: Sequence[Delivery]
+    ) -> tuple[DuePost, WrittenPost] | None:
+        """What is due for a round, if anything still is."""
+
+    def localised(self, reply: Reply, fixture: Fixture, channel: int) -> Reply:
+        """A match's post, with how the channel's own server picked it."""
+
+
 class Outbox:
     def __init__(
-        self, store: Store, writer: PostWriter, models: ServingModel, clock: Clock
+        self,
+        store: Store,
+        writer: PostWriter,
+        models: ServingModel,
+        clock: Clock,
+        game: GamePosts | None = None,
     ) -> None:
         self._store = store
+        self._game = game
         self._subscriptions = Subscriptions(store)
         self._ledger = Ledger(store)
         self._writer = writer
@@ -80,6 +107,8 @@ class Outbox:
                     pending.setdefault(channel, []).append(
                         PendingMatch(channel, match, ledger, due)
                     )
+        for each in self._game.pending(following) if self._game else ():
+            pending.setdefault(each.channel, []).append(each)
         return pending
 
     def begin(self, pending: PendingMatch) -> ReadyPost | None:
@@ -87,14 +116,14 @@ class Outbox:
         predictor, now = self._reviewed_predictor(), self._clock()
         channel, match = pending.channel, pending.match
         fixture = next((each for each in predictor.fixtures if each.id == match), None)
-        if fixture is None:
-            return None
         ledger = self._ledger.in_channel(channel, match)
-        rules = PostRules(fixture, self._subscriptions.in_channel(channel), ledger)
-        due = next(iter(rules.due(now)), None)
-        if due is None:
+        if fixture:
+            written = self._write(MatchView(predictor, fixture, now), channel, ledger)
+        else:
+            written = self._game.write(channel, match, ledger) if self._game else None
+        if written is None:
             return None
-        post = self._writer.write(MatchView(predictor, fixture, now), due)
+        due, post = written
         title, old = post.reply.title, due.replaces
         delivery = Delivery(
             channel, match, due.kind, due.kickoff, post.claim, post.forecast, title, now
@@ -118,6 +147,18 @@ class Outbox:
 
     def pause(self, channel: int, reason: str) -> None:
         self._subscriptions.pause(channel, Pause(self._clock(), reason))
+
+    def _write(
+        self, view: MatchView, channel: int, ledger: Sequence[Delivery]
+    ) -> tuple[DuePost, WrittenPost] | None:
+        rules = PostRules(view.fixture, self._subscriptions.in_channel(channel), ledger)
+        due = next(iter(rules.due(view.now)), None)
+        if due is None:
+            return None
+        post = self._writer.write(view, due)
+        if self._game:
+            post = replace(post, reply=self._game.localised(post.reply, view.fixture, channel))
+        return due, post
 
     def _in_the_news(self, following: Sequence[Subscription], now: datetime) -> Iterator[Fixture]:
         if not following:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Collection
 from datetime import timedelta
 
 from aiolimiter import AsyncLimiter
@@ -79,10 +78,10 @@ class Sender:
         try:
             for delivery in pending.ledger:
                 if delivery.is_in_doubt:
-                    await self._resolve(delivery, {each.message for each in pending.ledger})
+                    await self._resolve(delivery, pending)
             for _ in range(max(pending.due, 1)):
                 if post := await self._take_turn(pending):
-                    await self._send(post)
+                    await self._send(post, pending.address)
         except TimeoutError:
             self._back_off(pending, "Discord did not answer in time.")
         except DeliveryError as error:
@@ -107,23 +106,23 @@ class Sender:
                 await self._pace.acquire()
             return post
 
-    async def _resolve(self, doubt: Delivery, known: Collection[int | None]) -> None:
+    async def _resolve(self, doubt: Delivery, pending: PendingMatch) -> None:
         """Looks in the channel for a post that a kill or an error left unconfirmed."""
-        address, since = Address(doubt.channel), doubt.begun_at - CLOCK_SKEW
+        known, since = {each.message for each in pending.ledger}, doubt.begun_at - CLOCK_SKEW
         async with self._turns:
             await self._pace.acquire()
         async with asyncio.timeout(REQUEST_TIMEOUT.total_seconds()):
-            found = await self._outlet.find(address, doubt.title, since)
+            found = await self._outlet.find(pending.address, doubt.title, since)
         if message := next((each for each in found if each not in known), None):
             await asyncio.to_thread(self._outbox.complete, doubt, message)
         else:
             await asyncio.to_thread(self._outbox.withdraw, doubt)
 
-    async def _send(self, post: ReadyPost) -> None:
+    async def _send(self, post: ReadyPost, address: Address) -> None:
         delivery, due, allowed = post.delivery, post.due, REQUEST_TIMEOUT
         if due.expires and (allowed := min(allowed, due.expires - self._clock())) <= timedelta():
             return
-        address, message = Address(delivery.channel), delivery.message
+        message = delivery.message
         async with asyncio.timeout(allowed.total_seconds()):
             if message:
                 await self._outlet.edit(address, message, post.reply)

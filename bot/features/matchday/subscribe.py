@@ -14,8 +14,16 @@ from bot.features.matchday.fixtures import complete_club_or_all
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.ledger import PostKind
 from bot.features.matchday.rules import PlannedPost, PostSchedule
-from bot.features.matchday.subscriptions import EVERY_CLUB, Subscription, Subscriptions, by_channel
+from bot.features.matchday.subscriptions import (
+    EVERY_CLUB,
+    PICKS,
+    REMINDERS,
+    Subscription,
+    Subscriptions,
+    by_channel,
+)
 from bot.features.matchday.terms import POST_CHOICES, SubscriptionTerms, read_clubs, read_terms
+from bot.features.pick_button import ROUND_BUTTON
 
 DAY, HOUR, MINUTE = timedelta(days=1), timedelta(hours=1), timedelta(minutes=1)
 LOOK_AHEAD = 50  # Posts; enough to reach a preview from the middle of a round.
@@ -37,19 +45,22 @@ class SubscriptionCommands:
             self._subscribe,
             Section.MATCHDAY,
             "Have previews, team news and results posted here.",
-            usage="<club|all> [lead time] [@role] [preview] [team news] [results]",
+            usage="<club|all|picks> [lead time] [@role] [preview] [team news] [results]",
             examples=[
                 "subscribe Arsenal",
                 "subscribe spurs 3h",
                 "subscribe all results",
+                "subscribe picks",
                 "subscribe Everton 2 days without team news",
             ],
             details=(
-                "Each match brings a preview (24 hours before kick-off, unless you say), team "
-                "news once the XIs are in, and the result. Name the posts you want to get only "
-                "those. Name a role, and the first post of each match pings it; `no ping` stops "
-                "that.\nSubscribe again to change anything. In a server it takes Manage Server; "
-                "anyone can subscribe by sending me a DM."
+                "Each match brings a preview (24 hours before kick-off, unless you say), team news "
+                "once the XIs are in, and the result. Name the posts you want to get only those. "
+                "Name a role, and the first post of each match pings it; `no ping` stops that. "
+                "`picks` brings the prediction league’s post before each round, and one with its "
+                "winner.\n"
+                "Subscribe again to change anything. In a server it takes Manage Server; anyone "
+                "can subscribe by sending me a DM."
             ),
             aliases=["follow", "sub"],
             options=[
@@ -102,6 +113,8 @@ class SubscriptionCommands:
             )
         if not terms.clubs and not request.chosen_club:
             raise UsageError("Which club? Name one, or say `all`.")
+        if PICKS in terms.clubs and not request.preferences.of_server(origin.server).has_picks:
+            raise RefusalError(f"The game is off here. `{request.prefix}picks on` starts it.")
         earlier = {each.club: each for each in self._stored.in_channel(origin.channel)}
         chosen = [
             terms.applied_to(earlier.get(club) or Subscription(origin.channel, club, request.now))
@@ -115,17 +128,19 @@ class SubscriptionCommands:
             for each in chosen
         ]
         silence = self._freshness.silence_warning()
-        first, data = ("", None) if silence else self._first_post(request, chosen)
+        clubs = [each for each in chosen if each.club != PICKS]
+        first, data = self._first_post(request, clubs) if clubs and not silence else ("", None)
+        previews = [choice("Show a preview now", "preview", club=each.club) for each in clubs]
         paragraphs = ["\n".join(lines), *self._warnings(request, terms, chosen), silence or first]
         return Reply(
-            "\n\n".join(paragraphs),
+            "\n\n".join(filter(None, paragraphs)),
             data={
                 "subscriptions": [subscription_data(each) | {"paused": False} for each in chosen],
                 "first_post": data,
                 "missing_permissions": origin.missing_permissions,
                 "stale": bool(silence),
             },
-            buttons=[choice("Show a preview now", "preview", club=chosen[0].club)],
+            buttons=previews[:1] or [ROUND_BUTTON],
         )
 
     def _first_post(self, request: Request, chosen: Sequence[Subscription]) -> tuple[str, object]:
@@ -228,10 +243,10 @@ def _in_named_channels(request: Request, visible: Sequence[Subscription]) -> lis
 
 
 def _chosen(request: Request, following: list[Subscription]) -> list[Subscription]:
-    names = sorted({each.club for each in following} - {EVERY_CLUB})
+    names = sorted({each.club for each in following} - {EVERY_CLUB, REMINDERS})
     typed = CHANNEL.sub(" ", request.text_of("club"))
     # A relegated club is no longer in the league, but can still be dropped.
-    clubs = read_clubs(typed, sorted({*request.predictor.clubs, *names}))
+    clubs = read_clubs(typed, sorted({*request.predictor.clubs, *names} - {PICKS}))
     if EVERY_CLUB in clubs or (not clubs and len(following) == 1):
         return following
     if clubs and set(clubs) <= set(names):
@@ -253,7 +268,7 @@ def _chosen(request: Request, following: list[Subscription]) -> list[Subscriptio
 
 
 def _channel(request: Request, following: Sequence[Subscription]) -> str:
-    league, prefix = (EVERY_CLUB, *request.predictor.clubs), request.prefix
+    league, prefix = (EVERY_CLUB, PICKS, REMINDERS, *request.predictor.clubs), request.prefix
     lines = [f"In {describe_place(following[0].channel, request.origin.server)}:"]
     for each in following:
         dormant = "" if each.club in league else " (not in the Premier League this season)"
@@ -267,7 +282,8 @@ def _channel(request: Request, following: Sequence[Subscription]) -> str:
 
 
 def describe_followed(subscription: Subscription) -> str:
-    return "every match" if subscription.club == EVERY_CLUB else subscription.club
+    names = {EVERY_CLUB: "every match", PICKS: "the prediction league"}
+    return names.get(subscription.club, subscription.club)
 
 
 def describe_place(channel: int, server: int | None) -> str:
@@ -280,8 +296,12 @@ def describe_terms(subscription: Subscription) -> str:
         PostKind.PREVIEW: f"a preview {_lead(subscription.lead)} before kick-off",
         PostKind.TEAM_NEWS: "team news",
         PostKind.FULL_TIME: "the result",
+        PostKind.ROUND_OPEN: f"a post {_lead(subscription.lead)} before each round",
+        PostKind.ROUND_WINNER: "one with its winner",
+        PostKind.REMINDER: "a word when you have picks missing",
     }
-    ping = f", pinging <@&{subscription.role}> once a match" if subscription.role else ""
+    occasion = "round" if subscription.club == PICKS else "match"
+    ping = f", pinging <@&{subscription.role}> once a {occasion}" if subscription.role else ""
     return listed([names[kind] for kind in subscription.kinds]) + ping
 
 

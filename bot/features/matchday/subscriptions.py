@@ -10,6 +10,9 @@ from bot.store.database import Store
 from inference.football.records import Fixture
 
 EVERY_CLUB = "all"
+# The prediction league's posts, and a member's reminders, are followed as if they were clubs.
+PICKS, REMINDERS = "picks", "pick reminders"
+PICKS_KINDS = (PostKind.ROUND_OPEN, PostKind.ROUND_WINNER)
 DEFAULT_LEAD = timedelta(hours=24)
 GIVE_UP_AFTER = timedelta(days=120)  # Of nothing but refusals; longer than a summer break.
 
@@ -23,7 +26,7 @@ class Pause:
 @dataclass(frozen=True, slots=True)
 class Subscription:
     channel: int
-    club: str  # Or EVERY_CLUB.
+    club: str  # Or EVERY_CLUB, PICKS or REMINDERS.
     since: datetime
     kinds: tuple[PostKind, ...] = CHOOSABLE
     lead: timedelta = DEFAULT_LEAD

@@ -8,7 +8,7 @@ from datetime import timedelta
 from bot.core.errors import RefusalError, UsageError
 from bot.core.request import NamedRole, Origin, Request
 from bot.features.matchday.ledger import CHOOSABLE, PostKind
-from bot.features.matchday.subscriptions import EVERY_CLUB, Subscription
+from bot.features.matchday.subscriptions import EVERY_CLUB, PICKS, PICKS_KINDS, Subscription
 from inference.football.names import clubs_matching, find_club
 
 SHORTEST_LEAD, LONGEST_LEAD = timedelta(minutes=10), timedelta(days=7)
@@ -56,6 +56,9 @@ SEPARATOR = re.compile(r"[,;+/&\n]|\band\b", re.IGNORECASE)
 EVERY_CLUB_WORDS = re.compile(
     r"(all|every)( (clubs?|teams?|match|game))?|everything", re.IGNORECASE
 )
+PICKS_WORDS = re.compile(
+    r"(the )?(picks?|predictions?|(picks?|prediction) (league|game)|leaderboard)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +73,10 @@ class SubscriptionTerms:
 
     def applied_to(self, subscription: Subscription) -> Subscription:
         kept_role = None if self.drops_role else subscription.role
+        kinds = self.kinds or subscription.kinds
         return replace(
             subscription,
-            kinds=self.kinds or subscription.kinds,
+            kinds=PICKS_KINDS if subscription.club == PICKS else kinds,
             lead=self.lead or subscription.lead,
             role=self.role.id if self.role else kept_role,
         )
@@ -104,12 +108,14 @@ def _read_words(text: str, origin: Origin, league: Sequence[str]) -> Subscriptio
 
 
 def read_clubs(text: str, league: Sequence[str]) -> tuple[str, ...]:
-    """Canonical names, or EVERY_CLUB; “Brighton and Hove Albion” is one club."""
+    """Canonical names, EVERY_CLUB or PICKS; “Brighton and Hove Albion” is one club."""
     clubs: list[str] = []
     for part in SEPARATOR.split(PADDING.sub(" ", text)):
         name = " ".join(part.split()).strip(".!?:")
         if EVERY_CLUB_WORDS.fullmatch(name):
             clubs.append(EVERY_CLUB)
+        elif PICKS_WORDS.fullmatch(name):
+            clubs.append(PICKS)
         elif name:
             clubs += _side_by_side(name, league) or [find_club(name, league)]
     return tuple(dict.fromkeys(clubs))

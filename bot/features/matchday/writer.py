@@ -86,19 +86,19 @@ class PostWriter:
 
     @cachedmethod(lambda self: self._ids, lambda _, view: view.key, lambda self: self._lock)
     def freeze(self, view: MatchView) -> int:
-        kept = FrozenForecast.of(self._forecast(view), view.now, knows_lineups=view.knows_lineups)
+        kept = FrozenForecast.of(self.forecast(view), view.now, knows_lineups=view.knows_lineups)
         return self._frozen.freeze(view.fixture, view.predictor.version, kept)
 
     def build_up(self, view: MatchView, kind: PostKind, earlier: FrozenForecast | None) -> Reply:
         def make() -> Reply:
-            forecast, title = self._forecast(view), kind.headline(view.fixture)
+            forecast, title = self.forecast(view), kind.headline(view.fixture)
             if view.knows_lineups:
                 return posts.team_news_post(title, forecast, view.fixture, earlier, view.now)
             return posts.preview_post(title, forecast, view.predictor, view.now)
 
         return self._forecasts.reply((kind, view.key, earlier), view.now, make)
 
-    def _forecast(self, view: MatchView) -> Forecast:
+    def forecast(self, view: MatchView) -> Forecast:
         fixture, plans = view.fixture, (Plan(), Plan())
         if view.knows_lineups and fixture.home_sheet and fixture.away_sheet:
             plans = _plan(fixture.home_sheet), _plan(fixture.away_sheet)

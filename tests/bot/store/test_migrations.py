@@ -24,8 +24,8 @@ def schema(store):
 def test_a_kill_at_any_step_of_migration(tmp_path, monkeypatch):
     with monkeypatch.context() as older:
         older.setattr(MIGRATIONS, "apply", partial(MIGRATIONS.apply, stop_before="m002_matchday"))
-        with closing(Store(tmp_path / "old")) as store:
-            Preferences(store).set_prefix(7, "?")
+        with closing(Store(tmp_path / "old")) as store, store.writing() as db:
+            db.execute("insert into servers (id, prefix) values (7, '?')")
     with closing(Store(tmp_path / "new")) as store:
         whole = schema(store)
     trial = shutil.copytree(tmp_path / "old", tmp_path / "trial")
