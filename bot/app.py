@@ -1,6 +1,7 @@
 """Builds everything that lasts as long as the process, and hands each feature what it needs."""
 
 from bot.core.command import CommandTable
+from bot.core.live import LiveScores
 from bot.core.outlet import Outlet
 from bot.core.router import Router
 from bot.core.serving import ServingModel
@@ -51,6 +52,7 @@ class App:
         self.store = store = Store(settings.home)
         self.preferences = Preferences(store)
         self.models = models = ServingModel(settings.home)
+        self.live = LiveScores(settings.home, clock)
         self.forecasts = ForecastCache()
 
         self.failures = FailureLog(store, clock)
@@ -67,7 +69,9 @@ class App:
         )
 
         self.commands = CommandTable()
-        self.router = Router(self.commands, models, self.preferences, clock, settings.club)
+        self.router = Router(
+            self.commands, models, self.live, self.preferences, clock, settings.club
+        )
         self._add_commands()
 
     def bot_jobs(self, outlet: Outlet) -> list[Job]:

@@ -8,6 +8,7 @@ from enum import IntEnum
 from typing import Self
 
 from bot.core.errors import RefusalError
+from bot.core.live import LiveScores
 from bot.core.reply import Value
 from bot.core.serving import ServingModel
 from bot.decoding import decode
@@ -128,6 +129,7 @@ class Request:
     now: datetime
     attachment: Attachment | None
     models: ServingModel
+    live: LiveScores
     preferences: Preferences
     default_club: str
 

@@ -11,6 +11,7 @@ from cachetools import LRUCache
 
 from bot.core.command import Command, CommandTable, Cooldown
 from bot.core.errors import RefusalError, UsageError, error_markdown, explain
+from bot.core.live import LiveScores
 from bot.core.markup import duration, printable
 from bot.core.reply import Call, Choice, Reply
 from bot.core.request import Attachment, Origin, Rank, Request, TypedText
@@ -27,12 +28,14 @@ class Router:
         self,
         commands: CommandTable,
         models: ServingModel,
+        live: LiveScores,
         preferences: Preferences,
         clock: Clock,
         default_club: str,
     ) -> None:
         self.commands = commands
         self._models = models
+        self._live = live
         self._preferences = preferences
         self._clock = clock
         self._default_club = default_club
@@ -51,6 +54,7 @@ class Router:
             self._clock(),
             attachment,
             self._models,
+            self._live,
             self._preferences,
             self._default_club,
         )

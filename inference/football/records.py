@@ -11,6 +11,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition
+from inference.football.events import MatchEvent, PlayFigures
 from inference.football.formations import Formation
 
 MATCH_LENGTH = timedelta(hours=2)  # From kick-off until what happened is known.
@@ -193,6 +194,9 @@ class Fixture:
     competition: str = PREMIER_LEAGUE.key
     meeting: int = 1  # Among this season's with the same host, guest and competition.
     reported: MatchStatus | None = None  # Only where the other fields would imply another.
+    feed_id: str = ""  # By which the Premier League feed is asked about it.
+    events: tuple[MatchEvent, ...] = ()  # The goals and red cards that are known, once it is over.
+    figures: PlayFigures | None = None
 
     @property
     def id(self) -> str:

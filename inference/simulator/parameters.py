@@ -15,6 +15,7 @@ from inference.storage import read_json, write_json
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("parameters.json.gz")
 HALF_MINUTES = MATCH_MINUTES // 2
+OVERRUN = 0.5  # Minutes that a half lasts beyond the time announced.
 
 
 class Zone(IntEnum):

@@ -11,10 +11,9 @@ import numpy as np
 from inference.commentary.actions import Action
 from inference.simulator.engine import Engine, Run
 from inference.simulator.incidents import Clock
-from inference.simulator.parameters import HALF_MINUTES, StoppageParameters, Transition
+from inference.simulator.parameters import HALF_MINUTES, OVERRUN, StoppageParameters, Transition
 from inference.simulator.squad import MOST_WINDOWS
 
-OVERRUN = 0.5  # Minutes that a half lasts beyond the time announced.
 WINDOW_GAP = 4  # Changes planned closer than this many minutes are made together.
 
 

@@ -1,0 +1,121 @@
+"""The matches in play and just played, which are known sooner than the match record knows them.
+
+They are kept in a small file, so that they outlast a restart and `touchline ask` can read them.
+"""
+
+import logging
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+
+from filelock import FileLock
+
+from bot.settings import Clock
+from inference.errors import BundleError
+from inference.football.live import LiveMatch, Period
+from inference.football.records import Fixture, MatchStatus
+from inference.storage import read_json, write_json
+
+log = logging.getLogger(__name__)
+
+FILENAME = "live.json"
+FORMAT = 1
+KEPT = timedelta(days=14)  # After kick-off. For so long a result shows its goals' minutes.
+LONGEST_MATCH = timedelta(hours=4)
+SAME_OCCASION = timedelta(days=1)  # A match that moves as far as this is played afresh.
+STALE_AFTER = timedelta(minutes=3)
+
+
+class LiveScores:
+    """Threads may share it. It reads and writes its file, so call it off the event loop."""
+
+    def __init__(self, home: Path, clock: Clock) -> None:
+        self._path = home / FILENAME
+        self._clock = clock
+        self._lock = threading.RLock()
+        self._matches: dict[str, LiveMatch] = {}
+        self._stamp: tuple[int, int] | None = None
+
+    def of(self, fixture: Fixture) -> LiveMatch | None:
+        """The match, if it is in play or over, unless the record has since said otherwise."""
+        return self._believed(fixture, self.matches().get(fixture.id))
+
+    def apply(self, fixtures: Iterable[Fixture]) -> tuple[Fixture, ...]:
+        """The fixtures, with what is known of their status, result and scorers laid over."""
+        matches = self.matches()
+        return tuple(
+            _overlaid(each, match)
+            if matches and (match := self._believed(each, matches.get(each.id)))
+            else each
+            for each in fixtures
+        )
+
+    def matches(self) -> dict[str, LiveMatch]:
+        """By id, just as they were kept. Another process may have written them."""
+        with self._lock:
+            if (stamp := self._file_stamp()) != self._stamp:
+                self._stamp = stamp
+                with suppress(BundleError):  # The next poll replaces a damaged file.
+                    kept = read_json(self._path, list[LiveMatch], FORMAT)
+                    self._matches = {each.match: each for each in kept}
+            return self._matches
+
+    def keep(self, match: LiveMatch) -> None:
+        with self._lock:
+            recent = {
+                key: each
+                for key, each in self.matches().items()
+                if abs(match.kickoff - each.kickoff) < KEPT
+            }
+            self._matches = recent | {match.match: match}
+            try:
+                with FileLock(f"{self._path}.lock"):
+                    write_json(self._path, list(self._matches.values()), FORMAT)
+                    self._stamp = self._file_stamp()
+            except OSError as error:  # A full disk need not stop the match.
+                log.warning("Could not save the live scores: %s", error)
+
+    def _file_stamp(self) -> tuple[int, int] | None:
+        try:
+            stat = self._path.stat()
+        except OSError:
+            return None
+        return stat.st_ino, stat.st_mtime_ns
+
+    def _believed(self, fixture: Fixture, match: LiveMatch | None) -> LiveMatch | None:
+        if match is None or not is_about(match, fixture) or match.period is Period.BEFORE:
+            return None
+        if fixture.score:
+            is_agreed = match.status is MatchStatus.FINISHED and match.score == fixture.score
+            return match if is_agreed else None
+        if match.status is MatchStatus.FINISHED:
+            return match
+        now = self._clock()
+        if match.status.is_off or not match.kickoff - SAME_OCCASION < now < (
+            match.kickoff + LONGEST_MATCH
+        ):
+            return None  # Calling a match off is for the record, which weighs every source.
+        return replace(match, is_stale=now - match.seen_at > STALE_AFTER)
+
+
+def is_about(match: LiveMatch, fixture: Fixture) -> bool:
+    """Not if the fixture has been called off since, or is a replay."""
+    return fixture.kickoff is not None and abs(fixture.kickoff - match.kickoff) < SAME_OCCASION
+
+
+def _overlaid(fixture: Fixture, match: LiveMatch) -> Fixture:
+    if match.status is not MatchStatus.FINISHED:
+        return replace(fixture, reported=MatchStatus.IN_PLAY)
+    if fixture.score is None and (match.had_extra_time or match.had_shoot_out):
+        return replace(fixture, reported=MatchStatus.IN_PLAY)
+    is_named = all(goal.name for goal in match.goals)
+    return replace(
+        fixture,
+        score=match.score,
+        reported=None,
+        events=match.events if is_named or not fixture.events else fixture.events,
+        figures=match.figures or fixture.figures,
+    )

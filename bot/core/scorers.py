@@ -1,0 +1,52 @@
+"""Writes who scored, and when, the same way in every reply."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.core.markup import plain
+from inference.football.events import EventKind, MatchEvent, goals_in
+
+MARKS = {EventKind.PENALTY: "(pen)", EventKind.OWN_GOAL: "(og)"}
+
+
+def scorers(events: Iterable[MatchEvent], side: int, scored: int) -> str:
+    """As in “Saka 23', 55' (pen), Rice 70'”; nothing if none of the side's goals is known."""
+    goals = [goal for goal in goals_in(events) if goal.side == side and (goal.name or goal.minute)]
+    by_player: dict[tuple[int | None, str], list[MatchEvent]] = {}
+    for goal in goals:
+        by_player.setdefault((goal.player, goal.name), []).append(goal)
+    written = ", ".join(map(_players_goals, by_player.values()))
+    return f"{written} and {scored - len(goals)} more" if 0 < len(goals) < scored else written
+
+
+def scorer_lines(
+    clubs: Sequence[str], score: tuple[int, int], events: Sequence[MatchEvent]
+) -> list[str]:
+    """A line for each side that has a known scorer, home side first."""
+    return [
+        f"⚽ {club}: {names}"
+        for side, club in enumerate(clubs)
+        if (names := scorers(events, side, score[side]))
+    ]
+
+
+def _players_goals(goals: Sequence[MatchEvent]) -> str:
+    name = plain(goals[0].name)
+    if not all(goal.minute for goal in goals):
+        return f"{name} ×{len(goals)}" if len(goals) > 1 else name
+    times = (f"{goal.minute} {MARKS.get(goal.kind, '')}".strip() for goal in goals)
+    return f"{name} {', '.join(times)}".strip()
+
+
+def goal_data(clubs: Sequence[str], events: Iterable[MatchEvent]) -> list[dict[str, object]]:
+    """For `--json`."""
+    return [
+        {
+            "team": clubs[goal.side],
+            "scorer": goal.name or None,
+            "code": goal.player,
+            "minute": goal.minute and goal.minute.regular,
+            "added": goal.minute and goal.minute.added,
+            "kind": goal.kind,
+        }
+        for goal in goals_in(events)
+    ]
