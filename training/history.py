@@ -17,6 +17,7 @@ from inference.football.records import (
 )
 from training.fetch import short_address
 from training.sources import fpl_core, tables, understat
+from training.warehouse.joining.events import listed_events, with_events
 from training.warehouse.joining.matches import (
     fixtures_confirmed_at,
     fixtures_of,
@@ -86,8 +87,10 @@ def _join(warehouse: Warehouse, since: int) -> JoinedWarehouse:
             joined.stalled = stalled_sources(rows, schedule)
             joined.fixtures_confirmed_at[season] = fixtures_confirmed_at(rows, schedule)
             lists += squad_lists(rows, schedule, players, joined.stalled.get(fpl_core.NAME))
-        fixtures += schedule
-        matches += matches_of(rows, codes)
+        played = list(matches_of(rows, codes))
+        listed = listed_events(rows, warehouse.rows(tables.EventRow, season), schedule)
+        fixtures += with_events(schedule, played, listed, players)
+        matches += played
         ties += cup_ties(rows)
         totals += player_seasons(warehouse.rows(tables.SeasonTotalsRow, season), codes)
         if lost := _deductions(warehouse, season, {fixture.home for fixture in schedule}):

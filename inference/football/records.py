@@ -194,7 +194,7 @@ class Fixture:
     competition: str = PREMIER_LEAGUE.key
     meeting: int = 1  # Among this season's with the same host, guest and competition.
     reported: MatchStatus | None = None  # Only where the other fields would imply another.
-    feed_id: str = ""  # By which the Premier League feed is asked about it.
+    feed_id: str = field(default="", compare=False)  # The Premier League feed's number for it.
     events: tuple[MatchEvent, ...] = ()  # The goals and red cards that are known, once it is over.
     figures: PlayFigures | None = None
 

@@ -4,6 +4,7 @@ from datetime import datetime
 
 import msgspec
 
+from inference.football.events import EventKind, Minute
 from inference.football.formations import Formation
 from inference.football.records import Appearance, Line, Market, MatchStatus, Player, PlayerStatus
 
@@ -116,6 +117,17 @@ class PerformanceRow(Row, frozen=True):
     minutes: int
     from_start: bool | None
     statistics: dict[str, float] | None
+
+
+class EventRow(Row, frozen=True):
+    """A goal or a red card."""
+
+    match_id: str
+    kind: EventKind
+    is_home: bool  # For a goal, of the side that gains.
+    minute: Minute
+    fantasy_id: int | None
+    name: str
 
 
 class SelectionRow(Row, frozen=True):

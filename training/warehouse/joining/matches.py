@@ -62,6 +62,7 @@ def _fixture(rows: SeasonRows, pairing: Pairing) -> Fixture:
         home_sheet=_sheet(rows, pairing, is_home=True),
         away_sheet=_sheet(rows, pairing, is_home=False),
         competition=match.competition,
+        feed_id=claims[premier_league.NAME].row.match_id if premier_league.NAME in claims else "",
     )
     is_announced = (match.status, fixture.status) == (MatchStatus.SCHEDULED, MatchStatus.ANNOUNCED)
     is_implied = is_announced or fixture.status is match.status
