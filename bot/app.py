@@ -89,7 +89,7 @@ class App:
         sender = Sender(outbox, outlet, self.failures, clock)
         return [
             MatchdayJob(sender, self.writer, self.frozen, self.freshness, timetable, models, clock),
-            PruneJob(self.ledger, models, clock),
+            PruneJob(self.ledger, clock),
         ]
 
     def upkeep_job(self, timetable: Timetable) -> UpkeepJob:

@@ -77,11 +77,9 @@ class PruneJob(Job):
 
     every = timedelta(days=1)
 
-    def __init__(self, ledger: Ledger, models: ServingModel, clock: Clock) -> None:
+    def __init__(self, ledger: Ledger, clock: Clock) -> None:
         self._ledger = ledger
-        self._models = models
         self._clock = clock
 
     async def run(self) -> None:
-        predictor = await asyncio.to_thread(self._models.predictor)
-        await asyncio.to_thread(self._ledger.prune, self._clock(), predictor.as_of)
+        await asyncio.to_thread(self._ledger.prune, self._clock())

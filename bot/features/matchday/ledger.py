@@ -129,17 +129,18 @@ class Ledger:
                 [match, sample.match, to_seconds(sample.kickoff)],
             )
 
-    def prune(self, now: datetime, latest_result: datetime) -> None:
+    def prune(self, now: datetime) -> None:
         """Drops old entries, and then the channels and members of which nothing is left.
 
-        A channel that could be sent a post again keeps its entry until the results agree that it
-        is old, since the clock may be wrong.
+        The clock may be wrong, so a channel that could be sent a post again keeps its entry until
+        the latest forecast is as far past it. None is made by a clock far ahead of the results.
         """
         unsubscribed = "channel not in (select channel from subscriptions)"
         with self._store.writing() as db:
+            (latest,) = db.execute("select coalesce(max(frozen_at), 0) from forecasts").fetchone()
             db.table("deliveries").delete_where(
                 f"kickoff < ? and (kickoff < ? or {unsubscribed})",
-                [to_seconds(now - KEPT), to_seconds(latest_result - KEPT)],
+                [to_seconds(now - KEPT), latest - KEPT.total_seconds()],
             )
             db.table("destinations").delete_where(
                 f"{unsubscribed} and channel not in (select channel from deliveries)"

@@ -60,7 +60,7 @@ def _form(club: str, predictor: Predictor) -> str:
     form = f"{club}: **{' '.join(club_form.form[-FORM_SHOWN:])}**"
     latest = club_form.campaigns[-1]
     if latest.season < predictor.season:
-        league = "" if latest.division == 1 else ", in the Championship"
+        league = "" if latest.league.has_squads else f", in the {latest.league.name}"
         return f"{form} ({season_name(latest.season)}{league})"
     for last in reversed(predictor.fixtures):
         if last.score and club in (last.home, last.away):

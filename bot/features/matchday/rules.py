@@ -163,7 +163,9 @@ class PostRules:
 
     def _awaits_result(self, kickoff: datetime, now: datetime) -> bool:
         waiting = self._wanting(PostKind.FULL_TIME)
-        joined_late = all(kickoff + MATCH_LENGTH <= each.since <= now for each in waiting)
+        # One that began well in the future was dated by a wrong clock, and counts as old.
+        latest = now + RESULT_LASTS
+        joined_late = all(kickoff + MATCH_LENGTH <= each.since <= latest for each in waiting)
         has_score = any(each.claim.score for each in self._sent)  # Under whatever date.
         return not (joined_late or has_score) and now < kickoff + RESULT_LASTS
 

@@ -93,7 +93,7 @@ def test_a_kill_during_training_leaves_the_old_model(
     monkeypatch.setenv("TOUCHLINE_MIRROR", str(invented_mirror))
     talk = request.getfixturevalue("talk")
     talk.clock.now = TODAY
-    patch = "import training.fit.model; training.fit.model.check_coverage = lambda _: None"
+    patch = "import training.fit.model; training.fit.model.LEAST_MATCHES = 100"
     child_with(monkeypatch, patch)
     niceness = []
 

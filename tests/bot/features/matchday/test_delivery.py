@@ -345,17 +345,15 @@ async def test_a_clock_that_was_a_year_ahead_repeats_and_holds_up_nothing(ground
     assert (ground.titles, titles_in(later)) == ([PREVIEW, NEWS, RESULT], [RESULT])
 
 
-async def test_entries_go_two_weeks_after_the_match_once_later_results_agree(ground):
+async def test_entries_go_two_weeks_after_the_match_once_the_season_has_moved_on(ground):
     ledger, later = ground.guild.bot.app.ledger, KICKOFF + 15 * DAY
     await ground.subscribe("Tottenham")
     await ground.tick(KICKOFF - DAY)
-    for now, latest_result, is_kept in (
-        (later, KICKOFF, 1),
-        (KICKOFF, later, 1),
-        (later, later, 0),
-    ):
-        ledger.prune(now, latest_result)
-        assert len(ledger.of_match(MATCH.id)) == is_kept
+    await ground.tick(later)
+    assert ledger.of_match(MATCH.id)
+    publish(Fixture(2026, "Leeds", "Hull", later + HOUR))
+    await ground.tick(later)
+    assert not ledger.of_match(MATCH.id)
 
 
 async def test_a_dm_that_refuses_every_post_for_four_months_is_erased(ground):
