@@ -86,7 +86,7 @@ def _join(warehouse: Warehouse, since: int) -> JoinedWarehouse:
         if schedule := fixtures_of(rows):
             joined.stalled = stalled_sources(rows, schedule)
             joined.fixtures_confirmed_at[season] = fixtures_confirmed_at(rows, schedule)
-            lists += squad_lists(rows, schedule, players, joined.stalled.get(fpl_core.NAME))
+        lists += squad_lists(rows, schedule, players, joined.stalled.get(fpl_core.NAME))
         played = list(matches_of(rows, codes))
         listed = listed_events(rows, warehouse.rows(tables.EventRow, season), schedule)
         fixtures += with_events(schedule, played, listed, players)

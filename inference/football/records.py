@@ -68,6 +68,11 @@ class Line(StrEnum):
     ATTACK = "attack"
 
 
+class Foot(StrEnum):
+    LEFT = "left"
+    RIGHT = "right"
+
+
 @dataclass(frozen=True, slots=True)
 class Player:
     code: int
@@ -99,6 +104,7 @@ class Side:
     formation: Formation | None = None
     formation_is_coarse: bool = False  # Only FBref's label exists: its 3-4-3 may be a 3-4-2-1.
     appearances: tuple[Appearance, ...] = ()
+    manager: int | None = None  # His Opta code.
 
     @property
     def starters(self) -> tuple[int, ...]:
@@ -241,6 +247,18 @@ class Listing:
     price: float | None = None  # Fantasy price, in millions of pounds.
     ownership: float | None = None  # Per cent of fantasy teams.
     back_on: datetime | None = None  # The start of the day on which he is due back.
+    bought: float | None = None  # Per cent of all fantasy purchases for his club's next round.
+    sold: float | None = None  # The same, of sales.
+    penalty_order: int | None = None  # 1 for the club's first choice.
+    foot: Foot | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Friendly:
+    """One club's part in a pre-season match."""
+
+    club: str
+    minutes: Mapping[int, int]  # By player, in the source's order: often that of the team sheet.
 
 
 @dataclass(frozen=True, slots=True)
@@ -251,6 +269,7 @@ class SquadList:
     known_at: datetime
     listings: tuple[Listing, ...]
     confirmed_at: datetime | None = None  # The last day on which its source vouched for it.
+    friendlies: tuple[Friendly, ...] = ()  # The season's, oldest first.
 
 
 @dataclass(frozen=True, slots=True)

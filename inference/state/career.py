@@ -64,6 +64,7 @@ class Career(msgspec.Struct):
     fitness: PlayerFitness = field(default_factory=PlayerFitness)
     # His chance of starting, judged by the squad list alone.
     price_prior: float | None = None
+    penalty_order: int | None = None  # 1 for his club's first choice.
     is_banned: bool = False  # He was sent off in the last match.
     midweek: float = 0.0  # The share of a cup tie that he has played since the last match.
 

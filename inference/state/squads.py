@@ -79,6 +79,7 @@ class Squads:
             career = self.sign(listing.player, listing.club, squads.known_at)
             career.player = listing.player
             career.fitness = _fitness(listing)
+            career.penalty_order = listing.penalty_order
             career.hint = ()
             if career.spots.sum() < PLACED:
                 profile = profiles.of(listing.player.code)

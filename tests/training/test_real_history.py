@@ -81,9 +81,25 @@ def test_the_misdated_match_is_put_right(real_history):
     )
 
 
+def lists_of(history, season):
+    return [squads for squads in history.squad_lists if squads.season == season]
+
+
+def test_past_rounds_list_nearly_every_starter_before_he_plays(real_history):
+    lists, unlisted = lists_of(real_history, 2023), []
+    for match in top_flight(real_history, [2023]):
+        latest = [squads for squads in lists if squads.known_at < match.kickoff][-1]
+        clubs = {entry.player.code: entry.club for entry in latest.listings}
+        for side in (match.home, match.away):
+            unlisted += [player for player in side.starters if clubs.get(player) != side.club]
+    assert len(unlisted) < 10
+    assert "Kane" in {entry.player.name for entry in lists[0].listings}
+    assert "Kane" not in {entry.player.name for entry in lists[1].listings}
+
+
 def test_later_signings_and_news_stay_out_of_earlier_lists(real_history):
     deadline_day = datetime(2025, 9, 1, tzinfo=UTC)
-    for squads in real_history.squad_lists[:4]:
+    for squads in lists_of(real_history, 2025)[:8]:
         names = {entry.player.name for entry in squads.listings}
         assert ("Donnarumma" in names) == (squads.known_at > deadline_day)
         assert not any(entry.news for entry in squads.listings)
@@ -106,6 +122,6 @@ def test_cup_ties_have_whole_sides(real_history):
 
 
 def test_a_regular_whose_row_was_copied_stays_in_the_squad(real_history):
-    early = real_history.squad_lists[:8]
+    early = lists_of(real_history, 2025)[2:18:2]
     found = [entry for squads in early for entry in squads.listings if entry.player.name == "Muñoz"]
     assert [(entry.club, entry.price) for entry in found] == 8 * [("Crystal Palace", None)]

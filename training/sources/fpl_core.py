@@ -16,6 +16,7 @@ from training.sources.tables import LATEST, MatchRow
 NAME = files.NAME
 BASE = "https://raw.githubusercontent.com/olbauday/FPL-Core-Insights/main/data"
 FIRST_SEASON = 2024  # It has one file of each kind, and no gameweek folders.
+FRIENDLIES_FROM = 2026
 GAMEWEEKS = range(1, 39)
 FALSE_TEAM_NEWS = (2025, 1)  # A copy of gameweek 15's.
 DEADLINE_BEFORE = timedelta(minutes=90)  # A gameweek's first match.
@@ -90,6 +91,7 @@ def _collect_season(collector: Collector, season: int) -> None:
     # The folder is named from the date, so until it has fixtures it may hold last season's squads.
     if any(gameweeks.values()):
         _collect_team_news(collector, season, begun)
+        _collect_friendlies(collector, season, begun)
     # A midweek tie is filed under the gameweek that follows it.
     coming = max(begun, default=0) + 1
     for gameweek in GAMEWEEKS:
@@ -115,6 +117,13 @@ def _collect_team_news(collector: Collector, season: int, begun: Mapping[int, da
     if not any(collector.holds(league_address(season, each, "playerstats")) for each in begun):
         read = partial(files.read_team_news, season=season, gameweek=LATEST)
         collector.pull(address(season, "playerstats"), read, season, optional=True)
+
+
+def _collect_friendlies(collector: Collector, season: int, begun: Mapping[int, datetime]) -> None:
+    if season >= FRIENDLIES_FROM:
+        url = address(season, "By Tournament/Friendlies/GW0/playermatchstats")
+        read = partial(files.read_friendlies, season=season)
+        collector.pull(url, read, season, settles=min(begun.values(), default=None), optional=True)
 
 
 def _collect_line_ups(

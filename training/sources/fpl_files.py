@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import partial
+
+import msgspec
 
 from inference.football.clubs import canonical
 from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE
@@ -23,6 +25,7 @@ from training.sources.reading import (
 )
 from training.sources.tables import (
     ClubRow,
+    FriendlyRow,
     MatchRow,
     PerformanceRow,
     PlayerNews,
@@ -99,6 +102,10 @@ LEAGUE_MARK = f"-{PREMIER_LEAGUE.source_names[NAME]}-"
 CLUBS_IN_ID = re.compile(rf"{LEAGUE_MARK}(.+)-vs-(.+?)[-\d]*$")
 LONGEST_MATCH_MINUTES = 150
 HIGHEST_PRICE = 25  # In millions; the record is 15.5.
+FEWEST_TRANSFERS = 100_000  # A round has millions; fewer than these say nothing yet.
+SHARE_PLACES = 5
+LAST_PENALTY_TAKER = 20
+DAY_IN_ID = re.compile(r"\d{4}-\d\d-\d\d$")
 HIGHEST_POSSESSION = 95
 # One player's most in a match: of expected goals or assists, and of anything else.
 MOST_EXPECTED, MOST_ACTIONS = 6, 300
@@ -136,11 +143,36 @@ def _player(season: int, gameweek: int, line: CsvLine) -> PlayerRow:
 def read_team_news(file: SourceFile, season: int, gameweek: int) -> Iterator[TeamNewsRow]:
     lines = file.csv(("id", "status", "now_cost", "selected_by_percent", "news"))
     in_order = sorted(lines, key=lambda line: line.count("gw") or 0)
-    players = {entry.fantasy_id: entry for entry in file.each(in_order, _player_news)}
+    entries = file.each(in_order, lambda line: (_player_news(line), line))
+    latest = {entry.fantasy_id: line for entry, line in entries}
+    shares = transfer_shares(latest, "transfers_in_event", "transfers_out_event")
+    players = {}
+    for entry, _ in entries:
+        bought, sold = shares[entry.fantasy_id]
+        players[entry.fantasy_id] = msgspec.structs.replace(entry, bought=bought, sold=sold)
     if players:
         has_averages = "points_per_game" in lines[0].columns
         is_rebuilt = has_averages and not any(line.text("points_per_game") for line in lines)
         yield TeamNewsRow(season, gameweek, is_rebuilt, [players[key] for key in sorted(players)])
+
+
+def transfer_shares(
+    players: Mapping[int, CsvLine], purchases: str, sales: str
+) -> dict[int, tuple[float | None, float | None]]:
+    """Each player's per cent of those columns' totals, which grow until the round's deadline."""
+    bought, sold = (
+        [line.count(column) or 0 for line in players.values()] for column in (purchases, sales)
+    )
+    all_bought, all_sold = sum(bought), sum(sold)
+    if min(all_bought, all_sold) < FEWEST_TRANSFERS:
+        return dict.fromkeys(players, (None, None))
+    return {
+        player: (
+            round(100 * ins / all_bought, SHARE_PLACES),
+            round(100 * outs / all_sold, SHARE_PLACES),
+        )
+        for player, ins, outs in zip(players, bought, sold, strict=True)
+    }
 
 
 def _player_news(line: CsvLine) -> PlayerNews:
@@ -156,7 +188,19 @@ def _player_news(line: CsvLine) -> PlayerNews:
         line.number("now_cost", HIGHEST_PRICE),
         line.number("selected_by_percent", 100),
         line.count("transfers_in") or 0,
+        penalty_order=line.count("penalties_order", LAST_PENALTY_TAKER) or None,
     )
+
+
+def read_friendlies(file: SourceFile, season: int) -> Iterator[FriendlyRow]:
+    matches: dict[str, dict[int, int]] = defaultdict(dict)
+    lines = file.csv(("player_id", "match_id", "minutes_played"))
+    for player, line in file.each(lines, lambda line: (line.whole("player_id"), line)):
+        if minutes := line.count("minutes_played", LONGEST_MATCH_MINUTES):
+            matches[line.text("match_id")][player] = minutes
+    for match_id, players in matches.items():
+        if day := DAY_IN_ID.search(match_id):
+            yield FriendlyRow(season, day[0], players)
 
 
 def read_matches(file: SourceFile, season: int, league: bool) -> list[MatchRow]:

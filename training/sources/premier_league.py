@@ -17,6 +17,7 @@ from inference.football.scores import DRAW, POINTS, WIN
 from inference.football.seasons import season_of
 from training.fetch import Fetcher, NotFoundError
 from training.sources.collector import Collector, season_end
+from training.sources.feed_squads import collect_feet
 from training.sources.fpl_files import LINES
 from training.sources.reading import MOST_GOALS, MOST_RED_CARDS, UK_TIME, FormatError, SourceFile
 from training.sources.tables import DeductionRow, MatchRow, SideFigures, TeamSheetRow
@@ -80,9 +81,15 @@ class _Shape(_Message):
     lineup: list[list[Id]] = []
 
 
+class _Coach(_Message):
+    id: Id | None = None
+    type: str | None = None
+
+
 class _Sheet(_Message):
     players: list[_Player]
     formation: _Shape | None
+    managers: list[_Coach] | None = None
 
 
 class _Sheets(msgspec.Struct):
@@ -125,6 +132,9 @@ def collect(collector: Collector) -> None:
             url, read = standings_address(season), partial(read_deductions, season=season)
             collector.pull(url, read, season, settles=season_end(season), optional=True)
             collect_sheets(collector, collector.rows(MatchRow, season))
+            collect_feet(
+                collector, season, f"{BASE}/v2/competitions/{COMPETITION}/seasons/{season}"
+            )
 
 
 def collect_matches(collector: Collector, season: int) -> None:
@@ -232,7 +242,8 @@ def read_sheets(file: SourceFile, season: int, match_id: str) -> Iterator[TeamSh
         if len(codes) == len(set(codes)) == 11:
             starters = [_player(players.get(code, _Player(code))) for code in codes]
             formation = FORMATIONS.get(shape.formation or "") if placed else None
-            yield TeamSheetRow(season, match_id, is_home, formation, starters)
+            managers = (each.id for each in sheet.managers or () if each.type == "Manager")
+            yield TeamSheetRow(season, match_id, is_home, formation, starters, next(managers, None))
 
 
 def _player(player: _Player) -> Player:

@@ -6,9 +6,17 @@ import msgspec
 
 from inference.football.events import EventKind, Minute
 from inference.football.formations import Formation
-from inference.football.records import Appearance, Line, Market, MatchStatus, Player, PlayerStatus
+from inference.football.records import (
+    Appearance,
+    Foot,
+    Line,
+    Market,
+    MatchStatus,
+    Player,
+    PlayerStatus,
+)
 
-VERSION = 2  # Raise it when a row, or what a source puts in one, changes.
+VERSION = 3  # Raise it when a row, or what a source puts in one, changes.
 LATEST = 0  # The gameweek of a season's own files, which are rewritten as it goes on.
 NO_SEASON = 0  # For a file or a row that spans seasons.
 
@@ -99,6 +107,9 @@ class PlayerNews(msgspec.Struct, array_like=True, frozen=True, gc=False):
     price: float | None
     ownership: float | None
     transfers_in: int  # So far this season.
+    bought: float | None = None  # Per cent of the coming round's purchases.
+    sold: float | None = None
+    penalty_order: int | None = None
 
 
 class TeamNewsRow(Row, frozen=True):
@@ -107,6 +118,26 @@ class TeamNewsRow(Row, frozen=True):
     gameweek: int
     is_rebuilt: bool  # Written weeks later, with that later day's news and signings.
     players: list[PlayerNews]
+
+
+class RoundListRow(Row, frozen=True):
+    """Each club's players at a past gameweek's deadline, with no word of their fitness."""
+
+    gameweek: int
+    deadline: datetime
+    squads: dict[str, list[PlayerNews]]
+
+
+class FriendlyRow(Row, frozen=True):
+    """Both sides of a pre-season match."""
+
+    day: str
+    minutes: dict[int, int]  # By fantasy id, in the source's order.
+
+
+class FootRow(Row, frozen=True):
+    code: int
+    foot: Foot
 
 
 class PerformanceRow(Row, frozen=True):
@@ -147,6 +178,7 @@ class TeamSheetRow(Row, frozen=True):
     is_home: bool
     formation: Formation | None
     starters: list[Player]  # In the order of the formation's slots.
+    manager: int | None = None
 
 
 class AppearancesRow(Row, frozen=True):

@@ -1,4 +1,7 @@
-"""Understat's player files, from vaastav's archive: XIs, positions and xG up to 2024-25."""
+"""Understat's player files, from vaastav's archive: XIs, positions and xG up to 2024-25.
+
+The same pass through the archive reads the fantasy game's players and rounds.
+"""
 
 import re
 from collections import defaultdict
@@ -11,9 +14,10 @@ from inference.football.records import Appearance, Line
 from training.fetch import MEGABYTE
 from training.sources import fpl_core
 from training.sources.collector import Collector
+from training.sources.fantasy_rounds import FantasySeason
 from training.sources.fpl_files import NAME_COLUMNS
 from training.sources.reading import CsvLine, FormatError, SourceFile, read_archive
-from training.sources.tables import AppearancesRow, PlayerRow
+from training.sources.tables import AppearancesRow, PlayerRow, RoundListRow
 
 NAME = "Understat"
 ADDRESS = (
@@ -24,7 +28,7 @@ MAX_BYTES = 500 * MEGABYTE
 FIRST_SEASON = 2020  # Before it, most XIs lack the players who had left by 2021.
 MEMBERS = re.compile(
     r"/data/(?P<season>\d{4})-\d\d/"
-    r"(players_raw|understat/(?!understat_)[^/]*_(?P<player>\d{1,9}))\.csv$"
+    r"(players_raw|gws/gw(?P<round>\d\d?)|understat/(?!understat_)[^/]*_(?P<player>\d{1,9}))\.csv$"
 )
 STATISTICS = {
     "goals": "goals",
@@ -101,13 +105,23 @@ def collect(collector: Collector) -> None:
     collector.pull_pinned(ADDRESS, read_appearances, MAX_BYTES)
 
 
-def read_appearances(file: SourceFile) -> Iterator[PlayerRow | AppearancesRow]:
+def read_appearances(file: SourceFile) -> Iterator[PlayerRow | RoundListRow | AppearancesRow]:
     ties: dict[UnderstatMatch, dict[int, UnderstatLine]] = defaultdict(dict)
+    seasons: dict[int, FantasySeason] = {}
     for member, text in read_archive(file.stream, MEMBERS):
+        season = int(member["season"])
+        fantasy = seasons.setdefault(season, FantasySeason(season))
         if member["player"]:
             _gather(ties, int(member["player"]), file.parse_csv(text, REQUIRED))
-        elif int(member["season"]) < fpl_core.FIRST_SEASON:
-            yield from _people(file.parse_csv(text, PLAYER_COLUMNS), int(member["season"]))
+        elif not member["round"]:
+            lines = file.parse_csv(text, PLAYER_COLUMNS)
+            fantasy.add_players(lines)
+            if season < fpl_core.FIRST_SEASON:
+                yield from _people(lines, season)
+        elif season >= FIRST_SEASON:
+            fantasy.add_round(file, int(member["round"]), text)
+    for fantasy in seasons.values():
+        yield from fantasy.rows()
     if not ties:
         raise FormatError("holds no player's matches")
     threat: dict[int, tuple[float, float]] = defaultdict(lambda: (PRIOR_THREAT, PRIOR_MINUTES))

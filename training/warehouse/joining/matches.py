@@ -149,6 +149,7 @@ def _side(
     counted = result.figures[index] if result and result.figures else SideFigures(goals)
     measured = figures[index] if figures else SideFigures(goals)
     log = rows.logs.get((*pairing, is_home))
+    sheet = rows.sheet(pairing, is_home)
     logged_formation = log.formation if log else None
     return Side(
         pairing[index],
@@ -161,6 +162,7 @@ def _side(
         lineup.formation or logged_formation,
         lineup.formation is None and logged_formation is not None,
         tuple(sorted(lineup.appearances, key=_team_sheet_order)),
+        sheet.manager if sheet else None,
     )
 
 

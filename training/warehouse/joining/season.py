@@ -40,6 +40,9 @@ class SeasonRows:
         self.registrations[LATEST] = {key: row.club_code for key, row in self.people.items()}
         team_news = warehouse.rows_with_visits(tables.TeamNewsRow, season)
         self.team_news = sorted(team_news, key=lambda found: found[1].gameweek)
+        self.round_lists = rows(tables.RoundListRow, season)
+        self.friendlies = rows(tables.FriendlyRow, season)
+        self.feet = {row.code: row.foot for row in rows(tables.FootRow, season)}
         sheets = warehouse.rows_with_visits(TeamSheetRow, season)
         self._sheets = {(row.match_id, row.is_home): (visit, row) for visit, row in sheets}
         self.rosters = {(r.home, r.away, r.is_home): r for r in rows(tables.AppearancesRow, season)}

@@ -15,6 +15,8 @@ from inference.football.records import (
     MATCH_LENGTH,
     CupTie,
     Fixture,
+    Foot,
+    Friendly,
     Listing,
     Player,
     PlayerSeason,
@@ -49,6 +51,7 @@ TRAILING_INITIAL = re.compile(r"^(?P<name>.+?)(?:\.\w{1,2}| (?P<initial>\w)\.)$"
 FIRST_GAMEWEEK = 1
 LEAST_SHARE_LISTED = 0.5  # Of the registered players, who include later signings.
 SMALLEST_SQUAD = 11
+LEAST_FRIENDLY_MINUTES = 500  # Of a side's 990; fewer are a fragment, or a team of youths.
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 RETURN_DAY = re.compile(r"(?:until|back) (?P<day>\d{1,2}) (?P<month>[A-Z][a-z]{2})")
 NEWS_LINGERS = timedelta(days=60)  # After the day that it names.
@@ -129,12 +132,51 @@ def squad_lists(
     players: Mapping[int, Player],
     stalled_at: datetime | None,
 ) -> Iterator[SquadList]:
-    """A player whose row is bad or missing keeps his entry from the gameweek before."""
-    is_over = all(fixture.score for fixture in fixtures)
+    """The archive's lists serve until one has news of fitness, and after any with no transfers."""
     as_listed = {
         fantasy_id: replace(players[person.code], line=person.line)
         for fantasy_id, person in rows.people.items()
     }
+    with_news = list(_lists_with_news(rows, fixtures, as_listed, stalled_at))
+    yield from with_news
+    for row in rows.round_lists:
+        listings = [
+            _listing(as_listed[entry.fantasy_id], club, entry.status, entry, row.deadline)
+            for club, squad in row.squads.items()
+            for entry in squad
+            if entry.status and entry.fantasy_id in as_listed
+        ]
+        earlier = [squads for squads in with_news if squads.known_at <= row.deadline]
+        if not earlier and listings:
+            yield SquadList(rows.season, row.deadline, tuple(listings))
+        elif earlier and all(listing.sold is None for listing in earlier[-1].listings):
+            yield SquadList(rows.season, row.deadline, _with_news(listings, earlier[-1]))
+
+
+def _with_news(listings: Iterable[Listing], earlier: SquadList) -> tuple[Listing, ...]:
+    news = {listing.player.code: listing for listing in earlier.listings}
+    return tuple(
+        replace(
+            news.get(new.player.code, new),
+            club=new.club,
+            price=new.price,
+            ownership=new.ownership,
+            bought=new.bought,
+            sold=new.sold,
+        )
+        for new in listings
+    )
+
+
+def _lists_with_news(
+    rows: SeasonRows,
+    fixtures: Sequence[Fixture],
+    as_listed: Mapping[int, Player],
+    stalled_at: datetime | None,
+) -> Iterator[SquadList]:
+    """A player whose row is bad or missing keeps his entry from the gameweek before."""
+    is_over = all(fixture.score for fixture in fixtures)
+    friendlies = tuple(_friendlies(rows))
     entries: dict[int, PlayerNews] = {}
     for visit, news in rows.team_news:
         # The newest list follows transfers made since its gameweek.
@@ -145,25 +187,71 @@ def squad_lists(
             rows.claims.set_aside.append(f"{short_address(visit.url)} {cut_short}.")
             continue
         own = {entry.fantasy_id: entry for entry in _entries_of_the_day(news, rows)}
-        entries = own | {key: entry for key, entry in entries.items() if key not in own}
+        # The newest list counts transfers for the round after, which some clubs have not reached.
+        waiting = _yet_to_play(fixtures, news.gameweek) if is_newest else set()
+        for key in own:
+            if rows.clubs.get(teams.get(key)) in waiting:
+                own[key] = _with_transfers(own[key], entries.get(key))
+        kept = {key: _with_transfers(old, None) for key, old in entries.items() if key not in own}
+        entries = own | kept
         known_at = _known_at(news, fixtures)
         listings = [
-            _listing(as_listed[key], club, entry.status, entry, known_at)
+            _listing(
+                as_listed[key],
+                club,
+                entry.status,
+                entry,
+                known_at,
+                rows.feet.get(as_listed[key].code),
+            )
             for key, entry in entries.items()
             if entry.status and key in as_listed and (club := rows.clubs.get(teams.get(key)))
         ]
         sizes = Counter(listing.club for listing in listings)
         if whole := tuple(each for each in listings if sizes[each.club] >= SMALLEST_SQUAD):
             confirmed_at = _confirmed_at(news, fixtures, min(visit.at, stalled_at or visit.at))
-            yield SquadList(rows.season, known_at, whole, max(confirmed_at or known_at, known_at))
+            confirmed_at = max(confirmed_at or known_at, known_at)
+            yield SquadList(rows.season, known_at, whole, confirmed_at, friendlies)
+
+
+def _yet_to_play(fixtures: Sequence[Fixture], gameweek: int) -> set[str]:
+    return {
+        club
+        for fixture in fixtures
+        if fixture.gameweek == gameweek and fixture.score is None and fixture.kickoff
+        for club in (fixture.home, fixture.away)
+    }
+
+
+def _with_transfers(entry: PlayerNews, source: PlayerNews | None) -> PlayerNews:
+    bought, sold = (source.bought, source.sold) if source else (None, None)
+    return msgspec.structs.replace(entry, bought=bought, sold=sold)
+
+
+def _friendlies(rows: SeasonRows) -> Iterator[Friendly]:
+    teams = rows.teams_in(LATEST)
+    for row in sorted(rows.friendlies, key=lambda row: row.day):
+        sides: dict[str, dict[int, int]] = defaultdict(dict)
+        for player, minutes in row.minutes.items():
+            if club := rows.clubs.get(teams.get(player)):
+                sides[club][rows.people[player].code] = minutes
+        for club, players in sides.items():
+            if sum(players.values()) >= LEAST_FRIENDLY_MINUTES:
+                yield Friendly(club, players)
 
 
 def _listing(
-    player: Player, club: str, status: PlayerStatus, entry: PlayerNews, known_at: datetime
+    player: Player,
+    club: str,
+    status: PlayerStatus,
+    entry: PlayerNews,
+    known_at: datetime,
+    foot: Foot | None = None,
 ) -> Listing:
     back_on = None if status is PlayerStatus.AVAILABLE else _back_on(entry.news, known_at)
     return Listing(
-        player, club, status, entry.chance, entry.news, entry.price, entry.ownership, back_on
+        *(player, club, status, entry.chance, entry.news, entry.price, entry.ownership, back_on),
+        *(entry.bought, entry.sold, entry.penalty_order, foot),
     )
 
 
@@ -212,7 +300,7 @@ def _entries_of_the_day(news: TeamNewsRow, rows: SeasonRows) -> list[PlayerNews]
     so_far = [game for game in rows.games.values() if (game.gameweek or 0) <= news.gameweek]
     seen = {row.fantasy_id for game in so_far for row in rows.performances[game.match_id]}
     kept = [entry for entry in news.players if entry.fantasy_id not in copied]
-    return [msgspec.structs.replace(entry, news="") for entry in kept] + [
+    return [msgspec.structs.replace(entry, news="", bought=None, sold=None) for entry in kept] + [
         PlayerNews(player, PlayerStatus.AVAILABLE, None, "", None, None, 0)
         for player in sorted(copied & seen)
     ]
