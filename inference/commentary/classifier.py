@@ -38,6 +38,7 @@ class Classification:
     chance: float
     runner_up: Action
     goal_chance: float  # Of a goal of any kind.
+    if_no_goal: Action  # The likeliest of the rest.
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,11 +119,12 @@ def _decide(chances: NDArray[np.float64]) -> Iterator[Classification]:
     goal_chances = chances[:, GOAL_COLUMNS].sum(axis=1)
     is_allowed = np.equal.outer(goal_chances > 1 / 2, IS_GOAL)
     choices = (chances * is_allowed).argmax(axis=1).tolist()
+    others = (chances * ~IS_GOAL).argmax(axis=1).tolist()
     likeliest = np.argsort(-chances, axis=1)[:, :2].tolist()
     for row, (choice, (first, second)) in enumerate(zip(choices, likeliest, strict=True)):
         runner_up = ACTIONS[second if choice == first else first]
         chance, goal_chance = float(chances[row, choice]), float(goal_chances[row])
-        yield Classification(ACTIONS[choice], chance, runner_up, goal_chance)
+        yield Classification(ACTIONS[choice], chance, runner_up, goal_chance, ACTIONS[others[row]])
 
 
 def _log_softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:

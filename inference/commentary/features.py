@@ -30,8 +30,19 @@ NAME = "_"
 NAME_PARTICLES = frozenset({"al", "bin", "da", "de", "del", "den", "der", "di", "dos", "el", "van"})
 SENTENCE_ENDS = frozenset(".!?")
 CLAUSE_ENDS = SENTENCE_ENDS | {",", "<but>"}
-DOUBTS = frozenset({"<not>", "<almost>", "<would>"})
+DOUBTS = frozenset({"<not>", "<almost>", "<would>", "<tries>"})
 TURNS = frozenset(f"<{kind}>" for kind in (*EVENTS, "but"))
+# What each kind of term, as it is marked, says became of an attempt.
+OUTCOMES = {
+    **dict.fromkeys(("is:<scores>", "is:<netted>", "is:<beaten>", "is:<tally>"), "in"),
+    **dict.fromkeys(("isnt:<scores>", "isnt:<netted>", "isnt:<beaten>", "isnt:<tally>"), "unmet"),
+    **dict.fromkeys(("is:<save>", "is:<block>", "is:<miss>", "is:<woodwork>"), "out"),
+    **dict.fromkeys(("is:<annul>", "is:<offside>"), "void"),
+    "is:<clear>": "clear",
+    "is:<goal>": "goal",
+    "is:<but>": "but",
+}
+MOST_IN, MOST_OUT = 3, 2  # Any more signs of a goal, or of a miss, add nothing.
 OPENING_TERMS, ENDING_TERMS = 3, 7
 
 
@@ -159,6 +170,10 @@ def _views(words: list[str], senses: list[str]) -> Iterator[tuple[str, float, li
     yield "event order", 0.6, list(map(" ".join, combinations(dict.fromkeys(events), 2)))
     yield f"headline event{tone}", 0.4, events[:headline_events]
     yield f"last event{tone}", 0.3, events[-1:]
+    outcomes = [OUTCOMES[mark] for mark in marked if mark in OUTCOMES]
+    scored, missed = outcomes.count("in"), outcomes.count("out")
+    yield "outcome", 0.5, [" ".join(outcomes[-2:]), *outcomes[-1:]]
+    yield "in and out", 0.5, [f"{min(scored, MOST_IN)} {min(missed, MOST_OUT)}"]
 
 
 def _pairs(senses: list[str]) -> list[str]:
@@ -166,7 +181,7 @@ def _pairs(senses: list[str]) -> list[str]:
 
 
 def _in_context(senses: list[str]) -> Iterator[str]:
-    """Marks what follows "not", "almost" or "should" in its clause: it did not happen."""
+    """Marks what follows "not", "almost", "if" or "tries to" in its clause: it did not happen."""
     mark = "is"
     for sense in senses:
         if sense in CLAUSE_ENDS:

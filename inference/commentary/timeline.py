@@ -8,6 +8,8 @@ from statistics import fmean
 
 from inference.commentary.actions import GOALS, Action
 from inference.commentary.classifier import SURE, Classification, Classifier
+from inference.commentary.context import STORY_LENGTH, in_context
+from inference.commentary.headlines import is_headline
 from inference.commentary.minutes import Minute
 from inference.commentary.transcript import CommentaryLine
 
@@ -19,24 +21,9 @@ KEY_ACTIONS = GOALS | {
     Action.YELLOW_CARD,
 }
 LATE_ACTIONS = frozenset({Action.ADDED_TIME, Action.GAME_BREAK, Action.SUBSTITUTE})
-STORY_LENGTH = 80  # Nobody words two goals alike at this length.
 STOPPED_CLOCKS = frozenset(map(Minute, (45, 90, 105, 120)))  # May stand for all of added time.
-HEADING = re.compile(
-    r"\W*(go+a+l+|own goal|penalty|(yellow|red) card|booking|substitution|(half|full).?time)\W*",
-    re.IGNORECASE,
-)
 SHOOT_OUT = re.compile(r"shoot.?out (begins|starts)|\d\(\d+\),", re.IGNORECASE)
 KICKS = frozenset({Action.GOAL, Action.PENALTY_GOAL, Action.PENALTY_MISS})
-
-ASSIST = re.compile(r"\bassists?\b", re.IGNORECASE)
-IF_ONLY = re.compile(r"\b(would|could|should|almost|nearly|deserve|denie|robbed)", re.IGNORECASE)
-POSSIBLE = 0.02  # The least chance of a goal that an assist can confirm.
-NEARBY = 3  # Lines.
-PENALTY_MINUTES = 4  # From the award to the kick, at most.
-NOT_THE_KICK = re.compile(r"\b(rebound|follow|miss|save|header)", re.IGNORECASE)
-WHILE_WAITING = frozenset(
-    {Action.YELLOW_CARD, Action.RED_CARD, Action.SUBSTITUTE, Action.INJURY, Action.FOUL}
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +56,7 @@ def build_timeline(lines: Sequence[CommentaryLine], classifier: Classifier) -> T
     verdicts = classifier.verdicts([line.text for line in lines])
     if _runs_backwards(lines, verdicts):
         lines, verdicts = lines[::-1], verdicts[::-1]
-    events = list(map(_event, lines, _in_context(lines, verdicts)))
+    events = list(map(_event, lines, in_context(lines, verdicts)))
     play, kicks = _part_shoot_out(events)
     return Timeline(tuple(_told_once(list(_without_reposts(play)))), tuple(kicks))
 
@@ -118,80 +105,42 @@ def _without_reposts(events: Sequence[CommentaryEvent]) -> Iterator[CommentaryEv
 
 def _told_once(events: Sequence[CommentaryEvent]) -> list[CommentaryEvent]:
     kept: list[CommentaryEvent] = []
+    has_headline = False  # Whether the last event kept has had its own.
     for event in events:
-        if kept and _is_retelling(kept[-1], event):
+        is_next_headline = has_headline and is_headline(event.text) and not event.minute
+        if kept and not is_next_headline and _is_retelling(kept[-1], event):
             earlier = kept.pop()
-            fuller = max(earlier, event, key=lambda each: (not _is_heading(each), each.chance))
-            event = replace(fuller, minute=earlier.minute or event.minute)
-        kept.append(event)
+            has_headline |= is_headline(event.text)
+            kept.append(_as_one(earlier, event))
+        else:
+            has_headline = is_headline(event.text)
+            kept.append(event)
     return kept
 
 
+def _as_one(first: CommentaryEvent, second: CommentaryEvent) -> CommentaryEvent:
+    """The fuller telling's words, and the action that either is more exact about."""
+    lesser, fuller = sorted(
+        (second, first), key=lambda each: (not is_headline(each.text), each.chance)
+    )
+    is_exact = lesser.action in GOALS - {Action.GOAL} and is_headline(lesser.text)
+    surer = lesser if is_exact or fuller.action is Action.SHOT else fuller
+    return replace(surer, text=fuller.text, minute=first.minute or second.minute)
+
+
 def _is_retelling(first: CommentaryEvent, second: CommentaryEvent) -> bool:
-    """Whether neighbouring lines tell of one event: a heading and its story, say."""
+    """Whether neighbouring lines tell of one event: a headline and its story, say."""
+    if first.minute and second.minute and first.minute != second.minute:
+        return False
+    is_same_minute = bool(first.minute and second.minute)
+    headlines = [event for event in (first, second) if is_headline(event.text)]
     are_goals = first.action in GOALS and second.action in GOALS
     if not are_goals and first.action is not second.action:
-        return False
-    if first.minute and second.minute:
-        if first.minute != second.minute:
-            return False
-        is_rare = are_goals or first.action in (Action.PENALTY_AWARDED, Action.PENALTY_MISS)
-        if is_rare and first.minute not in STOPPED_CLOCKS:
-            return True
-    if _is_heading(first) != _is_heading(second):
+        # Under a headline that gives the goal, a story may tell only of the shot.
+        is_told = is_same_minute and headlines == [first] and first.action in GOALS
+        return is_told and second.action is Action.SHOT
+    is_rare = are_goals or first.action in (Action.PENALTY_AWARDED, Action.PENALTY_MISS)
+    if len(headlines) == 1 or (is_rare and is_same_minute and first.minute not in STOPPED_CLOCKS):
         return True
     are_stories = max(len(first.text), len(second.text)) >= STORY_LENGTH
     return are_goals and are_stories and min(first.chance, second.chance) < SURE
-
-
-def _is_heading(event: CommentaryEvent) -> bool:
-    return HEADING.fullmatch(event.text) is not None
-
-
-def _in_context(
-    lines: Sequence[CommentaryLine], verdicts: Sequence[Classification]
-) -> list[Classification]:
-    """Reads lines, which must be oldest first, in the light of their neighbours."""
-    revised = list(verdicts)
-    for place, verdict in enumerate(verdicts):
-        if _is_assisted(lines, verdicts, place):
-            revised[place] = replace(verdict, action=Action.GOAL)
-        if revised[place].action is Action.GOAL and _is_from_the_spot(lines, verdicts, place):
-            revised[place] = replace(verdict, action=Action.PENALTY_GOAL)
-    return revised
-
-
-def _is_assisted(
-    lines: Sequence[CommentaryLine], verdicts: Sequence[Classification], place: int
-) -> bool:
-    """Whether the next line credits an assist, for which no other goal accounts."""
-    following = place + 1
-    if following == len(lines) or verdicts[place].goal_chance < POSSIBLE:
-        return False
-    if verdicts[following].action is not Action.PASS or not _credits_assist(lines[following].text):
-        return False
-    around = verdicts[max(0, following - NEARBY) : following + NEARBY]
-    return not any(
-        verdict.action in GOALS or verdict.action is Action.DISALLOWED_GOAL for verdict in around
-    )
-
-
-def _credits_assist(text: str) -> bool:
-    return bool(ASSIST.search(text)) and not IF_ONLY.search(text)
-
-
-def _is_from_the_spot(
-    lines: Sequence[CommentaryLine], verdicts: Sequence[Classification], place: int
-) -> bool:
-    """Whether a penalty has just been given, and play has not moved on."""
-    if NOT_THE_KICK.search(lines[place].text):
-        return False
-    for earlier in reversed(range(max(0, place - NEARBY), place)):
-        verdict = verdicts[earlier]
-        if verdict.action is Action.PENALTY_AWARDED:
-            given, scored = lines[earlier].minute, lines[place].minute
-            is_late = given and scored and scored.regular - given.regular > PENALTY_MINUTES
-            return verdict.chance >= SURE and not is_late
-        if verdict.action not in WHILE_WAITING:
-            break
-    return False

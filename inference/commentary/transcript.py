@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from inference.commentary.features import tokens
+from inference.commentary.headlines import headline_minute, is_headline
 from inference.commentary.layouts import plain_rows
 from inference.commentary.limits import LONGEST_LINE, MOST_LINES, MOST_WORDS, check_limit
 from inference.commentary.minutes import Minute, Stamp, StampStyle, find_stamp
@@ -35,7 +36,18 @@ def read_transcript(text: str) -> list[CommentaryLine]:
     lines = [line for line in _timed(rows) if any(map(_says_something, line.text))]
     minutes = [line.minute for line in lines if line.minute]
     steps = sum((later > earlier) - (later < earlier) for earlier, later in pairwise(minutes))
-    return lines[::-1] if steps < 0 else lines
+    return _reversed(lines) if steps < 0 else lines
+
+
+def _reversed(lines: Sequence[CommentaryLine]) -> list[CommentaryLine]:
+    """A headline stays above its story."""
+    posts = [[lines[0]]]
+    for earlier, line in pairwise(lines):
+        if line.minute and line.minute == headline_minute(earlier.text):
+            posts[-1].append(line)
+        else:
+            posts.append([line])
+    return [line for post in reversed(posts) for line in post]
 
 
 def _check_length(rows: Sequence[str]) -> None:
@@ -72,15 +84,17 @@ def _is_broken(row: str, following: str, width: int) -> bool:
 
 
 def _timed(rows: Sequence[str]) -> Iterator[CommentaryLine]:
-    """A minute on a row of its own belongs to the rows beneath it."""
-    above = None
+    """A minute on a row of its own belongs to the rows beneath it, and a headline's to the next."""
+    above = announced = None
     for row, stamp in zip(rows, _stamps(rows), strict=True):
-        if stamp is None:
-            yield CommentaryLine(row, above)
-        elif stamp.text:
-            yield stamp
-        else:
+        if stamp and not stamp.text:
             above = stamp.minute
+            continue
+        line = CommentaryLine(row, announced or above)
+        if stamp and (is_headline(stamp.text) or not headline_minute(row)):
+            line = stamp
+        announced = headline_minute(line.text)
+        yield replace(line, minute=announced or line.minute)
 
 
 def _stamps(rows: Sequence[str]) -> list[CommentaryLine | None]:

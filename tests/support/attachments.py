@@ -1,6 +1,7 @@
 """Files of awkward shapes, each as large as an attachment may be, with the answer that is due."""
 
 import random
+from collections.abc import Callable
 from itertools import count, islice
 from string import ascii_lowercase
 
@@ -42,7 +43,7 @@ def crowded(part, lines):
 
 
 # For each shape: how to make it, and words of the reply to `!classify`.
-SHAPES = {
+SHAPES: dict[str, tuple[Callable[[], bytes], str]] = {
     "short rows, then one of commas": (lambda: filled(",", SHORT_ROWS), "In 198 lines"),
     "short rows, then a wide one": (lambda: filled(",", SHORT_ROWS, "x"), "250 columns"),
     "short rows, then one of numbers": (lambda: filled("1,", SHORT_ROWS), "250 columns"),
@@ -61,6 +62,7 @@ SHAPES = {
     "spaces": (lambda: filled(" ", "1' Okoro", "scores!"), "Goal"),
     "tabs": (lambda: filled("\t", "Okoro", "scores!"), "Goal"),
     "brackets": (lambda: filled("GOAL! " + "(" * 9000 + "1\n"), "100,000 words"),
+    "headlines": (lambda: filled("GOAL! " + "a 1 " * 6 + "1" * 120 + " (\n")[:700_000], "I found"),
     "scorelines": (lambda: filled("GOAL " + "1-" * 4000 + "1a\n"), "I found"),
     "long rows of dots": (lambda: filled("GOAL" + "." * 9000 + "a\n"), "100,000 words"),
     "wrapped without end": (

@@ -27,11 +27,14 @@ from training.sources.commentary.corpus import read_corpus
 from training.sources.commentary.examples import Example
 
 MIN_LINES = 2  # A feature of one line alone would only memorise it.
-MAX_FEATURES = 20_000  # At 112 bytes each.
-INVERSE_PENALTY = 100.0
+MAX_FEATURES = 28_000  # At 112 bytes each.
+INVERSE_PENALTY = 20.0
 MARGIN_INVERSE_PENALTY = 0.3
 GOAL_KIND_INVERSE_PENALTY = 10.0
 MARGIN_WEIGHT = 8.0  # Margins are about an eighth the size of log-odds.
+GOAL_INVERSE_PENALTY = 10.0
+GOAL_EMPHASIS = 2.0  # A goal's weight beside any other line's, when goals are told from the rest.
+GOAL_WEIGHT = 3.0  # Of those log-odds, in each kind of goal's margin.
 BALANCE = 0.5  # 0 keeps the actions' sizes, and 1 makes them all equal.
 RESAMPLES = 20
 NEVER = -30.0  # The score of an action that has no examples.
@@ -40,11 +43,12 @@ NEVER = -30.0  # The score of an action that has no examples.
 def fit_classifier(examples: Sequence[Example], seed: int = 0) -> Classifier:
     featuriser = Featuriser.learn(example.text for example in examples)
     found = featuriser([example.text for example in examples])
-    features = _commonest(found)
+    shares = np.array([example.weight for example in examples])
+    features = _commonest(found, shares)
     inputs = _design(found, features)
     actions = np.array([ACTIONS.index(example.action) for example in examples])
     groups = np.array([GROUP_COLUMNS[list(Group).index(line.action.group)] for line in examples])
-    draws = bootstrap_draws(actions, np.random.default_rng(seed))
+    draws = bootstrap_draws(actions, np.random.default_rng(seed)) * shares / shares.mean()
 
     weights = np.zeros((len(features), GOAL_KIND_COLUMNS[-1] + 1), dtype=np.float16)
     bias = np.full(weights.shape[1], NEVER, dtype=np.float32)
@@ -59,7 +63,13 @@ def fit_classifier(examples: Sequence[Example], seed: int = 0) -> Classifier:
     weights[:, columns] = MARGIN_WEIGHT * margins.coef_.T
     bias[columns] = MARGIN_WEIGHT * margins.intercept_
 
-    rows = np.flatnonzero(np.isin(actions, GOAL_COLUMNS))
+    is_goal = np.isin(actions, GOAL_COLUMNS)
+    goal_weights, goal_bias = _fit_goals(inputs, is_goal, shares)
+    columns = np.take(MARGIN_COLUMNS, GOAL_COLUMNS)
+    weights[:, columns] += GOAL_WEIGHT * goal_weights[:, None]
+    bias[columns] += GOAL_WEIGHT * goal_bias
+
+    rows = np.flatnonzero(is_goal)
     kinds = np.take(GOAL_KIND_COLUMNS, np.searchsorted(GOAL_COLUMNS, actions[rows]))
     equal = compute_sample_weight("balanced", kinds)
     columns = np.unique(kinds)
@@ -84,9 +94,26 @@ def bootstrap_draws(actions: NDArray[np.int64], random: np.random.Generator) -> 
     return np.bincount(np.concatenate(drawn), minlength=len(actions)) / RESAMPLES
 
 
-def _commonest(found: Features) -> NDArray[np.uint32]:
-    hashes, lines = np.unique(found.hashes, return_counts=True)
-    commonest = np.argsort(-lines, kind="stable")[:MAX_FEATURES]
+def _fit_goals(
+    inputs: csr_array, is_goal: NDArray[np.bool_], shares: NDArray[np.float64]
+) -> tuple[NDArray[np.float64], float]:
+    """The log-odds of a goal of any kind against all else.
+
+    Each feature is scaled by how unevenly the two sides use it, so that the penalty falls hardest
+    on the words of the build-up, which goals share with other lines.
+    """
+    draws = shares * np.where(is_goal, GOAL_EMPHASIS, 1)
+    goals, rest = ((inputs > 0).T @ (draws * side) + 1 for side in (is_goal, ~is_goal))
+    scale = np.abs(np.log(goals / goals.sum()) - np.log(rest / rest.sum())) ** 0.5
+    scaled = csr_array(inputs.multiply(scale))
+    weights, bias = _fit_node(scaled, is_goal.astype(np.int64), draws, GOAL_INVERSE_PENALTY)
+    return weights[:, 1] * scale, float(bias[1])
+
+
+def _commonest(found: Features, shares: NDArray[np.float64]) -> NDArray[np.uint32]:
+    hashes, places, lines = np.unique(found.hashes, return_inverse=True, return_counts=True)
+    uses = np.bincount(places, np.repeat(shares, found.counts)) * (lines >= MIN_LINES)
+    commonest = np.argsort(-uses, kind="stable")[:MAX_FEATURES]
     return np.sort(hashes[commonest[lines[commonest] >= MIN_LINES]])
 
 

@@ -39,6 +39,42 @@ def test_lines_get_their_actions(text, action):
     assert CLASSIFIER.classify([text]) == [action]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Watkins has to score! He is all alone, he swings a boot to tuck it in, "
+        "and gets nothing on it!",
+        "Okoro must score, he only has to roll it into the empty net, and he falls over!",
+        "If Okoro gets his head to that, it's in the back of the net.",
+        "Had he looked up, Okoro would have scored the winner.",
+        "Okoro so nearly curls it into the top corner!",
+        "Okoro tries to poke it home but can't reach it.",
+        "Okoro is about to slot it in when André gets a foot in.",
+        "Okoro doesn't score this time.",
+        "Okoro fails to find the net from two yards!",
+        "Okoro could have made it three there, he should bury that",
+        "Harbour have never scored at this ground.",
+        "okoro almost equalises",
+    ],
+)
+def test_what_did_not_happen_is_no_goal(text):
+    assert CLASSIFIER.classify([text])[0] not in GOALS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Okoro slides in to tuck it home, and Harbour lead!",
+        "The keeper should do better, but Okoro's shot squirms in!",
+        "Okoro can't miss from there, and he taps in.",
+        "André can't keep it out, and Okoro scores!",
+        "Okoro nearly slips, but he recovers and fires into the net!",
+    ],
+)
+def test_a_goal_told_with_doubts_is_still_a_goal(text):
+    assert CLASSIFIER.classify([text]) == [Action.GOAL]
+
+
 @given(st.sampled_from(MATCH), st.integers(0, 9), st.integers(0, 9))
 def test_case_names_and_scorelines_make_no_difference(line, home, away):
     _, text, _ = line

@@ -23,13 +23,14 @@ def test_the_tables_show_every_finding():
     findings = Findings(
         scores={source: dict.fromkeys(MODELS, scores) for source in SOURCES},
         goals={"By eye": GoalCount(counted=17, scored=19, exact_matches=5, matches=6)},
+        validation_goals=GoalCount(counted=8, scored=9, exact_matches=3, matches=4),
         curve=CURVE,
         euro=EuroMap((), (Component(0.31, (Action.FOUL,)),), p_value=0.2),
     )
     console = Console(width=120)
     with console.capture() as shown:
         console.print(*commentary_tables(findings))
-    for figure in ("0.600", "0.50 0.75   40", "17", "35.0%", "31%"):
+    for figure in ("0.600", "0.50 0.75   40", "17", "3 of 4", "35.0%", "31%"):
         assert figure in shown.get()
 
 

@@ -27,12 +27,12 @@ def corpus(fetcher):
 
 def test_macro_f1_on_each_source(corpus):
     assert scoring.score_classifier(CLASSIFIER.classify, corpus.espn.test).macro_f1 >= 0.995
-    assert scoring.score_classifier(CLASSIFIER.classify, corpus.unisoccer.test).macro_f1 >= 0.863
+    assert scoring.score_classifier(CLASSIFIER.classify, corpus.unisoccer.test).macro_f1 >= 0.877
 
 
 def test_how_fans_type():
     fans = read_phrases().test
-    assert scoring.score_classifier(CLASSIFIER.classify, fans).accuracy >= 0.907
+    assert scoring.score_classifier(CLASSIFIER.classify, fans).accuracy >= 0.967
 
 
 def test_scoring_again_is_a_goal():
@@ -43,8 +43,8 @@ def test_goals_in_the_premier_league(fetcher):
     matches = scoring.read_played_matches(fetcher)
     assert scoring.count_goals(scoring.by_pattern, matches) == scoring.GoalCount(133, 171, 41, 58)
     count = scoring.count_goals(scoring.by_timeline(CLASSIFIER), matches)
-    assert count.counted == pytest.approx(171, rel=0.05)
-    assert count.exact_matches >= 46
+    assert count.counted == pytest.approx(171, rel=0.02)
+    assert count.exact_matches >= 49
 
 
 def test_no_test_match_is_trained_on(corpus):

@@ -18,6 +18,13 @@ def serve(folder, url, text):
     path.write_text(text, encoding="utf-8")
 
 
+def test_no_validation_phrase_trains():
+    training = {line.wording for line in corpus.read_phrases().training}
+    validation = corpus.read_validation_phrases()
+    assert {line.action for line in validation} == set(Action)
+    assert not training & {line.wording for line in validation}
+
+
 def test_a_play_is_read_once_however_often_it_is_listed(tmp_path):
     for competition in espn.COMPETITIONS:
         serve(tmp_path, f"{espn.ROOT}/plays_data/plays_2024_{competition}.csv", PLAYS)

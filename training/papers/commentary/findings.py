@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 from rich.table import Column, Table
@@ -20,7 +20,12 @@ from training.papers.commentary import scoring
 from training.papers.commentary.baseline import CurvePoint, fit_baseline, learning_curve
 from training.papers.commentary.scoring import MIN_LINES, ClassifierScores, Classify, GoalCount
 from training.sources.commentary import espn
-from training.sources.commentary.corpus import Corpus, read_corpus, read_unisoccer
+from training.sources.commentary.corpus import (
+    Corpus,
+    read_corpus,
+    read_unisoccer,
+    read_validation_phrases,
+)
 from training.sources.commentary.examples import (
     FOLDS,
     UNISOCCER_LABELS,
@@ -36,6 +41,7 @@ SHUFFLES = 10_000
 
 BASELINE, HIERARCHY, SHIPPED = MODELS = ("Paper", "Hierarchy", "Touchline")
 ESPN, UNISOCCER, REPORTERS, FANS = SOURCES = ("ESPN", "UniSoccer", "goal.com", "Fans")
+FANS_VALIDATION = "Fans, validation"
 UNSPLIT = "UniSoccer, blocked shots as labelled"
 
 
@@ -67,6 +73,7 @@ class EuroMap:
 class Findings:
     scores: Mapping[str, Mapping[str, ClassifierScores]]  # By test set, then by model.
     goals: Mapping[str, GoalCount]  # By method of counting.
+    validation_goals: GoalCount  # In the matches that train, each held out in its turn.
     curve: Sequence[CurvePoint]
     euro: EuroMap
 
@@ -75,11 +82,13 @@ def measure_classifiers(fetcher: Fetcher, shipped: Classifier) -> Findings:
     corpus = read_corpus(fetcher)
     models = _models(corpus.training, shipped)
     unsplit = read_unisoccer(fetcher, UNISOCCER_LABELS | {"clearance": Label(Action.CLEARANCE)})
+    reporters, validation_goals = _cross_validate_reporters(corpus)
     scores = {
         **_both_readings(ESPN, models, corpus.espn),
         **_both_readings(UNISOCCER, models, corpus.unisoccer),
         UNSPLIT: _score_each(models, unsplit.test),
-        REPORTERS: _cross_validate_reporters(corpus),
+        REPORTERS: reporters,
+        FANS_VALIDATION: _score_each(models, read_validation_phrases()),
         FANS: _score_each(models, corpus.phrases.test),
     }
     methods = {
@@ -89,7 +98,8 @@ def measure_classifiers(fetcher: Fetcher, shipped: Classifier) -> Findings:
     }
     matches = scoring.read_played_matches(fetcher)
     goals = {name: scoring.count_goals(count, matches) for name, count in methods.items()}
-    return Findings(scores, goals, learning_curve(corpus.reporters), map_euro(fetcher, shipped))
+    curve = learning_curve(corpus.reporters)
+    return Findings(scores, goals, validation_goals, curve, map_euro(fetcher, shipped))
 
 
 def _models(training: Sequence[Example], classifier: Classifier) -> dict[str, Classify]:
@@ -117,17 +127,22 @@ def _both_readings(
     return {source: left, f"{source}, wider": had}
 
 
-def _cross_validate_reporters(corpus: Corpus) -> dict[str, ClassifierScores]:
+def _cross_validate_reporters(corpus: Corpus) -> tuple[dict[str, ClassifierScores], GoalCount]:
     """The shipped model has seen all of these matches, so each fold gets models of its own."""
     tested: list[Example] = []
     predicted: dict[str, list[Action]] = {name: [] for name in MODELS}
+    counts: list[GoalCount] = []
     for fold in range(FOLDS):
         split = hold_out(corpus.reporters, fold)
         training = replace(corpus, reporters=split.training).training
         tested += split.test
-        for name, model in _models(training, fit_classifier(training)).items():
+        classifier = fit_classifier(training)
+        matches = scoring.labelled_matches(line for line in corpus.reporters if line.fold == fold)
+        counts.append(scoring.count_goals(scoring.by_timeline(classifier), matches))
+        for name, model in _models(training, classifier).items():
             predicted[name] += model([example.text for example in split.test])
-    return {name: scoring.score(tested, actions) for name, actions in predicted.items()}
+    scores = {name: scoring.score(tested, actions) for name, actions in predicted.items()}
+    return scores, GoalCount(*map(sum, zip(*map(astuple, counts), strict=True)))
 
 
 def map_euro(fetcher: Fetcher, classifier: Classifier, seed: int = 0) -> EuroMap:
@@ -197,7 +212,7 @@ def _actions(findings: Findings) -> Table:
 
 
 def _goals(findings: Findings) -> Table:
-    truth = next(iter(findings.goals.values()))
+    truth, validation = next(iter(findings.goals.values())), findings.validation_goals
     return _figure_table(
         f"Goals in {truth.matches} Premier League commentaries ({truth.scored} were scored)",
         ["Method", "Counted", "Matches exactly right"],
@@ -205,6 +220,7 @@ def _goals(findings: Findings) -> Table:
             [method, str(count.counted), str(count.exact_matches)]
             for method, count in findings.goals.items()
         ],
+        f"Validation: {validation.exact_matches} of {validation.matches} other matches are right.",
     )
 
 

@@ -1,8 +1,8 @@
 """Measures a classifier: action by action, and by the goals that it counts in a match."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -91,6 +91,20 @@ def read_played_matches(fetcher: Fetcher) -> list[CommentedMatch]:
     return [
         CommentedMatch(match.lines, sum(scores[canonical(match.home), canonical(match.away)]))
         for match in covered
+    ]
+
+
+def labelled_matches(examples: Iterable[Example]) -> list[CommentedMatch]:
+    """Whole matches, whose goals are known from their labels. A reposted goal counts once."""
+    lines: dict[str, list[Example]] = defaultdict(list)
+    for example in examples:
+        lines[example.match].append(example)
+    return [
+        CommentedMatch(
+            tuple(line.text for line in match),
+            len({line.text for line in match if line.action in GOALS}),
+        )
+        for match in lines.values()
     ]
 
 

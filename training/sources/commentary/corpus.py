@@ -1,16 +1,17 @@
 """Gathers lines from ESPN, UniSoccer, goal.com and our own phrases, to train and to test on."""
 
 import itertools
+import random
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 
 import msgspec
 
 from inference.commentary.actions import Action
 from training.fetch import Fetcher, SourceError
-from training.sources.commentary import espn
+from training.sources.commentary import espn, retellings
 from training.sources.commentary.examples import (
     UNISOCCER_LABELS,
     Example,
@@ -26,6 +27,7 @@ GOAL_COM = (
 )
 PREMIER_LEAGUE = "Premier League"
 GOAL_COM_SEASON = 2016
+REPORT_WEIGHT = 2.0  # Reporters' own prose is scarce beside templates and phrases.
 
 UNISOCCER_ROOT = (
     "https://raw.githubusercontent.com/jyrao/UniSoccer/"
@@ -33,6 +35,7 @@ UNISOCCER_ROOT = (
 )
 NAMES_AND_NUMBERS = re.compile(r"\[[A-Z]+\]|[^A-Za-z]")
 
+TRAINING_PHRASES = ("phrases.txt", "chat_phrases.txt", "report_phrases.txt")
 CHOICES = re.compile(r"\{(.*?)\}")
 STAND_IN = "Zorro"  # Any word that is not English or football reads as a name.
 
@@ -55,8 +58,19 @@ class Corpus:
 
     @property
     def training(self) -> tuple[Example, ...]:
-        splits = self.espn.training + self.unisoccer.training + self.phrases.training
-        return splits + distinct(self.reporters)
+        """Every source's training lines, and their retellings."""
+        dice = random.Random(0)
+        phrases = self.phrases.training
+        reports = [replace(line, weight=REPORT_WEIGHT) for line in distinct(self.reporters)]
+        return (
+            *self.espn.training,
+            *self.unisoccer.training,
+            *phrases,
+            *reports,
+            *retellings.without_shouts([*phrases, *reports]),
+            *retellings.with_build_up([*phrases, *reports], reports, dice),
+            *retellings.with_fillers(phrases, dice),
+        )
 
 
 class _GoalComLines(msgspec.Struct):
@@ -171,8 +185,14 @@ def _read_clips(fetcher: Fetcher, part: str, labels: Mapping[str, Label]) -> lis
 
 def read_phrases() -> ExampleSplit:
     """The lines written for Touchline in the voices of fans, radio and live blogs."""
-    training = [*_read_phrase_file("phrases.txt"), *_read_phrase_file("report_phrases.txt")]
-    return split(training, list(_read_phrase_file("unseen_phrases.txt")))
+    test = list(_read_phrase_file("unseen_phrases.txt"))
+    held_out = {line.wording for line in (*test, *read_validation_phrases())}
+    written = (line for name in TRAINING_PHRASES for line in _read_phrase_file(name))
+    return split([line for line in written if line.wording not in held_out], test)
+
+
+def read_validation_phrases() -> list[Example]:
+    return list(_read_phrase_file("validation_phrases.txt"))
 
 
 def _read_phrase_file(name: str) -> Iterator[Example]:
@@ -181,9 +201,10 @@ def _read_phrase_file(name: str) -> Iterator[Example]:
         if line.startswith("["):
             action = Action(line.strip("[]"))
         elif line and not line.startswith("#"):
-            for text in _expand(line.replace("Name", STAND_IN)):
-                # The pattern stands for the match, so that its variants share a fold.
-                yield Example(line, text, text.lower(), action)
+            variants = list(_expand(line.replace("Name", STAND_IN)))
+            for text in variants:
+                # The pattern stands for the match, so that its variants share a fold and a weight.
+                yield Example(line, text, text.lower(), action, len(variants) ** -0.5)
 
 
 def _expand(pattern: str) -> Iterator[str]:

@@ -113,6 +113,7 @@ class Example:
     text: str
     wording: str  # The text without its names and numbers.
     action: Action
+    weight: float = 1.0  # In training.
 
     @classmethod
     def of(cls, match: str, text: str, action: Action) -> "Example":
