@@ -10,9 +10,10 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
-from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition
+from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition, Format
 from inference.football.events import MatchEvent, PlayFigures
 from inference.football.formations import Formation
+from inference.football.ties import TieEnding, TieTerms
 
 MATCH_LENGTH = timedelta(hours=2)  # From kick-off until what happened is known.
 
@@ -194,15 +195,19 @@ class Fixture:
     kickoff: datetime | None  # None while it is off, or has no date.
     time_is_set: bool = True  # False for a far-off gameweek's placeholder time.
     gameweek: int | None = None
-    score: tuple[int, int] | None = None  # Only once it has finished.
+    score: tuple[int, int] | None = None  # Once it has finished; with extra time, never penalties.
     home_sheet: TeamSheet | None = None
     away_sheet: TeamSheet | None = None
     competition: str = PREMIER_LEAGUE.key
-    meeting: int = 1  # Among this season's with the same host, guest and competition.
+    meeting: int = 1  # 2 where this host may have met this guest earlier in the competition.
     reported: MatchStatus | None = None  # Only where the other fields would imply another.
     feed_id: str = field(default="", compare=False)  # The Premier League feed's number for it.
     events: tuple[MatchEvent, ...] = ()  # The goals and red cards that are known, once it is over.
     figures: PlayFigures | None = None
+    tie: TieTerms | None = None  # Only in a cup.
+    ending: TieEnding | None = None  # Only in a cup, once it has finished.
+    # While one side is undecided, those who may yet be it; that side is named "A or B".
+    candidates: tuple[str, ...] | None = None
 
     @property
     def id(self) -> str:
@@ -225,6 +230,47 @@ class Fixture:
     def is_off(self) -> bool:
         return self.status.is_off
 
+    @property
+    def is_league(self) -> bool:
+        return COMPETITIONS[self.competition].format is Format.LEAGUE
+
+    @property
+    def is_neutral(self) -> bool:
+        return bool(self.tie and self.tie.is_neutral)
+
+    @property
+    def billing(self) -> str:
+        """Such as "League Cup semi-final, second leg", or just the competition's name."""
+        tie = self.tie or TieTerms()
+        leg = {1: ", first leg", 2: ", second leg"}.get(tie.leg or 0, "")
+        return f"{COMPETITIONS[self.competition].name} {tie.stage}".strip() + leg
+
+    @property
+    def score_after_90(self) -> tuple[int, int] | None:
+        """What forecasts and picks are judged on; None if extra time may hide it."""
+        ending = self.ending or TieEnding()
+        if self.score is None or self.is_league or ending.had_extra_time is False:
+            return self.score
+        if ending.had_extra_time is None and self.tie and not self.tie.may_have_extra_time:
+            return self.score
+        return ending.normal_time
+
+    @property
+    def aggregate(self) -> tuple[int, int] | None:
+        """Of a finished second leg whose first is known."""
+        if not (self.score and self.tie and self.tie.first_leg):
+            return None
+        return self.score[0] + self.tie.first_leg[0], self.score[1] + self.tie.first_leg[1]
+
+    @property
+    def tie_winner(self) -> str | None:
+        """Who went through or took the trophy, if this match settled that and we know who."""
+        if not (self.score and self.tie) or self.tie.head_start is None:
+            return None
+        shoot_out = (self.ending and self.ending.shoot_out) or (0, 0)
+        lead = self.tie.head_start + self.score[0] - self.score[1] or shoot_out[0] - shoot_out[1]
+        return self.home if lead > 0 else self.away if lead else None
+
 
 @dataclass(frozen=True, slots=True)
 class CupTie:
@@ -233,6 +279,8 @@ class CupTie:
     club: str
     kickoff: datetime
     minutes: Mapping[int, int]  # By player.
+    fixture: Fixture | None = None  # None in a competition that we do not know.
+    starters: tuple[int, ...] = ()  # Those whom we can identify, if its XI is known.
 
 
 @dataclass(frozen=True, slots=True)
@@ -290,9 +338,10 @@ class History:
     """All that the warehouse knows; each sequence runs oldest first."""
 
     matches: tuple[Match, ...] = ()
-    fixtures: tuple[Fixture, ...] = ()
+    fixtures: tuple[Fixture, ...] = ()  # The Premier League's.
     squad_lists: tuple[SquadList, ...] = ()
     cup_ties: tuple[CupTie, ...] = ()
     player_seasons: tuple[PlayerSeason, ...] = ()
     players: Mapping[int, Player] = field(default_factory=dict)  # Each in his first line.
     deductions: Mapping[int, Mapping[str, int]] = field(default_factory=dict)  # By season and club.
+    cup_fixtures: tuple[Fixture, ...] = ()  # Its clubs', in every cup.

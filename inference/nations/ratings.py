@@ -11,12 +11,11 @@ import numpy as np
 
 from inference.data_folder import default_home, model_file, models_folder
 from inference.errors import ImpossibleMatchError
+from inference.football.knockout import with_extra_time, with_penalties
 from inference.football.names import NameIndex
 from inference.football.scores import (
     DRAW,
-    MATCH_MINUTES,
     REGIONS,
-    WIN,
     Floats,
     ScoreGrid,
     outcomes_of,
@@ -25,9 +24,6 @@ from inference.football.scores import (
 from inference.nations.rules import Stage
 from inference.nations.spellings import SPELLINGS
 from inference.storage import read_json, write_json
-
-EXTRA_TIME = 30 / MATCH_MINUTES  # As a share of normal time.
-SHOOT_OUT = 0.5  # Either side's chance on penalties.
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("nations.json")
@@ -63,15 +59,11 @@ class GoalModel:
 
     def after_extra_time(self, gaps: Floats) -> Floats:
         """Win, draw and loss in a match that goes on for 30 minutes if it is level."""
-        outcomes = self.after_normal_time(gaps)
-        level = outcomes[..., DRAW, None].copy()
-        outcomes[..., DRAW] = 0
-        return outcomes + level * outcomes_of(poisson_grids(self.rates(gaps) * EXTRA_TIME))
+        return with_extra_time(self.after_normal_time(gaps), self.rates(gaps))
 
     def going_through(self, gaps: Floats) -> Floats:
         """The chance of winning a knockout tie, on penalties if need be."""
-        outcomes = self.after_extra_time(gaps)
-        return outcomes[..., WIN] + SHOOT_OUT * outcomes[..., DRAW]
+        return with_penalties(self.after_extra_time(gaps))
 
 
 @dataclass(frozen=True, slots=True)
