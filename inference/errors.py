@@ -26,5 +26,13 @@ class ImpossibleMatchError(TouchlineError):
     """A match or line-up that cannot be played as asked."""
 
 
+class UnknownSquadError(TouchlineError):
+    """A question about the players of a club that we only rate."""
+
+    def __init__(self, club: str) -> None:
+        owner = f"{club}’" if club.endswith("s") else f"{club}’s"
+        super().__init__(f"I don’t know {owner} squad: I follow only the Premier League’s players.")
+
+
 class BundleError(TouchlineError):
     """A stored model or state that is missing, damaged or too new."""

@@ -3,23 +3,30 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from inference.bundles.bundle import Bundle
+from inference.bundles.europe import PackagedEurope
 from inference.bundles.registry import ModelRegistry
 from inference.data_folder import default_home
-from inference.errors import ImpossibleMatchError
+from inference.errors import ImpossibleMatchError, UnknownSquadError
+from inference.football.clubs import CLUBS
+from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition, league_at
+from inference.football.leagues import LeagueSeason, playing_order
 from inference.football.names import find_club
 from inference.football.records import Fixture, Player
 from inference.football.scores import Floats, ScoreGrid
-from inference.forecast import Forecast, Lineup, Plan, Venue
+from inference.forecast import Forecast, Lineup, Plan, SideForecast, Style, Venue
 from inference.forecast.explanation import explain_drivers, side_forecast
 from inference.forecast.features import Contender, MatchInputs, match_inputs
 from inference.forecast.model import Model
 from inference.roles.segmenter import PositionSegmenter
+from inference.state.filters import RatingFilter
 from inference.state.league import LeagueState
 from inference.state.pairing import rate_pairing
 
@@ -45,6 +52,7 @@ class Predictor:
     bundle: Bundle | None = None
     version: str = ""
     deductions: Mapping[str, int] = field(default_factory=dict)  # This season's, by club.
+    leagues: Mapping[str, LeagueSeason] = field(default_factory=dict)  # The others, by key.
 
     @classmethod
     def load(cls, home: Path | None = None) -> Self:
@@ -52,6 +60,8 @@ class Predictor:
         registry = ModelRegistry(home or default_home())
         pointer = registry.pointer()
         bundle, snapshot = registry.bundle(pointer.bundle), registry.snapshot(pointer)
+        if not snapshot.state.europe.season:  # No sync has brought it up to date yet.
+            snapshot.state.europe = PackagedEurope.read().latest
         return cls(
             bundle.model,
             snapshot.state,
@@ -59,6 +69,7 @@ class Predictor:
             bundle,
             repr(pointer),
             snapshot.deductions,
+            snapshot.leagues,
         )
 
     @property
@@ -77,10 +88,45 @@ class Predictor:
     def segmenter(self) -> PositionSegmenter:
         return self.model.segmenter
 
+    @cached_property
+    def all_fixtures(self) -> tuple[Fixture, ...]:
+        """Every competition's, in playing order; `fixtures` has the Premier League clubs'."""
+        others = (league.fixtures for league in self.leagues.values())
+        return tuple(sorted(chain(self.fixtures, *others), key=playing_order))
+
+    def league(self, key: str) -> LeagueSeason:
+        """Its latest season on record, or else this one with nothing known of it."""
+        if key != PREMIER_LEAGUE.key:
+            return self.leagues.get(key) or LeagueSeason(key, self.season)
+        fixtures = tuple(fixture for fixture in self.fixtures if fixture.competition == key)
+        return LeagueSeason(key, self.season, self.clubs, fixtures, self.deductions)
+
+    def league_of(self, club: str) -> Competition | None:
+        """The last one that it was seen in, unless that league has filled up without it."""
+        league = self.state.place(club).league
+        if league and club not in self.clubs:
+            members = self.state.europe.domestic.members(league.key)
+            if league is PREMIER_LEAGUE:
+                return league_at(league.tier + 1)
+            if club not in members and len(members) >= league.size:
+                return None
+        return league
+
+    def strength_in(self, key: str) -> RatingFilter:
+        """The strengths with which to play out a league's season."""
+        if key == PREMIER_LEAGUE.key:
+            return self.state.ratings.strength
+        return self.state.europe.strength_in(COMPETITIONS[key], self.league(key).clubs)
+
+    def has_squad(self, club: str) -> bool:
+        return club in self.clubs
+
     def upcoming(self, now: datetime, club: str | None = None) -> list[Fixture]:
+        """With no club, the Premier League clubs'."""
+        is_outsider = club is not None and club not in self.clubs
         return [
             fixture
-            for fixture in self.fixtures
+            for fixture in (self.all_fixtures if is_outsider else self.fixtures)
             if club in (None, fixture.home, fixture.away)
             and fixture.score is None
             and fixture.kickoff is not None
@@ -98,7 +144,7 @@ class Predictor:
 
     def squad(self, club: str) -> tuple[Player, ...]:
         """The likeliest starters first."""
-        careers = self.state.squads.of(club)
+        careers = self.state.squads.of(club) if self.has_squad(club) else []
         careers.sort(key=lambda career: -career.standing - (career.price_prior or 0))
         return tuple(career.player for career in careers)
 
@@ -116,7 +162,7 @@ class Predictor:
         now: datetime | None = None,
     ) -> Forecast:
         """The next such match; if none is coming, one played now, at home unless said."""
-        club, opponent = find_club(club, self.clubs), find_club(opponent, self.clubs)
+        club, opponent = self._find(club), self._find(opponent)
         if club == opponent:
             raise ImpossibleMatchError(f"{club} can’t play themselves. Name another club.")
         self._check(club, plan)
@@ -133,28 +179,37 @@ class Predictor:
         fixture: Fixture | None = None,
     ) -> Forecast:
         """One exact match, from the first club's side, with its players taken on trust."""
-        order = 1 if venue is Venue.HOME else -1
-        (home, away), (home_plan, away_plan) = clubs[::order], plans[::order]
-        hosts = self.model.contender(self.state, home, away, kickoff, home_plan)
-        guests = self.model.contender(self.state, away, home, kickoff, away_plan)
-        home_team, away_team = hosts.plan(home_plan, away), guests.plan(away_plan, home)
-        inputs = match_inputs(rate_pairing(self.state.ratings, home, away), home_team, away_team)
-        grids, _, possession, offensive, formations = self.model.estimate(inputs)
-        style = float(offensive[0]), float(possession[0])
-        sides = (
-            side_forecast(hosts, home_team, home_plan, formations[0, 0], style),
-            side_forecast(
-                guests, away_team, away_plan, formations[0, 1], (1 - style[0], 100 - style[1])
-            ),
-        )
-        grid = ScoreGrid(grids[0] if order == 1 else grids[0].T)
-        teams = (home_team, away_team)[::order]
-        drivers = explain_drivers(hosts, teams, order == 1, grid.outcome)
-        own, other = sides[::order]
+        order = _order(venue)
+        if order == -1:
+            clubs, plans = clubs[::-1], plans[::-1]
+        contenders = [
+            self.model.contender(self.state, club, opponent, kickoff, plan)
+            if self.has_squad(club)
+            else None
+            for club, opponent, plan in zip(clubs, clubs[::-1], plans, strict=True)
+        ]
+        teams = [
+            contender.plan(plan, opponent) if contender else None
+            for contender, opponent, plan in zip(contenders, clubs[::-1], plans, strict=True)
+        ]
+        pairing = rate_pairing(self.state, *clubs, is_neutral=venue is Venue.NEUTRAL)
+        estimates = self.model.estimate(match_inputs(pairing, *teams))
+        first = Style(float(estimates.offensive[0]), float(estimates.possession[0]))
+        styles = first, Style(1 - first.offensive, 100 - first.possession)
+        own, other = [
+            side_forecast(contender, team, plans[at], estimates.formations[0, at], styles[at])
+            if contender and team
+            else SideForecast(clubs[at], is_rated=self.state.place(clubs[at]).is_rated)
+            for at, (contender, team) in enumerate(zip(contenders, teams, strict=True))
+        ][::order]
+        grid = ScoreGrid(estimates.grids[0] if order == 1 else estimates.grids[0].T)
+        drivers = explain_drivers(self.state, pairing, teams[::order], order == 1, grid.outcome)
         return Forecast(own, other, venue, fixture, grid, drivers, self.as_of)
 
     def contender(self, club: str, opponent: str, now: datetime, venue: Venue | None) -> Contender:
         """A club's candidates for its next such match: their chances, spots and worth."""
+        if not self.has_squad(club):
+            raise UnknownSquadError(club)
         _, _, kickoff = self._occasion(club, opponent, venue, now)
         return self.model.contender(self.state, club, opponent, kickoff, NO_PLAN)
 
@@ -169,11 +224,13 @@ class Predictor:
     ) -> LineupEstimates:
         """Weigh several of the club's line-ups against one opponent, in one batch."""
         own = self.contender(club, opponent, now, venue)
-        other = self.contender(opponent, club, now, venue.opposite).plan(opponent_plan, club)
+        other = None
+        if self.has_squad(opponent):
+            other = self.contender(opponent, club, now, venue.opposite).plan(opponent_plan, club)
         rows = {career.player.code: row for row, career in enumerate(own.pool.careers)}
-        order = 1 if venue is Venue.HOME else -1
+        order = _order(venue)
         hosts, guests = (club, opponent)[::order]
-        pairing = rate_pairing(self.state.ratings, hosts, guests)
+        pairing = rate_pairing(self.state, hosts, guests, venue is Venue.NEUTRAL)
         parts = []
         for lineup in lineups:
             picked = np.array([rows[pick.player.code] for pick in lineup.picks])
@@ -197,12 +254,24 @@ class Predictor:
             return fixture, _venue(fixture, club), fixture.kickoff
         return None, asked or Venue.HOME, now
 
+    def _find(self, typed: str) -> str:
+        """The ratings may hold a club that is too new for the table of names."""
+        is_rated = typed in self.state.europe.domestic.clubs or typed in self.state.europe.records
+        return typed if is_rated or typed in CLUBS else find_club(typed, self.clubs)
+
     def _check(self, club: str, plan: Plan) -> None:
+        if plan != NO_PLAN and not self.has_squad(club):
+            raise UnknownSquadError(club)
         for code in sorted(plan.named.difference(plan.order) | plan.absent):
             career = self.state.squads.career(code)
             if career.club != club:
                 plays = f"plays for {career.club}, not" if career.club else "does not play for"
                 raise ImpossibleMatchError(f"{career.player.full_name} {plays} {club}.")
+
+
+def _order(venue: Venue) -> int:
+    """The step that puts the hosts first."""
+    return -1 if venue is Venue.AWAY else 1
 
 
 def _venue(fixture: Fixture, club: str) -> Venue:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
+from inference.bundles.europe import first_replayed_season
 from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.records import (
     CupTie,
@@ -17,6 +18,7 @@ from inference.football.records import (
 )
 from training.fetch import short_address
 from training.sources import fpl_core, tables, understat
+from training.warehouse.joining.europe import EuropeanSeason, european_seasons
 from training.warehouse.joining.events import listed_events, with_events
 from training.warehouse.joining.matches import (
     fixtures_confirmed_at,
@@ -42,6 +44,7 @@ class JoinedWarehouse:
     stalled: dict[str, datetime] = field(default_factory=dict)  # In the latest season.
     fixtures_confirmed_at: dict[int, datetime | None] = field(default_factory=dict)  # By season.
     whole_sources: set[str] = field(default_factory=set)  # Those once read without a failure.
+    europe: list[EuropeanSeason] = field(default_factory=list)  # Only what serving replays.
 
 
 def load_history(path: Path | str, since: int | None = None) -> History:
@@ -58,7 +61,10 @@ def join_stored(home: Path, since: int | None = None) -> JoinedWarehouse:
     """Empty until a sync has made a sound warehouse."""
     try:
         with open_warehouse(home / WAREHOUSE, frozen=True) as warehouse:
-            return _join(warehouse, since or 0)
+            joined = _join(warehouse, since or 0)
+            first = min(first_replayed_season(), max(warehouse.seasons(tables.MatchRow), default=0))
+            joined.europe = list(european_seasons(warehouse, first, joined.set_aside))
+            return joined
     except UnusableWarehouseError:
         return JoinedWarehouse()
 

@@ -3,13 +3,17 @@
 Each imports what it needs when it runs, so that `--help` and the other commands start at once.
 """
 
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from inference.errors import TouchlineError
+
+if TYPE_CHECKING:
+    from bot.settings import Settings
 
 SOURCE_ROOT = Path(__file__).parents[2]
 
@@ -42,6 +46,7 @@ def train(
     from inference.bundles.bundle import STARTER, Bundle
     from inference.bundles.registry import ModelRegistry
     from inference.football.seasons import season_name
+    from training.europe import fit_europe
     from training.evaluation.backtest import run_backtest
     from training.fit.model import fit_model
     from training.history import load_history
@@ -60,7 +65,10 @@ def train(
             run_backtest(history, typer.echo) if backtest else Bundle(STARTER).provenance.backtest
         )
         if starter:
+            _fetch_european_history(settings)
             bundle = write_starter(fitted, history, record)
+            season = bundle.provenance.checkpoint_season
+            fit_europe(settings.home / WAREHOUSE, season).write(bundle.folder)
         else:
             folder = ModelRegistry(settings.home).next_folder()
             bundle = write_bundle(folder, fitted, history, record)
@@ -188,6 +196,19 @@ def paper(
     }
     for part in dict.fromkeys(parts or PaperPart):
         runs[part]()
+
+
+def _fetch_european_history(settings: "Settings") -> None:
+    """No other command needs it, so no sync has brought it. Offline, what is stored must do."""
+    from training.fetch import Fetcher, SourceError
+    from training.warehouse.store import WAREHOUSE
+    from training.warehouse.sync import sync_european_history
+
+    typer.echo("Fetching the other leagues’ history", err=True)
+    with Fetcher(settings.mirror, settings.offline) as fetcher, suppress(SourceError):
+        report = sync_european_history(settings.home / WAREHOUSE, fetcher, settings.clock()())
+        for source in report.failures:
+            typer.echo(f"{source.name}: {source.error}", err=True)
 
 
 def _require_checkout(option: str) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 from inference.bundles.version_one import upgrade_snapshot
 from inference.errors import BundleError
+from inference.football.leagues import LeagueSeason
 from inference.football.records import Fixture
 from inference.roles.segmenter import PositionSegmenter
 from inference.state.league import LeagueState
@@ -159,6 +160,7 @@ class Snapshot:
     state: LeagueState
     fixtures: tuple[Fixture, ...] = ()
     deductions: Mapping[str, int] = field(default_factory=dict)  # This season's, by club.
+    leagues: Mapping[str, LeagueSeason] = field(default_factory=dict)  # The others, by key.
 
     @classmethod
     def read(cls, path: Path) -> Self:

@@ -11,6 +11,7 @@ import msgspec
 
 class Format(StrEnum):
     LEAGUE = "league"  # Every club hosts every other once.
+    SPLIT_LEAGUE = "league, then split"  # Clubs may meet again, in groups or play-offs.
     KNOCKOUT = "knockout"
     LEAGUE_THEN_KNOCKOUT = "league, then knockout"
 
@@ -19,6 +20,7 @@ class TieBreak(StrEnum):
     GOAL_DIFFERENCE = "goal difference"
     GOALS_SCORED = "goals scored"
     HEAD_TO_HEAD_POINTS = "head-to-head points"
+    HEAD_TO_HEAD_GOAL_DIFFERENCE = "head-to-head goal difference"
     HEAD_TO_HEAD_AWAY_GOALS = "head-to-head away goals"
 
 
@@ -51,6 +53,11 @@ class Competition:
         return 2 * (self.size - 1)
 
     @property
+    def has_table(self) -> bool:
+        """Whether we keep its fixtures and table, and do not only rate its clubs."""
+        return bool(self.zones)
+
+    @property
     def borders(self) -> list[int]:
         """The last place above each line that parts a zone from the rest of the table."""
         return [zone.first - 1 if zone.last == self.size else zone.last for zone in self.zones]
@@ -72,6 +79,7 @@ def _read_competitions() -> dict[str, Competition]:
 
 COMPETITIONS = _read_competitions()
 PREMIER_LEAGUE, CHAMPIONSHIP = COMPETITIONS["premier-league"], COMPETITIONS["championship"]
+TABLE_LEAGUES = tuple(each for each in COMPETITIONS.values() if each.has_table)
 _LEAGUES = {(each.country, each.tier): each for each in COMPETITIONS.values() if each.tier}
 
 

@@ -72,6 +72,7 @@ def _broken(
         TieBreak.GOAL_DIFFERENCE: lambda row: row.goal_difference,
         TieBreak.GOALS_SCORED: lambda row: row.scored,
         TieBreak.HEAD_TO_HEAD_POINTS: lambda row: between[row.club].points,
+        TieBreak.HEAD_TO_HEAD_GOAL_DIFFERENCE: lambda row: between[row.club].goal_difference,
         TieBreak.HEAD_TO_HEAD_AWAY_GOALS: lambda row: sum(
             each.score[1] for each in meetings if each.score and each.away == row.club
         ),

@@ -1,14 +1,18 @@
 """What is asked of the predictor, and what it answers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple, TypeVar
 
+from inference.errors import UnknownSquadError
 from inference.football.formations import Formation, Slot, Spot
 from inference.football.records import Fixture, Outcome, Player, PlayerStatus
 from inference.football.scores import EVEN_POSSESSION, ScoreGrid
 from inference.roles.archetypes import Role
+
+Part = TypeVar("Part")
 
 OFFENSIVE_POSSESSION = EVEN_POSSESSION  # A side with at least this much played offensively.
 
@@ -16,10 +20,11 @@ OFFENSIVE_POSSESSION = EVEN_POSSESSION  # A side with at least this much played 
 class Venue(StrEnum):
     HOME = "home"
     AWAY = "away"
+    NEUTRAL = "neutral"
 
     @property
     def opposite(self) -> "Venue":
-        return Venue.AWAY if self is Venue.HOME else Venue.HOME
+        return {Venue.HOME: Venue.AWAY, Venue.AWAY: Venue.HOME}.get(self, self)
 
 
 class Strength(StrEnum):
@@ -69,18 +74,44 @@ class Absentee:
     news: str
 
 
-@dataclass(frozen=True, slots=True)
-class SideForecast:
-    club: str
-    lineup: Lineup
-    formations: Mapping[Formation, float]  # Every formation's chance, likeliest first.
+class Style(NamedTuple):
     offensive: float  # The chance of having at least half of the ball.
     possession: float  # Per cent.
-    bench: tuple[
-        PickedPlayer, ...
-    ]  # The likeliest substitutes, each in the slot that suits him best.
-    absentees: tuple[Absentee, ...]  # The most missed first.
-    is_little_known: bool  # We have seen few of its recent Premier League line-ups.
+
+
+@dataclass(frozen=True, slots=True)
+class SideForecast:
+    """One club's part. Where we do not know its squad it has no XI, formation or style."""
+
+    club: str
+    known_lineup: Lineup | None = None
+    formations: Mapping[Formation, float] = field(default_factory=dict)  # The likeliest first.
+    style: Style | None = None
+    bench: tuple[PickedPlayer, ...] = ()  # The likeliest substitutes, each in his best slot.
+    absentees: tuple[Absentee, ...] = ()  # The most missed first.
+    is_little_known: bool = False  # We have seen few of its recent Premier League line-ups.
+    is_rated: bool = True  # If not, it is taken for a usual club of its tier.
+
+    @property
+    def has_squad(self) -> bool:
+        return self.known_lineup is not None
+
+    @property
+    def lineup(self) -> Lineup:
+        return self._known(self.known_lineup)
+
+    @property
+    def offensive(self) -> float:
+        return self._known(self.style).offensive
+
+    @property
+    def possession(self) -> float:
+        return self._known(self.style).possession
+
+    def _known(self, part: Part | None) -> Part:
+        if part is None:
+            raise UnknownSquadError(self.club)
+        return part
 
 
 class Cause(StrEnum):

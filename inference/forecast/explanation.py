@@ -8,9 +8,21 @@ import numpy as np
 from inference.football.formations import Formation, Slot
 from inference.football.records import Outcome, Player
 from inference.football.scores import Floats
-from inference.forecast import Absentee, Cause, Driver, Lineup, PickedPlayer, Plan, SideForecast
+from inference.forecast import (
+    Absentee,
+    Cause,
+    Driver,
+    Lineup,
+    PickedPlayer,
+    Plan,
+    SideForecast,
+    Style,
+)
 from inference.forecast.features import Contender, FieldedTeam
+from inference.state.league import LeagueState
+from inference.state.pairing import RatedPairing
 from inference.state.placement import ALL_FORMATIONS, SLOT_SPOTS
+from inference.state.player_values import PlayerValues
 from inference.state.ratings import RATE_PER_EDGE, STAKES_EDGE
 
 BENCH = 9
@@ -28,9 +40,8 @@ def side_forecast(
     team: FieldedTeam,
     plan: Plan,
     formations: Floats,
-    style: tuple[float, float],
+    style: Style,
 ) -> SideForecast:
-    """`style` is the chance of playing offensively, and the expected possession."""
     formations = formations * team.possible / (formations @ team.possible)
     ranked = {
         ALL_FORMATIONS[at]: float(formations[at]) for at in np.argsort(-formations, kind="stable")
@@ -42,7 +53,7 @@ def side_forecast(
         pool.club,
         describe_lineup(contender, formation, rows, team.chances),
         ranked,
-        *style,
+        style,
         bench=_bench(contender, formation, rows, team.chances, plan),
         absentees=_absentees(team, plan),
         is_little_known=contender.state.habits[pool.club].matches < WELL_KNOWN,
@@ -61,21 +72,29 @@ def describe_lineup(
 
 
 def explain_drivers(
-    own: Contender, teams: Sequence[FieldedTeam], is_home: bool, outcome: Outcome
+    state: LeagueState,
+    pairing: RatedPairing,
+    teams: Sequence[FieldedTeam | None],
+    is_first: bool,
+    outcome: Outcome,
 ) -> tuple[Driver, ...]:
-    """Splits the club's edge into its causes, and gives what each does to its chance of winning."""
-    ratings = own.state.ratings
-    club, opponent = (team.pool.club for team in teams)
-    strength = ratings.strength[club] - ratings.strength[opponent]
-    openness = (ratings.tempo[club] - ratings.tempo[opponent]) / RATE_PER_EDGE
-    causes = [
+    """Splits the club's edge into its causes, and gives what each does to its chance of winning.
+
+    The club's team comes first; `is_first` says whether it does in the pairing too.
+    """
+    sign = 1 if is_first else -1
+    strength = sign * (pairing.edge - pairing.home_edge)
+    openness = sign * pairing.tempo_gap / RATE_PER_EDGE
+    causes: list[tuple[Cause, float, tuple[Player, ...]]] = [
         (Cause.ATTACK, (strength + openness) / 2, ()),
         (Cause.DEFENCE, (strength - openness) / 2, ()),
-        (Cause.VENUE, ratings.strength.base() * (1 if is_home else -1), ()),
-        (Cause.STAKES, STAKES_EDGE * (ratings.stakes(club) - ratings.stakes(opponent)), ()),
-        (Cause.LINEUP, teams[0].worth.edge, _missed(own, teams[0])),
-        (Cause.OPPONENT_LINEUP, -teams[1].worth.edge, _missed(own, teams[1])),
+        (Cause.STAKES, sign * STAKES_EDGE * pairing.stakes, ()),
     ]
+    if not pairing.is_neutral:
+        causes.append((Cause.VENUE, sign * pairing.home_edge, ()))
+    for cause, side, team in ((Cause.LINEUP, 1, teams[0]), (Cause.OPPONENT_LINEUP, -1, teams[1])):
+        if team:
+            causes.append((cause, side * team.worth.edge, _missed(state.values, team)))
     found = (Driver(cause, _effect(edge, outcome), players) for cause, edge, players in causes)
     return tuple(sorted(found, key=lambda driver: -abs(driver.effect)))
 
@@ -85,8 +104,7 @@ def _effect(edge: float, outcome: Outcome) -> float:
     return float(outcome.win - win / (win + outcome.draw + loss))
 
 
-def _missed(contender: Contender, team: FieldedTeam) -> tuple[Player, ...]:
-    values = contender.state.values
+def _missed(values: PlayerValues, team: FieldedTeam) -> tuple[Player, ...]:
     usual = values.usual.get(team.pool.club, {})
     losses = {
         career.player: lost * values.worth(career).edge

@@ -228,7 +228,7 @@ def _formation_evidence(
     shares = habits.shares(habit.traces)
     back_three = habits.plays_back_three(opponent)
     contexts = np.array(
-        [habit.by_level[state.ratings.level(opponent)], habit.by_defence[round(back_three)]]
+        [habit.by_level[state.level(opponent)], habit.by_defence[round(back_three)]]
     )
     in_context = contexts + CONTEXT_PRIOR * shares[USUAL]
     spots = chances @ (pool.affinity / pool.affinity.sum(axis=1, keepdims=True))
@@ -245,13 +245,12 @@ def _formation_evidence(
         BACK_THREES,
         BACK_FIVES,
     ]
-    strength = state.ratings.strength
     setting = [
         float((chances == 1).sum() / PLAYERS),
         habit.changes,
         np.sign(habit.last_margin),
         pool.is_opener,
-        strength[pool.club] - strength[opponent],
+        state.strength(pool.club) - state.strength(opponent),
         back_three,
         1 - chances @ pool.started_last / PLAYERS,  # The share of the last XI that is left out.
     ]

@@ -159,8 +159,8 @@ class CandidatePool:
         pause = abs(kickoff - habit.last_played) if habit.last_played else SUMMER
         rest, is_opener = min(pause / FULL_REST, 1), pause >= SUMMER
         demand = state.habits.usual(club) @ SPOT_COUNTS
-        strength = state.ratings.strength
-        setting = [rest, is_opener, strength[club], strength[opponent], np.sign(habit.last_margin)]
+        strength = state.strength
+        setting = [rest, is_opener, strength(club), strength(opponent), np.sign(habit.last_margin)]
         features = _selector_features(careers, affinity, demand, setting, pause < NEXT_MATCH)
         listed_at = state.squads.listed_at or kickoff
         available = np.array([_availability(each.fitness, listed_at, kickoff) for each in careers])

@@ -3,16 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from statistics import fmean
 
 from inference.football.competitions import PREMIER_LEAGUE, Competition
 from inference.football.formations import PLAYERS
 from inference.football.records import Match, Player, Side, SquadList
 from inference.football.seasons import season_start
 from inference.roles.profiles import Profiles
+from inference.state.europe import EuropeanRatings, Placing
 from inference.state.form import LeagueForm
 from inference.state.habits import Habits, Opposition
 from inference.state.player_values import USUAL_RATE, PlayerValues, Worth
-from inference.state.ratings import ClubRatings
+from inference.state.ratings import ClubRatings, level_of
 from inference.state.squads import Squads
 
 ENOUGH_STARTERS = 10  # A source sometimes lacks one player's row.
@@ -29,6 +31,26 @@ class LeagueState:
     season: int = 0
     clubs: tuple[str, ...] = ()  # The Premier League, by the latest squad list and matches.
     as_of: datetime = datetime(1992, 8, 15, tzinfo=UTC)  # The last Premier League kick-off seen.
+    europe: EuropeanRatings = field(default_factory=EuropeanRatings)  # Empty in a checkpoint.
+
+    def strength(self, club: str) -> float:
+        """Any club's, where 0 is the Premier League's average."""
+        return self.ratings.strength[club] if club in self.clubs else self.place(club).strength
+
+    def level(self, club: str) -> int:
+        return level_of(self.strength(club))
+
+    def place(self, club: str) -> Placing:
+        """A Premier League club is placed by the ratings that allow for its line-ups."""
+        if club not in self.clubs:
+            return self.europe.place(club)
+        strength, tempo = self.ratings.strength, self.ratings.tempo
+        return self.europe.place(club, PREMIER_LEAGUE.country)._replace(
+            league=PREMIER_LEAGUE,
+            domestic=strength[club] - fmean(strength[each] for each in self.clubs),
+            log_goals=tempo.base() / 2 + tempo[club],
+            is_rated=True,
+        )
 
     def enter(self, club: str, season: int, league: Competition = PREMIER_LEAGUE) -> None:
         """Carry a club into a season; its coming matches can be forecast from then on."""

@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
-from inference.state.ratings import ClubRatings
+from inference.state.league import LeagueState
+from inference.state.ratings import level_of
+
+LOWEST_QUALITY = -0.5  # MOS has learned from no poorer matches, and its effect there is unknown.
 
 
 class RatedPairing(NamedTuple):
@@ -15,18 +18,44 @@ class RatedPairing(NamedTuple):
     stakes: float
     levels: tuple[int, int]
     is_neutral: bool
+    home_edge: float = 0.0  # The part of the edge that the ground gives.
+    tempo_gap: float = 0.0
 
 
 def rate_pairing(
-    ratings: ClubRatings, home: str, away: str, is_neutral: bool = False
+    state: LeagueState, home: str, away: str, is_neutral: bool = False
 ) -> RatedPairing:
+    if home in state.clubs and away in state.clubs:
+        return _in_the_league(state, home, away, is_neutral)
+    hosts, guests = state.place(home), state.place(away)
+    return RatedPairing(
+        edge=state.europe.edge(hosts, guests, is_neutral),
+        log_goals=hosts.log_goals + guests.log_goals,
+        possession=_possession(state, home) - _possession(state, away),
+        quality=max(hosts.strength + guests.strength, LOWEST_QUALITY),
+        stakes=0,
+        levels=(level_of(hosts.strength), level_of(guests.strength)),
+        is_neutral=is_neutral,
+        home_edge=0 if is_neutral else state.europe.home_edge(hosts, guests),
+        tempo_gap=hosts.log_goals - guests.log_goals,
+    )
+
+
+def _in_the_league(state: LeagueState, home: str, away: str, is_neutral: bool) -> RatedPairing:
+    ratings = state.ratings
     strength, possession = ratings.strength, ratings.possession
     return RatedPairing(
         edge=strength.expect(home, away) - is_neutral * strength.base(),
         log_goals=ratings.tempo.expect(home, away),
         possession=possession.expect(home, away) - is_neutral * possession.base(),
         quality=strength[home] + strength[away],
-        stakes=ratings.stakes(home) - ratings.stakes(away),
+        stakes=0 if is_neutral else ratings.stakes(home) - ratings.stakes(away),
         levels=(ratings.level(home), ratings.level(away)),
         is_neutral=is_neutral,
+        home_edge=0 if is_neutral else strength.base(),
+        tempo_gap=ratings.tempo[home] - ratings.tempo[away],
     )
+
+
+def _possession(state: LeagueState, club: str) -> float:
+    return state.ratings.possession[club] if club in state.clubs else 0.0

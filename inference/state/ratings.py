@@ -121,8 +121,7 @@ class ClubRatings:
             self.possession.start_season(club, division, previous or division + 1)
 
     def level(self, club: str) -> int:
-        """The paper's opposition level, before the match: 0 top, 1 middle, 2 bottom."""
-        return int(self.strength[club] < LEVEL_EDGE) + int(self.strength[club] < -LEVEL_EDGE)
+        return level_of(self.strength[club])
 
     def stakes(self, club: str) -> float:
         own = self.clubs[club]
@@ -196,6 +195,11 @@ class ClubRatings:
         self.possession.observe(home.club, away.club, match.division, share, noise)
         self.possession.advance(home.club, away.club, match.division)
         return 0.0 if sent_off else surprise
+
+
+def level_of(strength: float) -> int:
+    """The paper's opposition level, before the match: 0 top, 1 middle, 2 bottom."""
+    return int(strength < LEVEL_EDGE) + int(strength < -LEVEL_EDGE)
 
 
 def edge_of(outcome: Outcome) -> float:

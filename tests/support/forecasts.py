@@ -6,7 +6,7 @@ import numpy as np
 
 from inference.football.records import Player
 from inference.football.scores import ScoreGrid, poisson_grids
-from inference.forecast import Forecast, Lineup, PickedPlayer, SideForecast, Venue
+from inference.forecast import Forecast, Lineup, PickedPlayer, SideForecast, Style, Venue
 from inference.roles.archetypes import Role
 
 NAMES = [
@@ -27,7 +27,7 @@ def invented_lineup(formation, names=NAMES):
 
 def invented_forecast(lineup, opponent_lineup, rates=(1.6, 1.1), venue=Venue.HOME):
     sides = (
-        SideForecast(club, xi, {xi.formation: 1.0}, possession / 100, possession, (), (), False)
+        SideForecast(club, xi, {xi.formation: 1.0}, Style(possession / 100, possession))
         for club, xi, possession in (("Northbridge", lineup, 56), ("Southam", opponent_lineup, 44))
     )
     grid = ScoreGrid(poisson_grids(np.array(rates)))

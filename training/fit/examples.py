@@ -70,7 +70,7 @@ def example_inputs(model: Model, state: LeagueState, match: Match) -> MatchInput
         if blind.pool.mask(named.starters).sum() < PLAYERS:
             told = model.contender(state, side.club, other.club, match.kickoff, named)
         views.append((blind.plan(Plan(), other.club), told.plan(named, other.club)))
-    pairing = rate_pairing(state.ratings, match.home.club, match.away.club)
+    pairing = rate_pairing(state, match.home.club, match.away.club)
     return MatchInputs.join([match_inputs(pairing, *teams) for teams in zip(*views, strict=True)])
 
 

@@ -11,9 +11,11 @@ from filelock import FileLock, Timeout
 from inference.bundles.bundle import Bundle, Snapshot
 from inference.bundles.registry import ModelRegistry, NewerRegistryError, Pointer
 from inference.errors import BundleError, TouchlineError
+from inference.football.leagues import playing_order
 from inference.football.records import Fixture, History, MatchStatus
 from inference.football.seasons import long_date, season_name, season_of
 from inference.state.league import LeagueState
+from training.europe import with_europe
 from training.history import join_stored
 from training.release.sync_record import (
     NEEDED,
@@ -26,7 +28,6 @@ from training.release.sync_record import (
     write_sync_record,
 )
 from training.replay import rebuild_present
-from training.warehouse.joining.matches import playing_order
 
 CORRECTION = timedelta(days=1)  # A corrected kick-off can move the latest news back this far.
 LOCK_FILE = "writer.lock"
@@ -44,24 +45,25 @@ def rebuild(home: Path, chosen: Bundle | None, last: SyncRecord | None) -> SyncR
     since = bundle.provenance.checkpoint_season
     joined = join_stored(home, since)
     history = joined.history
-    new = rebuild_present(bundle, history)
+    new = with_europe(rebuild_present(bundle, history), joined.europe)
     drawn_on = last.drawn_on if last and not repairs else NEEDED
     is_refilling = not joined.whole_sources.issuperset(drawn_on)
     known = last.facts if last and last.since == since and not repairs else 0
     shortfall = _skipped_season(history, since, new.state)
     if is_refilling:
         shortfall = _shortfall(history, new.state, old.state, known) or shortfall
-    state = old.state if shortfall else new.state
+    state = replace(old.state, europe=new.state.europe) if shortfall else new.state
     listed = tuple(fixture for fixture in history.fixtures if fixture.season == state.season)
     kept = tuple(fixture for fixture in old.fixtures if fixture.season == state.season)
     are_listed = bool(listed) and not (is_refilling and _lists_less(listed, kept))
     fixtures = _with_old_dates(listed, kept) if are_listed else kept
-    if chosen or repairs or not shortfall or fixtures != old.fixtures:
-        ModelRegistry(home).publish(bundle, replace(old if shortfall else new, fixtures=fixtures))
+    if chosen or repairs or not shortfall or (fixtures, new.leagues) != (old.fixtures, old.leagues):
+        served = replace(old, state=state, leagues=new.leagues) if shortfall else new
+        ModelRegistry(home).publish(bundle, replace(served, fixtures=fixtures))
     whole = tuple(source for source in NEEDED if source in joined.whole_sources)
     record = SyncRecord(
         since=since,
-        history_digest=history_digest(history),
+        history_digest=history_digest(joined),
         files_digest=files_digest(home),
         facts=known if shortfall else _facts(history),
         fixtures_season=state.season if are_listed else None,

@@ -9,7 +9,6 @@ import msgspec
 
 from inference.bundles.bundle import STARTER
 from inference.errors import BundleError
-from inference.football.records import History
 from inference.football.seasons import long_date, season_name
 from inference.storage import read_json, write_json
 from training.history import JoinedWarehouse, join_stored
@@ -78,15 +77,15 @@ def write_sync_record(home: Path, receipt: SyncRecord) -> None:
 def renewed(home: Path, last: SyncRecord) -> SyncRecord | None:
     """The record brought up to date, or None if the snapshot must be rebuilt."""
     joined = join_stored(home, last.since)
-    digests = history_digest(joined.history), files_digest(home)
+    digests = history_digest(joined), files_digest(home)
     is_released = last.shortfall and joined.whole_sources.issuperset(last.drawn_on)
     if is_released or digests != (last.history_digest, last.files_digest):
         return None
     return with_findings(replace(last, repairs=()), joined)
 
 
-def history_digest(history: History) -> str:
-    return hashlib.sha256(msgspec.json.encode(history)).hexdigest()
+def history_digest(joined: JoinedWarehouse) -> str:
+    return hashlib.sha256(msgspec.json.encode((joined.history, joined.europe))).hexdigest()
 
 
 def files_digest(home: Path) -> str:

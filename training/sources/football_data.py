@@ -1,4 +1,4 @@
-"""football-data.co.uk: results, shots and odds for the leagues that it has a name for."""
+"""football-data.co.uk: results, shots and odds. This source is England's top two divisions."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from functools import partial
 from itertools import product
 
-from inference.football.clubs import canonical
-from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition
+from inference.football.clubs import canonical_in
+from inference.football.competitions import CHAMPIONSHIP, PREMIER_LEAGUE, Competition
 from inference.football.records import Market, MatchStatus, Outcome
 from inference.football.seasons import season_name, season_of
 from training.fetch import Fetcher
@@ -26,8 +26,9 @@ from training.sources.tables import MatchRow, SideFigures
 
 NAME = "football-data.co.uk"
 FIRST_SEASON = 2010
-LEAGUES = [each for each in COMPETITIONS.values() if NAME in each.source_names]
-REQUIRED = ("Div", "Date", "HomeTeam", "AwayTeam", "FTHG", "FTAG", "HS", "AS", "HST", "AST")
+LEAGUES = (PREMIER_LEAGUE, CHAMPIONSHIP)
+REQUIRED = ("Div", "Date", "HomeTeam", "AwayTeam", "FTHG", "FTAG")
+SHOTS = ("HS", "AS", "HST", "AST")  # Some other leagues' files lack them.
 USUAL_KICKOFF = "15:00"  # Times are given only from 2019-20.
 # Prefixes of the odds columns, best first: the market's average, Pinnacle, Bet365.
 PRE_MATCH = ("Avg", "BbAv", "PS", "P", "B365")
@@ -64,13 +65,16 @@ def download_scores(fetcher: Fetcher, season: int) -> dict[tuple[str, str], tupl
         }
 
 
-def read_results(file: SourceFile, season: int, league: Competition) -> list[MatchRow]:
+def read_results(
+    file: SourceFile, season: int, league: Competition, kind: type[MatchRow] = MatchRow
+) -> list[MatchRow]:
+    required = REQUIRED + SHOTS if league in LEAGUES else REQUIRED
     # Asked for a file that it lacks, the site may send one with a similar name.
-    lines = [line for line in file.csv(REQUIRED) if line.text("Div") == league.source_names[NAME]]
+    lines = [line for line in file.csv(required) if line.text("Div") == league.source_names[NAME]]
     if season >= EVERY_MARKET_FROM:
         file.note_lacking(list(_lacking_odds(lines)))
     played = [line for line in lines if line.text("FTHG") or line.text("FTAG")]
-    return file.each(played, partial(_result, season, league))
+    return file.each(played, partial(_result, kind, season, league))
 
 
 def _lacking_odds(lines: Sequence[CsvLine]) -> Iterator[str]:
@@ -81,17 +85,20 @@ def _lacking_odds(lines: Sequence[CsvLine]) -> Iterator[str]:
             yield from gaps[0]
 
 
-def _result(season: int, league: Competition, line: CsvLine) -> MatchRow:
+def _result(kind: type[MatchRow], season: int, league: Competition, line: CsvLine) -> MatchRow:
     pre_match, closing = _market(line, PRE_MATCH), _market(line, CLOSING)
     if pre_match and closing and abs(_log_odds(closing) - _log_odds(pre_match)) > LARGEST_SWING:
         line.faults.append(f"has closing odds on line {line.line} that are nothing like its others")
         pre_match = closing = None  # There is no telling which are wrong.
-    return MatchRow(
+    kickoff = read_kickoff(line)
+    if season_of(kickoff) != season:
+        raise line.fault("Date", f"a day in {season_name(season)}")
+    return kind(
         season,
         league.key,
-        canonical(line.name("HomeTeam")),
-        canonical(line.name("AwayTeam")),
-        _kickoff(line, season),
+        canonical_in(league.country, line.name("HomeTeam")),
+        canonical_in(league.country, line.name("AwayTeam")),
+        kickoff,
         MatchStatus.FINISHED,
         (_figures(line, "H"), _figures(line, "A")),
         has_time=bool(line.text("Time")),
@@ -100,15 +107,13 @@ def _result(season: int, league: Competition, line: CsvLine) -> MatchRow:
     )
 
 
-def _kickoff(line: CsvLine, season: int) -> datetime:
+def read_kickoff(line: CsvLine) -> datetime:
     day, clock = line.text("Date"), line.text("Time") or USUAL_KICKOFF
     year = "%y" if len(day) == len("31/12/99") else "%Y"
     try:
         kickoff = datetime.strptime(f"{day} {clock}", f"%d/%m/{year} %H:%M").replace(tzinfo=UK_TIME)
     except ValueError:
         raise line.fault("Date", f"a date with the day first, at {clock[:8]}") from None
-    if season_of(kickoff) != season:
-        raise line.fault("Date", f"a day in {season_name(season)}")
     return kickoff.astimezone(UTC)
 
 

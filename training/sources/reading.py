@@ -103,8 +103,11 @@ class SourceFile:
         self.stream = stream
         self.faults: list[str] = []
 
+    def text(self) -> str:
+        return _decoded(self.stream.read())
+
     def csv(self, required: Collection[str]) -> list[CsvLine]:
-        return self.parse_csv(_decoded(self.stream.read()), required)
+        return self.parse_csv(self.text(), required)
 
     def parse_csv(self, text: str, required: Collection[str]) -> list[CsvLine]:
         """The lines that are not empty, below a header that has every required column."""

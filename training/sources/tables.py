@@ -6,6 +6,7 @@ import msgspec
 
 from inference.football.events import EventKind, Minute
 from inference.football.formations import Formation
+from inference.football.leagues import CupStage
 from inference.football.records import (
     Appearance,
     Foot,
@@ -74,6 +75,19 @@ class MatchRow(Row, frozen=True):
     has_time: bool = True
     pre_match: Market | None = None
     closing: Market | None = None
+
+
+class OtherLeagueRow(MatchRow, frozen=True):
+    """One that is kept apart, so that joining the Premier League need not read it."""
+
+
+class CupResultRow(Row, frozen=True):
+    competition: str
+    kickoff: datetime
+    clubs: tuple[str, str]
+    countries: tuple[str, str]
+    score: tuple[int, int]  # After 90 minutes.
+    stage: CupStage
 
 
 class ClubRow(Row, frozen=True):

@@ -1,6 +1,6 @@
 """Brings the warehouse up to date. Each source succeeds or fails alone."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -10,7 +10,9 @@ from typing import Protocol
 
 from filelock import FileLock, Timeout
 
+from inference.bundles.europe import first_replayed_season
 from inference.football.records import Fixture
+from inference.football.seasons import season_of
 from training.fetch import Fetcher, SourceError
 from training.sources import (
     fbref_logs,
@@ -18,6 +20,8 @@ from training.sources import (
     football_data,
     fpl_core,
     id_map,
+    openfootball,
+    other_leagues,
     premier_league,
     understat,
 )
@@ -39,6 +43,7 @@ class Source(Protocol):
 
 
 LIVE: tuple[Source, ...] = (fpl_core, football_data, premier_league)
+EUROPE: tuple[Source, ...] = (other_leagues, openfootball)
 HISTORY: tuple[Source, ...] = (understat, id_map, fbref_logs, fbref_players)
 OVERDUE = timedelta(minutes=30)  # With no XIs this near kick-off, a match may be off.
 
@@ -79,16 +84,37 @@ def sync(
 ) -> SyncReport:
     """Syncs every source or, given `live_since`, only the live ones from that season on.
 
+    Of other leagues and the cups it takes only what the packaged ratings have not seen.
     A thorough sync also asks about files that have settled, as one from a folder always does.
     """
-    fetcher.check()
     sources = LIVE + HISTORY if live_since is None else LIVE
+    firsts: dict[Source, int | None] = dict.fromkeys(sources, live_since or 0)
+    firsts |= dict.fromkeys(EUROPE, min(first_replayed_season(), season_of(now)))
+    if not feed:
+        firsts[premier_league] = None
+    return _sync(path, fetcher, now, firsts, thorough, on_progress)
+
+
+def sync_european_history(path: Path, fetcher: Fetcher, now: datetime) -> SyncReport:
+    """All that Europe's packaged ratings were made from, which only refits and backtests need."""
+    return _sync(path, fetcher, now, dict.fromkeys(EUROPE, 0), False, lambda source, share: None)
+
+
+def _sync(
+    path: Path,
+    fetcher: Fetcher,
+    now: datetime,
+    first_seasons: Mapping[Source, int | None],  # None for a source that is switched off.
+    thorough: bool,
+    on_progress: Callable[[str, float], None],
+) -> SyncReport:
+    fetcher.check()
     reports = []
     with _sole_sync(path):
         rebuilt = _prepare(path)
         with open_warehouse(path) as warehouse:
-            for source in sources:
-                if source is premier_league and not feed:
+            for source, since in first_seasons.items():
+                if since is None:
                     # Kept, its rows could never be corrected.
                     stored = [each.url for each in warehouse.visits() if each.source == source.NAME]
                     warehouse.forget(stored)
@@ -96,7 +122,7 @@ def sync(
                 progress = partial(on_progress, source.NAME)
                 ask_all = thorough or fetcher.folder is not None
                 collector = Collector(
-                    source.NAME, fetcher, warehouse, now, live_since or 0, ask_all, progress
+                    source.NAME, fetcher, warehouse, now, since, ask_all, progress
                 )
                 progress(0)
                 reports.append(_run(partial(_collect, source), collector, warehouse))
@@ -165,8 +191,8 @@ def _prepare(path: Path) -> bool:
 def _collect(source: Source, collector: Collector) -> None:
     source.collect(collector)
     collector.drop_the_rest()
-    # Only the season now starting can be unpublished, and mirrors do not carry the feed.
-    is_due = source is not premier_league and collector.since < collector.season
+    # Only the season now starting can be unpublished, and a mirror may lack the feed or Europe.
+    is_due = source not in (premier_league, *EUROPE) and collector.since < collector.season
     if is_due and collector.missing and not collector.found and not collector.problems:
         raise SourceError(f"None of its files was found, such as {collector.missing[0]}.")
 

@@ -73,7 +73,10 @@ def test_the_chances_total_a_hundred(monkeypatch):
     ("offensive", "style"), [(0.2, "defensive"), (0.48, "leaning defensive"), (0.8, "offensive")]
 )
 def test_a_near_even_share_of_the_ball_is_only_a_leaning(offensive, style):
-    forecast = replace(FORECAST, club=replace(FORECAST.club, offensive=offensive))
+    forecast = replace(
+        FORECAST,
+        club=replace(FORECAST.club, style=FORECAST.club.style._replace(offensive=offensive)),
+    )
     assert f"Northbridge, 4-2-3-1, {style}," in picture.draw_forecast(forecast).alt
 
 

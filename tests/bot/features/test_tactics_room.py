@@ -131,7 +131,7 @@ def test_a_newcomer_is_a_key_player_only_if_he_is_likely_to_start(talk):
     predictor = talk.app.models.predictor()
     side = predictor.predict("Hull", "Everton").club
     picks = tuple(replace(pick, chance=0.4) for pick in side.lineup.picks)
-    unsure = replace(side, lineup=replace(side.lineup, picks=picks))
+    unsure = replace(side, known_lineup=replace(side.lineup, picks=picks))
     merits = [key.merit for key in scouting_report(predictor.state, unsure).key_players]
     assert Merit.NEWCOMER not in merits
 

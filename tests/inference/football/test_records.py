@@ -45,7 +45,10 @@ def test_a_match_has_one_status(change, status):
 def test_the_competitions_data_holds_together():
     assert (PREMIER_LEAGUE.rounds, PREMIER_LEAGUE.deductions[2023]["Everton"]) == (38, 8)
     for each in COMPETITIONS.values():
-        assert bool(each.tier and each.size and each.tie_breaks) == (each.format is Format.LEAGUE)
+        assert bool(each.tier and each.size) == (
+            each.format in (Format.LEAGUE, Format.SPLIT_LEAGUE)
+        )
+        assert bool(each.tie_breaks) == each.has_table
         assert all(1 <= zone.first <= zone.last <= each.size for zone in each.zones)
         assert all(clubs.keys() <= CLUBS.keys() for clubs in each.deductions.values())
     names = [name for each in COMPETITIONS.values() for name in each.source_names.items()]

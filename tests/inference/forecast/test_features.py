@@ -28,7 +28,7 @@ def inputs_of(predictor, home_plan=NO_PLAN, away_plan=NO_PLAN):
     """For Arsenal at home to Leeds."""
     home = predictor.contender("Arsenal", "Leeds", NOW, None).plan(home_plan, "Leeds")
     away = predictor.contender("Leeds", "Arsenal", NOW, None).plan(away_plan, "Arsenal")
-    return match_inputs(rate_pairing(predictor.state.ratings, "Arsenal", "Leeds"), home, away)
+    return match_inputs(rate_pairing(predictor.state, "Arsenal", "Leeds"), home, away)
 
 
 def starting_chances(predictor, plan=NO_PLAN, now=NOW):
@@ -129,7 +129,7 @@ def test_the_reasons_say_that_the_ground_helps_the_home_side(predictor, venue, s
 
 def test_a_side_with_no_known_squad_is_judged_on_its_ratings(predictor):
     def chances(is_neutral, clubs=("Arsenal", "Leeds")):
-        pairing = rate_pairing(predictor.state.ratings, *clubs, is_neutral)
+        pairing = rate_pairing(predictor.state, *clubs, is_neutral)
         grids = predictor.model.estimate(match_inputs(pairing, None, None)).grids
         return ScoreGrid(grids[0]).outcome
 

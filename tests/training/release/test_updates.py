@@ -42,7 +42,7 @@ def test_the_starter_catches_up_from_the_live_sources_alone(folder):
     update = folder.move_to(TODAY).update()
     predictor = folder.predictor()
     assert not update.problems
-    assert len(update.sources) == 3
+    assert len(update.sources) == 5
     assert (predictor.bundle.name, predictor.as_of) == ("starter", last_kickoff(folder))
     assert len(predictor.fixtures) == 12
     assert update.receipt.fixtures_confirmed_at == TODAY

@@ -91,7 +91,7 @@ def test_syncing_step_by_step_equals_syncing_once(world):
 
 def test_live_only_keeps_to_the_live_sources_and_their_seasons(tmp_path, invented_mirror):
     report = sync_folder(tmp_path / "live.db", invented_mirror, NOW, live_since=2026)
-    assert len(report.sources) == 3
+    assert len(report.sources) == 5
     assert {match.season for match in load_history(tmp_path / "live.db").matches} == {2026}
 
 
@@ -125,7 +125,7 @@ def test_a_host_that_is_down_is_soon_left_alone(world):
     with MirrorServer(world.mirror) as server:
         server.fail("football-data", faults.status(503))
         report = sync_over_http(world.warehouse, server, NOW, live_since=2010)
-    assert [source.requests for source in report.failures] == [2]
+    assert [source.requests for source in report.failures] == [2, 2]  # Its two sources.
 
 
 def test_an_empty_mirror_fails_but_an_unpublished_season_does_not(tmp_path):

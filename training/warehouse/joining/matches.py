@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import TypeVar
 
+from inference.football.leagues import playing_order
 from inference.football.records import Appearance, Fixture, Match, MatchStatus, Side, TeamSheet
 from training.sources import football_data, fpl_core, premier_league
 from training.sources.tables import SideFigures
@@ -16,7 +17,6 @@ from training.warehouse.joining.squads import PlayerCodes
 
 T = TypeVar("T")
 
-UNDATED = datetime.max.replace(tzinfo=UTC)
 PLACEHOLDER_SHARE = 0.9  # Of a gameweek's matches, at one time.
 WIDEST_XG_GAP = 3.0  # Between two sources, for one side.
 SCHEDULE_SOURCES = (fpl_core.NAME, premier_league.NAME)  # Those that list coming matches.
@@ -43,10 +43,6 @@ def fixtures_of(rows: SeasonRows) -> list[Fixture]:
     ]
     fixtures.sort(key=playing_order)
     return _flag_placeholders(fixtures)
-
-
-def playing_order(fixture: Fixture) -> tuple[datetime, str, str]:
-    return fixture.kickoff or UNDATED, fixture.home, fixture.away
 
 
 def _fixture(rows: SeasonRows, pairing: Pairing) -> Fixture:
