@@ -61,8 +61,7 @@ def fit_segmenter(history: History, seed: int) -> PositionSegmenter:
 def fit_segment(
     position: Position, samples: Sequence[RoleSample], rng: np.random.Generator
 ) -> PositionSegment:
-    offensive, defensive = ARCHETYPES[position]
-    roles = Role(position, OFFENSIVE, offensive.name), Role(position, DEFENSIVE, defensive.name)
+    roles = Role(position, OFFENSIVE), Role(position, DEFENSIVE)
     if len(samples) < MOST_CLUSTERS:
         return PositionSegment(roles, prior=(1.0,) * len(STATISTICS))
     prior, table = estimates(samples)

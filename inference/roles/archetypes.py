@@ -12,7 +12,12 @@ OFFENSIVE, DEFENSIVE = ROLE_LABELS = (0, 1)
 class Role:
     position: Position
     label: int  # The paper's 0 (offensive) or 1 (defensive).
-    name: str  # Such as "target man".
+    is_his_own: bool = True  # False where he seldom plays, or if we have hardly seen him.
+
+    @property
+    def name(self) -> str:
+        """A player has one role; anywhere else he is only called by the position."""
+        return archetype_of(self).name if self.is_his_own else POSITION_NOUNS[self.position]
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,11 +27,13 @@ class Archetype:
     marks: tuple[str, ...]  # He does more of these than the position's other archetype.
 
 
-# The offensive one (the paper's 0) comes first.
+# The offensive one (the paper's 0) comes first. Each is named for what most divides the clusters.
 ARCHETYPES: dict[Position, tuple[Archetype, Archetype]] = {
     Position.GK: (
-        Archetype("build-up keeper", "keeps it short and joins in", ("passes", "sweeper_actions")),
-        Archetype("shot-stopper", "is kept busy, or kicks long", ("saves", "keeper_long_balls")),
+        Archetype("short-passing keeper", "seldom kicks long", ("passes", "sweeper_actions")),
+        Archetype(
+            "long-kicking keeper", "goes long, and is kept busier", ("saves", "keeper_long_balls")
+        ),
     ),
     Position.CB: (
         Archetype("ball-playing defender", "starts the attacks", ("passes", "touches")),
@@ -39,12 +46,12 @@ ARCHETYPES: dict[Position, tuple[Archetype, Archetype]] = {
             ("chances_created", "box_touches"),
         ),
         Archetype(
-            "orthodox full-back", "stays wide or deep and seldom shoots", ("clearances", "blocks")
+            "supporting full-back", "stays wide or deep and seldom shoots", ("clearances", "blocks")
         ),
     ),
     Position.DMF: (
         Archetype("deep-lying playmaker", "runs the game from deep", ("passes", "chances_created")),
-        Archetype("anchor man", "screens the defence", ("clearances", "blocks")),
+        Archetype("holding midfielder", "screens the defence", ("clearances", "blocks")),
     ),
     Position.CMF: (
         Archetype(
@@ -52,11 +59,11 @@ ARCHETYPES: dict[Position, tuple[Archetype, Archetype]] = {
             "pushes on towards the box",
             ("chances_created", "shots", "box_touches"),
         ),
-        Archetype("holding eight", "stays behind the ball", ("clearances", "interceptions")),
+        Archetype("deep-lying eight", "stays behind the ball", ("clearances", "interceptions")),
     ),
     Position.AMF: (
         Archetype(
-            "goalscoring ten",
+            "advanced ten",
             "looks for goal himself",
             ("shots", "shots_on_target", "xg", "box_touches"),
         ),
@@ -64,10 +71,14 @@ ARCHETYPES: dict[Position, tuple[Archetype, Archetype]] = {
     ),
     Position.WING: (
         Archetype("wide forward", "lives in and around the box", ("shots", "xg", "box_touches")),
-        Archetype("hard-working winger", "covers the whole flank", ("clearances", "interceptions")),
+        Archetype("two-way winger", "covers the whole flank", ("clearances", "interceptions")),
     ),
     Position.FW: (
-        Archetype("target man", "leads the line on few touches", ("aerials_won", "clearances")),
+        Archetype(
+            "out-and-out striker",
+            "leads the line, and leaves the build-up to others",
+            ("aerials_won", "clearances"),
+        ),
         Archetype(
             "link-up forward",
             "comes to the ball and brings others in",
@@ -90,11 +101,12 @@ OTHER_NAMES = {
     Position.GK: "keeper, goalie, goal",
     Position.CB: "center-back, centre-half, central defender, central defence, defender, defence",
     Position.WB: "wing-back, right-back, left-back, FB, RB, LB, RWB, LWB, defender, defence",
-    Position.DMF: "holding midfielder, defensive midfield, DM, CDM, six, 6, midfielder, midfield",
+    Position.DMF: "anchor man, defensive midfield, DM, CDM, six, 6, midfielder, midfield",
     Position.CMF: "centre midfielder, central midfield, CM, eight, 8, midfielder, midfield",
     Position.AMF: "attacking midfield, AM, CAM, number 10, ten, 10, midfielder, midfield",
     Position.WING: "right winger, left winger, right wing, left wing, RW, LW, RM, LM",
-    Position.FW: "forward, centre-forward, center-forward, attacker, ST, CF, number 9, nine, 9",
+    Position.FW: "forward, centre-forward, center-forward, attacker, ST, CF, number 9, nine, 9, "
+    "target man",
 }
 
 

@@ -230,7 +230,7 @@ def test_the_present_answers_before_any_sync(terminal):
     chances = {"win": 0.4371, "draw": 0.2532, "loss": 0.3098}
     assert forecast["data"]["outcome"] == pytest.approx(chances, abs=0.05)
     has(forecast["text"], "Manchester United", "3-4-2-1", "Duncombe", "Out: Inkholm")
-    has(ask("!player Ivo Ashwood")["text"], "target man")
+    has(ask("!player Ivo Ashwood")["text"], "out-and-out striker")
     has(ask("!scout Everton")["text"], "4-3-3", "47%")
     has(ask("!fixtures")["text"], "Postponed\nEverton vs Liverpool")
     leader = ask("!table")["data"]["table"][0]

@@ -17,9 +17,7 @@ NAMES = [
 
 def invented_lineup(formation, names=NAMES):
     picks = tuple(
-        PickedPlayer(
-            Player(code, name, name), slot, Role(slot.spot.position, code % 2, "role"), 0.8, 0, 0
-        )
+        PickedPlayer(Player(code, name, name), slot, Role(slot.spot.position, code % 2), 0.8, 0, 0)
         for code, (name, slot) in enumerate(zip(names, formation.slots, strict=True))
     )
     return Lineup(formation, picks)

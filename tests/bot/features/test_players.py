@@ -10,13 +10,13 @@ from tests.support.talk import talk
 @pytest.mark.parametrize(
     ("name", "role"),
     [
-        ("haaland", "target man"),
+        ("haaland", "out-and-out striker"),
         ("SAKA", "wide forward"),
         ("odegaard", "attacking eight"),
         ("declan rice", "deep-lying playmaker"),
         ("van dijk", "ball-playing defender"),
         ("tarkowski", "stopper"),
-        ("alisson", "build-up keeper"),
+        ("alisson", "short-passing keeper"),
     ],
 )
 def test_well_known_players_have_the_roles_that_fans_would_give_them(talk, name, role):

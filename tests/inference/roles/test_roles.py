@@ -13,7 +13,7 @@ from inference.roles.profiles import HOME_LEAGUE, Profiles
 from inference.roles.segmenter import ROLE_SLOTS, PositionSegment, PositionSegmenter, role_slots
 
 PASSES, SHOTS, XA = map(STATISTICS.index, ("passes", "shots", "xa"))
-PASSER, STOPPER = Role(Position.CB, 0, "passer"), Role(Position.CB, 1, "stopper")
+PASSER, STOPPER = Role(Position.CB, 0), Role(Position.CB, 1)
 SEGMENT = PositionSegment(
     (PASSER, STOPPER),
     prior=(0.8,) * len(STATISTICS),
