@@ -27,6 +27,7 @@ from training.warehouse.joining.matches import (
     stalled_sources,
 )
 from training.warehouse.joining.season import SeasonRows, latest_listings
+from training.warehouse.joining.shots import with_shots
 from training.warehouse.joining.squads import (
     PlayerCodes,
     cup_ties,
@@ -93,7 +94,8 @@ def _join(warehouse: Warehouse, since: int) -> JoinedWarehouse:
             joined.stalled = stalled_sources(rows, schedule)
             joined.fixtures_confirmed_at[season] = fixtures_confirmed_at(rows, schedule)
         lists += squad_lists(rows, schedule, players, joined.stalled.get(fpl_core.NAME))
-        played = list(matches_of(rows, codes))
+        shots = warehouse.rows(tables.ShotsRow, season)
+        played = list(with_shots(rows, shots, matches_of(rows, codes)))
         listed = listed_events(rows, warehouse.rows(tables.EventRow, season), schedule)
         fixtures += with_events(schedule, played, listed, players)
         matches += played

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition, Format
 from inference.football.events import MatchEvent, PlayFigures
 from inference.football.formations import Formation
+from inference.football.shots import Shot
 from inference.football.ties import TieEnding, TieTerms
 
 MATCH_LENGTH = timedelta(hours=2)  # From kick-off until what happened is known.
@@ -147,6 +148,7 @@ class Match:
     away: Side
     pre_match: Market | None = None
     closing: Market | None = None
+    shots: tuple[Shot, ...] = ()  # All of them, or none.
 
     @property
     def id(self) -> str:

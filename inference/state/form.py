@@ -9,6 +9,7 @@ from inference.football.formations import Formation
 from inference.football.records import Match, Side
 from inference.football.scores import DRAW, LOSS, WIN, result_of
 from inference.state.ratings import LEVELS
+from inference.state.shots import ShotTally
 
 SEASONS_KEPT = 2
 FORM_LENGTH = 6
@@ -44,6 +45,8 @@ class FormTally:
     conceded: Average = field(default_factory=Average)
     possession: Average = field(default_factory=Average)
     formations: dict[Formation, float] = field(default_factory=dict)
+    shots: Average = field(default_factory=Average)
+    shots_allowed: Average = field(default_factory=Average)
 
     @classmethod
     def of(cls, side: Side, opponent: Side) -> Self:
@@ -56,6 +59,8 @@ class FormTally:
             conceded=Average.of(float(opponent.goals)),
             possession=Average.of(side.possession),
             formations={side.formation: 1.0} if side.formation else {},
+            shots=Average.of(side.shots),
+            shots_allowed=Average.of(opponent.shots),
         )
 
     @property
@@ -86,6 +91,8 @@ class FormTally:
             self.conceded.plus(other.conceded, kept),
             self.possession.plus(other.possession, kept),
             formations,
+            self.shots.plus(other.shots, kept),
+            self.shots_allowed.plus(other.shots_allowed, kept),
         )
 
 
@@ -105,10 +112,17 @@ class SeasonForm:
     home: FormTally = field(default_factory=FormTally)
     away: FormTally = field(default_factory=FormTally)
     against: list[FormTally] = field(default_factory=lambda: [FormTally() for _ in range(LEVELS)])
+    shots: ShotTally = field(default_factory=ShotTally)
+    last_formation: Formation | None = None  # That of its latest match, if it is on record,
+    formation_run: int = 0  # and for how many matches running.
 
     @property
     def league(self) -> Competition:
         return league_at(self.division)
+
+    @property
+    def overall(self) -> FormTally:
+        return self.home.plus(self.away)
 
 
 @dataclass(slots=True)
@@ -143,6 +157,11 @@ class LeagueForm:
                 campaign.home = campaign.home.plus(tally)
             else:
                 campaign.away = campaign.away.plus(tally)
+            if match.shots:
+                campaign.shots.observe(match.shots, side is match.home)
+            is_unchanged = side.formation is campaign.last_formation
+            campaign.formation_run = campaign.formation_run * is_unchanged + 1
+            campaign.last_formation = side.formation
             if (level := levels.get(opponent.club)) is not None:
                 campaign.against[level] = campaign.against[level].plus(tally)
             dossier.lately = dossier.lately.plus(tally, FADING)

@@ -11,6 +11,7 @@ from inference.football.competitions import PREMIER_LEAGUE
 from training.sources import fpl_files as files
 from training.sources.collector import Collector, Reader, season_end
 from training.sources.fpl_incidents import read_events
+from training.sources.fpl_shots import read_shots
 from training.sources.tables import LATEST, MatchRow
 
 NAME = files.NAME
@@ -134,6 +135,7 @@ def _collect_line_ups(
     pull(url("playermatchstats"), partial(files.read_performances, season=season, league=True))
     pull(url("lineups"), partial(files.read_selections, season=season))
     pull(url("incidents"), partial(read_events, season=season))
+    pull(url("shots"), partial(read_shots, season=season))
 
 
 def _collect_cup_ties(

@@ -16,8 +16,9 @@ from inference.football.records import (
     Player,
     PlayerStatus,
 )
+from inference.football.shots import Shot
 
-VERSION = 3  # Raise it when a row, or what a source puts in one, changes.
+VERSION = 4  # Raise it when a row, or what a source puts in one, changes.
 LATEST = 0  # The gameweek of a season's own files, which are rewritten as it goes on.
 NO_SEASON = 0  # For a file or a row that spans seasons.
 
@@ -173,6 +174,13 @@ class EventRow(Row, frozen=True):
     minute: Minute
     fantasy_id: int | None
     name: str
+
+
+class ShotsRow(Row, frozen=True):
+    """Both sides' shots in a match, with the players in fantasy ids."""
+
+    match_id: str
+    shots: list[Shot]
 
 
 class SelectionRow(Row, frozen=True):
