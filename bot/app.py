@@ -1,5 +1,7 @@
 """Builds everything that lasts as long as the process, and hands each feature what it needs."""
 
+from functools import partial
+
 from bot.core.command import CommandTable
 from bot.core.live import LiveScores
 from bot.core.outlet import Outlet
@@ -39,6 +41,7 @@ from bot.jobs.failures import AlertJob, FailureLog
 from bot.jobs.scheduler import Job
 from bot.jobs.timetable import Timetable
 from bot.jobs.worker import Worker
+from bot.language.understanding import understand
 from bot.settings import Clock, Settings
 from bot.store.database import Store
 from bot.store.preferences import Preferences
@@ -69,8 +72,9 @@ class App:
         )
 
         self.commands = CommandTable()
+        reader = partial(understand, self.commands, models_folder(settings.home))
         self.router = Router(
-            self.commands, models, self.live, self.preferences, clock, settings.club
+            self.commands, reader, models, self.live, self.preferences, clock, settings.club
         )
         self._add_commands()
 

@@ -5,13 +5,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
-from bot.core.errors import RefusalError, explain
-from bot.core.reply import Call, Choice, Reply, choice
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from bot.core.errors import RefusalError
+from bot.core.reply import Call, Choice, Reply
 from bot.core.request import Rank, Request
-from inference.errors import TouchlineError
-from inference.football.names import NameIndex, club_index, player_index
+from inference.football.names import club_index, player_index
 
 WORD_AND_TEXT = re.compile(r"\s*(\w+(?:-\w+)?)[:,.?!]*(?:\s+(.*))?", re.DOTALL)
+SHORTEST_SLIP = 5  # Letters, in a command's word.
+REMARK = ""  # Stands for the command of a message that names none.
+# Words that lead to a command, and stay in its text to say what is wanted of it.
+SHORTHAND = {"next": "fixtures", "form": "scout", "compare": "player", "preds": "predict"}
+# Without a prefix, these words of ours as often open a sentence: “team news?”.
+OPENS_A_REMARK = {"team", "next", "help", "record", "status", "pick", "live", "score", "player"}
 
 # Given a request whose text is what has been typed so far, and the other options' values.
 Completer = Callable[[Request, Mapping[str, str]], Sequence[str]]
@@ -105,28 +113,54 @@ class CommandTable:
             raise RefusalError("I no longer have that command.")
         return self._by_word[word]
 
+    def word_in(self, message: str) -> str | None:
+        """Which of our words a message without its prefix opens with, perhaps after a slip."""
+        found = WORD_AND_TEXT.fullmatch(message)
+        word = found[1].lower() if found else ""
+        if word in self or SHORTHAND.get(word, "") in self:
+            return word
+        near = (each for each, command in self._by_word.items() if _is_slip(word, each, command))
+        return next(near, None)
+
+    def command_for(self, word: str) -> Command:
+        return self[word if word in self else SHORTHAND[word]]
+
     def read(self, message: str) -> Call | None:
         """What a message without its prefix asks for, if it opens with one of our words."""
-        found = WORD_AND_TEXT.fullmatch(message)
-        if not found or found[1].lower() not in self:
+        found, word = WORD_AND_TEXT.fullmatch(message), self.word_in(message)
+        if not found or not word:
             return None
-        name, text = self[found[1].lower()].name, found[2] or ""
-        return (
-            Call("help", name) if text.strip().lower() in ("help", "--help") else Call(name, text)
-        )
+        name, text = self.command_for(word).name, found[2] or ""
+        if text.strip().lower() in ("help", "--help"):
+            return Call("help", name)
+        return Call(name, text if word in self else f"{word} {text}".strip())
 
-    def not_a_command(self, message: str, prefix: str) -> Reply:
-        """The answer to a message that was surely meant for us, but is no command."""
+    def read_addressed(self, message: str, prefix: str) -> Call:
+        """As `read`, for a message that is surely for us; with no command, it is a remark."""
+        text = message.removeprefix(prefix).lstrip("!/").strip() or "help"
+        call, first = self.read(text), text.split()[0].lower()
+        is_remark = text == message.strip() and " " in text and first in OPENS_A_REMARK
+        return call if call and not is_remark else Call(REMARK, text)
+
+    def meant(self, message: str, prefix: str) -> Choice | None:
+        """A button for the command whose name the first word is nearest, if any is near."""
         word, _, text = " ".join(message.split()).partition(" ")
-        choices = [choice("Show the commands", "help")]
-        try:
-            meant = NameIndex({name: [name] for name in self._by_word}, "command").find(word)
-        except TouchlineError:
-            pass
-        else:
-            choices.insert(0, Choice(f"{prefix}{meant} {text}".strip(), Call(meant, text)))
-        advice = f"Try `{prefix}predict vs Everton`, or `{prefix}help` for all that I can do."
-        return explain(RefusalError(f"I have no command called “{word}”. {advice}", choices))
+        near = process.extractOne(
+            word.lower(), list(self._by_word), scorer=OSA.distance, score_cutoff=1
+        )
+        if near is None or len(word) < SHORTEST_SLIP - 1 or near[0][0] != word[0].lower():
+            return None
+        return Choice(f"{prefix}{near[0]} {text}".strip(), Call(near[0], text))
+
+
+def _is_slip(typed: str, word: str, command: Command) -> bool:
+    """Warily, as `!rules`, `!stats` and `!review` are likelier to be for another bot."""
+    if command.section in (Section.SETUP, Section.UPKEEP) or command.rank > Rank.ANYONE:
+        return False
+    if len(word) < SHORTEST_SLIP or typed[:1] != word[0] or OSA.distance(typed, word) > 1:
+        return False
+    is_long = len(word) > SHORTEST_SLIP + (len(typed) == len(word))
+    return is_long or sorted(typed) == sorted(word)
 
 
 def complete_club(request: Request, options: Mapping[str, str]) -> list[str]:

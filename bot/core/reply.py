@@ -122,8 +122,14 @@ class Reply:
     job: LongTask | None = None  # Run in its own thread; its progress and result replace this.
     rests_on_results: bool = False  # So it needs a warning if we have been missing them.
     subject: Mapping[str, Value] = field(default_factory=dict)  # The options of its match.
+    command: str = ""  # The one that answered, as the router notes.
     checklist: Checklist | None = None  # Answered to the chooser alone.
     form: Form | None = None  # Opens instead, where it can: see `Command.is_urgent`.
+
+    @property
+    def follow_up(self) -> Call:
+        """What a message in reply to this one takes for granted."""
+        return Call(self.command, options=self.subject)
 
     @property
     def choices(self) -> list[Choice]:

@@ -1,7 +1,6 @@
 """What was asked, by whom and where."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import IntEnum
@@ -9,7 +8,7 @@ from typing import Self
 
 from bot.core.errors import RefusalError
 from bot.core.live import LiveScores
-from bot.core.reply import Value
+from bot.core.reply import Call, Value
 from bot.core.serving import ServingModel
 from bot.decoding import decode
 from bot.store.preferences import Preferences
@@ -23,7 +22,6 @@ NO_PREFIX = (
     "back, my owner switches on Message Content Intent on the Bot page of Discord’s developer "
     "portal, and restarts me."
 )
-WORDS = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 
 
 class Rank(IntEnum):
@@ -107,22 +105,10 @@ class TypedText(str):
     def part(self, start: int, end: int | None = None) -> "TypedText":
         return TypedText(self[start:end], self.start + start)
 
-    def trimmed(self) -> "TypedText":
-        """Without the spaces and punctuation at either end."""
-        found = WORDS.search(self)
-        return self.part(*found.span()) if found else TypedText()
-
-    def pieces(self, breaks: re.Pattern[str]) -> Iterator["TypedText"]:
-        start = 0
-        for found in breaks.finditer(self):
-            yield self.part(start, found.start())
-            start = found.end()
-        yield self.part(start)
-
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    command: str  # Its proper name, whichever alias was typed.
+    command: str  # Its proper name, whichever alias was typed; none, until a remark is understood.
     text: str  # All that followed the command's word; nothing for a slash command or a button.
     options: Mapping[str, Value]  # What one of those gave.
     origin: Origin
@@ -132,6 +118,7 @@ class Request:
     live: LiveScores
     preferences: Preferences
     default_club: str
+    earlier: Call | None = None  # The answer that this follows on from: its command and subject.
 
     @property
     def predictor(self) -> Predictor:

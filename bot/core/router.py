@@ -2,10 +2,11 @@
 
 import re
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import Protocol
 
 from cachetools import LRUCache
 
@@ -18,15 +19,25 @@ from bot.core.request import Attachment, Origin, Rank, Request, TypedText
 from bot.core.serving import ServingModel, staleness_warning
 from bot.settings import Clock
 from bot.store.preferences import Preferences
-from inference.errors import AmbiguousNameError
+from inference.errors import AmbiguousNameError, TouchlineError
 
 REMEMBERED = 10_000  # Pairs of member and command, for cooldowns.
+
+
+class Understood(Protocol):
+    """A message whose command is known, though a name in it may yet be in doubt."""
+
+    @property
+    def command(self) -> str: ...
+
+    def call(self) -> Call: ...
 
 
 class Router:
     def __init__(
         self,
         commands: CommandTable,
+        understand: Callable[[Request], Understood],
         models: ServingModel,
         live: LiveScores,
         preferences: Preferences,
@@ -34,6 +45,7 @@ class Router:
         default_club: str,
     ) -> None:
         self.commands = commands
+        self._understand = understand
         self._models = models
         self._live = live
         self._preferences = preferences
@@ -47,7 +59,7 @@ class Router:
             for name, value in call.options.items()
         }
         return Request(
-            self.commands[call.command].name,
+            call.command and self.commands[call.command].name,
             printable(call.text).strip(),
             {name: value for name, value in options.items() if value != ""},
             origin,
@@ -59,15 +71,34 @@ class Router:
             self._default_club,
         )
 
-    def answer(self, call: Call, origin: Origin, attachment: Attachment | None = None) -> Reply:
-        """Runs the command in this thread, which must not be the event loop's."""
-        command, request = self.commands[call.command], self.request(call, origin, attachment)
+    def answer(
+        self,
+        call: Call,
+        origin: Origin,
+        attachment: Attachment | None = None,
+        earlier: Call | None = None,
+    ) -> Reply:
+        """Runs the command in this thread, which must not be the event loop's.
+
+        A remark that no command answers gets a reply that names no command.
+        """
+        request = replace(self.request(call, origin, attachment), earlier=earlier)
+        try:
+            meaning = self._understand(request)
+            command = self.commands[meaning.command]
+        except Exception as error:
+            return replace(explain(error), command=request.command)
         try:
             request.require(command.rank)
-            with self._cooldowns.using(command.cooldown, request):
-                reply = command.run(request)
+            request = self.request(meaning.call(), origin, attachment)
+            reply = self._run(command, request)
         except Exception as error:
-            return _explain_for(command, request, error)
+            reply = self._explain(command, request, error)
+        return replace(reply, command=command.name, subject={**request.options, **reply.subject})
+
+    def _run(self, command: Command, request: Request) -> Reply:
+        with self._cooldowns.using(command.cooldown, request):
+            reply = command.run(request)
         buttons = [each for each in reply.buttons if self._is_offered(each, request)]
         if len(buttons) < len(reply.buttons):
             reply = replace(reply, buttons=buttons)
@@ -76,6 +107,25 @@ class Router:
         ):
             return replace(reply, text=f"{warning}\n\n{reply.text}".strip())
         return reply
+
+    def _explain(self, command: Command, request: Request, error: Exception) -> Reply:
+        """As `explain`, adding buttons to a question and an example to a misunderstanding."""
+        if isinstance(error, AmbiguousNameError):
+            choices = [self._typed(each, request) for each in _candidates(request, error)]
+            return explain(RefusalError(str(error), choices))
+        if isinstance(error, UsageError):
+            lines = [error_markdown(str(error)), f"Usage: `{command.syntax(request.prefix)}`"]
+            lines += [f"For example: `{request.prefix}{each}`" for each in command.examples[:1]]
+            return Reply("\n".join(lines), ok=False)
+        return explain(error)
+
+    def _typed(self, choice: Choice, request: Request) -> Choice:
+        """With its words turned into values, unless they hold another doubt."""
+        words = choice.call
+        asked = replace(request, text=words.text, options=words.options)
+        with suppress(TouchlineError):
+            return replace(choice, call=self._understand(asked).call(), words=words.text)
+        return choice
 
     def _is_offered(self, button: Choice, request: Request) -> bool:
         name = button.call.command
@@ -108,17 +158,6 @@ class Cooldowns:
             with self._lock:
                 del expiries[-1:]
             raise
-
-
-def _explain_for(command: Command, request: Request, error: Exception) -> Reply:
-    """As `explain`, adding buttons to a question and the usage to a misunderstanding."""
-    if isinstance(error, AmbiguousNameError):
-        return explain(RefusalError(str(error), _candidates(request, error)))
-    if isinstance(error, UsageError):
-        lines = [error_markdown(str(error)), f"Usage: `{command.syntax(request.prefix)}`"]
-        lines += [f"For example: `{request.prefix}{each}`" for each in command.examples[:1]]
-        return Reply("\n".join(lines), ok=False)
-    return explain(error)
 
 
 def _candidates(request: Request, error: AmbiguousNameError) -> list[Choice]:

@@ -11,7 +11,7 @@ from cachetools import TTLCache
 from discord.abc import Messageable
 
 from bot.app import App
-from bot.core.command import Section
+from bot.core.command import REMARK, Command, Section
 from bot.core.errors import RefusalError, explain
 from bot.core.markup import channel_links
 from bot.core.reply import Call, Reply
@@ -26,6 +26,7 @@ from bot.discord.origins import (
 )
 from bot.discord.playback import SEND_FAILURES, LiveMessage, Sleep, TaskReport, play
 from bot.discord.queue import URGENT_LIMIT, FairQueue
+from bot.discord.subjects import Subjects
 from inference.errors import TouchlineError
 
 Event = discord.Message | discord.Interaction
@@ -47,6 +48,7 @@ class Dispatcher:
         self._preferences = app.preferences
         self._commands = app.commands
         self.router = app.router
+        self._subjects = Subjects(app.store)
         self.queue = FairQueue()
         self._urgent = FairQueue(1, URGENT_LIMIT, URGENT_LIMIT)
         self._is_time_pretended = app.settings.now is not None
@@ -62,28 +64,21 @@ class Dispatcher:
         self._urgent.close()
 
     async def answer_message(self, message: discord.Message) -> None:
-        server = message.guild.id if message.guild else None
-        prefix = self._preferences.of_server(server).prefix
-        text, is_addressed = self._unwrap(message, prefix)
-        call = self._commands.read(text)
-        if call is None and not is_addressed:
+        call, may_be_chatter = self._read(message)
+        if call is None:
             return
         origin = self.origin(message, call)
         is_muted = {SEND_MESSAGES, SEND_IN_THREADS} & set(origin.missing_permissions)
         if is_muted or not await self._is_welcome(message, origin, call):
             return
-        shown = self._channel_message(message.channel, message)
-        if call is None:
-            await shown.show(
-                await asyncio.to_thread(
-                    self._commands.not_a_command, text, origin.mention or prefix
-                )
-            )
-            return
-        command = self._commands[call.command]
-        if (self.queue.is_busy and not command.is_urgent) or command.cooldown:
+        shown, command = self._channel_message(message.channel, message), self._command(call)
+        is_waiting = self.queue.is_busy and not (may_be_chatter or (command and command.is_urgent))
+        if is_waiting or (command and command.cooldown):
             await self._show_typing(message.channel)
-        post = await self._answer(call, origin, shown, next(iter(message.attachments), None))
+        file = next(iter(message.attachments), None)
+        post = await self._answer(call, origin, shown, file, self._replied_to(message))
+        if may_be_chatter and not post.reply.command:
+            return
         await play(post, shown, self._sleep)
         if post.reply.job:
             TaskReport(shown).start(post.reply.job)
@@ -129,7 +124,9 @@ class Dispatcher:
     ) -> None:
         async def send(post: OutgoingMessage) -> discord.Message:
             # Discord has deprecated replacing “thinking…” by a follow-up message.
-            return await interaction.edit_original_response(**post.for_editing())
+            message = await interaction.edit_original_response(**post.for_editing())
+            self._subjects.keep(message, post.reply)
+            return message
 
         shown, answering = LiveMessage(send, self._store), None
         if self._commands[call.command].is_urgent:
@@ -142,17 +139,36 @@ class Dispatcher:
         post = await (answering or self._answer(call, origin, shown, file))
         await self._follow_up(interaction, post, shown)
 
-    def _unwrap(self, message: discord.Message, prefix: str) -> tuple[str, bool]:
-        """The text after our prefix or mention, and whether it can only have been meant for us."""
-        text = message.content
-        mention = MENTION.match(text)
-        ours = (self._client.user, message.guild and message.guild.self_role)
-        if mention and any(us and us.id == int(mention[1]) for us in ours):
-            return text[mention.end() :].removeprefix(prefix).lstrip("!/") or "help", True
+    def _read(self, message: discord.Message) -> tuple[Call | None, bool]:
+        """What a message asks of us, if anything; and whether it may just be talk among fans."""
+        chosen = self._preferences.of_server(message.guild.id if message.guild else None)
+        text, prefix = message.content, chosen.prefix
+        ours = {
+            us.id for us in (self._client.user, message.guild and message.guild.self_role) if us
+        }
+        for mention in MENTION.finditer(text):
+            if int(mention[1]) in ours:
+                before, after = text[: mention.start()], text[mention.end() :]
+                call = self._commands.read_addressed(f"{before} {after}", prefix)
+                return (Call(REMARK, f"{before} {after}"), True) if before else (call, False)
         if message.guild is None:
-            return text.lstrip("!/") or "help", True
-        has_prefix = text[: len(prefix)].lower() == prefix.lower()
-        return text[len(prefix) :] if has_prefix else "", False
+            return self._commands.read_addressed(text, prefix), False
+        if text[: len(prefix)].lower() == prefix.lower():
+            word = self._commands.word_in(text := text[len(prefix) :])
+            names = {word, self._commands.command_for(word).name} if word else set()
+            is_on = names.isdisjoint(chosen.switched_off)
+            return self._commands.read(text) if is_on else None, False
+        is_reply = text[:1].isalnum() and self._replied_to(message)
+        return Call(REMARK, text) if is_reply else None, True
+
+    def _replied_to(self, message: discord.Message) -> discord.Message | None:
+        """Only if it is one of ours."""
+        earlier = message.reference and message.reference.resolved
+        is_ours = isinstance(earlier, discord.Message) and earlier.author == self._client.user
+        return earlier if is_ours and isinstance(earlier, discord.Message) else None
+
+    def _command(self, call: Call) -> Command | None:
+        return None if call.command == REMARK else self._commands[call.command]
 
     async def _is_welcome(self, event: Event, origin: Origin, call: Call | None) -> bool:
         """Set-up and commands that need a rank work anywhere, so no server can lock itself out."""
@@ -160,10 +176,9 @@ class Dispatcher:
         parent = event.channel.parent_id if isinstance(event.channel, discord.Thread) else None
         if not allowed or origin.channel in allowed or parent in allowed or event.guild is None:
             return True
-        if call and origin.rank >= Rank.MANAGER:
-            command = self._commands[call.command]
-            if command.section is Section.SETUP or Rank.ANYONE < command.rank <= origin.rank:
-                return True
+        command = call and origin.rank >= Rank.MANAGER and self._command(call)
+        if command and (command.section is Section.SETUP or 0 < command.rank <= origin.rank):
+            return True
         left = frozenset([each for each in allowed if await _exists(each, event.guild)])
         if left != allowed:
             await asyncio.to_thread(self._preferences.set_channels, event.guild.id, left)
@@ -178,18 +193,27 @@ class Dispatcher:
         return False
 
     async def _answer(
-        self, call: Call, origin: Origin, shown: LiveMessage, file: discord.Attachment | None
+        self,
+        call: Call,
+        origin: Origin,
+        shown: LiveMessage,
+        file: discord.Attachment | None,
+        replied_to: discord.Message | None = None,
     ) -> OutgoingMessage:
+        def work() -> OutgoingMessage:
+            request = self.router.request(call, origin)
+            earlier = self._subjects.of(replied_to, request) if replied_to else None
+            return shown.prepare(self.router.answer(call, origin, attachment, earlier))
+
         try:
-            command = self._commands[call.command]
-            queue = self._urgent if command.is_urgent else self.queue
+            command = self._command(call)
+            queue = self._urgent if command and command.is_urgent else self.queue
             with queue.admitting(origin):
-                attachment = await _download(file) if file and command.takes_file else None
-                if command.rank is origin.rank is Rank.ADMINISTRATOR:
+                is_read = command and command.takes_file
+                attachment = await _download(file) if file and is_read else None
+                if command and command.rank is origin.rank is Rank.ADMINISTRATOR:
                     origin = replace(origin, has_owner=await self._has_owner(origin.server))
-                return await queue.run(
-                    origin, lambda: shown.prepare(self.router.answer(call, origin, attachment))
-                )
+                return await queue.run(origin, work)
         except Exception as error:
             return shown.prepare(explain(error))
 
@@ -217,6 +241,7 @@ class Dispatcher:
             if asked and bot_permissions(channel).read_message_history:
                 arguments["reference"] = asked.to_reference(fail_if_not_exists=False)
             message: discord.Message = await channel.send(**arguments)
+            self._subjects.keep(message, post.reply)
             return message
 
         return LiveMessage(send, self._store, missing_permissions(channel))

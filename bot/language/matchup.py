@@ -1,39 +1,42 @@
-"""Resolves a typed match into clubs, a venue and a plan for each side."""
+"""Resolves a typed match, or a call's options, into clubs, a venue and a plan for each side."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import islice
-from math import prod
 
 from bot.core.command import Option, complete_club
 from bot.core.errors import RefusalError, UsageError
-from bot.core.reply import Call, Choice, Value, choice
+from bot.core.reply import Call, Choice, Value
 from bot.core.request import Request, TypedText
-from bot.language.grammar import (
-    LIST_BREAK,
+from bot.language.clauses import listed_players, read_clauses
+from bot.language.entities import find_entities, own_club
+from bot.language.index import index_of
+from bot.language.match_words import (
     Clause,
     ClauseKind,
     MatchWords,
-    parse_match,
-    parse_players,
+    read_score,
+    read_sides,
+    read_venue,
+    with_unknown_sides,
 )
-from bot.language.what_ifs import PRONOUNS, WhatIf, read_what_ifs, squad_players
+from bot.language.options import match_club
+from bot.language.what_ifs import WhatIf, read_what_ifs
 from inference.errors import ImpossibleMatchError
-from inference.football.formations import Formation
-from inference.football.names import clubs_called, clubs_matching, find_club
-from inference.forecast import Forecast, Plan, Venue
+from inference.football.formations import Formation, Spot
+from inference.football.names import clubs_matching
+from inference.football.records import Player
+from inference.forecast import Forecast, Plan, Strength, Venue
 from inference.predictor import Predictor
 
 MATCH_USAGE = (
     "[club] vs <opponent> [home|away] [with <players>] [without <players>] [in <formation>]"
 )
-MAX_PAIR_WORDS = 8
-PAIR_GAP = re.compile(r"\s+(?:(?:and|or|&)\s+)?|[-/]")
 FORMATIONS = [formation.value for formation in Formation]
 PLAYER_OPTIONS = {"with": ClauseKind.WITH, "without": ClauseKind.WITHOUT}
 FORMATION_OPTIONS = {"formation": ClauseKind.IN, "opponent_formation": ClauseKind.FACING}
+STRENGTH_WORDS = {Strength.FULL: "full strength", Strength.ROTATED: "rotated"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,14 +48,19 @@ class Matchup:
     opponent_what_if: WhatIf = field(default_factory=WhatIf)
     score: tuple[int, int] | None = None
     notes: tuple[str, ...] = field(default=(), compare=False)  # What was assumed, in Markdown.
+    strength: Strength | None = None  # The first club's.
 
     @property
     def plan(self) -> Plan:
-        return self.what_if.plan
+        return replace(self.what_if.plan, strength=self.strength)
 
     @property
     def opponent_plan(self) -> Plan:
         return self.opponent_what_if.plan
+
+    @property
+    def placed(self) -> tuple[tuple[Player, Spot], ...]:
+        return self.what_if.placed + self.opponent_what_if.placed
 
     def what_if_for(self, club: str) -> WhatIf:
         return self.what_if if club == self.club else self.opponent_what_if
@@ -74,76 +82,128 @@ class Matchup:
 
     def words(self) -> str:
         """How anyone could type this match."""
-        ours, theirs = self.what_if, self.opponent_what_if
+        ours, theirs, spots = self.what_if, self.opponent_what_if, dict(self.placed)
         score = self.score and "{}-{}".format(*self.score)
+        starters = (
+            f"{player.full_name} at {spots[player]}" if player in spots else player.full_name
+            for player in ours.starters + theirs.starters
+        )
         clauses = {
-            "with": ", ".join(player.full_name for player in ours.starters + theirs.starters),
+            "with": ", ".join(starters),
             "without": ", ".join(player.full_name for player in ours.absent + theirs.absent),
             "in": ours.formation,
             "against": theirs.formation,
         }
-        parts = [self.club, "vs", self.opponent, score, self.venue]
+        strength = self.strength and STRENGTH_WORDS[self.strength]
+        parts = [self.club, "vs", self.opponent, score, self.venue, strength]
         parts += [f"{word} {subject}" for word, subject in clauses.items() if subject]
         return " ".join(filter(None, parts))
 
-    def choice(self, label: str, command: str) -> Choice:
-        """A button that asks a command about this match."""
-        ours, theirs = self.what_if, self.opponent_what_if
+    def options(self) -> dict[str, Value]:
+        ours, theirs, spots = self.what_if, self.opponent_what_if, dict(self.placed)
+        starters = [player for player in ours.starters + theirs.starters if player not in spots]
         options: dict[str, Value | None] = {
             "club": self.club,
             "opponent": self.opponent,
             "venue": self.venue,
-            "with": tuple(player.code for player in ours.starters + theirs.starters),
+            "with": tuple(player.code for player in starters),
             "without": tuple(player.code for player in ours.absent + theirs.absent),
             "formation": ours.formation,
             "opponent_formation": theirs.formation,
             "score": self.score,
+            "placed": tuple(each for player, spot in self.placed for each in (player.code, spot)),
+            "strength": self.strength,
         }
-        return replace(choice(label, command, **options), words=self.words())
+        return {name: value for name, value in options.items() if value}
+
+    def choice(self, label: str, command: str) -> Choice:
+        """A button that asks a command about this match."""
+        return Choice(label, Call(command, options=self.options()), self.words())
 
 
 def read_matchup(request: Request, predictor: Predictor, text: str | None = None) -> Matchup:
     """The match in the request, or in `text` if the command has blanked words of its own."""
-    words = _read_words(request, request.text if text is None else text, predictor)
-    club = _club(words.club, request, predictor)
+    words = match_words(request, request.text if text is None else text)
+    club = match_club(words.club, request)
     opponent, venue = _opponent(words, club, request, predictor)
     if club == opponent:
         advice = "" if words.club else " Name both clubs, as in `Arsenal vs Chelsea`."
         raise ImpossibleMatchError(f"{club} cannot play against themselves.{advice}")
-    ours, theirs = read_what_ifs(words.clauses, [club, opponent], predictor, _codes(request))
-    notes = () if words.club else (_whose_club(request, club),)
-    return Matchup(club, opponent, venue, ours, theirs, words.score, notes)
+    return with_what_ifs(words, [club, opponent], venue, request)
+
+
+def with_what_ifs(
+    words: MatchWords, clubs: Sequence[str], venue: Venue | None, request: Request
+) -> Matchup:
+    """With one club, the opponent is left empty."""
+    index = index_of(request.predictor) if words.clauses else None
+    what_ifs = read_what_ifs(words.clauses, clubs, index, request.chosen_club) if index else []
+    (club, opponent, *_), (ours, theirs, *_) = (*clubs, ""), (*what_ifs, WhatIf(), WhatIf())
+    if words.strength and words.strength_side and opponent:
+        score = words.score and (words.score[1], words.score[0])
+        venue = venue and venue.opposite
+        return Matchup(opponent, club, venue, theirs, ours, score, strength=words.strength)
+    return Matchup(club, opponent, venue, ours, theirs, words.score, strength=words.strength)
 
 
 def read_side(request: Request, predictor: Predictor) -> tuple[str, Plan] | None:
     """One club, and what is fixed for it; or None, if the request is for a certain match."""
-    words = _read_words(request, request.text, predictor)
-    if words.has_versus or words.opponent or words.venue:
+    words = match_words(request, request.text)
+    if words.has_versus or words.venue:
         return None
-    club = _club(words.club, request, predictor)
-    (what_if,) = read_what_ifs(words.clauses, [club], predictor, _codes(request))
-    return club, what_if.plan
+    club = match_club(words.club, request)
+    return club, with_what_ifs(words, [club], None, request).plan
+
+
+def parse_match(text: str, request: Request) -> MatchWords:
+    if not text.strip():
+        return MatchWords()
+    entities = with_unknown_sides(find_entities(text, request), text, is_due=True)
+    words = read_sides(entities, request)
+    read_venue(entities, words, request)
+    read_score(entities, words, request)
+    read_clauses(entities, text, words, request)
+    return words
 
 
 def match_words(request: Request, text: str) -> MatchWords:
     """The parts of a match: from the request's options if it has any, else from this text."""
     if not request.options:
-        return parse_match(text)
+        return parse_match(text, request)
     given = {name: value for name, value in request.options.items() if isinstance(value, str)}
     club, opponent = TypedText(given.get("club", "")), TypedText(given.get("opponent", ""))
-    if opponent or not club or clubs_matching(club, ()):
+    if opponent or not club or clubs_matching(club, request.predictor.clubs):
         words = MatchWords(club, opponent, has_versus=bool(opponent))
     else:  # People also type a whole match into the first box.
-        words = parse_match(club)
+        words = parse_match(club, request)
     for name, kind in FORMATION_OPTIONS.items():
         if name in given:
-            words.clauses.insert(0, Clause(kind, TypedText(given[name]), not words.has_versus))
-    for name in PLAYER_OPTIONS:
+            words.clauses.insert(0, Clause(kind, TypedText(given[name]), side=0))
+    for name, kind in PLAYER_OPTIONS.items():
         if name in given:
-            words.clauses += parse_players(given[name], name, has_opponent=words.has_versus)
+            words.clauses += listed_players(given[name], kind, words, request)
+    words.clauses += coded_clauses(request.options, request.predictor)
     words.venue = Venue(given["venue"]) if "venue" in given else words.venue
+    words.strength = Strength(given["strength"]) if "strength" in given else words.strength
     words.score = _score(request) or words.score
     return words
+
+
+def coded_clauses(options: Mapping[str, Value], predictor: Predictor) -> Iterator[Clause]:
+    """For the players whom options give by their codes."""
+
+    def clause(kind: ClauseKind, code: str | int, spot: Spot | None = None) -> Clause:
+        player = predictor.state.squads.career(int(code)).player
+        return Clause(kind, TypedText(player.full_name), (player,), spot=spot)
+
+    for name, kind in PLAYER_OPTIONS.items():
+        if not isinstance(codes := options.get(name, ()), str):
+            yield from (
+                clause(kind, code) for code in ([codes] if isinstance(codes, int) else codes)
+            )
+    if isinstance(placed := options.get("placed"), tuple):
+        for code, spot in zip(placed[::2], placed[1::2], strict=True):
+            yield clause(ClauseKind.WITH, code, Spot[str(spot)])
 
 
 def _score(request: Request) -> tuple[int, int] | None:
@@ -156,84 +216,22 @@ def _score(request: Request) -> tuple[int, int] | None:
     raise UsageError(f"“{request.text_of('score')}” is not a score, such as `2-1`.")
 
 
-def _codes(request: Request) -> list[tuple[int, ClauseKind]]:
-    return [(code, kind) for name, kind in PLAYER_OPTIONS.items() for code in request.numbers(name)]
-
-
-def _club(typed: TypedText, request: Request, predictor: Predictor) -> str:
-    is_own = not typed or typed.lower() in PRONOUNS[0]
-    return request.club() if is_own else find_club(typed, predictor.clubs)
-
-
-def _read_words(request: Request, text: str, predictor: Predictor) -> MatchWords:
-    """The parts of the text, with the breaks that only a knowledge of names can find."""
-    words = match_words(request, text)
-    gaps = (
-        []
-        if request.options
-        else [_gap_after(typed, words, predictor) for typed in (words.club, words.opponent)]
-    )
-    for gap in filter(None, gaps):
-        text = f"{text[:gap]},{text[gap + 1 :]}"
-        words = parse_match(text)
-    _find_unmarked_opponent(words, predictor)
-    return words
-
-
-def _gap_after(typed: TypedText, words: MatchWords, predictor: Predictor) -> int | None:
-    """Where a comma is lacking in “vs Chelsea Saka out” or “vs Chelsea Arsenal XI:”."""
-    league = predictor.clubs
-    if not typed or clubs_matching(typed, league):
-        return None
-    lacks_player = any(not clause.subject for clause in words.clauses)
-    for gap in reversed(list(islice(re.finditer(r"\s+", typed), MAX_PAIR_WORDS))):
-        following = next(typed.part(gap.end()).pieces(LIST_BREAK))
-        is_heading = typed is words.opponent and len(clubs_called(following, league)) == 1
-        if clubs_matching(typed[: gap.start()], league) and (
-            lacks_player or is_heading or squad_players(predictor, league).named(following)
-        ):
-            return typed.start + gap.start()
-    return None
-
-
-def _find_unmarked_opponent(words: MatchWords, predictor: Predictor) -> None:
-    """Reads “Arsenal Chelsea”, “Arsenal, Chelsea” and two headed line-ups as two clubs."""
-    typed, league = words.club, predictor.clubs
-    if words.has_versus or not typed:
-        return
-    if clubs_matching(typed, league):
-        for clause in [*words.clauses[:1], *(each for each in words.clauses if each.is_heading)]:
-            if clubs_called(clause.subject, league) not in ([], clubs_matching(typed, league)):
-                words.opponent = clause.subject
-                if not clause.is_heading:
-                    words.clauses.remove(clause)
-                break
-    else:
-        gaps = islice(PAIR_GAP.finditer(typed), MAX_PAIR_WORDS)
-        splits = [(typed.part(0, gap.start()), typed.part(gap.end())) for gap in gaps]
-        readings = {
-            pair: prod(len(clubs_matching(name, league)) for name in pair) for pair in splits
-        }
-        if possible := [pair for pair in splits if readings[pair]]:
-            words.club, words.opponent = min(possible, key=readings.__getitem__)
-    if words.opponent:
-        words.clauses = [replace(clause, is_early=False) for clause in words.clauses]
-
-
 def _opponent(
     words: MatchWords, club: str, request: Request, predictor: Predictor
 ) -> tuple[str, Venue | None]:
     if words.opponent:
-        implied = Venue.HOME if words.is_scoreline else None
-        return find_club(words.opponent, predictor.clubs), words.venue or implied
+        return match_club(words.opponent, request), words.venue
     if words.has_versus and words.score is None:
         raise UsageError("Against whom?")
-    fixture = predictor.next_fixture(request.now, club, venue=words.venue)
-    own = request.chosen_club or request.default_club
-    is_own = not words.club or clubs_matching(own, predictor.clubs) == [club]
+    is_neutral = words.venue is Venue.NEUTRAL
+    fixture = predictor.next_fixture(request.now, club, venue=None if is_neutral else words.venue)
+    own = own_club(request)
+    is_own = own == club
     if fixture is None:
         raise _no_fixture(club, None if is_own else own, words, request)
     opponent = fixture.away if fixture.home == club else fixture.home
+    if is_neutral:
+        return opponent, words.venue
     if words.venue and not is_own:  # To a fan, “Everton away” is his own club's trip there.
         choices = [
             _naming_both(f"{' vs '.join(pair)}, {words.venue}", pair, request, words)
@@ -260,23 +258,16 @@ def _naming_both(label: str, pair: tuple[str, str], request: Request, words: Mat
     if rest := request.text.replace(words.club, "", 1).strip():
         return Choice(label, Call(request.command, f"{club} vs {opponent} {rest}"))
     options = {**request.options, "club": club, "opponent": opponent}
-    return Choice(label, Call(request.command, options=options), f"{club} vs {opponent}")
-
-
-def _whose_club(request: Request, club: str) -> str:
-    if request.preferences.member_club(request.origin.member):
-        return f"{club} is your club; `{request.prefix}club` changes it."
-    whose = "this server’s club" if request.chosen_club else "the default club"
-    return f"{club} is {whose}; `{request.prefix}club <name>` sets your own."
+    typed = " ".join(filter(None, [club, "vs", opponent, words.venue]))
+    return Choice(label, Call(request.command, options=options), typed)
 
 
 def complete_players(request: Request, options: Mapping[str, str]) -> list[str]:
     """Completes the last name of a list, from the clubs named so far."""
-    predictor = request.predictor
-    clubs = [request.club(options.get("club", ""))]
+    clubs = [match_club(options.get("club", ""), request)]
     if options.get("opponent"):
-        clubs.append(find_club(options["opponent"], predictor.clubs))
-    squads = squad_players(predictor, clubs)
+        clubs.append(match_club(options["opponent"], request))
+    squads = index_of(request.predictor).players(clubs)
     *done, typing = (name.strip() for name in re.split(r"[,;]", request.text))
     taken = {player for name in done for player in squads.named(name)}
     names = (

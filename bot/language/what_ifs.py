@@ -1,34 +1,28 @@
-"""Turns `with`, `without` and `in` into what is fixed for each side."""
+"""Turns a message's clauses into what is fixed for each side."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 from bot.core.errors import UsageError
 from bot.core.markup import listed
-from bot.core.request import TypedText
-from bot.language.grammar import Clause, ClauseKind
-from inference.errors import ImpossibleMatchError, UnknownNameError
-from inference.football.formations import Formation
+from bot.language.index import EntityIndex
+from bot.language.match_words import Clause, ClauseKind
+from inference.errors import AmbiguousNameError, ImpossibleMatchError, UnknownNameError
+from inference.football.formations import Formation, Spot
 from inference.football.names import (
-    NameIndex,
-    clubs_called,
-    clubs_matching,
-    find_club,
+    MAX_CANDIDATES,
+    MIN_PREFIX,
+    find_any_club,
     find_formation,
     fold,
     player_index,
 )
 from inference.football.records import Player
 from inference.forecast import Plan
-from inference.predictor import Predictor
 
-MAX_CLAUSES = 60
-MAX_WORDS = 30  # In a line-up that has only spaces between its names.
-PRONOUNS = ({"us", "we"}, {"them", "they", "opponent", "opponents", "the opponent"})
-POSSESSIVE = re.compile(r"(.+?)(?:['’]s|(?<=s)['’]) +(?=\w)", re.IGNORECASE)
+MAX_CLAUSES = 80  # Two squads.
+FORMATIONS = (ClauseKind.IN, ClauseKind.FACING)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +32,7 @@ class WhatIf:
     starters: tuple[Player, ...] = ()
     absent: tuple[Player, ...] = ()
     formation: Formation | None = None
+    placed: tuple[tuple[Player, Spot], ...] = ()  # Some of the starters.
 
     def __bool__(self) -> bool:
         return bool(self.starters or self.absent or self.formation)
@@ -45,115 +40,77 @@ class WhatIf:
     @property
     def plan(self) -> Plan:
         starters = frozenset(player.code for player in self.starters)
-        return Plan(starters, frozenset(player.code for player in self.absent), self.formation)
+        placed = tuple((player.code, spot) for player, spot in self.placed)
+        absent = frozenset(player.code for player in self.absent)
+        return Plan(starters, absent, self.formation, placed=placed)
 
     def dropping(self, player: Player) -> "WhatIf":
         starters = tuple(starter for starter in self.starters if starter != player)
-        return replace(self, starters=starters, absent=(*self.absent, player))
-
-
-def squad_players(predictor: Predictor, clubs: Sequence[str]) -> NameIndex[Player]:
-    return player_index(tuple(player for club in clubs for player in predictor.squad(club)))
+        placed = tuple(each for each in self.placed if each[0] != player)
+        return replace(self, starters=starters, absent=(*self.absent, player), placed=placed)
 
 
 def read_what_ifs(
-    clauses: Sequence[Clause],
-    clubs: Sequence[str],
-    predictor: Predictor,
-    codes: Sequence[tuple[int, ClauseKind]] = (),
+    clauses: Sequence[Clause], clubs: Sequence[str], index: EntityIndex, own: str | None
 ) -> list[WhatIf]:
     """The what-if for each of one or two clubs; a player's go to whichever he plays for.
 
-    `codes` are the players whom a button names.
+    `own` is the asker's club, whose player is meant by a name that both sides have.
     """
     if len(clauses) > MAX_CLAUSES:
         raise ImpossibleMatchError("That is far too many players: a side starts with eleven.")
     what_ifs = {club: WhatIf() for club in clubs}
-    squads_of = cache(lambda *clubs: squad_players(predictor, clubs))  # Not once for every name.
-    has_early = any(clause.is_early for clause in clauses)
-    named_side = None
-    for clause in _without_benches(_parting_headings(clauses, clubs, predictor), clubs, predictor):
-        implied = clubs[0 if clause.is_early else -1] if has_early else None
-        if clause.kind in (ClauseKind.IN, ClauseKind.FACING):
+    _check_benches(clauses, clubs, index)
+    for clause in clauses:
+        side = None if clause.side is None else clubs[min(clause.side, len(clubs) - 1)]
+        if clause.kind in FORMATIONS:
             spare = next((club for club in clubs if not what_ifs[club].formation), clubs[0])
-            club = clubs[-1] if clause.kind is ClauseKind.FACING else named_side or implied or spare
+            club = clubs[-1] if clause.kind is ClauseKind.FACING else side or spare
             what_ifs[club] = _in_formation(what_ifs[club], club, find_formation(clause.subject))
-        elif side := _side_named(clause.subject, clubs, predictor):
-            named_side = side
-        else:
-            typed, owners = _owned(clause.subject, clubs, predictor)
-            side, squads = named_side or implied, squads_of(*owners)
-            own = squads_of(side) if side in owners else squads
-            for player in _players(typed, own, squads, owners, predictor):
-                club = str(predictor.club_of(player.code))
-                what_ifs[club] = _with_player(what_ifs[club], player, clause.kind)
-    for code, kind in codes:
-        player, club = predictor.state.squads.career(code).player, str(predictor.club_of(code))
-        if club not in clubs:  # He has moved since the button was made.
-            raise _elsewhere(player.name, [player], clubs, predictor)
-        what_ifs[club] = _with_player(what_ifs[club], player, kind)
+        elif clause.kind is not ClauseKind.BENCH:
+            owners = _owners(clause, clubs, index)
+            listed_with = _club_of_neighbours(clause, clauses, clubs, index)
+            if player := _player(clause, owners, side or listed_with or own, index):
+                club = index.club_of[player.code]
+                what_ifs[club] = _with_player(what_ifs[club], player, clause)
     return list(what_ifs.values())
 
 
-def _parting_headings(
-    clauses: Sequence[Clause], clubs: Sequence[str], predictor: Predictor
-) -> Iterator[Clause]:
-    """Parts “Saka Chelsea XI:” in two: a slash option loses a pasted line-up's line breaks."""
+def _sure_club(clause: Clause, clubs: Sequence[str], index: EntityIndex) -> str | None:
+    found = {index.club_of.get(player.code) for player in clause.players}.intersection(clubs)
+    return found.pop() if len(found) == 1 else None
+
+
+def _club_of_neighbours(
+    clause: Clause, clauses: Sequence[Clause], clubs: Sequence[str], index: EntityIndex
+) -> str | None:
+    """In a line-up, a name that both clubs have goes with those on either side of it."""
+    if _sure_club(clause, clubs, index):
+        return None
+    place = clauses.index(clause)
+    near = [*clauses[max(place - 2, 0) : place], *clauses[place + 1 : place + 3]]
+    found = [club for each in near if (club := _sure_club(each, clubs, index))]
+    return found[0] if len(found) > 1 and len(set(found)) == 1 else None
+
+
+def _check_benches(clauses: Sequence[Clause], clubs: Sequence[str], index: EntityIndex) -> None:
+    owners: dict[int, set[str]] = defaultdict(set)
     for clause in clauses:
-        typed = clause.subject
-        if not typed:
-            raise UsageError("Who is out? Name the players after `without`.")
-        starts = [word.start() for word in re.finditer(r"\S+", typed)][:MAX_WORDS]
-        start = next((at for at in starts if _side_named(typed[at:], clubs, predictor)), None)
-        if start is None and clause.is_heading:
-            raise UsageError(f"Whose line-up is “{typed}”? Head it with {listed(clubs, 'or')}.")
-        if start and not squad_players(predictor, clubs).spelled(typed):
-            yield replace(clause, subject=typed.part(0, start).trimmed())
-            yield replace(clause, subject=typed.part(start))
-        else:
-            yield clause
+        if clause.kind is ClauseKind.BENCH and (club := _sure_club(clause, clubs, index)):
+            owners[clause.bench].add(club)
+    if any(len(each) > 1 for each in owners.values()):
+        raise UsageError(
+            f"Where do the substitutes end? Head each line-up with {listed(clubs, 'or')}."
+        )
 
 
-def _without_benches(
-    clauses: Iterable[Clause], clubs: Sequence[str], predictor: Predictor
-) -> Iterator[Clause]:
-    """Passes over the substitutes, whose list ends at the next club's heading."""
-    ended = 0
-    owners: dict[int, set[str | None]] = defaultdict(set)
-    for clause in clauses:
-        if _side_named(clause.subject, clubs, predictor):
-            ended = clause.bench
-        if clause.bench in (0, ended) or clause.kind is not ClauseKind.WITH:
-            yield clause
-            continue
-        found = squad_players(predictor, clubs).spelled(clause.subject)
-        owners[clause.bench].update(predictor.club_of(each.code) for each in found if not found[1:])
-        if len(owners[clause.bench]) > 1:
-            raise UsageError(
-                f"Where do the substitutes end? Head each line-up with {listed(clubs, 'or')}."
-            )
-
-
-def _owned(
-    typed: TypedText, clubs: Sequence[str], predictor: Predictor
-) -> tuple[TypedText, Sequence[str]]:
-    """A player's name, and the clubs that he may play for: one, for “Chelsea’s Palmer”."""
-    possessive = POSSESSIVE.match(typed)
-    if possessive is None:
-        return typed, clubs
-    owner = typed.part(*possessive.span(1))
-    owners = [club for club in clubs_matching(owner, predictor.clubs) if club in clubs]
-    if not owners:
-        raise ImpossibleMatchError(f"{find_club(owner, predictor.clubs)} are not in this match.")
-    return typed.part(possessive.end()), owners
-
-
-def _side_named(typed: str, clubs: Sequence[str], predictor: Predictor) -> str | None:
-    words, named = fold(typed), clubs_called(typed, predictor.clubs)
-    for club, pronouns in zip(clubs, PRONOUNS, strict=False):
-        if words in pronouns or named == [club]:
-            return club
-    return None
+def _owners(clause: Clause, clubs: Sequence[str], index: EntityIndex) -> Sequence[str]:
+    """The clubs that a player may play for: one, for “Chelsea’s Palmer”."""
+    if clause.owner is None:
+        return clubs
+    if (owner := find_any_club(clause.owner, index.league)) not in clubs:
+        raise ImpossibleMatchError(f"{owner} are not in this match.")
+    return [owner]
 
 
 def _in_formation(what_if: WhatIf, club: str, formation: Formation) -> WhatIf:
@@ -162,67 +119,71 @@ def _in_formation(what_if: WhatIf, club: str, formation: Formation) -> WhatIf:
     return replace(what_if, formation=formation)
 
 
-def _with_player(what_if: WhatIf, player: Player, kind: ClauseKind) -> WhatIf:
+def _with_player(what_if: WhatIf, player: Player, clause: Clause) -> WhatIf:
     same, other = what_if.starters, what_if.absent
-    if kind is ClauseKind.WITHOUT:
+    if clause.kind is ClauseKind.WITHOUT:
         same, other = other, same
+    if player in same and not clause.is_firm:
+        return what_if
     if player in same:
         raise ImpossibleMatchError(f"You have named {player.name} twice.")
     if player in other:
         raise ImpossibleMatchError(f"{player.name} cannot both start and be left out.")
-    if kind is ClauseKind.WITHOUT:
+    if clause.kind is ClauseKind.WITHOUT:
         return what_if.dropping(player)
-    return replace(what_if, starters=(*what_if.starters, player))
+    placed = (*what_if.placed, (player, clause.spot)) if clause.spot else what_if.placed
+    return replace(what_if, starters=(*what_if.starters, player), placed=placed)
 
 
-def _players(
-    typed: TypedText,
-    own: NameIndex[Player],
-    squads: NameIndex[Player],
-    clubs: Sequence[str],
-    predictor: Predictor,
-) -> list[Player]:
+def _player(
+    clause: Clause, clubs: Sequence[str], likeliest: str | None, index: EntityIndex
+) -> Player | None:
     """A right spelling from anywhere in the league comes before a near miss from these clubs."""
-    found = own.spelled(typed) or squads.spelled(typed)
+    typed = clause.subject
+    found = [player for player in clause.players if index.club_of.get(player.code) in clubs]
+    if not found and len(clause.players) != 1:
+        found = players_called(typed, clubs, index)
+    if not found and not clause.is_firm:
+        is_slip = not clause.players and len(fold(typed)) > MIN_PREFIX + 1
+        found = index.players(clubs).matches(typed) if is_slip else []
+        return found[0] if len(found) == 1 else None
+    found = found or list(clause.players) or index.league_players.spelled(typed)
+    found = found or index.players(clubs).matches(typed) or index.league_players.matches(typed)
+    found = found or player_index(index.former).matches(typed)
     if not found:
-        league = squad_players(predictor, predictor.clubs)
-        former = _former_players(predictor)
-        found = league.spelled(typed) or former.named(typed)
-        found = found or squads.matches(typed) or league.matches(typed) or former.matches(typed)
-    if not found:
-        return list(_run_together(typed, squads, clubs))
-    if predictor.club_of(found[0].code) not in clubs:
-        raise _elsewhere(typed, found, clubs, predictor)
-    return [squads.only(typed, found)]
+        raise UnknownNameError(f"I can’t find “{typed}” in the {listed(clubs, 'or')} squad.")
+    if index.club_of.get(found[0].code) not in clubs:
+        raise _elsewhere(typed, found, clubs, index)
+    return only_player(typed, [p for p in found if index.club_of[p.code] == likeliest] or found)
 
 
-def _former_players(predictor: Predictor) -> NameIndex[Player]:
-    league, careers = predictor.clubs, predictor.state.squads.careers.values()
-    return player_index(tuple(career.player for career in careers if career.club not in league))
+def players_called(typed: str, clubs: Sequence[str], index: EntityIndex) -> list[Player]:
+    """Those with this name; else with these words in one, or a first name that starts so."""
+    names, start = index.players(clubs), fold(typed)
+    if named := names.named(typed):
+        return named
+    starting = names.suggest(typed) if len(start) >= MIN_PREFIX else []
+    given = [each for each in starting if fold(each.full_name).startswith(start)]
+    spelled = names.spelled(typed)
+    return list(dict.fromkeys([*spelled, *given])) if spelled else []
 
 
-def _run_together(
-    typed: TypedText, squads: NameIndex[Player], clubs: Sequence[str]
-) -> Iterator[Player]:
-    """Reads “Porro Romero van de Ven”, taking the longest whole name at each step."""
-    words = list(re.finditer(r"\S+", typed))[:MAX_WORDS]
-    while words:
-        runs = (typed.part(words[0].start(), last.end()) for last in reversed(words))
-        name = next((run for run in runs if squads.named(run)), None)
-        if name is None:
-            rest = typed[words[0].start() :]
-            raise UnknownNameError(f"I can’t find “{rest}” in the {listed(clubs, 'or')} squad.")
-        yield squads.only(name, squads.named(name))
-        words = words[len(name.split()) :]
+def only_player(typed: str, found: Sequence[Player]) -> Player:
+    if len(found) > 1:
+        raise AmbiguousNameError(typed, [each.full_name for each in found[:MAX_CANDIDATES]])
+    return found[0]
 
 
 def _elsewhere(
-    typed: str, found: Sequence[Player], clubs: Sequence[str], predictor: Predictor
+    typed: str, found: Sequence[Player], clubs: Sequence[str], index: EntityIndex
 ) -> ImpossibleMatchError:
     ours = listed(clubs, "or")
     if len(found) > 1:
         return ImpossibleMatchError(f"I know several called “{typed}”, but none at {ours}.")
-    club = predictor.club_of(found[0].code)
-    if club not in predictor.clubs:
-        return ImpossibleMatchError(f"{found[0].full_name} is no longer in a Premier League squad.")
+    if (club := index.club_of.get(found[0].code)) is None:
+        return departed(found[0])
     return ImpossibleMatchError(f"{found[0].full_name} plays for {club}, not {ours}.")
+
+
+def departed(player: Player) -> ImpossibleMatchError:
+    return ImpossibleMatchError(f"{player.full_name} is no longer in a Premier League squad.")

@@ -208,3 +208,9 @@ def m007_picks(db: Database) -> None:
         end;
         """
     )
+
+
+@MIGRATIONS()
+def m008_switched_off(db: Database) -> None:
+    """The words after its prefix that a server leaves to another bot, with spaces between."""
+    db.execute("alter table servers add column switched_off text not null default ''")

@@ -14,6 +14,7 @@ class ServerPreferences:
     prefix: str = DEFAULT_PREFIX
     channels: frozenset[int] = frozenset()  # Where commands are answered; empty means anywhere.
     has_picks: bool = True  # Whether the prediction league is on.
+    switched_off: frozenset[str] = frozenset()  # Words after the prefix that are another bot's.
 
 
 class Preferences:
@@ -25,12 +26,16 @@ class Preferences:
         with store.reading() as db:
             for channel, server in db.execute("select channel, server from allowed_channels"):
                 channels[server].add(channel)
-            rows = db.execute("select id, club, prefix, has_picks from servers")
+            rows = db.execute("select id, club, prefix, has_picks, switched_off from servers")
             self._servers: dict[int | None, ServerPreferences] = {
                 server: ServerPreferences(
-                    club, prefix or DEFAULT_PREFIX, frozenset(channels[server]), bool(has_picks)
+                    club,
+                    prefix or DEFAULT_PREFIX,
+                    frozenset(channels[server]),
+                    bool(has_picks),
+                    frozenset(switched_off.split()),
                 )
-                for server, club, prefix, has_picks in rows
+                for server, club, prefix, has_picks, switched_off in rows
             }
 
     def of_server(self, server: int | None) -> ServerPreferences:
@@ -51,6 +56,10 @@ class Preferences:
     def set_picks(self, server: int, is_on: bool) -> None:
         with self._store.reading():
             self._save(server, replace(self.of_server(server), has_picks=is_on))
+
+    def set_switched_off(self, server: int, words: frozenset[str]) -> None:
+        with self._store.reading():
+            self._save(server, replace(self.of_server(server), switched_off=words))
 
     def forget_server(self, server: int) -> None:
         """Erases a server, and every row that refers to it."""
@@ -77,7 +86,8 @@ class Preferences:
     def _save(self, server: int, chosen: ServerPreferences) -> None:
         with self._store.writing() as db:
             row = {"id": server, "club": chosen.club, "prefix": chosen.prefix}
-            db.table("servers").upsert(row | {"has_picks": chosen.has_picks}, pk="id")
+            row |= {"has_picks": chosen.has_picks, "switched_off": " ".join(chosen.switched_off)}
+            db.table("servers").upsert(row, pk="id")
             db.execute("delete from allowed_channels where server = ?", [server])
             rows = [(channel, server) for channel in chosen.channels]
             db.conn.executemany("insert or replace into allowed_channels values (?, ?)", rows)

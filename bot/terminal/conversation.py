@@ -10,22 +10,24 @@ from pathlib import Path
 from anyio.from_thread import start_blocking_portal
 
 from bot.app import App
+from bot.core.command import REMARK
 from bot.core.errors import RefusalError, explain
 from bot.core.outlet import Address
-from bot.core.reply import Call, Choice, Form, Reply
+from bot.core.reply import Call, Form, Reply
 from bot.core.request import TERMINAL, TERMINAL_ID, Attachment, check_attachment_size
 from bot.jobs.scheduler import Scheduler
-from bot.terminal.display import Display
+from bot.terminal.display import ALL_CHOICES, Display, numbered_choices
 
 FAREWELLS = {"quit", "exit"}
-GREETING = "Try !predict vs Everton, or !help. Type a number to pick a choice, or quit to leave."
+GREETING = "Ask “who wins Arsenal v Chelsea?”, or try !help. A number picks a choice; quit leaves."
 
 
 class Conversation:
     def __init__(self, app: App, display: Display) -> None:
         self.app = app
         self.display = display
-        self.choices: Sequence[Choice] = ()
+        self.offer = Reply()  # The last reply that had choices.
+        self._earlier: Call | None = None  # What a line that names no command follows on from.
         self._form: Form | None = None  # The next line fills it in, unless it is a command.
 
     def say(self, line: str, file: Path | None = None) -> Reply:
@@ -35,26 +37,23 @@ class Conversation:
         except RefusalError as error:
             reply = explain(error)
         reply = self.display.play(reply)
-        self.choices, self._form = reply.choices or self.choices, reply.form
+        self.offer, self._form = reply if reply.choices else self.offer, reply.form
+        self._earlier = reply.follow_up if reply.ok else self._earlier
         return reply
 
     def _answer(self, line: str, file: Path | None) -> Reply:
         prefix = self.app.preferences.of_server(TERMINAL_ID).prefix
-        commands, message = self.app.commands, line.removeprefix(prefix)
-        if line.isdecimal():
-            call: Call | None = self._chosen(line)
-        else:
-            call = commands.read(message) or commands.read(line.lstrip("!/") or "help")
-        if call is None and self._form:
+        commands = self.app.commands
+        call = self._chosen(line) if line.isdecimal() else commands.read_addressed(line, prefix)
+        if call.command == REMARK and self._form:
             call = _filled_in(self._form, line)
-        if call is None:
-            return commands.not_a_command(message, prefix)
-        if file and not commands[call.command].takes_file:
-            raise RefusalError(f"`{prefix}{call.command}` does not read a file.")
-        return self.app.router.answer(call, TERMINAL, _attach(file) if file else None)
+        if file and (call.command == REMARK or not commands[call.command].takes_file):
+            raise RefusalError(f"`{prefix}{call.command or line.split()[0]}` does not read a file.")
+        earlier = self._earlier if call.command == REMARK else None
+        return self.app.router.answer(call, TERMINAL, _attach(file) if file else None, earlier)
 
     def _chosen(self, number: str) -> Call:
-        calls = {str(place): choice.call for place, choice in enumerate(self.choices, 1)}
+        calls = {str(place): choice.call for place, choice in enumerate(self.offer.choices, 1)}
         if number not in calls:
             raise RefusalError(f"There is no choice “{number}” to pick.")
         return calls[number]
@@ -88,7 +87,8 @@ class TerminalOutlet:
         self, address: Address, reply: Reply, *, ping: Sequence[int] = (), nonce: str | None = None
     ) -> None:
         self._conversation.display.show(reply)
-        self._conversation.choices = reply.choices or self._conversation.choices
+        if reply.choices:
+            self._conversation.offer = reply
 
     async def edit(self, address: Address, message: int, reply: Reply) -> None:
         await self.send(address, reply)
@@ -108,6 +108,9 @@ def converse(conversation: Conversation) -> None:
         try:
             loop.call(scheduler.run_now)
             for line in _lines("\n> " if is_live else ""):
+                if line == ALL_CHOICES and not conversation.display.as_json:
+                    print(numbered_choices(conversation.offer, is_whole=True), flush=True)
+                    continue
                 conversation.say(line)
                 loop.call(scheduler.run_now)
         finally:

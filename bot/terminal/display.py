@@ -2,7 +2,7 @@
 
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -14,6 +14,9 @@ from bot.core.reply import Reply
 from bot.settings import Clock
 from inference.errors import TouchlineError
 
+MENU_GLIMPSE = 2  # Choices.
+ALL_CHOICES = "?"
+
 
 def as_text(reply: Reply, now: datetime) -> str:
     """All that a reply says, but for its picture and choices."""
@@ -24,15 +27,18 @@ def as_text(reply: Reply, now: datetime) -> str:
     return printable("\n\n".join(filter(None, [*blocks, reply.footer])))
 
 
-def numbered_choices(reply: Reply) -> str:
+def numbered_choices(reply: Reply, *, is_whole: bool = False) -> str:
+    """The buttons, and the first few of each menu. Each keeps its number among all the choices."""
     groups = [
-        ("Choose", reply.buttons),
-        *((menu.placeholder, menu.choices) for menu in reply.menus),
+        ("Choose", reply.buttons, len(reply.buttons)),
+        *((menu.placeholder, menu.choices, MENU_GLIMPSE) for menu in reply.menus),
     ]
     lines, first = [], 1
-    for heading, choices in groups:
+    for heading, choices, most in groups:
         labels = [f"[{number}] {choice.label}" for number, choice in enumerate(choices, first)]
         first += len(labels)
+        if len(labels) > most + 1 and not is_whole:
+            labels[most:] = [f"({len(labels) - most} more: type {ALL_CHOICES})"]
         if labels:
             lines.append(f"{heading}: {'  '.join(labels)}")
     return printable("\n".join(lines))
@@ -51,14 +57,20 @@ class Display:
             self._animate(reply)
         if reply.job:
             self._report(reply)
-            reply = finish(reply.job, self._report)
+            reply = replace(finish(reply.job, self._report), command=reply.command)
         self.show(reply)
         return reply
 
     def show(self, reply: Reply) -> None:
         text, picture = as_text(reply, self.clock()), self._save_picture(reply)
         if self.as_json:
-            record = {"ok": reply.ok, "text": text, "data": reply.data}
+            command = reply.command or None
+            record: dict[str, object] = {
+                "ok": reply.ok,
+                "command": command,
+                "text": text,
+                "data": reply.data,
+            }
             choices = [{"label": each.label, "message": each.message} for each in reply.choices]
             record |= {"picture": picture and str(picture), "choices": choices}
             print(msgspec.json.encode(record).decode(), flush=True)

@@ -22,6 +22,7 @@ class SmallModel(StrEnum):
     CLASSIFIER = "classifier"
     NATIONS = "nations"
     MATCH = "match"
+    INTENTS = "intents"
 
 
 class PaperPart(StrEnum):
@@ -119,7 +120,7 @@ def evaluate(
 
 def learn(
     parts: Annotated[
-        list[SmallModel] | None, typer.Argument(help="What to refit; by default, all three.")
+        list[SmallModel] | None, typer.Argument(help="What to refit; by default, all four.")
     ] = None,
     out: Annotated[
         Path | None,
@@ -129,14 +130,16 @@ def learn(
         bool, typer.Option("--packaged", help="In a source checkout: replace the packaged files.")
     ] = False,
 ) -> None:
-    """Refit the commentary classifier, nations' Elo and Markov match."""
+    """Refit the commentary classifier, nations' Elo, Markov match and reader of messages."""
     from bot.settings import load_settings
     from inference.commentary import classifier
     from inference.data_folder import models_folder
+    from inference.intents import model as intents
     from inference.nations import ratings
     from inference.simulator import parameters
     from training.fetch import Fetcher
     from training.fit.classifier import refit_classifier
+    from training.fit.intents import refit_intents
     from training.fit.simulator import refit_simulator
     from training.nations.fit import refit_nations
 
@@ -148,6 +151,7 @@ def learn(
         SmallModel.CLASSIFIER: (classifier.SHIPPED, refit_classifier),
         SmallModel.NATIONS: (ratings.SHIPPED, refit_nations),
         SmallModel.MATCH: (parameters.SHIPPED, refit_simulator),
+        SmallModel.INTENTS: (intents.SHIPPED, refit_intents),
     }
     settings = load_settings()
     with Fetcher(settings.mirror, settings.offline) as fetcher:

@@ -1,9 +1,10 @@
 """Finds what a typed name means, and never guesses between candidates."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
 from anyascii import anyascii
@@ -47,12 +48,19 @@ class NameIndex(Generic[Thing]):
         self._words = [
             (fold(name).split(), thing) for thing, spellings in names.items() for name in spellings
         ]
-        self._whole: dict[str, list[Thing]] = defaultdict(list)
-        self._parts: dict[str, list[Thing]] = defaultdict(list)
-        for words, thing in self._words:
-            self._whole["".join(words)].append(thing)
-            for part in _runs(words):
-                self._parts[part].append(thing)
+        self.by_name = _grouped(("".join(words), thing) for words, thing in self._words)
+
+    @cached_property
+    def _parts(self) -> dict[str, list[Thing]]:
+        return _grouped((part, thing) for words, thing in self._words for part in _runs(words))
+
+    @cached_property
+    def _rows_by_word(self) -> dict[str, list[int]]:
+        return _grouped((word, row) for row, (words, _) in enumerate(self._words) for word in words)
+
+    @cached_property
+    def _sorted_words(self) -> list[str]:
+        return sorted(self._rows_by_word)
 
     def find(self, typed: str) -> Thing:
         return self.only(typed, self.matches(typed))
@@ -72,15 +80,15 @@ class NameIndex(Generic[Thing]):
 
     def named(self, typed: str) -> list[Thing]:
         """Those that have just this name."""
-        return _distinct(self._whole.get(fold(typed).replace(" ", ""), ()))
+        return list(self.by_name.get(fold(typed).replace(" ", ""), ()))
 
     def spelled(self, typed: str) -> list[Thing]:
         """Those that have this name, or else these whole words in a name."""
         words = fold(typed).split()
         if not words:
             return []
-        holding = (thing for name, thing in self._words if all(word in name for word in words))
-        return self.named(typed) or _distinct(self._parts.get("".join(words)) or holding)
+        found = self.named(typed) or list(self._parts.get("".join(words), ()))
+        return found or self._holding([word] for word in words)
 
     def suggest(self, typed: str) -> list[Thing]:
         """What half-typed text might become, likeliest first."""
@@ -90,14 +98,22 @@ class NameIndex(Generic[Thing]):
     def alike(self, typed: str) -> list[Thing]:
         """Those with a name that is too far off to assume, but near enough to ask about."""
         letters, scorer = fold(typed).replace(" ", ""), OSA.normalized_similarity
-        near = process.extract(letters, list(self._whole), scorer=scorer, score_cutoff=LIKENESS)
-        return _distinct(thing for name, _, _ in near for thing in self._whole[name])
+        near = process.extract(letters, list(self.by_name), scorer=scorer, score_cutoff=LIKENESS)
+        return _distinct(thing for name, _, _ in near for thing in self.by_name[name])
+
+    def _holding(self, choices: Iterable[Sequence[str]]) -> list[Thing]:
+        """Those with a name that has one word from each choice."""
+        rows = [
+            {row for word in choice for row in self._rows_by_word.get(word, ())}
+            for choice in choices
+        ]
+        shared = sorted(set.intersection(*rows)) if rows else range(len(self._words))
+        return _distinct(self._words[row][1] for row in shared)
 
     def _starting(self, words: list[str]) -> list[Thing]:
-        return _distinct(
-            thing
-            for name, thing in self._words
-            if all(any(part.startswith(word) for part in name) for word in words)
+        known = self._sorted_words
+        return self._holding(
+            known[bisect_left(known, word) : bisect_left(known, f"{word}~")] for word in words
         )
 
     def _resembling(self, words: list[str]) -> list[Thing]:
@@ -106,11 +122,10 @@ class NameIndex(Generic[Thing]):
             return []
         if starting := self._starting(words):
             return starting
-        parts = list(self._parts)
-        if len(letters) <= SHORT_NAME:  # Only two letters swapped.
-            parts = [part for part in parts if sorted(part) == sorted(letters)]
-        slips = 2 if len(letters) >= LONG_NAME else 1
+        parts, slips = list(self._parts), 2 if len(letters) >= LONG_NAME else 1
         near = process.extract(letters, parts, scorer=OSA.distance, score_cutoff=slips, limit=None)
+        if len(letters) <= SHORT_NAME:  # Only two letters swapped.
+            near = [each for each in near if sorted(each[0]) == sorted(letters)]
         nearest = (part for part, distance, _ in near if distance == near[0][1])
         return _distinct(thing for part in nearest for thing in self._parts[part])
 
@@ -121,16 +136,23 @@ def _runs(words: list[str]) -> list[str]:
     return ["".join(words[start:end]) for start in ends for end in ends if start < end]
 
 
+def _grouped(pairs: Iterable[tuple[str, Thing]]) -> dict[str, list[Thing]]:
+    groups: dict[str, list[Thing]] = defaultdict(list)
+    for key, thing in dict.fromkeys(pairs):
+        groups[key].append(thing)
+    return dict(groups)
+
+
 def _distinct(things: Iterable[Thing]) -> list[Thing]:
     return list(dict.fromkeys(things))
 
 
 @lru_cache(maxsize=64)
 def player_index(players: tuple[Player, ...]) -> NameIndex[Player]:
-    return NameIndex({player: _names_of(player) for player in players}, "player")
+    return NameIndex({player: player_names(player) for player in players}, "player")
 
 
-def _names_of(player: Player) -> list[str]:
+def player_names(player: Player) -> list[str]:
     """A surname counts as a whole name, so that a team sheet's “Silva” hides no other Silva."""
     full, short = fold(player.full_name).split(), fold(player.name).split()
     three_part = (name for name in (full, short) if len(name) == 3)
@@ -149,35 +171,55 @@ def club_index(league: tuple[str, ...], *, with_outsiders: bool = False) -> Name
     return NameIndex(names, "club")
 
 
-def clubs_called(typed: str, league: Iterable[str]) -> list[str]:
-    """The league's clubs that have just this name, with or without “FC”."""
-    return club_index(tuple(league)).named(CLUB_PADDING.sub("", fold(typed)))
-
-
 def clubs_matching(typed: str, league: Iterable[str]) -> list[str]:
-    """The league's clubs that the text could mean, or else those outside it."""
+    """The league's clubs that the text could mean, or else the best known of those outside it."""
     clubs, name = tuple(league), CLUB_PADDING.sub("", fold(typed))
+    if typed in clubs or typed in CLUBS:
+        return [str(typed)]
+    own = club_index(clubs)
     stem = canonical(name)  # A club that is in no list of ours is stored without its “Rovers”.
-    shortened = club_index(clubs).matches(stem) if name.startswith(f"{stem} ") else []
-    found = [club for club in shortened if club not in CLUBS]
-    found = found or club_index(clubs, with_outsiders=True).matches(name)
-    return [club for club in found if club in clubs] or found
+    shortened = own.matches(stem) if name.startswith(f"{stem} ") else []
+    if found := own.named(name) or [club for club in shortened if club not in CLUBS]:
+        return found
+    every = club_index(clubs, with_outsiders=True)
+    found = every.named(typed) or every.named(name) or own.spelled(name)
+    found = found or [club for club in every.spelled(name) if not club_named(club).rank]
+    return best_known(found or own.matches(name) or every.matches(name), clubs)
+
+
+def best_known(clubs: Sequence[str], league: Sequence[str]) -> list[str]:
+    """Of clubs that share a name."""
+    ranks = {club: -1 if club in league else club_named(club).rank for club in clubs}
+    return [club for club in clubs if ranks[club] == min(ranks.values())]
+
+
+def find_any_club(typed: str, league: Iterable[str]) -> str:
+    """The canonical name of any club that we know; the league's own win ties of spelling."""
+    clubs = tuple(league)
+    return _only_club(typed, _clubs_or_error(typed, clubs))
 
 
 def find_club(typed: str, league: Iterable[str]) -> str:
     """The canonical name of one of the league's clubs."""
     clubs = tuple(league)
-    found = clubs_matching(typed, clubs)
-    if not found and (alike := club_index(clubs).alike(typed)):
-        raise AmbiguousNameError(typed, alike)
-    if not found:
-        raise UnknownNameError(
-            f"I don’t know a club called “{typed.strip()}”. "
-            f"I cover this season’s Premier League: {', '.join(sorted(clubs))}."
-        )
+    found = _clubs_or_error(typed, clubs)
     if found[0] not in clubs:
         raise OutsideLeagueError(_outside(typed, found))
-    return club_index(clubs).only(typed, found)
+    return _only_club(typed, found)
+
+
+def _clubs_or_error(typed: str, league: tuple[str, ...]) -> list[str]:
+    if found := clubs_matching(typed, league):
+        return found
+    if alike := club_index(league).alike(typed):
+        raise AmbiguousNameError(typed, alike)
+    raise UnknownNameError(f"I don’t know a club called “{typed.strip()}”.")
+
+
+def _only_club(typed: str, found: Sequence[str]) -> str:
+    if len(found) > 1:
+        raise AmbiguousNameError(typed, found[:MAX_CANDIDATES])
+    return found[0]
 
 
 def _outside(typed: str, found: Sequence[str]) -> str:
@@ -187,8 +229,8 @@ def _outside(typed: str, found: Sequence[str]) -> str:
     elif club.country == "England":
         reason = f"{club.name} are not in the Premier League this season"
     else:
-        reason = f"{club.name} play in {club.country}, not the Premier League"
-    return f"{reason}. That is the only league I follow, so anything I said would be a guess."
+        reason = f"{club.name} play in {club.country}, not in the Premier League"
+    return f"{reason}, and I have this only for its clubs."
 
 
 def find_formation(typed: str) -> Formation:

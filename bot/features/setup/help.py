@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from bot.core.command import Command, CommandTable, Option, Section
+from bot.core.errors import RefusalError
 from bot.core.markup import listed
 from bot.core.reply import Call, Choice, Field, Menu, Reply, choice
 from bot.core.request import NO_PREFIX, RANK_NAMES, Rank, Request
@@ -17,9 +18,11 @@ def show_help(commands: CommandTable, request: Request) -> Reply:
     if typed.lower() in ("", "me", "all"):
         return _overview(commands, request)
     word = typed.split()[0].removeprefix(request.prefix).lstrip("!/").lower()
-    if word not in commands:
-        return commands.not_a_command(word, request.prefix)
-    return _about(commands[word], request.prefix)
+    if known := commands.word_in(word):
+        return _about(commands.command_for(known), request.prefix)
+    if " " in typed:  # As in “help me out”.
+        return _overview(commands, request)
+    raise RefusalError(f"I have no command called “{word}”.", [choice("Show the commands", "help")])
 
 
 def _overview(commands: CommandTable, request: Request) -> Reply:

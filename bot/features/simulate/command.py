@@ -13,7 +13,7 @@ from bot.core.markup import counted
 from bot.core.reply import Reply
 from bot.core.request import Request
 from bot.features.simulate.reply import AT_ONCE, SimulationRequest, match_reply
-from bot.language.grammar import MatchWords
+from bot.language.match_words import MatchWords
 from bot.language.matchup import MATCH_OPTIONS, MATCH_USAGE, Matchup, match_words, read_matchup
 from inference.commentary.classifier import Classifier
 from inference.commentary.transcript import read_transcript

@@ -74,6 +74,9 @@ def test_two_team_sheets_with_their_benches(read, gap, heading):
         ("if {a[0]}'s out", "without {a[0]}"),
         ("with {a[0]} on the bench", "without {a[0]}"),
         ("bench {a[0]}", "without {a[0]}"),
+        ("\n{a[0]}\nSubs: {a[1]}\nTheir XI: {c[0]}", "with {a[0]}, {c[0]}"),
+        ("\n{a[0]}\nSubs: {a[1]}\nChelsae: {c[0]}", "with {a[0]}, {c[0]}"),
+        (", Chelsea to win 2-1", "1-2"),
     ],
 )
 def test_what_ifs_in_a_fans_words(read, typed, meant):
@@ -108,11 +111,9 @@ def test_a_result_and_whose_ground_it_implies(read, typed, score, venue):
         (MATCH + " without Chelsea's {a[0]}", "plays for Arsenal, not Chelsea"),
         (MATCH + " without Everton's {a[0]}", "Everton are not in this match"),
         (MATCH + " in 3-4-3 diamond", "only diamond"),
-        (MATCH + "\n{a[0]}\nSubs: {a[1]}\nTheir XI: {c[0]}", "Whose line-up"),
-        (MATCH + "\n{a[0]}\nSubs: {a[1]}\nChelsae: {c[0]}", "Where do the substitutes end"),
+        (MATCH + "\n{a[0]}\nSubs: {a[1]}\nVisitors: {c[0]}", "Where do the substitutes end"),
         (MATCH + " out", "Who is out"),
         (MATCH + "\n{a[0]}, {a[1]}\n{a[2]} out", "the rest after `without`"),
-        (MATCH + ", Chelsea to win 2-1", "between the clubs"),
         ("Arsenal to win 1-1 vs Chelsea", "is a draw"),
         ("Arsenal vs Leeds Rhinos", "club called “Leeds Rhinos”"),
     ],

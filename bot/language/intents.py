@@ -1,0 +1,113 @@
+"""Chooses what a message asks for, from the words that are left once its entities are masked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.core.request import Request, TypedText
+from bot.language import dates
+from bot.language.entities import WORDS, Entity, EntityKind, joined, run_from
+from bot.language.index import index_of
+from bot.language.match_words import is_unheard_of
+from bot.language.options import players_like
+from inference.intents.model import Intent, IntentGuess, IntentModel
+
+MOST_TRIALS = 3  # Of words that may be names.
+LONGEST_NAME = 3  # Words.
+KNOWN_GAIN = -0.15  # What reading a word as a name must add to the margin, if it is like one.
+UNKNOWN_GAIN = 0.2  # And if it is not.
+
+MASKS = {
+    kind: f"{{{kind}}}"
+    for kind in (
+        *(EntityKind.CLUB, EntityKind.US, EntityKind.PLAYER, EntityKind.NATION),
+        *(EntityKind.COMPETITION, EntityKind.GROUND, EntityKind.DERBY, EntityKind.FORMATION),
+        *(EntityKind.SPOT, EntityKind.STRENGTH, EntityKind.SCORE, EntityKind.TOTAL),
+        *(EntityKind.MONTH, EntityKind.ROUND),
+    )
+} | {EntityKind.THEM: "{club}"}
+BEFORE_NAME = {"about", "for", "of", "is", "at", "on", "against", "play", "beat", "and", "or"}
+ABOUT_PLAYERS = {Intent.INJURIES, Intent.PLAYER, Intent.SCORER, Intent.FIRST_SCORER, Intent.LINEUP}
+ABOUT_CLUBS = {
+    *(Intent.FORECAST, Intent.LINEUP, Intent.LAST_LINEUP, Intent.INJURIES, Intent.MEETINGS),
+    *(Intent.FIXTURES, Intent.NEXT_FIXTURE, Intent.SCORES, Intent.TABLE, Intent.TITLE),
+    *(Intent.TOP_FOUR, Intent.RELEGATION, Intent.SCOUT, Intent.FORM, Intent.TACTICS, Intent.CLUB),
+    *(Intent.TOP_SCORERS, Intent.CLEAN_SHEET),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class IntentReader:
+    model: IntentModel
+    request: Request
+
+    def guess(self, entities: Sequence[Entity]) -> IntentGuess:
+        return self.model.guess(self._masked(entities))
+
+    def with_names_where_due(self, entities: list[Entity]) -> list[Entity]:
+        """A word is taken for a name if a name is expected there, and makes better sense."""
+        index, text = index_of(self.request.predictor), TypedText(self.request.text)
+        place = trials = 0
+        while place < len(entities) and trials < MOST_TRIALS:
+            run = run_from(entities, place, LONGEST_NAME)
+            unknown = [each.kind is EntityKind.UNKNOWN for each in run]
+            run = run[: [*unknown, False].index(False)] or run[:1]
+            if any(unknown[:1]) or (run and index.players_named(run[0].words)):
+                trials += 1
+                entities = self._tried(entities, place, run, text)
+            place += 1
+        return entities
+
+    def _tried(
+        self, entities: list[Entity], place: int, run: Sequence[Entity], text: TypedText
+    ) -> list[Entity]:
+        readings, plain = [], self.guess(entities)
+        is_strange = all(map(is_unheard_of, run))
+        is_inside = place + len(run) < len(entities)
+        is_inside = is_inside or (place > 0 and entities[place - 1].words in BEFORE_NAME)
+        for kind, intents in ((EntityKind.PLAYER, ABOUT_PLAYERS), (EntityKind.CLUB, ABOUT_CLUBS)):
+            name = joined(run, text, kind)
+            tried = [*entities[:place], name, *entities[place + len(run) :]]
+            words, guess = self._masked(tried), self.guess(tried)
+            is_expected = self.model.expects(words, len(self._masked(tried[:place])))
+            if not (is_expected and guess.is_sure):
+                continue
+            gain = guess.margin - plain.margins[guess.intent]
+            players = (
+                self._players(name, guess.intent, is_strange) if kind is EntityKind.PLAYER else ()
+            )
+            if players and gain > KNOWN_GAIN:
+                return [*tried[:place], replace(name, values=players), *tried[place + 1 :]]
+            is_first = not any(each.kind is kind for each in entities)
+            is_name = is_strange and is_inside and is_first and guess.intent in intents
+            if is_name and gain > UNKNOWN_GAIN:
+                readings.append((guess.margin, tried))
+        return max(readings, key=lambda each: each[0])[1] if readings else entities
+
+    def _players(self, name: Entity, intent: Intent, is_strange: bool) -> tuple[object, ...]:
+        if intent in ABOUT_PLAYERS and is_strange:
+            return tuple(players_like(name.typed, self.request))
+        if intent in (*ABOUT_PLAYERS, Intent.NAMES, Intent.FORECAST):
+            index = index_of(self.request.predictor)
+            is_left_to_clauses = intent is Intent.FORECAST
+            return () if is_left_to_clauses else tuple(index.league_players.spelled(name.typed))
+        return ()
+
+    def _masked(self, entities: Sequence[Entity]) -> list[str]:
+        """The command's name, if one was typed, is the first word."""
+        words = self.request.command.split()
+        for entity in entities:
+            if entity.kind is EntityKind.DAY:
+                words.append(self._day_mask(entity))
+            elif entity.kind in WORDS and entity.words.isdecimal() and len(entity.words) == 4:
+                words.append("{year}")
+            else:
+                words += MASKS.get(entity.kind, entity.words).split()
+        return words
+
+    def _day_mask(self, day: Entity) -> str:
+        if len(day.values) != 1:
+            return "{weekday}"
+        today = dates.today(self.request.now)
+        if day.values[0] == today:
+            return "{today}"
+        return "{past}" if day.values[0] < today else "{future}"

@@ -1,0 +1,251 @@
+"""Works out what each entity is to a match: its sides, its ground and a score."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from bot.core.errors import UsageError
+from bot.core.request import Request, TypedText
+from bot.language.entities import (
+    RESULTS,
+    SOFT_JOINERS,
+    WORDS,
+    Entity,
+    EntityKind,
+    is_break,
+    joined,
+    next_opponent,
+    own_club,
+    run_from,
+)
+from inference.football.formations import Spot
+from inference.football.names import fold
+from inference.football.records import Player
+from inference.forecast import Strength, Venue
+
+LONGEST_QUOTE = 30  # Words of a name that we do not know.
+
+SIDES = (EntityKind.CLUB, EntityKind.NATION, EntityKind.US, EntityKind.THEM)
+VENUES = {
+    EntityKind.HOME: Venue.HOME,
+    EntityKind.HOSTING: Venue.HOME,
+    EntityKind.AWAY: Venue.AWAY,
+    EntityKind.NEUTRAL: Venue.NEUTRAL,
+}
+ARTICLES = {"a", "an", "the", "both", "either"}
+
+
+class ClauseKind(Enum):
+    WITH = auto()
+    WITHOUT = auto()
+    BENCH = auto()
+    IN = auto()
+    FACING = auto()  # The opponent's formation.
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    kind: ClauseKind
+    subject: TypedText  # A player or a formation.
+    players: tuple[Player, ...] = ()  # Those who have just that name.
+    side: int | None = None  # Whose it seems to be: 0 for the first club's, 1 for the other's.
+    owner: TypedText | None = None  # The club that he was said to play for.
+    spot: Spot | None = None
+    is_firm: bool = True  # Whether it can only be a name, so that not knowing it is an error.
+    bench: int = 0  # Which list of substitutes it is in.
+
+
+@dataclass(slots=True)
+class MatchWords:
+    """Each side is its canonical name where that is beyond doubt, else as it was typed."""
+
+    club: TypedText = field(default_factory=TypedText)
+    opponent: TypedText = field(default_factory=TypedText)
+    has_versus: bool = False
+    venue: Venue | None = None
+    score: tuple[int, int] | None = None
+    clauses: list[Clause] = field(default_factory=list)
+    strength: Strength | None = None
+    strength_side: int = 0
+
+
+def name_of(entity: Entity, request: Request) -> TypedText:
+    """Of a club or a nation."""
+    if entity.kind is EntityKind.US:
+        return TypedText(own_club(request), entity.typed.start)
+    is_sure = entity.kind is EntityKind.CLUB and len(entity.values) == 1 and not entity.is_guess
+    return TypedText(entity.values[0], entity.typed.start) if is_sure else entity.typed
+
+
+def them(request: Request) -> str | None:
+    """The other side of the match that is being talked about, or of the asker's next."""
+    own, earlier = own_club(request), request.earlier.options if request.earlier else {}
+    others = (earlier.get(side) for side in ("club", "opponent"))
+    return next((str(club) for club in others if club not in (None, own)), None) or next_opponent(
+        own, request
+    )
+
+
+def with_unknown_sides(entities: Sequence[Entity], text: str, *, is_due: bool) -> list[Entity]:
+    """Words that we do not know are a club's name beside “vs”, or where nothing else is named."""
+    found, whole = list(entities), TypedText(text)
+    for place, entity in enumerate(entities):
+        sides = [each for each in found if each.kind in (*SIDES, EntityKind.DERBY)]
+        if entity.kind is not EntityKind.VERSUS or len(sides) > 1:
+            continue
+        place = found.index(entity)
+        for step in (1, -1):
+            run = run_from(found, place + step, LONGEST_QUOTE, step)
+            is_taken = any(step * (each.typed.start - entity.typed.start) > 0 for each in sides)
+            is_named = run and (run[0] is found[0] or run[-1].typed.istitle())
+            if not is_taken and (step > 0 or is_named):
+                found = _as_club(found, run, whole)
+    kinds = {each.kind for each in found}
+    if is_due and found and kinds <= {*WORDS, *VENUES}:
+        found = _as_club(found, run_from(found, 0, LONGEST_QUOTE), whole)
+    match found:
+        case [*_, Entity(kind=EntityKind.CLUB) as club, Entity(kind=EntityKind.UNKNOWN) as last]:
+            is_one_name = last.before == " " and last.typed.istitle() and club.typed.istitle()
+            if is_one_name and is_unheard_of(last):  # As in “Leeds Rhinos”.
+                found[-2:] = [joined(found[-2:], whole, EntityKind.CLUB, values=())]
+    return found
+
+
+def is_unheard_of(entity: Entity) -> bool:
+    """Whether it is not even a slip in an everyday word."""
+    return entity.kind is EntityKind.UNKNOWN and entity.words == fold(entity.typed)
+
+
+def _as_club(entities: list[Entity], run: Sequence[Entity], text: TypedText) -> list[Entity]:
+    unknown = [place for place, each in enumerate(run) if is_unheard_of(each)]
+    if not unknown:
+        return entities
+    run = run[unknown[0] : unknown[-1] + 1]
+    start = entities.index(run[0])
+    club = joined(run, text, EntityKind.CLUB)
+    return [*entities[:start], club, *entities[start + len(run) :]]
+
+
+def read_sides(entities: Sequence[Entity], request: Request) -> MatchWords:
+    """The first club named is the one whose side we take, unless it follows a word such as “vs”."""
+    words = MatchWords()
+    for place, entity in enumerate(entities):
+        if entity.kind is EntityKind.DERBY and not (words.club and words.opponent):
+            if not entity.values:
+                raise UsageError("Which derby? Name the two clubs.")
+            first = words.club or own_club(request)
+            pair = sorted(entity.values[0], key=lambda club: club != first)
+            words.club, words.opponent = (TypedText(club, entity.typed.start) for club in pair)
+        elif entity.kind in SIDES[:-1] and not is_owner(entities, place, words):
+            name = name_of(entity, request)
+            if name in (words.club, words.opponent) and not _follows_versus(entities, place):
+                continue
+            if not words.opponent and (words.club or follows_joiner(entities, place)):
+                words.opponent = name
+            elif not words.club:
+                words.club = name
+    if words.opponent and not words.club and any(e.kind is EntityKind.THEM for e in entities):
+        words.club = TypedText(them(request) or "")
+    is_hanging = bool(entities) and entities[-1].kind is EntityKind.VERSUS
+    words.has_versus = bool(words.opponent) or is_hanging
+    return words
+
+
+def is_owner(entities: Sequence[Entity], place: int, words: MatchWords) -> bool:
+    following = entities[place + 1 : place + 2]
+    is_before_player = bool(following) and following[0].kind is EntityKind.PLAYER
+    return entities[place].is_possessive and is_before_player and bool(words.club or words.opponent)
+
+
+def word_before(entities: Sequence[Entity], place: int) -> Entity | None:
+    """Passing over “a” and “the”."""
+    earlier = (each for each in reversed(entities[:place]) if each.words not in ARTICLES)
+    return next(earlier, None)
+
+
+def _follows_versus(entities: Sequence[Entity], place: int) -> bool:
+    previous = word_before(entities, place)
+    return bool(previous and previous.kind is EntityKind.VERSUS)
+
+
+def follows_joiner(entities: Sequence[Entity], place: int) -> bool:
+    previous = word_before(entities, place)
+    if previous is None or is_break(previous.after):
+        return False
+    if previous.words in ("to", "with", "over"):  # As in “lose 2-1 to Hull”.
+        return any(each.kind in RESULTS for each in entities[:place])
+    is_result = previous.kind in RESULTS and not previous.words.startswith("w")
+    return is_result or previous.kind in (EntityKind.VERSUS, *SOFT_JOINERS)
+
+
+def read_venue(entities: Sequence[Entity], words: MatchWords, request: Request) -> None:
+    venues = {VENUES[each.kind] for each in entities if each.kind in VENUES}
+    for place, entity in enumerate(entities):
+        previous = word_before(entities, place)
+        if entity.kind is EntityKind.GROUND:
+            sides = (words.club or own_club(request), words.opponent)
+            host = next((club for club in sides if club in entity.values), entity.values[0])
+        elif entity.kind in SIDES[:2] and previous and previous.kind is EntityKind.VISITING:
+            host = name_of(entity, request)
+        else:
+            continue
+        if host == (words.club or own_club(request)):
+            venues.add(Venue.HOME)
+        elif host and words.opponent in ("", host):
+            words.opponent, words.has_versus = words.opponent or TypedText(host), True
+            venues.add(Venue.AWAY)
+        else:
+            venues.add(Venue.NEUTRAL)
+    if Venue.NEUTRAL in venues:
+        venues = {Venue.NEUTRAL}
+    if len(venues) > 1:
+        raise UsageError("That says both home and away. Which is it?")
+    words.venue = next(iter(venues), None)
+
+
+def result_in(entities: Sequence[Entity], words: MatchWords, request: Request) -> EntityKind | None:
+    """The last win, draw or loss that is spoken of, from the first club's side."""
+    for place, entity in reversed(list(enumerate(entities))):
+        if entity.kind in RESULTS:
+            sides = [each for each in entities[:place] if each.kind in SIDES]
+            is_theirs = bool(sides) and side_of(sides[-1], words, request) == 1
+            is_after_pair = len(sides) == 2 and entities[place - 1] is not sides[-1]
+            is_after_pair = is_after_pair and entities[place - 1].words not in ("to", "will")
+            if is_theirs and not is_after_pair and entity.kind is not EntityKind.DRAW:
+                return EntityKind.LOSE if entity.kind is EntityKind.WIN else EntityKind.WIN
+            return entity.kind
+    return None
+
+
+def side_of(entity: Entity, words: MatchWords, request: Request) -> int | None:
+    first, own = words.club or own_club(request), own_club(request)
+    if entity.kind is EntityKind.THEM:
+        return int(first == own)
+    name = name_of(entity, request)
+    if name == first or first in entity.values:
+        return 0
+    return 1 if name == words.opponent or words.opponent in ("", *entity.values) else None
+
+
+def read_score(entities: Sequence[Entity], words: MatchWords, request: Request) -> None:
+    place = next((at for at, each in enumerate(entities) if each.kind is EntityKind.SCORE), None)
+    if place is None:
+        return
+    words.score = entities[place].value
+    low, high = sorted(entities[place].value)
+    following = [each for each in entities[place + 1 :] if each.words not in ("to", "the")][:1]
+    named = [each for each in following if each.kind in SIDES and not is_break(each.before)]
+    previous = word_before(entities, place)
+    result = result_in(entities, words, request)
+    if result and not re.search(r"\bwho\b", " ".join(each.words for each in entities[:place])):
+        if (low == high) != (result is EntityKind.DRAW):
+            raise UsageError(
+                f"{high}-{low} is {'a' if low == high else 'no'} draw. Which do you mean?"
+            )
+        words.score = (low, high) if result is EntityKind.LOSE else (high, low)
+    elif named and previous and previous.typed.start == words.club.start and previous.kind in SIDES:
+        if named[0] is entities[place + 1]:
+            words.venue = words.venue or Venue.HOME  # Results are written home side first.
+    elif named:  # As in “3-1 Arsenal”.
+        words.score = (low, high) if side_of(named[0], words, request) else (high, low)

@@ -1,0 +1,258 @@
+"""Decides what a message means: a call to make, a question to ask back, or that we cannot help."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from bot.core.command import CommandTable
+from bot.core.errors import RefusalError
+from bot.core.reply import Call, Choice, choice
+from bot.core.request import Request
+from bot.core.router import Understood
+from bot.language import dates
+from bot.language.entities import Entity, EntityKind, find_entities, own_club
+from bot.language.intents import IntentReader
+from bot.language.match_words import SIDES, with_unknown_sides
+from bot.language.meaning import CALLS, Meaning
+from inference.errors import TouchlineError
+from inference.intents.model import Intent, IntentGuess, IntentModel
+
+LINE_UP = 7  # So many players are a pasted XI, whatever is written around them.
+OFFERED = 2  # Intents, when we are unsure.
+
+# The commands whose words we read, and what each means unless they say otherwise.
+PLAIN_INTENTS = {
+    "predict": Intent.FORECAST,
+    "lineup": Intent.LINEUP,
+    "tactics": Intent.TACTICS,
+    "injuries": Intent.INJURIES,
+    "player": Intent.PLAYER,
+    "scorers": Intent.TOP_SCORERS,
+    "h2h": Intent.MEETINGS,
+    "fixtures": Intent.FIXTURES,
+    "scores": Intent.SCORES,
+    "table": Intent.TABLE,
+    "scout": Intent.SCOUT,
+}
+ABOUT_A_MATCH = ("predict", "lineup", "tactics", "h2h", "simulate")
+# The other commands that the words after one may turn out to be for.
+NEIGHBOURS = {
+    "predict": {*PLAIN_INTENTS, "simulate", "worldcup"},
+    "lineup": {"injuries"},
+    "player": {"injuries", "lineup", "scorers", "predict"},
+    "scorers": {"predict"},
+    "fixtures": {"scores", "h2h"},
+    "table": {"scorers"},
+    "scout": {"injuries", "lineup", "h2h"},
+}
+LABELS = {
+    "predict": "Forecast",
+    "lineup": "Likely XI",
+    "injuries": "Injuries",
+    "player": "Player",
+    "scorers": "Top scorers",
+    "h2h": "Head to head",
+    "fixtures": "Fixtures",
+    "scores": "Scores",
+    "table": "Table",
+    "scout": "Scouting report",
+    "tactics": "Tactics",
+}
+# One honest line, and the nearest things that we can do.
+CANNOT = {
+    Intent.GREETING: ("Hello! Ask me who wins, who starts or who is injured.", [Intent.FORECAST]),
+    Intent.THANKS: ("Any time.", []),
+    Intent.FANTASY: (
+        "I give no fantasy advice, but I can say who is likely to start and to score.",
+        [Intent.LINEUP, Intent.SCORER],
+    ),
+    Intent.BETTING: ("I give forecasts, never tips.", [Intent.ROUND]),
+    Intent.NEWS: (
+        "I don’t follow transfers, managers or gossip: only matches and team news.",
+        [Intent.INJURIES],
+    ),
+    Intent.WATCHING: (
+        "I know nothing of TV, tickets or grounds, but I do have the kick-off.",
+        [Intent.NEXT_FIXTURE],
+    ),
+    Intent.HISTORY: ("I keep no history beyond recent seasons’ results.", [Intent.TABLE]),
+    Intent.UNMODELLED: (
+        "I can’t forecast that. I do results, goals and scorers, for any XI or formation.",
+        [Intent.FORECAST],
+    ),
+    Intent.OTHER: ("That’s beyond me: I do forecasts, team news, fixtures and tables.", []),
+}
+OFFERS = {Intent.SCORER: "Likely scorers", Intent.ROUND: "Forecast the round"}
+
+
+@dataclass(frozen=True, slots=True)
+class AsTyped:
+    """A call that needs no reading."""
+
+    typed: Call
+
+    @property
+    def command(self) -> str:
+        return self.typed.command
+
+    def call(self) -> Call:
+        return self.typed
+
+
+def understand(commands: CommandTable, learned: Path, request: Request) -> Understood:
+    """It raises a RefusalError if no command answers the message."""
+    if request.options or (request.command and not _is_ours_to_read(request)):
+        return AsTyped(Call(request.command, request.text, request.options or _carried(request)))
+    reader, text = IntentReader(IntentModel.load(learned), request), request.text
+    entities = find_entities(text, request)
+    if sum(each.kind is EntityKind.PLAYER for each in entities) >= LINE_UP:
+        is_for_match = request.command in ABOUT_A_MATCH
+        intent = PLAIN_INTENTS[request.command] if is_for_match else Intent.FORECAST
+        return Meaning(intent, entities, request)
+    entities = reader.with_names_where_due(entities)
+    is_club_due = request.command not in ("", "player")
+    entities = with_unknown_sides(entities, text, is_due=is_club_due)
+    guess = reader.guess(entities)
+    if request.command:
+        return _meaning(_after_command(guess, entities, request), entities, request)
+    is_answerable = guess.is_sure and guess.intent in CALLS
+    named = commands.read(text)
+    if named and not (is_answerable and CALLS[guess.intent][0] in PLAIN_INTENTS):
+        return understand(
+            commands, learned, replace(request, command=named.command, text=named.text)
+        )
+    if not is_answerable and guess.intent is not Intent.NAMES:
+        raise _declined(guess, entities, commands, request)
+    if guess.intent is Intent.NAMES and not guess.is_sure:
+        raise _cannot(Intent.OTHER, entities, request)
+    intent = _for_names(entities, request) if guess.intent is Intent.NAMES else guess.intent
+    return _meaning(intent, entities, request)
+
+
+def _is_ours_to_read(request: Request) -> bool:
+    has_context = request.earlier and request.command in ABOUT_A_MATCH
+    return request.command in PLAIN_INTENTS and bool(request.text or has_context)
+
+
+def _carried(request: Request) -> dict[str, str]:
+    """The match replied to, for a command that reads its own words."""
+    is_wanted = request.command == "pick" or (request.command == "simulate" and not request.text)
+    earlier = request.earlier.options if request.earlier and is_wanted else {}
+    sides = {side: str(earlier[side]) for side in ("club", "opponent") if side in earlier}
+    return sides if len(sides) == 2 else {}
+
+
+def _after_command(guess: IntentGuess, entities: Sequence[Entity], request: Request) -> Intent:
+    """The command that was typed stands, unless its words surely ask for something else."""
+    command, plain = request.command, PLAIN_INTENTS[request.command]
+    is_particular = guess.is_sure and guess.intent in CALLS and guess.intent is not Intent.FORECAST
+    kinds = [each.kind for each in entities if each.kind in (*SIDES, EntityKind.PLAYER)]
+    is_what_if = EntityKind.PLAYER in kinds[1:] and kinds[0] in SIDES and command == "predict"
+    is_particular = is_particular and not (is_what_if and CALLS[guess.intent][0] != command)
+    if is_particular and CALLS[guess.intent][0] in NEIGHBOURS.get(command, ()):
+        return guess.intent
+    if guess.is_sure and command == "predict":
+        has_sides = any(each.kind in (*SIDES, EntityKind.DERBY) for each in entities)
+        is_elsewhere = guess.intent in (Intent.FANTASY, Intent.NEWS) and not has_sides
+        if guess.intent is Intent.UNMODELLED or is_elsewhere:
+            raise _cannot(guess.intent, entities, request)
+    own = (each for each in guess.possible if each in CALLS and CALLS[each][0] == command)
+    best = next(own, plain)
+    return best if best is guess.intent else plain
+
+
+def _for_names(entities: Sequence[Entity], request: Request) -> Intent:
+    """What is meant by names alone: the last question again, if they suit it."""
+    kinds = {each.kind for each in entities if not each.is_guess}
+    earlier = request.earlier or Call("")
+    again = [
+        intent
+        for intent, (command, options) in CALLS.items()
+        if command == earlier.command and command in PLAIN_INTENTS
+        if all(earlier.options.get(name) == value for name, value in options.items())
+    ]
+    if earlier.options.get("question") == "scorer":
+        again.append(Intent.SCORER)
+    if EntityKind.PLAYER in kinds:
+        is_suited = again and "player" in earlier.options
+        return again[-1] if is_suited else Intent.PLAYER
+    if kinds & {*SIDES, EntityKind.DERBY}:
+        is_suited = again and again[-1] not in (Intent.PLAYER, Intent.ROUND)
+        return again[-1] if is_suited else Intent.FORECAST
+    if kinds & {EntityKind.COMPETITION, EntityKind.DAY, EntityKind.MONTH, EntityKind.ROUND}:
+        if earlier.command in ("fixtures", "scores"):
+            return PLAIN_INTENTS[earlier.command]
+        return Intent.TABLE if EntityKind.COMPETITION in kinds else Intent.FIXTURES
+    raise _cannot(Intent.OTHER, entities, request)
+
+
+def _meaning(intent: Intent, entities: Sequence[Entity], request: Request) -> Meaning:
+    """Entities overrule an intent that they make impossible."""
+    kinds, today = {each.kind for each in entities}, dates.today(request.now)
+    days = [day for each in entities if each.kind is EntityKind.DAY for day in each.values]
+    has_sides = bool(kinds & {*SIDES, EntityKind.DERBY})
+    if days and max(days) < today:
+        if intent is Intent.LINEUP:
+            intent = Intent.LAST_LINEUP
+        elif intent in (Intent.FORECAST, Intent.FIXTURES, Intent.NEXT_FIXTURE, Intent.SCORER):
+            intent = Intent.SCORES
+    elif days and min(days) > today and intent is Intent.SCORES and not request.command:
+        intent = Intent.FORECAST
+    if intent is Intent.ROUND and has_sides:
+        intent = Intent.FORECAST
+    if intent is Intent.FORECAST and EntityKind.NATION in kinds and not request.command:
+        intent = Intent.SIMULATE if EntityKind.CLUB not in kinds else intent
+    return Meaning(intent, entities, request)
+
+
+def _declined(
+    guess: IntentGuess, entities: Sequence[Entity], commands: CommandTable, request: Request
+) -> RefusalError:
+    if guess.is_sure and guess.intent in (Intent.SUBSCRIBE, Intent.UNSUBSCRIBE):
+        return _about_posts(guess.intent, entities, request)
+    is_puzzling = guess.intent is Intent.OTHER or not guess.is_sure
+    if is_puzzling and (meant := commands.meant(request.text, request.prefix)):
+        return RefusalError("Did you mean this?", [meant])
+    if guess.intent not in CALLS:
+        is_clear = guess.is_sure and guess.intent in CANNOT
+        return _cannot(guess.intent if is_clear else Intent.OTHER, entities, request)
+    if offers := _offers(guess.possible, entities, request)[:OFFERED]:
+        return RefusalError("I’m not sure what you’re after. Is it this?", offers)
+    return _cannot(Intent.OTHER, entities, request)
+
+
+def _about_posts(intent: Intent, entities: Sequence[Entity], request: Request) -> RefusalError:
+    """A remark is never enough to start or stop a channel's posts."""
+    if intent is Intent.UNSUBSCRIBE:
+        return RefusalError("Stop my posts here?", [choice("Unsubscribe", "unsubscribe")])
+    clubs = (each.values[0] for each in entities if each.kind is EntityKind.CLUB and each.values)
+    club = next(clubs, own_club(request))
+    offer = choice(f"Subscribe to {club}", "subscribe", club=club)
+    return RefusalError("I can post each match’s preview, team news and result here.", [offer])
+
+
+def _cannot(intent: Intent, entities: Sequence[Entity], request: Request) -> RefusalError:
+    line, nearest = CANNOT[intent]
+    names = [each for each in entities if each.values and each.kind in (*SIDES, EntityKind.PLAYER)]
+    has_player = any(each.kind is EntityKind.PLAYER for each in names)
+    if intent is Intent.OTHER and names:
+        nearest = [Intent.PLAYER if has_player else Intent.FORECAST]
+    sides = [
+        each for each in entities if each.kind in (*SIDES, EntityKind.DERBY, EntityKind.VERSUS)
+    ]
+    offers = _offers(nearest, sides if Intent.FORECAST in nearest else names, request)
+    if intent in (Intent.OTHER, Intent.GREETING) or (nearest and not offers):
+        offers.append(choice("What can you do?", "help"))
+    return RefusalError(line, offers)
+
+
+def _offers(
+    intents: Sequence[Intent], entities: Sequence[Entity], request: Request
+) -> list[Choice]:
+    offers: dict[str, Choice] = {}
+    for intent in intents:
+        if intent in CALLS and (label := OFFERS.get(intent, LABELS.get(CALLS[intent][0]))):
+            with suppress(TouchlineError):
+                offers.setdefault(label, Choice(label, Meaning(intent, entities, request).call()))
+    return list(offers.values())
