@@ -3,27 +3,35 @@
 A match is one normal draw around the home side's edge, and is drawn if that lands near zero.
 """
 
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import permutations
 
 import numpy as np
+from cachetools import LRUCache, cached
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from inference.football.competitions import PREMIER_LEAGUE, Competition
+from inference.football.competitions import PREMIER_LEAGUE, Competition, TieBreak
+from inference.football.leagues import LeagueSeason
 from inference.football.records import Fixture
-from inference.football.scores import DRAW, POINTS, WIN, Floats
+from inference.football.scores import DRAW, MARGINS, POINTS, WIN, Floats, ScoreGrid
 from inference.football.standings import LeagueStanding, standings
 from inference.state.filters import RatingFilter
 
 Singles = NDArray[np.float32]
+Counts = NDArray[np.uint8]
+UnderWay = Mapping[tuple[str, str], ScoreGrid]  # How each match in play may end, hosts first.
 
 SEASONS = 10_000
-BATCH = 1_000  # Seasons at a time, which keeps the arrays small.
+SEED = 0
+BATCH = 500  # Seasons at a time, which keeps the arrays in the processor's cache.
+DRAWS = 200_000  # So many that two seasons have about one draw in common.
+REMEMBERED = 16  # Tables: every league's, and some what-ifs.
 LIKELY_RANGE = (0.1, 0.9)
 DRAWN_WITHIN = 0.35  # Gives the draw rate of 2012-13 to 2022-23.
 GOALS_PER_MARGIN = 1.6  # Gives the spread of those seasons' goal margins.
-GOAL_WORTH = 1e-3  # In points: enough to break a tie, never enough to make up a point.
+TIE_BREAK_RANGE = 500  # No two clubs differ by so much in any one tie-break.
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,77 +79,154 @@ class SeasonProspect:
         return round(float(shares.sum()) * SEASONS) / SEASONS
 
 
+def _question(strength: RatingFilter, season: LeagueSeason, under_way: UnderWay) -> Hashable:
+    return (
+        season.key,
+        tuple((club, strength[club], season.deductions.get(club)) for club in season.clubs),
+        tuple((each.home, each.away, each.score) for each in season.fixtures if each.score),
+        tuple((pair, grid.chances.tobytes()) for pair, grid in under_way.items()),
+    )
+
+
+@cached(LRUCache(REMEMBERED), _question, lock=threading.Lock())
+def league_prospects(
+    strength: RatingFilter, season: LeagueSeason, under_way: UnderWay
+) -> Sequence[SeasonProspect]:
+    """The prospects that users see.
+
+    Every other match falls the same way whichever results are given, so the difference between
+    two answers is what those results did, with next to no noise.
+    """
+    return simulate_seasons(
+        strength,
+        season.clubs,
+        season.fixtures,
+        np.random.default_rng(SEED),
+        deductions=season.deductions,
+        league=season.competition,
+        under_way=under_way,
+    )
+
+
 def simulate_seasons(
     strength: RatingFilter,
     clubs: Sequence[str],
-    fixtures: Sequence[Fixture],
+    fixtures: Iterable[Fixture],
     rng: np.random.Generator,
     uncertainty: RatingUncertainty | None = None,
     deductions: Mapping[str, int] | None = None,
     league: Competition = PREMIER_LEAGUE,
+    under_way: UnderWay | None = None,
 ) -> list[SeasonProspect]:
     """Each club's prospect, in the table's order, or by strength where clubs are level.
 
     Everyone hosts everyone once, so what is left follows from the results, with no fixture list.
     """
-    fixtures = [fixture for fixture in fixtures if fixture.competition == league.key]
-    table = standings(sorted(clubs, key=lambda club: -strength[club]), fixtures, deductions, league)
-    run_in = _RunIn(strength, table, fixtures, uncertainty or RatingUncertainty(), league.tier)
-    batches = [run_in.play(rng) for _ in range(SEASONS // BATCH)]
-    points, ranking = (np.concatenate(part) for part in zip(*batches, strict=True))
-    places = np.argsort(np.argsort(-ranking, axis=1, kind="stable"), axis=1)
-    earned = points.astype(int) + [standing.deducted for standing in table]
-    most_points = POINTS[WIN] * 2 * (len(table) - 1)
+    results = [each for each in fixtures if each.score and each.competition == league.key]
+    table = standings(sorted(clubs, key=lambda club: -strength[club]), results, deductions, league)
+    run_in = _RunIn(strength, sorted(clubs), league, uncertainty or RatingUncertainty(), rng)
+    run_in.settle(results, under_way or {}, rng)
+    rows = [run_in.rows[standing.club] for standing in table]
+    lost = np.array([(deductions or {}).get(club, 0) for club in run_in.rows])
+    batches = [run_in.play(first, lost, np.argsort(rows)) for first in range(0, SEASONS, BATCH)]
+    earned, places = (np.hstack(part)[rows] for part in zip(*batches, strict=True))
+    rounds = 2 * (len(table) - 1)
+    if all(standing.played == rounds for standing in table):  # It has every tie-break.
+        places[:] = np.arange(len(table))[:, None]
     return [
         SeasonProspect(
             standing,
-            np.bincount(places[:, column], minlength=len(table)) / SEASONS,
-            np.bincount(earned[:, column], minlength=most_points + 1) / SEASONS,
+            np.bincount(places[row], minlength=len(table)) / SEASONS,
+            np.bincount(earned[row], minlength=POINTS[WIN] * rounds + 1) / SEASONS,
             league,
         )
-        for column, standing in enumerate(table)
+        for row, standing in enumerate(table)
     ]
 
 
 class _RunIn:
-    """The unplayed matches, as arrays with a row for each match and a column for each club."""
+    """Every match's margin in goals, in arrays that run by host, guest and season.
+
+    Drawing normals would take most of the time, so each match reads its seasons from a place of
+    its own in one long run of them. Within a season, no two matches share a draw.
+    """
 
     def __init__(
         self,
         strength: RatingFilter,
-        table: Sequence[LeagueStanding],
-        fixtures: Sequence[Fixture],
+        clubs: Sequence[str],
+        league: Competition,
         uncertainty: RatingUncertainty,
-        division: int,
+        rng: np.random.Generator,
     ) -> None:
-        clubs = [standing.club for standing in table]
-        played = {(fixture.home, fixture.away) for fixture in fixtures if fixture.score}
-        left = [pair for pair in permutations(clubs, 2) if pair not in played]
-        columns = np.eye(len(clubs), dtype=np.float32)
-        self.hosts = columns[[clubs.index(home) for home, _ in left]]
-        self.guests = columns[[clubs.index(away) for _, away in left]]
-        self.edges = np.array(
-            [uncertainty.slope * strength.expect(*pair, division) for pair in left], np.float32
-        )
-        self.error_scales = _error_scales(strength, clubs, uncertainty)
-        self.points = np.array([standing.points for standing in table], np.float32)
-        self.goals = np.array([standing.goal_difference for standing in table], np.float32)
+        self.rows = {club: row for row, club in enumerate(clubs)}
+        self.meetings_come_first = league.tie_breaks[0] is TieBreak.HEAD_TO_HEAD_POINTS
+        rated = uncertainty.slope * np.array([[strength[club]] for club in clubs], np.float32)
+        errors = rng.standard_normal((SEASONS, len(clubs)), np.float32)
+        errors = errors @ _error_scales(strength, clubs, uncertainty)
+        self.strengths = GOALS_PER_MARGIN * np.ascontiguousarray(rated + errors.T)
+        home_edge = uncertainty.slope * strength.base(league.tier)
+        draws = GOALS_PER_MARGIN * (rng.standard_normal(DRAWS, np.float32) + home_edge)
+        self.runs = sliding_window_view(draws, BATCH)
+        self.starts = rng.choice(DRAWS - SEASONS, (len(clubs), len(clubs)), replace=False)
+        self.is_settled = np.eye(len(clubs), dtype=bool)
+        self.settled = np.zeros(self.starts.shape, np.float32)
+        self.under_way: dict[tuple[int, int], NDArray[np.int64]] = {}
 
-    def play(self, rng: np.random.Generator) -> tuple[Singles, Singles]:
-        """Final points, and the same with ties broken, with a row for each season."""
-        sides = self.hosts - self.guests
-        errors = rng.standard_normal((BATCH, len(self.points)), np.float32) @ self.error_scales
-        margins = rng.standard_normal((BATCH, len(self.edges)), np.float32)
-        margins += self.edges + errors @ sides.T
-        won = (margins > DRAWN_WITHIN).astype(np.float32)
-        lost = (margins < -DRAWN_WITHIN).astype(np.float32)
-        # Start from a draw in every match; a result then pays its winner and charges its loser.
-        hosts, guests = POINTS[DRAW] * self.hosts, POINTS[DRAW] * self.guests
-        points = self.points + (hosts + guests).sum(axis=0)
-        points = points + won @ (POINTS[WIN] * self.hosts - hosts - guests)
-        points += lost @ (POINTS[WIN] * self.guests - hosts - guests)
-        goals = self.goals + GOALS_PER_MARGIN * (margins @ sides)
-        return points, points + GOAL_WORTH * goals
+    def settle(
+        self, results: Iterable[Fixture], under_way: UnderWay, rng: np.random.Generator
+    ) -> None:
+        rows = self.rows
+        for each in results:
+            if each.score and each.home in rows and each.away in rows:
+                match = rows[each.home], rows[each.away]
+                self.is_settled[match], self.settled[match] = True, each.score[0] - each.score[1]
+        for (home, away), grid in under_way.items():
+            counts = rng.multinomial(SEASONS, grid.chances.ravel() / grid.chances.sum())
+            margins = rng.permutation(np.repeat(MARGINS.ravel(), counts))
+            self.under_way[rows[home], rows[away]] = margins
+
+    def play(
+        self, first: int, deducted: NDArray[np.int64], standing: NDArray[np.int64]
+    ) -> tuple[Counts, Counts]:
+        """The points earned and the final places in one batch, by club and season.
+
+        Clubs that nothing parts keep the order of `standing`, their present places.
+        """
+        margins = self._margins(first)
+        taken = _points_taken(margins)
+        earned = taken.sum(axis=1, dtype=np.uint8) - np.uint8(2 * POINTS[DRAW])  # From itself.
+        points = earned - deducted[:, None]
+        merits = [margins.sum(axis=1) - margins.sum(axis=0), -standing[:, None]]
+        if self.meetings_come_first:
+            narrow = points.astype(np.int16)
+            is_level = narrow[:, None] == narrow
+            goals = margins * is_level
+            between = (taken * is_level).sum(axis=1, dtype=np.uint8)
+            merits[:0] = between, goals.sum(axis=1) - goals.sum(axis=0)
+        ranking = points.astype(float)
+        for merit in merits:
+            ranking = ranking * TIE_BREAK_RANGE + merit
+        return earned, (ranking[:, None] < ranking).view(np.uint8).sum(axis=1, dtype=np.uint8)
+
+    def _margins(self, first: int) -> Singles:
+        seasons = slice(first, first + BATCH)
+        margins: Singles = self.runs[self.starts + first]
+        margins += self.strengths[:, None, seasons]
+        margins -= self.strengths[:, seasons]
+        for match, in_play in self.under_way.items():
+            margins[match] = in_play[seasons]
+        margins[self.is_settled] = self.settled[self.is_settled, None]
+        return margins
+
+
+def _points_taken(margins: Singles) -> Counts:
+    """By each club from each other, over both of their matches."""
+    least = GOALS_PER_MARGIN * DRAWN_WITHIN
+    won, lost = (margins > least).view(np.uint8), (margins < -least).view(np.uint8)
+    wins, defeats = won + lost.swapaxes(0, 1), lost + won.swapaxes(0, 1)
+    taken: Counts = POINTS[WIN] * wins + POINTS[DRAW] * (2 - wins - defeats)
+    return taken
 
 
 def _error_scales(

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import permutations
 from statistics import NormalDist
 
@@ -6,8 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inference.analysis.season import RatingUncertainty, simulate_seasons
+from inference.analysis.season import RatingUncertainty, league_prospects, simulate_seasons
+from inference.football.leagues import LeagueSeason
 from inference.football.records import Fixture
+from inference.football.scores import ScoreGrid
 from inference.football.standings import standings
 from inference.state.filters import RatingFilter
 from inference.state.ratings import STRENGTH
@@ -16,12 +19,17 @@ from tests.support.seasons import invented_season
 CLUBS = [f"Club {letter}" for letter in "ABCDEFGH"]
 
 
-def simulated(fixtures, doubt=None, step=0.15, deductions=None):
+def rated(step=0.15):
     strength = RatingFilter(STRENGTH)
     for place, club in enumerate(CLUBS):
         strength.start_season(club, 1, None)
         strength.filter.renew(club, 0, -step * place, STRENGTH.summer_drift)
-    return simulate_seasons(strength, CLUBS, fixtures, np.random.default_rng(1), doubt, deductions)
+    return strength
+
+
+def simulated(fixtures, doubt=None, step=0.15, deductions=None):
+    rng = np.random.default_rng(1)
+    return simulate_seasons(rated(step), CLUBS, fixtures, rng, doubt, deductions)
 
 
 def test_the_table_is_by_points_then_goal_difference_then_goals():
@@ -111,3 +119,36 @@ def test_a_deduction_costs_its_points_now_and_at_the_end():
     assert docked.expected_points == pytest.approx(plain.expected_points - 50, abs=0.3)
     assert docked.likely_points[1] < 0
     assert docked.relegation == 1 > 0.1 > plain.relegation
+
+
+@pytest.mark.parametrize(("key", "champions"), [("la-liga", "Club A"), ("bundesliga", "Club B")])
+def test_each_league_parts_level_clubs_in_its_own_way(key, champions):
+    a, b, c, d, e, *_, g, h = CLUBS
+    scores = {(a, b): (1, 0), (b, c): (6, 0), (b, d): (6, 0), (a, c): (1, 0), (e, a): (1, 0)}
+    fixtures = [replace(each, competition=key) for each in all_drawn_but(scores | {(g, h): None})]
+    prospects = league_prospects(rated(), LeagueSeason(key, 2026, CLUBS, fixtures), {})
+    assert [each.standing.points for each in prospects[:2]] == [17, 17]
+    assert (prospects[0].standing.club, prospects[0].title) == (champions, 1)
+
+
+def test_a_supposed_result_changes_no_other_match():
+    fixtures = invented_season(CLUBS, 20)
+    match = fixtures[20]
+    won, lost = (
+        {each.standing.club: each for each in league_prospects(rated(), season, {})}
+        for score in ((1, 0), (0, 1))
+        for results in [(*fixtures[:20], replace(match, score=score))]
+        for season in [LeagueSeason("premier-league", 2026, CLUBS, results)]
+    )
+    gains = {club: won[club].expected_points - lost[club].expected_points for club in CLUBS}
+    assert gains == pytest.approx(dict.fromkeys(CLUBS, 0) | {match.home: 3, match.away: -3})
+
+
+def test_a_match_in_play_ends_as_its_chances_now_say():
+    home, away = CLUBS[:2]
+    chances = np.zeros((13, 13))
+    chances[0, 2], chances[2, 2] = 0.9, 0.1
+    season = LeagueSeason("premier-league", 2026, CLUBS, all_drawn_but({(home, away): None}))
+    prospects = league_prospects(rated(), season, {(home, away): ScoreGrid(chances)})
+    visitors = next(each for each in prospects if each.standing.club == away)
+    assert visitors.totals[[13 + 1, 13 + 3]] == pytest.approx([0.1, 0.9], abs=0.01)
