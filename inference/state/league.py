@@ -16,6 +16,7 @@ from inference.state.habits import Habits, Opposition
 from inference.state.player_values import USUAL_RATE, PlayerValues, Worth
 from inference.state.ratings import ClubRatings, level_of
 from inference.state.squads import Squads
+from inference.state.totals import PlayerTotals
 
 ENOUGH_STARTERS = 10  # A source sometimes lacks one player's row.
 
@@ -28,6 +29,7 @@ class LeagueState:
     habits: Habits = field(default_factory=Habits)
     profiles: Profiles = field(default_factory=Profiles)
     scouting: LeagueForm = field(default_factory=LeagueForm)
+    totals: PlayerTotals = field(default_factory=PlayerTotals)
     season: int = 0
     clubs: tuple[str, ...] = ()  # The Premier League, by the latest squad list and matches.
     as_of: datetime = datetime(1992, 8, 15, tzinfo=UTC)  # The last Premier League kick-off seen.
@@ -92,6 +94,7 @@ class LeagueState:
         for side, opposition in zip((home, away), faced, strict=True):
             self._observe_selection(side, opposition)
         self.profiles.observe(match)
+        self.totals.observe(match)
 
     def _opposition(self, side: Side, match: Match) -> Opposition:
         back_three = round(self.habits.plays_back_three(side.club))
