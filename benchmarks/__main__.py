@@ -17,7 +17,7 @@ from bot.settings import load_settings
 
 PARTS = (
     *("forecasts", "simulations", "start", "sync", "fitting"),
-    *("memory", "load", "subscriptions", "history", "commands", "calls", "attachments"),
+    *("memory", "load", "subscriptions", "picks", "history", "commands", "calls", "attachments"),
 )
 NEED_REAL_DATA = {"sync", "fitting", "load"}
 GIGABYTE = 2**30

@@ -93,6 +93,11 @@ class Fan:
             "player": asking("player {}", self._player),
             "roles": asking("roles {} {}", lambda: self._random.choice(POSITIONS), club),
             "worldcup": asking("worldcup {}", self._world_cup),
+            "pick": asking("pick 2-1 to {}", club),
+            "pick, a round": asking("pick {}", self._round_of_picks),
+            "picks": asking("picks"),
+            "namexi": asking("namexi {}", club),
+            "leaderboard": asking("leaderboard"),
             "subscribe": asking("subscribe {}", self._follow),
             "unsubscribe": asking("unsubscribe {}", self._subscribed.pop),
             **{
@@ -106,6 +111,9 @@ class Fan:
 
     def _club(self) -> str:
         return self._random.choice(list(self._squads))
+
+    def _round_of_picks(self) -> str:
+        return "\n".join(f"{club} 2-1" for club in self._random.sample(list(self._squads), 10))
 
     def _follow(self) -> str:
         self._subscribed.append(next(self._subscribing))

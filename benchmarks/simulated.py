@@ -19,7 +19,7 @@ PATIENCE_SECONDS = 120
 async def simulated_guild() -> AsyncIterator[Guild]:
     Job.every = NEVER  # simcord would wait out each run that was nearly due.
     guild = Guild()
-    guild.clock.now = load_settings().now
+    guild.clock.now = load_settings().clock()()
     warm_up(guild.bot.app)
     async with simcord.run(guild.bot, shard_count=1, settle_timeout=PATIENCE_SECONDS) as env:
         guild.furnish(env)

@@ -28,6 +28,14 @@ from bot.features.matchday.sender import Sender
 from bot.features.matchday.subscribe import SubscriptionCommands
 from bot.features.matchday.subscriptions import Subscriptions
 from bot.features.matchday.writer import PostWriter
+from bot.features.picks.cards import Cards
+from bot.features.picks.eleven import name_eleven_command
+from bot.features.picks.leaderboard import leaderboard_command
+from bot.features.picks.league import KeepResultsJob, PredictionLeague
+from bot.features.picks.opponent import Opponent
+from bot.features.picks.pick import pick_command
+from bot.features.picks.posts import LeaguePosts
+from bot.features.picks.your_round import PicksCommand
 from bot.features.players.player import PLAYER
 from bot.features.players.roles import ROLES
 from bot.features.setup.help import help_command
@@ -71,6 +79,16 @@ class App:
             self.ledger, models, clock, has_team_news=settings.premier_league_feed
         )
 
+        self.league = PredictionLeague(
+            Cards(store),
+            Opponent(self.writer, self.frozen),
+            self.live,
+            has_sheets=settings.premier_league_feed,
+        )
+        self.league_posts = LeaguePosts(
+            self.league, self.subscriptions, self.ledger, self.preferences, models, clock
+        )
+
         self.commands = CommandTable()
         reader = partial(understand, self.commands, models_folder(settings.home))
         self.router = Router(
@@ -89,11 +107,12 @@ class App:
     def matchday_jobs(self, outlet: Outlet, timetable: Timetable | None = None) -> list[Job]:
         """They fetch nothing, so `touchline chat` runs them too."""
         models, clock = self.models, self.clock
-        outbox = Outbox(self.store, self.writer, models, clock)
+        outbox = Outbox(self.store, self.writer, models, clock, self.league_posts)
         sender = Sender(outbox, outlet, self.failures, clock)
         return [
             MatchdayJob(sender, self.writer, self.frozen, self.freshness, timetable, models, clock),
             PruneJob(self.ledger, clock),
+            KeepResultsJob(self.league, models),
         ]
 
     def upkeep_job(self, timetable: Timetable) -> UpkeepJob:
@@ -125,7 +144,16 @@ class App:
             record_command(self.frozen),
         )
         self.commands.add(
-            help_command(self.commands), CLUB, SETTINGS, forget_command(self.subscriptions)
+            help_command(self.commands),
+            CLUB,
+            SETTINGS,
+            forget_command(self.subscriptions, self.league.cards),
+        )
+        self.commands.add(
+            pick_command(self.league),
+            PicksCommand(self.league, self.subscriptions).command(),
+            name_eleven_command(self.league),
+            leaderboard_command(self.league),
         )
         status = StatusCommand(
             self.retraining,

@@ -5,11 +5,12 @@ from functools import partial
 
 from bot.core.command import Command, Option, Section, complete_club
 from bot.core.errors import RefusalError, UsageError
-from bot.core.markup import channel_links, listed
+from bot.core.markup import channel_links, counted, listed
 from bot.core.reply import Field, Reply, choice
 from bot.core.request import NO_PREFIX, Rank, Request
 from bot.features.matchday import subscribe
 from bot.features.matchday.subscriptions import Subscriptions
+from bot.features.picks.cards import Cards
 from bot.store.preferences import DEFAULT_PREFIX
 from inference.football.names import find_club
 
@@ -134,17 +135,20 @@ def _current(request: Request, news: str) -> Reply:
     )
 
 
-def forget(subscriptions: Subscriptions, request: Request) -> Reply:
+def forget(subscriptions: Subscriptions, cards: Cards, request: Request) -> Reply:
     if request.text.lower().strip(".!") not in CONSENT:
         raise UsageError("This erases your own data, all of it, and nobody else’s.")
     member, preferences = request.origin.member, request.preferences
     club = preferences.member_club(member)
     following = subscriptions.of_member(member)
+    picks, plays = cards.count(member), cards.plays(member)
     preferences.forget_member(member)
     erased = [f"your club ({club})"] if club else []
     if following:
         names = ", ".join(subscribe.describe_followed(each) for each in following)
         erased.append(f"your own subscriptions ({names})")
+    erased += [f"your {counted(picks, 'pick')}"] if picks else []
+    erased += ["your name from every table"] if plays else []
     news = f"I have erased {listed(erased)}. " if erased else ""
     return Reply(
         f"{news}I hold nothing about you.", data={"club": club, "subscriptions": len(following)}
@@ -188,18 +192,18 @@ SETTINGS = Command(
 )
 
 
-def forget_command(subscriptions: Subscriptions) -> Command:
+def forget_command(subscriptions: Subscriptions, cards: Cards) -> Command:
     return Command(
         "forget",
-        partial(forget, subscriptions),
+        partial(forget, subscriptions, cards),
         Section.SETUP,
         "Erase all that I hold about you.",
         usage="[me]",
         examples=["forget me"],
         details=(
-            "That is your club, your DM subscriptions and the list of posts sent to you. A "
-            "server’s settings and subscriptions name no member, and are erased when it removes "
-            "me."
+            "That is your club, your picks, your name in each server’s table, your DM "
+            "subscriptions and the list of posts sent to you. A server’s settings, subscriptions "
+            "and table are erased when it removes me."
         ),
         aliases=["forgetme"],
         private=True,

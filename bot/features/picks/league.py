@@ -1,0 +1,81 @@
+"""What the game's commands and posts share: its stores, its calendar, and whether it is on."""
+
+import asyncio
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from weakref import WeakKeyDictionary
+
+from bot.core.errors import RefusalError
+from bot.core.live import LiveScores
+from bot.core.reply import choice
+from bot.core.request import Rank, Request
+from bot.core.serving import ServingModel
+from bot.features.picks.calendar import Calendar
+from bot.features.picks.cards import Cards, Game, League
+from bot.features.picks.opponent import Opponent
+from bot.features.picks.standings import LeagueTable
+from bot.jobs.scheduler import Job
+from inference.football.records import Fixture
+from inference.predictor import Predictor
+
+REMOVED = "A manager has taken you off this server’s table, so your picks count only elsewhere."
+
+
+class PredictionLeague:
+    def __init__(
+        self, cards: Cards, opponent: Opponent, live: LiveScores, *, has_sheets: bool
+    ) -> None:
+        self.has_sheets = has_sheets  # Whether we learn of the real XIs.
+        self.cards = cards
+        self.opponent = opponent
+        self._live = live
+        self._latest: WeakKeyDictionary[Predictor, tuple[object, Calendar]] = WeakKeyDictionary()
+
+    def calendar(self, predictor: Predictor) -> Calendar:
+        """The match record, with what is known live laid over it; made once for each change."""
+        in_play = self._live.matches()
+        seen, calendar = self._latest.get(predictor, (None, None))
+        if calendar is None or seen is not in_play:
+            calendar = Calendar(self._live.apply(predictor.fixtures))
+            self._latest[predictor] = in_play, calendar
+        return calendar
+
+    def picked_matches(self, predictor: Predictor, season: int | None = None) -> list[Fixture]:
+        return self.cards.records(self.calendar(predictor).by_id, season)
+
+    def table(self, league: League, game: Game, fixtures: Sequence[Fixture]) -> LeagueTable:
+        return LeagueTable(self.cards.picks(league, game, fixtures), game, self.opponent)
+
+
+class KeepResultsJob(Job):
+    """So that a season's last results are kept even if nobody asks for them before the next."""
+
+    every = timedelta(hours=1)
+
+    def __init__(self, league: PredictionLeague, models: ServingModel) -> None:
+        self._league = league
+        self._models = models
+
+    async def run(self) -> None:
+        await asyncio.to_thread(lambda: self._league.picked_matches(self._models.predictor()))
+
+
+def is_on(request: Request) -> bool:
+    return request.preferences.of_server(request.origin.server).has_picks
+
+
+def require_on(request: Request) -> None:
+    if not is_on(request):
+        is_manager = request.origin.rank >= Rank.MANAGER
+        buttons = [choice("Switch it on", "picks", action="on")] if is_manager else []
+        raise RefusalError("The prediction league is switched off in this server.", buttons)
+
+
+def asked_at(request: Request) -> datetime:
+    """By Discord's clock, so that no delay or error of ours decides who was in time."""
+    return request.origin.received_at or request.now
+
+
+def is_in_private(request: Request) -> bool:
+    """Whether the answer may show picks that are not public yet."""
+    return request.origin.is_private or not request.origin.is_in_server

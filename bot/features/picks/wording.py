@@ -1,0 +1,69 @@
+"""The words that the game's replies and posts share."""
+
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+
+from bot.core.markup import counted, listed, percents, plain
+from bot.features.picks.calendar import Score
+from bot.features.picks.cards import Integers
+from bot.features.picks.standings import TableRow
+from inference.football.pick_points import EXACT_POINTS, RESULT_POINTS
+from inference.football.records import Fixture
+
+RULES = f"{EXACT_POINTS} points for the exact score and {RESULT_POINTS} for the result"
+RIGHT_TO_LEFT = {"R", "AL"}  # Unicode's classes of letter.
+LEFT_TO_RIGHT_MARK = "\u200e"
+MOST_NAMED = 8
+
+
+def goals(score: Sequence[int]) -> str:
+    return "{}–{}".format(*score)
+
+
+def versus(fixture: Fixture) -> str:
+    return f"{fixture.home} vs {fixture.away}"
+
+
+def with_score(fixture: Fixture, score: Sequence[int]) -> str:
+    return f"{fixture.home} {goals(score)} {fixture.away}"
+
+
+def result_in_words(fixture: Fixture, score: Score) -> str:
+    if score[0] == score[1]:
+        return "a draw"
+    return f"{fixture.home if score[0] > score[1] else fixture.away} to win"
+
+
+def member_name(name: str) -> str:
+    """As text, whatever it holds; nor may a right-to-left name take the next figure with it."""
+    is_reversed = any(unicodedata.bidirectional(letter) in RIGHT_TO_LEFT for letter in name)
+    return plain(" ".join(name.split())) + LEFT_TO_RIGHT_MARK * is_reversed
+
+
+def row_name(row: TableRow) -> str:
+    return f"🤖 {row.name}" if row.is_bot else member_name(row.name)
+
+
+def some_names(names: Sequence[str], count: int) -> str:
+    """The first few of `count` members."""
+    shown = [f"**{member_name(name)}**" for name in names[:MOST_NAMED]]
+    return listed(shown + [counted(count - len(shown), "other")] * (count > len(shown)))
+
+
+def lead_in_words(lead: int) -> str:
+    return f"{abs(lead)} {'ahead of' if lead > 0 else 'behind'} me" if lead else "level with me"
+
+
+def split(fixture: Fixture, scores: Integers) -> str:
+    """How some picks divide among the results, and the commonest score if there is one."""
+    margins = np.sign(scores[:, 1] - scores[:, 0]) + 1
+    shares = percents((np.bincount(margins, minlength=3) / len(scores)).tolist())
+    results = zip((fixture.home, "draw", fixture.away), shares, strict=True)
+    text = f"{counted(len(scores), 'pick')}: {' · '.join(map(' '.join, results))}"
+    base = int(scores.max()) + 1
+    tally = np.bincount(scores[:, 0] * base + scores[:, 1])
+    if tally.max() > 1 and (tally == tally.max()).sum() == 1:
+        text += f"; the favourite was {goals(divmod(int(tally.argmax()), base))}"
+    return text
