@@ -7,6 +7,7 @@ from datetime import timedelta
 import simcord
 
 from bot.discord.launch import warm_up
+from bot.features.live import job
 from bot.jobs.scheduler import Job
 from bot.settings import load_settings
 from tests.support.guild import Guild
@@ -17,7 +18,7 @@ PATIENCE_SECONDS = 120
 
 @asynccontextmanager
 async def simulated_guild() -> AsyncIterator[Guild]:
-    Job.every = NEVER  # simcord would wait out each run that was nearly due.
+    Job.every = job.POLL_EVERY = NEVER  # simcord would wait out each run that was nearly due.
     guild = Guild()
     guild.clock.now = load_settings().clock()()
     warm_up(guild.bot.app)

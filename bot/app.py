@@ -16,6 +16,9 @@ from bot.features.forecast.accuracy import ACCURACY
 from bot.features.forecast.cache import ForecastCache
 from bot.features.forecast.predict import predict_command
 from bot.features.lineups import LINEUP
+from bot.features.live.job import LiveJob
+from bot.features.live.ledger import LiveLedger
+from bot.features.live.sender import LiveSender
 from bot.features.matchday.fixtures import fixtures_command, preview_command
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.frozen import FrozenForecasts
@@ -46,6 +49,7 @@ from bot.features.tactics.advice import TACTICS
 from bot.features.tactics.scouting import SCOUT
 from bot.features.worldcup.command import world_cup_command
 from bot.jobs.failures import AlertJob, FailureLog
+from bot.jobs.pace import Pace
 from bot.jobs.scheduler import Job
 from bot.jobs.timetable import Timetable
 from bot.jobs.worker import Worker
@@ -74,7 +78,7 @@ class App:
         self.ledger = Ledger(store)
         self.frozen = FrozenForecasts(store)
         self.freshness = FixtureFreshness(settings.home, models, clock)
-        self.writer = PostWriter(self.forecasts, self.frozen)
+        self.writer = PostWriter(self.forecasts, self.frozen, self.live)
         self.schedule = PostSchedule(
             self.ledger, models, clock, has_team_news=settings.premier_league_feed
         )
@@ -105,15 +109,33 @@ class App:
         return [*self.matchday_jobs(outlet, timetable), alerts, self.upkeep_job(timetable)]
 
     def matchday_jobs(self, outlet: Outlet, timetable: Timetable | None = None) -> list[Job]:
-        """They fetch nothing, so `touchline chat` runs them too."""
+        """Without a timetable they fetch nothing, so `touchline chat` runs them too."""
         models, clock = self.models, self.clock
-        outbox = Outbox(self.store, self.writer, models, clock, self.league_posts)
-        sender = Sender(outbox, outlet, self.failures, clock)
+        outbox = Outbox(self.store, self.writer, models, self.live, clock, self.league_posts)
+        pace = Pace()
+        sender = Sender(outbox, outlet, pace, self.failures, clock)
         return [
+            self._live_job(outlet, pace, is_online=timetable is not None),
             MatchdayJob(sender, self.writer, self.frozen, self.freshness, timetable, models, clock),
             PruneJob(self.ledger, clock),
             KeepResultsJob(self.league, models),
         ]
+
+    def _live_job(self, outlet: Outlet, pace: Pace, *, is_online: bool) -> LiveJob:
+        ledger, localise = LiveLedger(self.store), self.league_posts.localised
+        return LiveJob(
+            LiveSender(ledger, self.subscriptions, outlet, pace, localise, self.clock),
+            ledger,
+            self.subscriptions,
+            outlet,
+            self.writer,
+            self.live,
+            self.failures,
+            self.models,
+            self.settings,
+            self.clock,
+            is_online=is_online,
+        )
 
     def upkeep_job(self, timetable: Timetable) -> UpkeepJob:
         return UpkeepJob(

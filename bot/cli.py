@@ -134,7 +134,8 @@ def sync(
         bool, typer.Option("--thorough", help="Also ask about old files that should not change.")
     ] = False,
 ) -> None:
-    """Fetch the latest football data. Exits with 1 if any source failed."""
+    """Fetch the latest football data and live scores. Exits with 1 if any source failed."""
+    from bot.features.live.poller import poll_once
     from bot.settings import load_settings
     from training.fetch import Fetcher
     from training.release.updates import update
@@ -153,6 +154,9 @@ def sync(
     mended = (f"Mended: {damage}" for damage in done.repairs)
     for line in (*mended, *_outcomes(done.sources)):
         typer.echo(line)
+    if settings.premier_league_feed:
+        for failure in poll_once(settings):
+            typer.echo(failure, err=True)
     for problem in (*done.problems, *done.receipt.set_aside[1:]):  # A warning names the first.
         typer.echo(problem, err=True)
     if any(source.error for source in done.sources):

@@ -23,8 +23,9 @@ DEFAULT_MAX_BYTES = 32 * MEGABYTE
 IN_MEMORY_BYTES = 4 * MEGABYTE  # A larger download waits in a temporary file.
 SLOWEST_BYTES_PER_SECOND = 100_000  # A large download earns extra time at this rate.
 LONGEST_PAUSE_SECONDS = 60
-# The Premier League's feed allows 300 requests a minute; this keeps us to 240.
-LEAST_GAP_SECONDS = {"sdp-prem-prod.premier-league-prod.pulselive.com": 0.25}
+# The Premier League's feed allows 300 requests a minute; this keeps a sync to 200, and ten
+# matches in play take 80 more.
+LEAST_GAP_SECONDS = {"sdp-prem-prod.premier-league-prod.pulselive.com": 0.3}
 # football-data.co.uk answers a request for a missing file with a list of similar names.
 MISSING = {HTTPStatus.MULTIPLE_CHOICES, HTTPStatus.NOT_FOUND, HTTPStatus.GONE}
 PASSING = {HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS}
@@ -88,6 +89,9 @@ class Fetcher:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         if "_client" in vars(self):
             self._client.close()
 

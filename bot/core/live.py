@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from filelock import FileLock
@@ -86,7 +86,11 @@ class LiveScores:
         return stat.st_ino, stat.st_mtime_ns
 
     def _believed(self, fixture: Fixture, match: LiveMatch | None) -> LiveMatch | None:
-        if match is None or not is_about(match, fixture) or match.period is Period.BEFORE:
+        if (
+            match is None
+            or not is_same_occasion(fixture, match.kickoff)
+            or match.period is Period.BEFORE
+        ):
             return None
         if fixture.score:
             is_agreed = match.status is MatchStatus.FINISHED and match.score == fixture.score
@@ -98,12 +102,18 @@ class LiveScores:
             match.kickoff + LONGEST_MATCH
         ):
             return None  # Calling a match off is for the record, which weighs every source.
-        return replace(match, is_stale=now - match.seen_at > STALE_AFTER)
+        return aged(match, now)
 
 
-def is_about(match: LiveMatch, fixture: Fixture) -> bool:
+def aged(match: LiveMatch, now: datetime) -> LiveMatch:
+    """Marked as stale if it is in play, and we have not heard of it lately."""
+    is_stale = match.status is MatchStatus.IN_PLAY and now - match.seen_at > STALE_AFTER
+    return replace(match, is_stale=is_stale)
+
+
+def is_same_occasion(fixture: Fixture, kickoff: datetime) -> bool:
     """Not if the fixture has been called off since, or is a replay."""
-    return fixture.kickoff is not None and abs(fixture.kickoff - match.kickoff) < SAME_OCCASION
+    return fixture.kickoff is not None and abs(fixture.kickoff - kickoff) < SAME_OCCASION
 
 
 def _overlaid(fixture: Fixture, match: LiveMatch) -> Fixture:

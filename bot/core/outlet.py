@@ -47,11 +47,16 @@ class Outlet(Protocol):
         the same nonce.
         """
 
-    async def edit(self, address: Address, message: int, reply: Reply) -> None:
-        """Replaces all of a post, notifying nobody. Raises DeliveryError.
+    async def edit(
+        self, address: Address, message: int, reply: Reply, *, keeps_picture: bool = False
+    ) -> None:
+        """Replaces a post, or all of it but its picture, notifying nobody. Raises DeliveryError.
 
         Doing it twice is harmless, and a post that has been deleted stays so.
         """
+
+    async def start_thread(self, address: Address, message: int, name: str) -> int:
+        """Gives the id of the post's thread, which may exist already. Raises DeliveryError."""
 
     async def find(self, address: Address, title: str, since: datetime) -> list[int]:
         """The ids of the posts of ours that we can see with this title. Raises DeliveryError."""

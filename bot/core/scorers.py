@@ -1,4 +1,4 @@
-"""Writes who scored, and when, the same way in every reply."""
+"""Writes who scored or was shown a card, and when, the same way in every reply."""
 
 from collections.abc import Iterable, Sequence
 
@@ -27,6 +27,20 @@ def scorer_lines(
         for side, club in enumerate(clubs)
         if (names := scorers(events, side, score[side]))
     ]
+
+
+def card_line(icon: str, clubs: Sequence[str], cards: Sequence[MatchEvent]) -> str:
+    """As in “🟥 Chelsea: Caicedo 40'”; nothing if there are none."""
+    sides = [
+        f"{club}: {', '.join(names)}"
+        for side, club in enumerate(clubs)
+        if (names := [_booking(each) for each in cards if each.side == side])
+    ]
+    return f"{icon} {' · '.join(sides)}" if sides else ""
+
+
+def _booking(card: MatchEvent) -> str:
+    return f"{plain(card.name)} {card.minute or ''}".strip() or "a player"
 
 
 def _players_goals(goals: Sequence[MatchEvent]) -> str:

@@ -70,6 +70,7 @@ def origin_of(
         mention="" if client.intents.message_content else f"@{client.user and client.user.name} ",
         name=member.display_name,
         server_name=guild.name,
+        thread_obstacle=thread_obstacle(channel),
         received_at=event.created_at,
     )
 
@@ -112,6 +113,20 @@ def bot_permissions(channel: object) -> discord.Permissions:
     us = getattr(getattr(channel, "guild", None), "me", None)
     rights = _permissions(channel, us) if us else None
     return discord.Permissions.all() if rights is None else rights
+
+
+def thread_obstacle(channel: object) -> str:
+    """Why the bot cannot start a thread in a channel and post there; nothing if it can."""
+    if not isinstance(channel, discord.TextChannel):
+        return "Only a server’s text channels have them, and a thread cannot hold another."
+    rights = bot_permissions(channel)
+    needed = {
+        "Create Public Threads": rights.create_public_threads,
+        SEND_IN_THREADS: rights.send_messages_in_threads,
+        "Read Message History": rights.read_message_history,
+    }
+    lacking = listed([name for name, is_granted in needed.items() if not is_granted])
+    return lacking and f"I lack {lacking}. Grant that under Edit Channel → Permissions."
 
 
 def missing_permissions(channel: object) -> tuple[str, ...]:

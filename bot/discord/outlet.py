@@ -14,13 +14,14 @@ from bot.core.outlet import Address, DeliveryError, Obstacle
 from bot.core.reply import Reply
 from bot.core.request import TERMINAL_ID
 from bot.discord.messages import OutgoingMessage, prepare
-from bot.discord.origins import bot_permissions, missing_permissions
+from bot.discord.origins import bot_permissions, missing_permissions, thread_obstacle
 from bot.discord.playback import SEND_FAILURES
 from bot.store.database import Store
 
 SEARCHED = 200  # Messages; a post that we failed to record is among the first after its time.
 # Discord's error codes.
 UNKNOWN_MESSAGE = 10008
+HAS_THREAD = 160004
 SHUT_BECAUSE = {
     50001: (
         "I cannot see it. I need to be a member of the server, with View Channel there, "
@@ -58,14 +59,31 @@ class DiscordOutlet:
             message: discord.Message = await (await self._channel(address)).send(**arguments)
         return message.id
 
-    async def edit(self, address: Address, message: int, reply: Reply) -> None:
+    async def edit(
+        self, address: Address, message: int, reply: Reply, *, keeps_picture: bool = False
+    ) -> None:
         arguments = (await self._prepared(address, reply)).for_editing()
+        if keeps_picture:
+            del arguments["attachments"]
         with _delivering():
             try:
                 await (await self._channel(address)).get_partial_message(message).edit(**arguments)
             except discord.NotFound as error:
                 if error.code != UNKNOWN_MESSAGE:
                     raise
+
+    async def start_thread(self, address: Address, message: int, name: str) -> int:
+        channel = self._bot.get_channel(address.id)
+        if obstacle := thread_obstacle(channel):
+            raise DeliveryError(obstacle, Obstacle.SHUT)
+        assert isinstance(channel, discord.TextChannel)
+        with _delivering():
+            try:
+                await channel.get_partial_message(message).create_thread(name=name)
+            except discord.HTTPException as error:
+                if error.code != HAS_THREAD:
+                    raise
+        return message  # A thread takes the id of the message that it starts from.
 
     async def find(self, address: Address, title: str, since: datetime) -> list[int]:
         if not bot_permissions(self._bot.get_channel(address.id)).read_message_history:
@@ -90,7 +108,7 @@ class DiscordOutlet:
 
 
 def _is_titled(message: discord.Message, title: str) -> bool:
-    is_headed = f"**{title}**" in message.content.splitlines()
+    is_headed = any(line.startswith(f"**{title}**") for line in message.content.splitlines())
     return is_headed or any(embed.title == title for embed in message.embeds)
 
 

@@ -214,3 +214,29 @@ def m007_picks(db: Database) -> None:
 def m008_switched_off(db: Database) -> None:
     """The words after its prefix that a server leaves to another bot, with spaces between."""
     db.execute("alter table servers add column switched_off text not null default ''")
+
+
+@MIGRATIONS()
+def m009_live(db: Database) -> None:
+    """Live subscriptions and their ledger; and subscriptions that leave out the cups."""
+    db.executescript(
+        """
+        alter table subscriptions add column live_since integer;
+        alter table subscriptions add column in_thread integer not null default 0;
+        alter table subscriptions add column league_only integer not null default 0;
+        create table live_posts (
+            match text not null,
+            kickoff integer not null,
+            channel integer not null references destinations (channel) on delete cascade,
+            item text not null,
+            place integer not null,
+            title text not null,
+            claim text not null,
+            begun_at integer not null,
+            is_sent integer not null,
+            message integer,
+            primary key (match, kickoff, channel, item)
+        );
+        create index live_posts_by_channel on live_posts (channel);
+        """
+    )

@@ -90,8 +90,13 @@ class TerminalOutlet:
         if reply.choices:
             self._conversation.offer = reply
 
-    async def edit(self, address: Address, message: int, reply: Reply) -> None:
+    async def edit(
+        self, address: Address, message: int, reply: Reply, *, keeps_picture: bool = False
+    ) -> None:
         await self.send(address, reply)
+
+    async def start_thread(self, address: Address, message: int, name: str) -> int:
+        return address.id
 
     async def find(self, address: Address, title: str, since: datetime) -> list[int]:
         return []  # What an earlier chat printed is gone.

@@ -101,7 +101,7 @@ class LiveMatch:
     @property
     def normal_time_score(self) -> tuple[int, int]:
         return count_by_side(
-            goal for goal in self.goals if goal.minute and goal.minute.regular <= MATCH_MINUTES
+            goal for goal in self.goals if not goal.minute or goal.minute.regular <= MATCH_MINUTES
         )
 
     @property

@@ -139,10 +139,15 @@ class Chain:
         home, away = np.einsum("e,esk->sk", uses, self.counts).tolist()
         return MatchStatistics(*home), MatchStatistics(*away)
 
+    def shots_for(self, goals: Floats) -> Floats:
+        """The shots that go with these expected goals."""
+        volume: Floats = (goals / self._play.usual_goals) ** self._play.shot_elasticity
+        return self.average.shots * volume
+
     def tilt(self, goals: Floats, possession: float) -> Tilted:
         """Leans the chain until it has this possession, and the shots that go with these goals."""
-        volume = (goals / self._play.usual_goals) ** self._play.shot_elasticity
-        shots = self.average.shots * volume
+        shots = self.shots_for(goals)
+        volume = shots / self.average.shots
         finishing = (goals / self.average.goals / volume)[self.side]
         conversion = np.minimum(self.conversion * finishing, 1)
         lean = self._solve(_aims(possession, shots), conversion)

@@ -102,11 +102,17 @@ class ChancesInPlay:
         self._outcomes = look_ahead(grid, _usual_red_cards(parameters), self._stoppages).outcomes
 
     def now(self, match: LiveMatch) -> Outcome:
-        return self.at(point_reached(match, self._stoppages), match.events)
+        return self.at(self.point_reached(match), match.events)
+
+    def point_reached(self, match: LiveMatch) -> float:
+        return _point_reached(match, self._stoppages)
+
+    def point_of(self, minute: Minute) -> float:
+        return _point_of(minute, self._stoppages)
 
     def after(self, minute: Minute, events: Iterable[MatchEvent]) -> Outcome:
         """During this minute, had just these goals and red cards happened."""
-        return self.at(point_of(minute, self._stoppages), events)
+        return self.at(self.point_of(minute), events)
 
     def at(self, point: float, events: Iterable[MatchEvent]) -> Outcome:
         period = min(int(point), PERIODS - 1)
@@ -115,7 +121,7 @@ class ChancesInPlay:
 
     def path(self, points: Floats, events: Sequence[MatchEvent]) -> Floats:
         """The outcome at each point, given the events up to it."""
-        timed = [(point_of(each.minute, self._stoppages), each) for each in events if each.minute]
+        timed = [(self.point_of(each.minute), each) for each in events if each.minute]
         return np.array(
             [self.at(point, [each for at, each in timed if at <= point]) for point in points]
         )
@@ -127,7 +133,7 @@ def grid_now(
     """The scores after 90 minutes, from the forecast's and the match so far; home side first."""
     parameters = parameters or load_parameters()
     plain = _plain_chances(grid, _usual_red_cards(parameters), parameters.stoppages)
-    weights, point = _weights(grid, plain), point_reached(match, parameters.stoppages)
+    weights, point = _weights(grid, plain), _point_reached(match, parameters.stoppages)
     period = min(int(point), PERIODS - 1)
     before, after = (
         _final_scores(plain[start:], _standing(match.events)) * weights
@@ -137,13 +143,13 @@ def grid_now(
     return ScoreGrid((1 - share) * before / before.sum() + share * after / after.sum())
 
 
-def point_reached(match: LiveMatch, stoppages: StoppageParameters) -> float:
+def _point_reached(match: LiveMatch, stoppages: StoppageParameters) -> float:
     if match.period in (Period.FIRST_HALF, Period.SECOND_HALF):
-        return point_of(match.minute, stoppages)
+        return _point_of(match.minute, stoppages)
     return {Period.BEFORE: 0, Period.HALF_TIME: HALF_TIME}.get(match.period, PERIODS)
 
 
-def point_of(minute: Minute, stoppages: StoppageParameters) -> float:
+def _point_of(minute: Minute, stoppages: StoppageParameters) -> float:
     """The middle of a minute."""
     if minute.regular > MATCH_MINUTES:
         return PERIODS

@@ -83,6 +83,7 @@ def words_of(message):
 async def guild(monkeypatch):
     # simcord waits out any timer that is nearly due, so tests run the jobs themselves.
     monkeypatch.setattr(Job, "every", timedelta(weeks=1))
+    monkeypatch.setattr("bot.features.live.job.POLL_EVERY", timedelta(weeks=1))
     place = Guild()
     env = simcord.Env(place.bot, shard_count=1, settle_timeout=20)
     await env.start()

@@ -8,8 +8,8 @@ from functools import cache
 import pytest
 
 from bot.discord.outlet import DiscordOutlet
-from bot.features.matchday import sender
 from bot.features.matchday.ledger import PostKind
+from bot.jobs import pace
 from bot.settings import load_settings
 from inference.bundles.bundle import Snapshot
 from inference.bundles.registry import ModelRegistry
@@ -112,7 +112,7 @@ class Ground:
 @pytest.fixture
 def unhurried(monkeypatch):
     """Posts are not paced."""
-    monkeypatch.setattr(sender.AsyncLimiter, "acquire", lambda _: asyncio.sleep(0))
+    monkeypatch.setattr(pace.AsyncLimiter, "acquire", lambda _: asyncio.sleep(0))
 
 
 @pytest.fixture

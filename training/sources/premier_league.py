@@ -38,37 +38,37 @@ NOT_COMPLETED = re.compile("abandoned|suspended", re.IGNORECASE)
 LARGEST_DEDUCTION = 100
 
 
-class _Message(msgspec.Struct, rename="camel"):
+class FeedMessage(msgspec.Struct, rename="camel"):
     """Part of an answer, under the feed's own names."""
 
 
-class _Club(_Message):
+class FeedClub(FeedMessage):
     name: str
     score: Annotated[int, msgspec.Meta(ge=0, le=MOST_GOALS)] | None = None
     red_cards: Annotated[int, msgspec.Meta(ge=0, le=MOST_RED_CARDS)] | None = None
 
 
-class _ListedMatch(_Message):
+class _ListedMatch(FeedMessage):
     match_id: Id
     period: str
-    home_team: _Club
-    away_team: _Club
+    home_team: FeedClub
+    away_team: FeedClub
     kickoff: datetime | None = None
     season: int | None = None
     match_week: Id | None = None
     result_type: str | None = None
 
 
-class _Paging(_Message):
+class _Paging(FeedMessage):
     cursor: str | None = msgspec.field(default=None, name="_next")
 
 
-class _Page(_Message):
+class _Page(FeedMessage):
     pagination: _Paging
     data: list[msgspec.Raw]  # Decoded one by one, so that a bad match costs no other.
 
 
-class _Player(_Message):
+class _Player(FeedMessage):
     id: Id
     first_name: str | None = None
     last_name: str | None = None
@@ -76,17 +76,17 @@ class _Player(_Message):
     position: str = ""
 
 
-class _Shape(_Message):
+class _Shape(FeedMessage):
     formation: str | None = None
     lineup: list[list[Id]] = []
 
 
-class _Coach(_Message):
+class _Coach(FeedMessage):
     id: Id | None = None
     type: str | None = None
 
 
-class _Sheet(_Message):
+class _Sheet(FeedMessage):
     players: list[_Player]
     formation: _Shape | None
     managers: list[_Coach] | None = None
@@ -97,22 +97,22 @@ class _Sheets(msgspec.Struct):
     away_team: _Sheet
 
 
-class _Totals(_Message):
+class _Totals(FeedMessage):
     won: Id
     drawn: Id
     points: int
 
 
-class _Entry(_Message):
-    team: _Club
+class _Entry(FeedMessage):
+    team: FeedClub
     overall: _Totals
 
 
-class _Table(_Message):
+class _Table(FeedMessage):
     entries: list[msgspec.Raw]
 
 
-class _Standings(_Message):
+class _Standings(FeedMessage):
     tables: list[_Table]
 
 
@@ -162,7 +162,7 @@ def collect_sheets(collector: Collector, matches: Iterable[MatchRow]) -> None:
 def read_matches(fetcher: Fetcher, season: int, file: SourceFile) -> Iterator[MatchRow]:
     content, cursor = file.stream.read(), None
     for _ in range(MOST_PAGES):
-        page = _decode(content, _Page)
+        page = decode(content, _Page)
         yield from filter(None, file.each(page.data, partial(_match, season)))
         # A mirror of plain files gives the same page whatever the cursor.
         if not page.data or page.pagination.cursor in (None, "", cursor):
@@ -176,7 +176,7 @@ def read_matches(fetcher: Fetcher, season: int, file: SourceFile) -> Iterator[Ma
 
 
 def _match(season: int, content: msgspec.Raw) -> MatchRow | None:
-    match = _decode(content, _ListedMatch)
+    match = decode(content, _ListedMatch)
     if match.season not in (season, None):
         return None
     home, away = match.home_team, match.away_team
@@ -209,21 +209,21 @@ def _status(match: _ListedMatch) -> MatchStatus:
     return MatchStatus.FINISHED if match.period == "FullTime" else MatchStatus.IN_PLAY
 
 
-def _figures(match: _ListedMatch, club: _Club) -> SideFigures:
+def _figures(match: _ListedMatch, club: FeedClub) -> SideFigures:
     if club.score is None:
         raise FormatError(f"has no score for {club.name[:40]} in match {match.match_id}")
     return SideFigures(club.score, red_cards=club.red_cards)
 
 
 def read_deductions(file: SourceFile, season: int) -> list[DeductionRow]:
-    tables = _decode(file.stream.read(), _Standings).tables
+    tables = decode(file.stream.read(), _Standings).tables
     entries = [entry for table in tables[:1] for entry in table.entries]
     return file.each(entries, partial(_deduction, season))
 
 
 def _deduction(season: int, content: msgspec.Raw) -> DeductionRow:
     """The points by which a club is short of its wins and draws."""
-    entry = _decode(content, _Entry)
+    entry = decode(content, _Entry)
     totals = entry.overall
     lost = int(POINTS[WIN] * totals.won + POINTS[DRAW] * totals.drawn - totals.points)
     if not 0 <= lost <= LARGEST_DEDUCTION:
@@ -233,7 +233,7 @@ def _deduction(season: int, content: msgspec.Raw) -> DeductionRow:
 
 def read_sheets(file: SourceFile, season: int, match_id: str) -> Iterator[TeamSheetRow]:
     """Each side's XI; until it is announced the lists are empty."""
-    sheets = _decode(file.stream.read(), _Sheets)
+    sheets = decode(file.stream.read(), _Sheets)
     for is_home, sheet in ((True, sheets.home_team), (False, sheets.away_team)):
         shape = sheet.formation or _Shape()
         players = {player.id: player for player in sheet.players}
@@ -246,13 +246,20 @@ def read_sheets(file: SourceFile, season: int, match_id: str) -> Iterator[TeamSh
             yield TeamSheetRow(season, match_id, is_home, formation, starters, next(managers, None))
 
 
+def read_names(content: bytes) -> dict[int, str]:
+    """Of all on both team sheets, substitutes too."""
+    sheets = decode(content, _Sheets)
+    players = map(_player, sheets.home_team.players + sheets.away_team.players)
+    return {player.code: player.name for player in players}
+
+
 def _player(player: _Player) -> Player:
     full_name = player.known_name or " ".join(filter(None, (player.first_name, player.last_name)))
     name = player.known_name or player.last_name or f"Player {player.id}"
     return Player(player.id, name, full_name or name, LINES.get(player.position.lower()))
 
 
-def _decode(content: bytes | msgspec.Raw, kind: type[T]) -> T:
+def decode(content: bytes | msgspec.Raw, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(content, type=kind, strict=False)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

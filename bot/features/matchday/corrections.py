@@ -2,17 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
 
+from bot.core.live import SAME_OCCASION, is_same_occasion
 from bot.features.matchday.ledger import CALLED_OFF, Claim, Delivery, PostKind
+from inference.football.events import goals_in
 from inference.football.records import Fixture, MatchStatus
 
-SAME_OCCASION = timedelta(days=1)  # A match that moves as far as this is previewed afresh.
 PLAYERS = 11
-
-
-def is_same_occasion(fixture: Fixture, kickoff: datetime) -> bool:
-    return fixture.kickoff is not None and abs(fixture.kickoff - kickoff) < SAME_OCCASION
 
 
 def has_begun(fixture: Fixture) -> bool:
@@ -28,7 +24,11 @@ def announced_starters(fixture: Fixture) -> frozenset[int]:
 
 def result_claim(fixture: Fixture) -> Claim:
     is_abandoned = fixture.status is MatchStatus.ABANDONED
-    return Claim(fixture.home, fixture.away, score=fixture.score, is_abandoned=is_abandoned)
+    claim = Claim(fixture.home, fixture.away, score=fixture.score, is_abandoned=is_abandoned)
+    if fixture.score is None:
+        return claim
+    scorers = sorted(goal.player for goal in goals_in(fixture.events) if goal.player)
+    return replace(claim, scorers=tuple(scorers), has_figures=fixture.figures is not None)
 
 
 def rightful_claim(delivery: Delivery, fixture: Fixture) -> Claim:
@@ -37,11 +37,19 @@ def rightful_claim(delivery: Delivery, fixture: Fixture) -> Claim:
     if delivery.kind is PostKind.FULL_TIME:
         # Once its score is withdrawn it speaks of its own day, and a replay gets its own posts.
         is_open = claim.score or is_current or fixture.status is MatchStatus.ABANDONED
-        return result_claim(fixture) if is_open else claim
+        return _fuller(delivery, result_claim(fixture)) if is_open else claim
     if not (is_current and delivery.kind in (PostKind.PREVIEW, PostKind.TEAM_NEWS)):
         return claim
     starters = claim.starters and (announced_starters(fixture) or claim.starters)
     return Claim(fixture.home, fixture.away, starters)
+
+
+def _fuller(delivery: Delivery, new: Claim) -> Claim:
+    """Scorers and figures are worth an edit, but neither a post of their own nor their loss."""
+    old = delivery.claim
+    is_same_result = old == replace(new, scorers=old.scorers, has_figures=old.has_figures)
+    is_poorer = len(new.scorers) < len(old.scorers) or new.has_figures < old.has_figures
+    return old if is_same_result and (is_poorer or delivery.message is None) else new
 
 
 def is_wrong(delivery: Delivery, fixture: Fixture) -> bool:

@@ -47,12 +47,15 @@ class FrozenForecast:
     knows_lineups: bool
     made_at: datetime
     as_of: datetime  # The kick-off of the last match that it had seen.
+    expected_goals: tuple[float, float] | None = None  # 0.1.0 kept neither.
+    possession: float | None = None
 
     @classmethod
     def of(cls, forecast: Forecast, now: datetime, *, knows_lineups: bool) -> Self:
         sides = FrozenSide.of(forecast.club), FrozenSide.of(forecast.opponent)
         scores = tuple(forecast.grid.likeliest(SCORES_KEPT))
-        return cls(forecast.outcome, scores, *sides, knows_lineups, now, forecast.as_of)
+        play = forecast.grid.expected_goals, forecast.club.possession
+        return cls(forecast.outcome, scores, *sides, knows_lineups, now, forecast.as_of, *play)
 
     @property
     def pick(self) -> int:

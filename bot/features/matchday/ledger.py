@@ -49,6 +49,8 @@ class Claim:
     starters: frozenset[int] = frozenset()  # Of both sides, if it gives the announced XIs.
     score: tuple[int, int] | None = None
     is_abandoned: bool = False
+    scorers: tuple[int, ...] = ()  # The code of each one that it names, once for each goal.
+    has_figures: bool = False
     results: tuple[tuple[str, int, int], ...] = ()  # By match, for a post about a whole round.
 
 

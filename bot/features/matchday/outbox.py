@@ -3,9 +3,10 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Protocol
 
+from bot.core.live import LiveScores
 from bot.core.outlet import Address
 from bot.core.reply import Reply
 from bot.core.serving import ServingModel
@@ -13,10 +14,10 @@ from bot.features.matchday.corrections import is_wrong, reversals
 from bot.features.matchday.ledger import Delivery, Ledger, to_seconds
 from bot.features.matchday.rules import (
     NOTICE_LASTS,
-    RESULT_LASTS,
     SHEETS_BELIEVED,
     DuePost,
     PostRules,
+    result_lasts,
 )
 from bot.features.matchday.subscriptions import Pause, Subscription, Subscriptions, by_channel
 from bot.features.matchday.writer import MatchView, PostWriter, WrittenPost
@@ -24,8 +25,6 @@ from bot.settings import Clock
 from bot.store.database import Store
 from inference.football.records import Fixture
 from inference.predictor import Predictor
-
-PAUSE_LASTS = timedelta(days=1)  # Then one post is tried, in case a permission has come back.
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +73,7 @@ class Outbox:
         store: Store,
         writer: PostWriter,
         models: ServingModel,
+        live: LiveScores,
         clock: Clock,
         game: GamePosts | None = None,
     ) -> None:
@@ -83,9 +83,11 @@ class Outbox:
         self._ledger = Ledger(store)
         self._writer = writer
         self._models = models
+        self._live = live
         self._clock = clock
         self._reviewing = threading.Lock()
         self._reviewed_version: str | None = None
+        self._by_id: dict[str, Fixture] = {}  # The record as it was then.
         self._wrong: set[str] = set()  # Matches of which some post was wrong, at that review.
 
     def pending(self, serves: Callable[[Address], bool]) -> dict[int, list[PendingMatch]]:
@@ -94,7 +96,7 @@ class Outbox:
         following = [
             each
             for each in self._subscriptions.everywhere()
-            if serves(Address(each.channel)) and not _is_resting(each.pause, now)
+            if serves(Address(each.channel)) and not each.is_resting(now)
         ]
         channels = by_channel(following)
         pending: dict[int, list[PendingMatch]] = {}
@@ -115,9 +117,9 @@ class Outbox:
         """Decides afresh, since a long queue may have outlasted a kick-off or a subscription."""
         predictor, now = self._reviewed_predictor(), self._clock()
         channel, match = pending.channel, pending.match
-        fixture = next((each for each in predictor.fixtures if each.id == match), None)
         ledger = self._ledger.in_channel(channel, match)
-        if fixture:
+        if recorded := self._by_id.get(match):
+            [fixture] = self._live.apply([recorded])
             written = self._write(MatchView(predictor, fixture, now), channel, ledger)
         else:
             written = self._game.write(channel, match, ledger) if self._game else None
@@ -163,11 +165,11 @@ class Outbox:
     def _in_the_news(self, following: Sequence[Subscription], now: datetime) -> Iterator[Fixture]:
         if not following:
             return
-        fixtures = self._reviewed_predictor().fixtures
+        fixtures = self._live.apply(self._reviewed_predictor().fixtures)
         horizon = now + max(SHEETS_BELIEVED, *(each.lead for each in following))
         spoken_of = self._ledger.matches_billed_after(now - NOTICE_LASTS) | self._wrong
         for fixture in fixtures:
-            is_near = fixture.kickoff and now - RESULT_LASTS < fixture.kickoff <= horizon
+            is_near = fixture.kickoff and now - result_lasts(fixture) < fixture.kickoff <= horizon
             if is_near or fixture.id in spoken_of:
                 yield fixture
 
@@ -176,7 +178,8 @@ class Outbox:
         with self._reviewing:
             predictor = self._models.predictor()
             if predictor.version != self._reviewed_version:
-                self._wrong = self._review(predictor.fixtures)
+                self._wrong = self._review(self._live.apply(predictor.fixtures))
+                self._by_id = {each.id: each for each in predictor.fixtures}
                 self._reviewed_version = predictor.version
             return predictor
 
@@ -191,8 +194,3 @@ class Outbox:
             self._ledger.reassign(sample, fixture.id)
             wrong.add(fixture.id)
         return wrong
-
-
-def _is_resting(pause: Pause | None, now: datetime) -> bool:
-    """Not if the pause began in the future, by a clock that has since been put right."""
-    return pause is not None and pause.since <= now < pause.since + PAUSE_LASTS

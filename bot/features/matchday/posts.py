@@ -1,15 +1,16 @@
-"""The words of each post: the preview, the team news, the result, notices and corrections."""
+"""The words of each post: the preview, the team news, notices and corrections."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
 
-from bot.core.markup import listed, percent, percents, plain, timestamp
-from bot.core.reply import Field, Reply, choice
+from bot.core.markup import listed, percents, plain, timestamp
+from bot.core.reply import Field, Reply
 from bot.features.forecast.predict import ASSUMPTIONS, forecast_reply
-from bot.features.matchday.corrections import PLAYERS, has_begun
-from bot.features.matchday.frozen import FrozenForecast, FrozenSide, SettledMatch
+from bot.features.matchday.corrections import has_begun
+from bot.features.matchday.frozen import FrozenForecast, FrozenSide
 from bot.features.matchday.ledger import Claim, Delivery, PostKind, scoreline
 from bot.features.matchday.rules import DuePost
 from inference.football.records import Fixture, Player, TeamSheet
@@ -18,7 +19,6 @@ from inference.forecast import Forecast, SideForecast
 from inference.predictor import Predictor
 
 FORM_SHOWN = 5
-UPSET = 0.2  # A win that we thought less likely than this.
 ABANDONED = "was abandoned, and has no result. I will pick it up again if it gets a new date."
 
 
@@ -120,77 +120,12 @@ def _names(players: Iterable[Player]) -> str:
     return listed([plain(player.name) for player in players])
 
 
-def full_time_post(
-    fixture: Fixture, said: FrozenForecast | None, blind: FrozenForecast | None
-) -> Reply:
-    assert fixture.score
-    title = PostKind.FULL_TIME.headline(fixture)
-    data = {"post": "full time", **_match_data(fixture), "score": fixture.score}
-    if said is None:
-        return Reply("I made no forecast before this one kicked off.", title=title, data=data)
-    match = SettledMatch(fixture, fixture.score, said, blind)
-    when = "once the XIs were in" if said.knows_lineups else "before kick-off"
-    fields = [Field(f"What I said {when}", _chances(match)), Field("The score", _score(match))]
-    if lineups := _lineups(match):
-        fields.append(Field("The line-ups", lineups))
-    return Reply(
-        _verdict(match),
-        title=title,
-        fields=fields,
-        data={**data, "outcome": said.outcome._asdict(), "right": match.is_right},
-        buttons=[choice("My record so far", "record")],
-    )
-
-
 def outcome_names(fixture: Fixture) -> tuple[str, str, str]:
     return f"{fixture.home} win", "Draw", f"{fixture.away} win"
 
 
-def _verdict(match: SettledMatch) -> str:
-    fixture, said = match.fixture, match.said
-    events = f"{fixture.home} to win", "a draw", f"{fixture.away} to win"
-    chance = said.shown[match.result]
-    if match.is_right:
-        return f"✅ **Called it.** My pick was {events[match.result]}, at {chance}."
-    is_upset = said.outcome[match.result] < UPSET and match.score[0] != match.score[1]
-    return (
-        f"❌ **{'An upset.' if is_upset else 'Not my pick.'}** I had {events[match.result]} "
-        f"at {chance}, and {events[said.pick]} at {said.shown[said.pick]}."
-    )
-
-
-def _chances(match: SettledMatch) -> str:
-    """What happened is in bold."""
-    parts = _outcomes(match.fixture, match.said)
-    parts[match.result] = f"**{parts[match.result]}**"
-    return " · ".join(parts)
-
-
-def _outcomes(fixture: Fixture, said: FrozenForecast) -> list[str]:
+def outcome_parts(fixture: Fixture, said: FrozenForecast) -> list[str]:
     return [f"{name} {each}" for name, each in zip(outcome_names(fixture), said.shown, strict=True)]
-
-
-def _score(match: SettledMatch) -> str:
-    scores, final = match.said.scores, "{}–{}".format(*match.score)
-    chances = {(score.scored, score.conceded): score.chance for score in scores}
-    best = scores[0]
-    if match.score == (best.scored, best.conceded):
-        return f"**{final}** was my likeliest score, at {percent(best.chance)}."
-    likeliest = f"My likeliest was {best.scored}–{best.conceded}, at {percent(best.chance)}."
-    if match.score in chances:
-        return f"I gave **{final}** {percent(chances[match.score])}. {likeliest}"
-    return f"**{final}** was outside my top {len(scores)}. {likeliest}"
-
-
-def _lineups(match: SettledMatch) -> str:
-    fixture, said = match.fixture, match.blind
-    if not (said and fixture.home_sheet and fixture.away_sheet):
-        return ""
-    home, away = said.home.named_in(fixture.home_sheet), said.away.named_in(fixture.away_sheet)
-    return (
-        f"Before they were announced, I named {home} of the {PLAYERS} starters for "
-        f"{fixture.home} and {away} for {fixture.away}."
-    )
 
 
 def notice_post(fixture: Fixture, due: DuePost) -> Reply:
@@ -208,7 +143,7 @@ def notice_post(fixture: Fixture, due: DuePost) -> Reply:
         text = f"It is back on, for **{when}**."
     else:
         text = f"It now kicks off on **{when}**, not {timestamp(due.follows[-1].kickoff)}."
-    data = {"post": due.kind.value, **_match_data(fixture), "kickoff": fixture.kickoff}
+    data = {"post": due.kind.value, **match_data(fixture), "kickoff": fixture.kickoff}
     reply = Reply(text, title=title, data=data)
     return corrected(reply, "") if due.replaces else reply
 
@@ -230,6 +165,8 @@ def correction_note(wrong: Delivery, claim: Claim, predictor: Predictor) -> str:
         notes.append("I said that it was abandoned.")
     elif claim.score and not was.score:
         notes.append("I had no final score.")
+    elif lost := Counter(was.scorers) - Counter(claim.scorers):
+        notes.append(f"I gave a goal to {_names(_players(lost, predictor))}.")
     if came_in := claim.starters - was.starters:
         starting, dropped = (
             _names(_players(sorted(codes), predictor))
@@ -264,8 +201,10 @@ def short_correction(
             if sheet and claim.starters
         ]
         if said:
-            fields.append(Field("What I said at the time", " · ".join(_outcomes(fixture, said))))
-    data = {"post": "correction", **_match_data(fixture), "score": claim.score}
+            fields.append(
+                Field("What I said at the time", " · ".join(outcome_parts(fixture, said)))
+            )
+    data = {"post": "correction", **match_data(fixture), "score": claim.score}
     return corrected(Reply(text, title=title, fields=fields, data=data), note)
 
 
@@ -278,5 +217,6 @@ def _players(codes: Iterable[int], predictor: Predictor) -> list[Player]:
     return [predictor.state.squads.career(code).player for code in codes]
 
 
-def _match_data(fixture: Fixture) -> dict[str, object]:
-    return {"home": fixture.home, "away": fixture.away, "status": fixture.status}
+def match_data(fixture: Fixture) -> dict[str, object]:
+    keys = ("home", "away", "competition", "status")
+    return {key: getattr(fixture, key) for key in keys}

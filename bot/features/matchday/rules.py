@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import takewhile
 
+from bot.core.live import is_same_occasion
 from bot.core.serving import ServingModel
 from bot.features.matchday.corrections import (
     announced_starters,
     has_begun,
-    is_same_occasion,
     is_wrong,
 )
 from bot.features.matchday.ledger import CALLED_OFF, CHOOSABLE, Delivery, Ledger, PostKind
+from bot.features.matchday.occasion import is_reported_late
 from bot.features.matchday.subscriptions import Subscription, by_channel
 from bot.settings import Clock
 from inference.football.records import MATCH_LENGTH, Fixture, MatchStatus
@@ -20,6 +21,7 @@ from inference.football.records import MATCH_LENGTH, Fixture, MatchStatus
 SHEETS_EXPECTED = timedelta(minutes=75)  # Before kick-off, by the league's rules.
 SHEETS_BELIEVED = timedelta(hours=2)  # Any earlier, they are left from a date that was called off.
 RESULT_LASTS = timedelta(days=2)  # After kick-off; then it is no longer news.
+LATE_RESULT_LASTS = timedelta(days=10)  # In the leagues whose results take days to reach us.
 NOTICE_LASTS = timedelta(days=1)  # After the kick-off that no longer holds.
 MOST_NOTICES = 2  # In a row; one more is allowed if it is of a new kind.
 OFF_NOTICES = {MatchStatus.POSTPONED: PostKind.POSTPONED, MatchStatus.ABANDONED: PostKind.ABANDONED}
@@ -41,6 +43,10 @@ class PlannedPost:
     kind: PostKind
     fixture: Fixture
     channel: int
+
+
+def result_lasts(fixture: Fixture) -> timedelta:
+    return LATE_RESULT_LASTS if is_reported_late(fixture) else RESULT_LASTS
 
 
 def is_announced(fixture: Fixture, now: datetime) -> bool:
@@ -83,7 +89,7 @@ class PostRules:
         is_ahead = now < kickoff and not has_begun(self._fixture)
         if is_ahead and (lead := self._lead()):
             times[PostKind.PREVIEW] = kickoff - lead
-        if is_ahead and self._wanting(PostKind.TEAM_NEWS):
+        if is_ahead and self._wanting(PostKind.TEAM_NEWS) and not is_reported_late(self._fixture):
             times[PostKind.TEAM_NEWS] = kickoff - SHEETS_EXPECTED
         if self._awaits_result(kickoff, now):
             times[PostKind.FULL_TIME] = kickoff + MATCH_LENGTH
@@ -103,7 +109,7 @@ class PostRules:
         kickoff = self._fixture.kickoff
         is_finished = self._fixture.status is MatchStatus.FINISHED
         if is_finished and kickoff and kickoff < now and self._awaits_result(kickoff, now):
-            return self._post(PostKind.FULL_TIME, kickoff, kickoff + RESULT_LASTS)
+            return self._post(PostKind.FULL_TIME, kickoff, kickoff + result_lasts(self._fixture))
         return None
 
     def _notice(self, now: datetime) -> DuePost | None:
@@ -167,12 +173,18 @@ class PostRules:
         latest = now + RESULT_LASTS
         joined_late = all(kickoff + MATCH_LENGTH <= each.since <= latest for each in waiting)
         has_score = any(each.claim.score for each in self._sent)  # Under whatever date.
-        return not (joined_late or has_score) and now < kickoff + RESULT_LASTS
+        return not (joined_late or has_score) and now < kickoff + result_lasts(self._fixture)
 
     def _post(self, kind: PostKind, kickoff: datetime, expires: datetime) -> DuePost:
         if self._occasion:
             return DuePost(kind, kickoff, expires, follows=self._occasion)
-        roles = {each.role for each in self._following if each.role}
+        # Where the live message came before the result, that pinged.
+        was_live = kind is PostKind.FULL_TIME and self._fixture.feed_id
+        roles = {
+            each.role
+            for each in self._following
+            if each.role and not (was_live and each.is_live_first)
+        }
         return DuePost(kind, kickoff, expires, sorted(roles))
 
 

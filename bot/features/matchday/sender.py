@@ -5,12 +5,11 @@ import logging
 from collections import Counter
 from datetime import timedelta
 
-from aiolimiter import AsyncLimiter
-
 from bot.core.outlet import Address, DeliveryError, Obstacle, Outlet
 from bot.features.matchday.ledger import Delivery
 from bot.features.matchday.outbox import Outbox, PendingMatch, ReadyPost
 from bot.jobs.failures import FailureLog
+from bot.jobs.pace import BURST, Pace, Urgency
 from bot.jobs.timetable import Interval
 from bot.settings import Clock
 from inference.errors import TouchlineError
@@ -18,9 +17,6 @@ from inference.errors import TouchlineError
 log = logging.getLogger(__name__)
 
 AREA = "delivery"
-# Discord allows 50 requests a second, and no second can hold more than these two together.
-REQUESTS_PER_SECOND = 45
-BURST = 4
 PATIENCE_SECONDS = 20  # How long a run waits for slow channels, which then carry on alone.
 REQUEST_TIMEOUT = timedelta(minutes=2)  # It includes discord.py's own retries after a 429 or 5xx.
 FIRST_RETRY = timedelta(seconds=20)
@@ -30,12 +26,14 @@ CLOCK_SKEW = timedelta(minutes=5)  # Allowed between this computer and Discord.
 
 
 class Sender:
-    def __init__(self, outbox: Outbox, outlet: Outlet, failures: FailureLog, clock: Clock) -> None:
+    def __init__(
+        self, outbox: Outbox, outlet: Outlet, pace: Pace, failures: FailureLog, clock: Clock
+    ) -> None:
         self._outbox = outbox
         self._outlet = outlet
         self._failures = failures
         self._clock = clock
-        self._pace = AsyncLimiter(BURST, BURST / REQUESTS_PER_SECOND)
+        self._pace = pace
         self._turns = asyncio.Semaphore(BURST)
         self._tasks: dict[int, asyncio.Task[None]] = {}  # By channel, while they last.
         self._retries: dict[int, Interval] = {}  # By channel, while it is failing.
@@ -103,14 +101,14 @@ class Sender:
         async with self._turns:
             post = await asyncio.to_thread(self._outbox.begin, pending)
             if post:
-                await self._pace.acquire()
+                await self._pace.wait(Urgency.POST)
             return post
 
     async def _resolve(self, doubt: Delivery, pending: PendingMatch) -> None:
         """Looks in the channel for a post that a kill or an error left unconfirmed."""
         known, since = {each.message for each in pending.ledger}, doubt.begun_at - CLOCK_SKEW
         async with self._turns:
-            await self._pace.acquire()
+            await self._pace.wait(Urgency.POST)
         async with asyncio.timeout(REQUEST_TIMEOUT.total_seconds()):
             found = await self._outlet.find(pending.address, doubt.title, since)
         if message := next((each for each in found if each not in known), None):

@@ -22,7 +22,14 @@ from bot.features.matchday.subscriptions import (
     Subscriptions,
     by_channel,
 )
-from bot.features.matchday.terms import POST_CHOICES, SubscriptionTerms, read_clubs, read_terms
+from bot.features.matchday.terms import (
+    LIVE_CHOICES,
+    MATCH_CHOICES,
+    POST_CHOICES,
+    SubscriptionTerms,
+    read_clubs,
+    read_terms,
+)
 from bot.features.pick_button import ROUND_BUTTON
 
 DAY, HOUR, MINUTE = timedelta(days=1), timedelta(hours=1), timedelta(minutes=1)
@@ -44,10 +51,15 @@ class SubscriptionCommands:
             "subscribe",
             self._subscribe,
             Section.MATCHDAY,
-            "Have previews, team news and results posted here.",
-            usage="<club|all|picks> [lead time] [@role] [preview] [team news] [results]",
+            "Have previews, team news, live goals and results posted here.",
+            usage=(
+                "<club|all|picks> [lead time] [@role] [preview] [team news] [results] [live] "
+                "[in a thread] [league only]"
+            ),
             examples=[
                 "subscribe Arsenal",
+                "subscribe Arsenal live",
+                "subscribe all live in a thread, league only",
                 "subscribe spurs 3h",
                 "subscribe all results",
                 "subscribe picks",
@@ -59,6 +71,11 @@ class SubscriptionCommands:
                 "Name a role, and the first post of each match pings it; `no ping` stops that. "
                 "`picks` brings the prediction league’s post before each round, and one with its "
                 "winner.\n"
+                "`live` adds one message that follows the match, with a short post for each goal "
+                "and red card and what it did to the chances. `in a thread` gives each match a "
+                "thread for those, and `no live` ends them. A Premier League club’s cup ties are "
+                "included, unless you say `league only`. Clubs in the Championship, La Liga, Serie "
+                "A, the Bundesliga and Ligue 1 get previews, and results that come days late.\n"
                 "Subscribe again to change anything. In a server it takes Manage Server; anyone "
                 "can subscribe by sending me a DM."
             ),
@@ -70,6 +87,8 @@ class SubscriptionCommands:
                 ),
                 Option("role", "A role to ping, once a match", kind=Kind.ROLE),
                 Option("posts", "Which posts; all three by default", choices=list(POST_CHOICES)),
+                Option("live", "Goals and chances as they happen", choices=list(LIVE_CHOICES)),
+                Option("matches", "Cup ties too, by default", choices=list(MATCH_CHOICES)),
             ],
             rank=Rank.MANAGER,
         )
@@ -101,7 +120,7 @@ class SubscriptionCommands:
         return [subscribe, unsubscribe, subscriptions]
 
     def _subscribe(self, request: Request) -> Reply:
-        origin = request.origin
+        origin, now = request.origin, request.now
         if origin.obstacle:
             raise RefusalError(
                 f"I could not post here, so nothing is subscribed. {origin.obstacle}"
@@ -111,13 +130,17 @@ class SubscriptionCommands:
             raise RefusalError(
                 f"You may not mention “{terms.role.name}” here, so I will not ping it for you."
             )
+        if terms.in_thread and origin.thread_obstacle:
+            raise RefusalError(
+                f"I could not start threads here, so nothing has changed. {origin.thread_obstacle}"
+            )
         if not terms.clubs and not request.chosen_club:
             raise UsageError("Which club? Name one, or say `all`.")
         if PICKS in terms.clubs and not request.preferences.of_server(origin.server).has_picks:
             raise RefusalError(f"The game is off here. `{request.prefix}picks on` starts it.")
         earlier = {each.club: each for each in self._stored.in_channel(origin.channel)}
         chosen = [
-            terms.applied_to(earlier.get(club) or Subscription(origin.channel, club, request.now))
+            terms.applied_to(earlier.get(club) or Subscription(origin.channel, club, now), now)
             for club in terms.clubs or [request.club()]
         ]
         self._stored.save(origin, chosen)
@@ -171,8 +194,14 @@ class SubscriptionCommands:
                 "role, or give me **Mention @\u200beveryone, @\u200bhere and All Roles**."
             )
         wants_news = any(PostKind.TEAM_NEWS in each.kinds for each in chosen)
-        if wants_news and not self._schedule.has_team_news:
-            warnings.append("There will be no team news while my line-up feed is switched off.")
+        wants_live = any(each.live_since for each in chosen)
+        lacking = ["team news"] * wants_news + ["live posts"] * wants_live
+        if lacking and not self._schedule.has_team_news:
+            warnings.append(
+                f"There will be no {listed(lacking, 'or')} while my line-up feed is switched off."
+            )
+        elif wants_live and request.origin.server == TERMINAL_ID:
+            warnings.append("Here, live posts show what `touchline sync --live` last read.")
         return warnings
 
     def _unsubscribe(self, request: Request) -> Reply:
@@ -302,7 +331,11 @@ def describe_terms(subscription: Subscription) -> str:
     }
     occasion = "round" if subscription.club == PICKS else "match"
     ping = f", pinging <@&{subscription.role}> once a {occasion}" if subscription.role else ""
-    return listed([names[kind] for kind in subscription.kinds]) + ping
+    posts = [names[kind] for kind in subscription.kinds]
+    if subscription.live_since:
+        live = "live posts in a thread" if subscription.in_thread else "live posts"
+        posts.insert(len(posts) - (PostKind.FULL_TIME in subscription.kinds), live)
+    return listed(posts) + ", in the league only" * subscription.league_only + ping
 
 
 def describe_post(post: PlannedPost, now: datetime) -> str:
@@ -323,6 +356,9 @@ def subscription_data(subscription: Subscription) -> dict[str, object]:
         "posts": subscription.kinds,
         "lead_hours": subscription.lead / HOUR,
         "role": subscription.role,
+        "live": subscription.live_since is not None,
+        "thread": subscription.in_thread,
+        "league_only": subscription.league_only,
         "paused": subscription.pause is not None,
     }
 

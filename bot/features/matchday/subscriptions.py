@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from bot.core.request import TERMINAL_ID, Origin
 from bot.features.matchday.ledger import CHOOSABLE, PostKind, from_seconds, to_seconds
+from bot.features.matchday.occasion import is_cup_tie, is_reported_late
 from bot.store.database import Store
 from inference.football.records import Fixture
 
@@ -14,6 +15,7 @@ EVERY_CLUB = "all"
 PICKS, REMINDERS = "picks", "pick reminders"
 PICKS_KINDS = (PostKind.ROUND_OPEN, PostKind.ROUND_WINNER)
 DEFAULT_LEAD = timedelta(hours=24)
+PAUSE_LASTS = timedelta(days=1)  # Then one post is tried, in case a permission has come back.
 GIVE_UP_AFTER = timedelta(days=120)  # Of nothing but refusals; longer than a summer break.
 
 
@@ -32,9 +34,26 @@ class Subscription:
     lead: timedelta = DEFAULT_LEAD
     role: int | None = None
     pause: Pause | None = None
+    live_since: datetime | None = None  # None unless it gets live posts.
+    in_thread: bool = False  # Whether those go in a thread for each match.
+    league_only: bool = False
 
     def covers(self, fixture: Fixture) -> bool:
-        return self.club in (EVERY_CLUB, fixture.home, fixture.away)
+        """“All” is every match of every Premier League club."""
+        if self.club == EVERY_CLUB:
+            is_followed = not is_reported_late(fixture)
+        else:
+            is_followed = self.club in (fixture.home, fixture.away)
+        return is_followed and not (self.league_only and is_cup_tie(fixture))
+
+    @property
+    def is_live_first(self) -> bool:
+        """Whether its first post of a match is the live one."""
+        return self.live_since is not None and self.kinds == (PostKind.FULL_TIME,)
+
+    def is_resting(self, now: datetime) -> bool:
+        """Not if its pause began in the future, by a clock that has since been put right."""
+        return self.pause is not None and self.pause.since <= now < self.pause.since + PAUSE_LASTS
 
 
 class Subscriptions:
@@ -43,6 +62,9 @@ class Subscriptions:
 
     def everywhere(self) -> list[Subscription]:
         return self._where("true")
+
+    def live(self) -> list[Subscription]:
+        return self._where("live_since is not null")
 
     def in_channel(self, channel: int) -> list[Subscription]:
         return self._where("channel = ?", channel)
@@ -70,7 +92,7 @@ class Subscriptions:
                 [origin.channel, origin.server, member],
             )
             db.conn.executemany(
-                "insert or replace into subscriptions values (?, ?, ?, ?, ?, ?)",
+                "insert or replace into subscriptions values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 map(_as_row, subscriptions),
             )
             self.resume(origin.channel)
@@ -107,7 +129,8 @@ class Subscriptions:
     def _where(self, condition: str, *values: int) -> list[Subscription]:
         with self._store.reading() as db:
             rows = db.execute(
-                "select channel, club, since, kinds, lead_seconds, role, paused_at, paused_because "
+                "select channel, club, since, kinds, lead_seconds, role, paused_at, "
+                "paused_because, live_since, in_thread, league_only "
                 f"from subscriptions join destinations using (channel) where {condition} "
                 "order by channel, club",
                 values,
@@ -120,9 +143,11 @@ class Subscriptions:
                 tuple(map(PostKind, kinds.split(","))),
                 timedelta(seconds=lead),
                 role,
-                Pause(from_seconds(paused_at), reason) if reason else None,
+                Pause(from_seconds(paused), reason) if reason else None,
+                from_seconds(live_since) if live_since else None,
+                *map(bool, flags),
             )
-            for channel, club, since, kinds, lead, role, paused_at, reason in rows
+            for channel, club, since, kinds, lead, role, paused, reason, live_since, *flags in rows
         ]
 
 
@@ -133,6 +158,7 @@ def by_channel(subscriptions: Iterable[Subscription]) -> dict[int, list[Subscrip
     return channels
 
 
-def _as_row(each: Subscription) -> tuple[int, str, str, int, int | None, int]:
-    lead = int(each.lead.total_seconds())
-    return each.channel, each.club, ",".join(each.kinds), lead, each.role, to_seconds(each.since)
+def _as_row(each: Subscription) -> tuple[object, ...]:
+    terms = ",".join(each.kinds), int(each.lead.total_seconds()), each.role, to_seconds(each.since)
+    live_since = each.live_since and to_seconds(each.live_since)
+    return each.channel, each.club, *terms, live_since, each.in_thread, each.league_only

@@ -1,9 +1,9 @@
-"""Reads what follows `!subscribe`: clubs, a lead time, a role and the posts wanted."""
+"""Reads what follows `!subscribe`: clubs, a lead time, a role, and the posts and matches wanted."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from bot.core.errors import RefusalError, UsageError
 from bot.core.request import NamedRole, Origin, Request
@@ -30,6 +30,30 @@ POST_CHOICES = {  # Of the slash form.
     "preview and results": (PostKind.PREVIEW, PostKind.FULL_TIME),
     "team news and results": (PostKind.TEAM_NEWS, PostKind.FULL_TIME),
 }
+LIVE_CHOICES = {  # Of the slash form: whether it is live, and whether in a thread.
+    "in this channel": (True, False),
+    "in a thread": (True, True),
+    "off": (False, False),
+}
+MATCH_CHOICES = {"league and cups": False, "league only": True}
+REFUSED = r"\b(?P<no>(no|not|without|except)[ -]+)?"
+LIVE = re.compile(
+    rf"{REFUSED}(?P<only>(only|just) )?\blive([ -](scores?|updates?|posts?|goals?|coverage))?"
+    r"(?P<alone> only| (?P<off>off))?\b",
+    re.IGNORECASE,
+)
+THREAD = re.compile(rf"{REFUSED}(in )?(an? |one |(its|their) own )?\bthreads?\b", re.IGNORECASE)
+IN_CHANNEL = re.compile(r"\bin (the|this) channel\b", re.IGNORECASE)
+LEAGUE_ONLY = re.compile(
+    r"\b((premier )?league|prem|e?pl)( matches| games)?[ -]only\b|\b(only|just) (the )?league\b"
+    r"|\b(no|not|without|except) (the )?cups?( ties| matches| games)?\b",
+    re.IGNORECASE,
+)
+WITH_CUPS = re.compile(
+    r"\b(league and |with |and |including )(the )?cups?( ties| matches| games)?\b"
+    r"|\b(all|every) (competitions?|comps)\b",
+    re.IGNORECASE,
+)
 UNIT = r"w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?"
 SPAN = re.compile(
     rf"(?P<number>(?<![\w.:])-?\d+(?:[.,]\d+)?|(?<=[dh])\d+)[\s-]*"
@@ -70,8 +94,13 @@ class SubscriptionTerms:
     kinds: tuple[PostKind, ...] | None
     role: NamedRole | None
     drops_role: bool
+    is_live: bool | None = None
+    in_thread: bool | None = None
+    league_only: bool | None = None
 
-    def applied_to(self, subscription: Subscription) -> Subscription:
+    def applied_to(self, subscription: Subscription, now: datetime) -> Subscription:
+        if subscription.club != PICKS:
+            subscription = self._with_coverage(subscription, now)
         kept_role = None if self.drops_role else subscription.role
         kinds = self.kinds or subscription.kinds
         return replace(
@@ -80,6 +109,19 @@ class SubscriptionTerms:
             lead=self.lead or subscription.lead,
             role=self.role.id if self.role else kept_role,
         )
+
+    def _with_coverage(self, old: Subscription, now: datetime) -> Subscription:
+        is_live = _said(self.is_live, bool(old.live_since))
+        return replace(
+            old,
+            live_since=(old.live_since or now) if is_live else None,
+            in_thread=is_live and _said(self.in_thread, old.in_thread),
+            league_only=_said(self.league_only, old.league_only),
+        )
+
+
+def _said(new: bool | None, old: bool) -> bool:
+    return old if new is None else new
 
 
 def read_terms(request: Request) -> SubscriptionTerms:
@@ -90,8 +132,13 @@ def read_terms(request: Request) -> SubscriptionTerms:
     if request.numbers("role") and not request.origin.roles:
         raise UsageError(ROLES_ONLY)
     terms = _read_words(text, request.origin, request.predictor.clubs)
+    typed = terms.is_live, terms.in_thread
+    is_live, in_thread = LIVE_CHOICES.get(str(request.options.get("live")), typed)
     return replace(
         terms,
+        is_live=is_live,
+        in_thread=in_thread,
+        league_only=MATCH_CHOICES.get(str(request.options.get("matches")), terms.league_only),
         lead=_read_lead(lead) if lead else terms.lead,
         kinds=POST_CHOICES.get(str(request.options.get("posts")), terms.kinds),
     )
@@ -102,9 +149,38 @@ def _read_words(text: str, origin: Origin, league: Sequence[str]) -> Subscriptio
     if "#" in text:
         raise RefusalError("I post where I am asked, so subscribe in that channel itself.")
     text, refusals = NO_PING.subn(" ", text)
+    text, league_only = _take_matches(text)
+    text, is_live, in_thread = _take_live(text)
     text, lead = _take_lead(text)
     text, kinds = _take_kinds(text)
-    return SubscriptionTerms(read_clubs(text, league), lead, kinds, role, bool(refusals))
+    clubs = read_clubs(text, league)
+    return SubscriptionTerms(
+        clubs, lead, kinds, role, bool(refusals), is_live, in_thread, league_only
+    )
+
+
+def _take_matches(text: str) -> tuple[str, bool | None]:
+    text, league_only = LEAGUE_ONLY.subn(" ", text)
+    text, with_cups = WITH_CUPS.subn(" ", text)
+    if league_only and with_cups:
+        raise UsageError("Say either `league only` or `with cups`.")
+    return text, bool(league_only) if league_only or with_cups else None
+
+
+def _take_live(text: str) -> tuple[str, bool | None, bool | None]:
+    """Whether it is to be live, and in a thread. “Live only” keeps the result, which ends it."""
+    live, thread = LIVE.search(text), THREAD.search(text)
+    in_thread = not thread["no"] if thread else False if IN_CHANNEL.search(text) else None
+    is_live = in_thread or None
+    is_alone = False
+    if live:
+        # As in “without previews or live”, but not “no previews, live”.
+        is_listed = NEGATION.search(text[: live.start()]) and text[: live.start()].endswith(" or ")
+        is_live = not (live["no"] or live["off"] or is_listed)
+        is_alone = is_live and bool(live["only"] or live["alone"])
+    for words in (LIVE, THREAD, IN_CHANNEL):
+        text = words.sub(" ", text)
+    return f"results {text}" if is_alone else text, is_live, in_thread
 
 
 def read_clubs(text: str, league: Sequence[str]) -> tuple[str, ...]:

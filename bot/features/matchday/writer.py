@@ -4,22 +4,26 @@ import threading
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+import numpy as np
 from cachetools import LRUCache, cachedmethod
 
+from bot.core.live import LiveScores, is_same_occasion
 from bot.core.reply import Reply
 from bot.features.forecast.cache import ForecastCache
 from bot.features.matchday import posts
 from bot.features.matchday.corrections import (
     announced_starters,
     has_begun,
-    is_same_occasion,
     result_claim,
     rightful_claim,
 )
 from bot.features.matchday.frozen import FrozenForecast, FrozenForecasts
+from bot.features.matchday.full_time import full_time_post
 from bot.features.matchday.ledger import CHOOSABLE, Claim, PostKind
+from bot.features.matchday.races import RaceMove, race_moves
 from bot.features.matchday.rules import DuePost, is_announced
 from inference.football.records import Fixture, TeamSheet
+from inference.football.scores import ScoreGrid, scaled_grids
 from inference.forecast import Forecast, Plan, Venue
 from inference.predictor import Predictor
 
@@ -51,11 +55,14 @@ class WrittenPost:
 
 
 class PostWriter:
-    def __init__(self, forecasts: ForecastCache, frozen: FrozenForecasts) -> None:
+    def __init__(self, forecasts: ForecastCache, frozen: FrozenForecasts, live: LiveScores) -> None:
+        self._live = live
         self._forecasts = forecasts
         self._frozen = frozen
         self._ids: LRUCache[object, int] = LRUCache(REMEMBERED)
         self._lock = threading.Lock()
+        self._moves: LRUCache[object, list[RaceMove]] = LRUCache(REMEMBERED)
+        self._turn = threading.Condition()  # Latecomers wait for moves that are being worked out.
 
     def write(self, view: MatchView, due: DuePost) -> WrittenPost:
         fixture, wrong = view.fixture, due.replaces
@@ -65,7 +72,10 @@ class PostWriter:
         note = posts.correction_note(wrong, claim, view.predictor)
         if wrong.message and _can_rewrite(view, due, claim):
             post = self._fresh(view, due)
-            return replace(post, reply=posts.corrected(post.reply, note))
+            is_only_fuller = due.kind is PostKind.FULL_TIME and not (note or wrong.is_changing)
+            return (
+                post if is_only_fuller else replace(post, reply=posts.corrected(post.reply, note))
+            )
         said = self._frozen.numbered(fixture, wrong.forecast)
         reply = posts.short_correction(fixture, wrong, claim, note, said, view.predictor)
         return WrittenPost(reply, claim, wrong.forecast)
@@ -73,8 +83,7 @@ class PostWriter:
     def _fresh(self, view: MatchView, due: DuePost) -> WrittenPost:
         fixture = view.fixture
         if due.kind is PostKind.FULL_TIME:
-            said, blind = self._said(fixture, due), self._said(fixture, due, blind=True)
-            return WrittenPost(posts.full_time_post(fixture, said, blind), result_claim(fixture))
+            return WrittenPost(self._full_time(view, due), result_claim(fixture))
         claim = Claim(fixture.home, fixture.away)
         if due.kind not in CHOOSABLE:
             return WrittenPost(posts.notice_post(fixture, due), claim)
@@ -83,6 +92,30 @@ class PostWriter:
             earlier = self._said(fixture, due, blind=True)
             claim = replace(claim, starters=announced_starters(fixture))
         return WrittenPost(self.build_up(view, due.kind, earlier), claim, self.freeze(view))
+
+    def _full_time(self, view: MatchView, due: DuePost) -> Reply:
+        fixture = view.fixture
+        said, blind = self._said(fixture, due), self._said(fixture, due, blind=True)
+        return self._forecasts.reply(
+            (due.kind, view.key, said, blind),
+            view.now,
+            lambda: full_time_post(fixture, said, blind, self._race_moves(view)),
+        )
+
+    @cachedmethod(
+        lambda self: self._moves, lambda _, view: view.key, condition=lambda self: self._turn
+    )
+    def _race_moves(self, view: MatchView) -> list[RaceMove]:
+        return race_moves(view.predictor, self._live, view.fixture)
+
+    def opening_grid(self, view: MatchView) -> ScoreGrid | None:
+        """The forecast at kick-off. Once the model may have seen the result, the frozen one's."""
+        if view.fixture.score is None:
+            return self.forecast(view).grid
+        said = self._frozen.last_before(view.fixture)
+        if said is None or said.expected_goals is None:
+            return None
+        return ScoreGrid(scaled_grids(np.array(said.expected_goals), np.array(said.outcome)))
 
     @cachedmethod(lambda self: self._ids, lambda _, view: view.key, lambda self: self._lock)
     def freeze(self, view: MatchView) -> int:

@@ -10,7 +10,6 @@ from inference.football.events import (
     SIDES,
     EventKind,
     MatchEvent,
-    Minute,
     PlayFigures,
     goals_in,
     red_cards_in,
@@ -19,8 +18,6 @@ from inference.football.records import Fixture, Match, Player, Side
 from training.sources.tables import EventRow
 from training.warehouse.joining.season import SeasonRows
 from training.warehouse.joining.squads import player_of
-
-UNTIMED = Minute(1000)  # So that a goal with no minute sorts last.
 
 
 def with_events(
@@ -63,7 +60,7 @@ def _described(
     for side, part in zip(SIDES, (match.home, match.away), strict=True):
         timed = [goal for goal in goals_in(listed) if goal.side == side]
         events += _goals(side, part, timed, players)
-    events.sort(key=lambda event: event.minute or UNTIMED)
+    events.sort(key=lambda event: event.order)
     return replace(fixture, events=tuple(events), figures=_figures(match.home, match.away))
 
 

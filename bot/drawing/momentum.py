@@ -1,0 +1,96 @@
+"""The chart of each result's chance through a match, whether simulated or real."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.core.markup import percents
+from bot.core.reply import Picture
+from bot.drawing import charts, theme
+from bot.drawing.canvas import Box, Canvas
+from bot.drawing.charts import Axes, Key
+from bot.drawing.stencils import MarkerShape
+from inference.football.scores import Floats
+
+HEIGHT = 660
+PLOT = Box(100, 212, theme.WIDTH - theme.MARGIN - 8, 528)
+LEGEND_TOP = theme.HEADING + 16
+COLUMN = 2  # Pixels.
+COLUMNS = round(PLOT.width / COLUMN)
+SIDE_COLOURS = (theme.MINT, theme.CORAL)
+FADED = 0.3  # How much of its colour the part that is still to be played keeps.
+MARKER = 22
+TICK_MINUTES = {0: "0'", 15: "15'", 30: "30'", 45: "HT", 60: "60'", 75: "75'"}
+
+
+class Mark(NamedTuple):
+    time: float
+    side: int
+    score: tuple[int, int] | None  # After a goal; None for a red card.
+
+
+@dataclass(frozen=True, eq=False)
+class Momentum:
+    """Times are in any unit, and run from nought to the final whistle."""
+
+    teams: tuple[str, str]
+    times: Floats
+    outcomes: Floats  # Home win, draw and loss, at each of those times.
+    ticks: Sequence[float]  # The time of each of TICK_MINUTES.
+    marks: Sequence[Mark]
+    played: float = np.inf  # Beyond this time it shows what happens if nothing does.
+
+
+def draw_momentum(momentum: Momentum, name: str, headings: tuple[str, str], note: str) -> Picture:
+    home, away = momentum.teams
+    win, draw, loss = percents(momentum.outcomes[0].tolist())
+    canvas = Canvas(HEIGHT)
+    canvas.heading(*headings)
+    keys = [Key(home, theme.MINT), Key("Draw", theme.SLATE), Key(away, theme.CORAL)]
+    charts.legend(canvas, (theme.MARGIN, LEGEND_TOP), keys)
+    full_time = float(momentum.times[-1])
+    axes = Axes(PLOT, (0, full_time), (0, 1))
+    ticks: Mapping[float, str] = dict(zip(momentum.ticks, TICK_MINUTES.values(), strict=True))
+    axes.draw(canvas, {**ticks, full_time: "FT"}, {0: "0%", 0.5: "50%", 1: "100%"})
+    _draw_bands(canvas, momentum)
+    _draw_marks(canvas, axes, momentum.marks)
+    canvas.footer(f"Circles are goals, squares red cards. {note}".strip())
+    alt = (
+        f"{headings[0]}. {headings[1]}, from {home} {win}, draw {draw} and {away} {loss} at "
+        "kick-off."
+    )
+    return canvas.finish(name, alt)
+
+
+def _draw_bands(canvas: Canvas, momentum: Momentum) -> None:
+    """The home side's chance stands on the bottom, and the away side's hangs from the top."""
+    times = np.linspace(0, momentum.times[-1], COLUMNS)
+    outcomes = momentum.outcomes[np.searchsorted(momentum.times, times)].tolist()
+    faded_home, faded_away = (theme.mix(theme.BACKGROUND, each, FADED) for each in SIDE_COLOURS)
+    for place, (time, (win, _, loss)) in enumerate(zip(times.tolist(), outcomes, strict=True)):
+        home, draw, away = theme.MINT, theme.SLATE, theme.CORAL
+        if time > momentum.played:
+            home, draw, away = faded_home, theme.PANEL, faded_away
+        left = PLOT.left + place * COLUMN
+        column = PLOT._replace(left=left, right=left + COLUMN)
+        canvas.rectangle(column, draw)
+        canvas.rectangle(column._replace(bottom=PLOT.top + loss * PLOT.height), away)
+        canvas.rectangle(column._replace(top=PLOT.bottom - win * PLOT.height), home)
+
+
+def _draw_marks(canvas: Canvas, axes: Axes, marks: Sequence[Mark]) -> None:
+    """Each goal has the new score above it, unless that would cover a later one."""
+    clear_until = float(theme.WIDTH)
+    for time, side, score in reversed(marks):
+        x, _ = axes.point(time, 0)
+        canvas.rectangle(PLOT._replace(left=x - 1, right=x + 1), theme.BACKGROUND)
+        shape = MarkerShape.CIRCLE if score else MarkerShape.SQUARE
+        at = (x, (PLOT.bottom, PLOT.top)[side])
+        canvas.marker(at, MARKER + 8, theme.BACKGROUND, shape)
+        canvas.marker(at, MARKER, theme.TEXT, shape)
+        if score and x <= clear_until:
+            text, colour = "{}–{}".format(*score), SIDE_COLOURS[side]
+            label = canvas.text((x, PLOT.top - 32), text, theme.SMALL, colour, align="centre")
+            clear_until = label.left - label.width / 2 - charts.GAP

@@ -1,0 +1,1 @@
+"""Matches as they are played: the poller, `!scores`, and the posts of live subscriptions."""
