@@ -17,6 +17,7 @@ from bot.settings import Clock
 from inference.errors import BundleError
 from inference.football.live import LiveMatch, Period
 from inference.football.records import Fixture, MatchStatus
+from inference.football.ties import TieEnding
 from inference.storage import read_json, write_json
 
 log = logging.getLogger(__name__)
@@ -119,8 +120,6 @@ def is_same_occasion(fixture: Fixture, kickoff: datetime) -> bool:
 def _overlaid(fixture: Fixture, match: LiveMatch) -> Fixture:
     if match.status is not MatchStatus.FINISHED:
         return replace(fixture, reported=MatchStatus.IN_PLAY)
-    if fixture.score is None and (match.had_extra_time or match.had_shoot_out):
-        return replace(fixture, reported=MatchStatus.IN_PLAY)
     is_named = all(goal.name for goal in match.goals)
     return replace(
         fixture,
@@ -128,4 +127,18 @@ def _overlaid(fixture: Fixture, match: LiveMatch) -> Fixture:
         reported=None,
         events=match.events if is_named or not fixture.events else fixture.events,
         figures=match.figures or fixture.figures,
+        ending=None if fixture.is_league else _ending(fixture.ending or TieEnding(), match),
+    )
+
+
+def _ending(recorded: TieEnding, match: LiveMatch) -> TieEnding:
+    had_extra_time = bool(match.had_extra_time or recorded.had_extra_time)
+    is_timed = all(goal.minute for goal in match.goals)
+    return replace(
+        recorded,
+        had_extra_time=had_extra_time,
+        had_shoot_out=match.had_shoot_out or recorded.had_shoot_out,
+        normal_time=match.normal_time_score
+        if had_extra_time and is_timed
+        else recorded.normal_time,
     )

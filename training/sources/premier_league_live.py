@@ -16,6 +16,7 @@ from inference.football.clubs import canonical
 from inference.football.events import SIDES, EventKind, MatchEvent, Minute, PlayFigures
 from inference.football.live import RUNNING, Period
 from inference.football.records import Fixture
+from inference.football.scores import MATCH_MINUTES
 from training.fetch import MEGABYTE, Fetcher, SourceError, short_address
 from training.sources.premier_league import (
     BASE,
@@ -135,6 +136,9 @@ class LiveFeed:
                 figures = self._figures(fixture, order, score)
         result, clock = (match.result_type or "").lower(), _clock(match.clock) or 0
         has_run_on = clock >= RUNNING[Period.EXTRA_SECOND_HALF][1] and period not in RUNNING
+        has_run_on |= any(_is_in_extra_time(each) for each in events or ())
+        if period is Period.FULL_TIME and not (result or has_run_on) and _is_open(fixture, score):
+            period = Period.END_OF_NORMAL_TIME
         return LiveAnswer(
             period,
             _minute(period, clock),
@@ -211,6 +215,16 @@ def _period_of(match: _Match) -> Period:
     return period
 
 
+def _is_in_extra_time(event: MatchEvent) -> bool:
+    return event.minute is not None and event.minute.regular > MATCH_MINUTES
+
+
+def _is_open(fixture: Fixture, score: tuple[int, int]) -> bool:
+    """Whether a tie that must have a winner is level, and so cannot be over."""
+    head_start = fixture.tie.head_start if fixture.tie else None
+    return head_start is not None and head_start + score[0] == score[1]
+
+
 def _named_period(name: str) -> Period | None:
     return next((each for words, each in PERIODS.items() if re.search(words, name, re.I)), None)
 
@@ -233,7 +247,9 @@ def _minute_of(event: _Event) -> Minute | None:
     period, clock = _named_period(event.period or ""), _clock(event.time)
     if clock is None or period in (Period.SHOOT_OUT, Period.BEFORE):
         return None
-    return _minute(period, max(clock, 1)) if period else Minute(clock)
+    if period not in RUNNING:  # A card in a break, or a period of which we have not heard.
+        period = Period.FIRST_HALF if clock <= RUNNING[Period.FIRST_HALF][1] else Period.SECOND_HALF
+    return _minute(period, max(clock, 1))
 
 
 def _clock(written: str | int | None) -> int | None:

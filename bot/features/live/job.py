@@ -128,7 +128,7 @@ class LiveJob(Job):
             log.exception("Could not follow %s", fixture.id)
             self.sender.failure = f"Could not follow {fixture.id}. See the log."
             return None
-        return coverage and coverage.occasion
+        return coverage.occasion if coverage else None
 
     def _poll(self, predictor: Predictor, fixture: Fixture) -> None:
         if self._poller is None:

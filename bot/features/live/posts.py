@@ -12,7 +12,7 @@ from bot.core.reply import Picture, Reply
 from bot.core.scorers import card_line, goal_data, scorer_lines
 from bot.drawing.momentum import COLUMNS, TICK_MINUTES, Mark, Momentum, draw_momentum
 from bot.features.live.ledger import NO_FEED, Occasion
-from bot.features.matchday.occasion import describe_ending, describe_occasion, is_cup_tie
+from bot.features.matchday.occasion import describe_ending, describe_occasion
 from bot.jobs.pace import Urgency
 from inference.football.events import (
     EventKind,
@@ -25,6 +25,7 @@ from inference.football.events import (
 from inference.football.live import LiveMatch, Period, TalliedEvent
 from inference.football.records import Fixture, MatchStatus, Outcome
 from inference.football.scores import MATCH_MINUTES, ScoreGrid
+from inference.football.ties import Decider
 from inference.simulator.in_play import HALF_TIME, PERIODS, ChancesInPlay
 from inference.simulator.parameters import HALF_MINUTES, MatchParameters
 
@@ -107,13 +108,11 @@ class _Words:
         match, is_in_play = self.match, self.match.status is MatchStatus.IN_PLAY
         heading = "Live" if is_in_play else "As it happened"
         title = f"{heading}: {_scoreline(self.clubs, match.score)}"
-        state = match.clock
-        if match.period is Period.FULL_TIME:
-            state += describe_ending(match.had_extra_time, match.had_shoot_out)
         has_chances = self.chances and match.period in NORMAL_TIME and not match.is_stale
         outcome = self.chances.now(match) if self.chances and has_chances else None
         lines = [
-            " · ".join(filter(None, [f"**{state.capitalize()}**", self._outcome(outcome)])),
+            " · ".join(filter(None, [f"**{match.clock.capitalize()}**", self._outcome(outcome)])),
+            describe_ending(self.fixture) if match.period is Period.FULL_TIME else "",
             *scorer_lines(self.clubs, match.score, match.events),
             card_line("🟥", self.clubs, red_cards_in(match.events)),
             card_line("🟨", self.clubs, match.yellow_cards),
@@ -131,7 +130,8 @@ class _Words:
         return LivePost(SCOREBOARD, title, reply, claim, is_news, detail=text * is_in_play)
 
     def short_posts(self) -> list[LivePost]:
-        first, second = [], []
+        first: list[LivePost] = []
+        second: list[LivePost] = []
         earlier: list[MatchEvent] = []
         for tallied in self.match.tallied:
             post = self._withdrawal if tallied.is_withdrawn else self._event
@@ -210,8 +210,10 @@ class _Words:
                 now if then == now else f"{then} → **{now}**"
                 for then, now in zip(percents(before), shown, strict=True)
             ]
+        tie = self.fixture.tie
+        can_run_on = tie and tie.decider is not Decider.NOTHING and tie.leg != 1
         line = "{} {} · draw {} · {} {}".format(self.clubs[0], *shown[:2], self.clubs[1], shown[2])
-        return f"{line}, after 90 minutes" if is_cup_tie(self.fixture) else line
+        return f"{line}, after 90 minutes" if can_run_on else line
 
     def _data(
         self, post: str, score: tuple[int, int], outcome: Outcome | None

@@ -28,7 +28,8 @@ def result_claim(fixture: Fixture) -> Claim:
     if fixture.score is None:
         return claim
     scorers = sorted(goal.player for goal in goals_in(fixture.events) if goal.player)
-    return replace(claim, scorers=tuple(scorers), has_figures=fixture.figures is not None)
+    has_figures, winner = fixture.figures is not None, fixture.tie_winner
+    return replace(claim, scorers=tuple(scorers), has_figures=has_figures, winner=winner)
 
 
 def rightful_claim(delivery: Delivery, fixture: Fixture) -> Claim:
@@ -45,9 +46,13 @@ def rightful_claim(delivery: Delivery, fixture: Fixture) -> Claim:
 
 
 def _fuller(delivery: Delivery, new: Claim) -> Claim:
-    """Scorers and figures are worth an edit, but neither a post of their own nor their loss."""
+    """Scorers and the like are worth an edit, but neither a post of their own nor their loss."""
     old = delivery.claim
-    is_same_result = old == replace(new, scorers=old.scorers, has_figures=old.has_figures)
+    is_same_result = (old.home, old.score, old.is_abandoned) == (
+        new.home,
+        new.score,
+        new.is_abandoned,
+    )
     is_poorer = len(new.scorers) < len(old.scorers) or new.has_figures < old.has_figures
     return old if is_same_result and (is_poorer or delivery.message is None) else new
 

@@ -25,11 +25,13 @@ LAST_BEFORE = (
 
 @dataclass(frozen=True, slots=True)
 class FrozenSide:
-    formation: Formation
+    formation: Formation | None  # None, with no starters, where we do not know the squad.
     starters: tuple[Player, ...]
 
     @classmethod
     def of(cls, side: SideForecast) -> Self:
+        if not side.has_squad:
+            return cls(None, ())
         return cls(side.lineup.formation, tuple(pick.player for pick in side.lineup.picks))
 
     def named_in(self, sheet: TeamSheet) -> int:
@@ -54,7 +56,9 @@ class FrozenForecast:
     def of(cls, forecast: Forecast, now: datetime, *, knows_lineups: bool) -> Self:
         sides = FrozenSide.of(forecast.club), FrozenSide.of(forecast.opponent)
         scores = tuple(forecast.grid.likeliest(SCORES_KEPT))
-        play = forecast.grid.expected_goals, forecast.club.possession
+        own, other = forecast.club.style, forecast.opponent.style
+        possession = own.possession if own else 100 - other.possession if other else None
+        play = forecast.grid.expected_goals, possession
         return cls(forecast.outcome, scores, *sides, knows_lineups, now, forecast.as_of, *play)
 
     @property
@@ -119,8 +123,10 @@ class FrozenForecasts:
         return self._first(query, number, fixture.id)
 
     def settle(self, fixtures: Iterable[Fixture]) -> None:
-        """Keeps results, as corrected, since the fixture list holds only one season."""
-        rows = [(each.id, msgspec.json.encode(each).decode()) for each in fixtures]
+        """Keeps league results, as corrected, since the fixture list holds only one season."""
+        rows = [
+            (each.id, msgspec.json.encode(each).decode()) for each in fixtures if each.is_league
+        ]
         with self._store.writing() as db:
             db.conn.executemany(
                 "insert into results select ?1, ?2 where exists "

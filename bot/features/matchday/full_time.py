@@ -11,9 +11,10 @@ from bot.core.scorers import card_line, goal_data, scorer_lines
 from bot.features.matchday.corrections import PLAYERS
 from bot.features.matchday.frozen import FrozenForecast, FrozenSide, SettledMatch
 from bot.features.matchday.ledger import PostKind
-from bot.features.matchday.occasion import describe_occasion, is_reported_late
+from bot.features.matchday.occasion import describe_ending, describe_occasion, is_reported_late
 from bot.features.matchday.posts import match_data, outcome_parts
 from bot.features.matchday.races import RaceMove
+from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.events import PlayFigures, red_cards_in
 from inference.football.records import Fixture, TeamSheet
 from inference.simulator.engine import chain_of
@@ -31,7 +32,7 @@ def full_time_post(
     """`blind` is the last forecast that was made without the team sheets."""
     assert fixture.score and fixture.kickoff
     clubs = fixture.home, fixture.away
-    lines = scorer_lines(clubs, fixture.score, fixture.events)
+    lines = [describe_ending(fixture), *scorer_lines(clubs, fixture.score, fixture.events)]
     lines.append(card_line("🟥", clubs, red_cards_in(fixture.events)))
     if is_reported_late(fixture):
         lines.append(
@@ -41,15 +42,19 @@ def full_time_post(
     data["goals"] = goal_data(clubs, fixture.events)
     table = _figures(fixture.figures, said)
     verdict, fields = "I made no forecast before this one kicked off.", [Field("The play", table)]
-    if said:
-        match = SettledMatch(fixture, fixture.score, said, blind)
+    if said and (score := fixture.score_after_90):
+        match = SettledMatch(fixture, score, said, blind)
         when = "once the XIs were in" if said.knows_lineups else "before kick-off"
-        verdict = _verdict(match)
-        fields = [
-            Field(f"What I said {when}", f"{_chances(match)}\n{_score(match)}\n{table}".strip()),
-            Field("The XIs that I named", _lineups(fixture, blind)),
-        ]
+        has_run_on = fixture.ending and (
+            fixture.ending.had_extra_time or fixture.ending.had_shoot_out
+        )
+        verdict = _verdict(match) + " That is after 90 minutes." * bool(has_run_on)
+        said_then = f"{_chances(match)}\n{_score(match)}\n{table}".strip()
+        fields = [Field(f"What I said {when}", said_then)]
         data |= {"outcome": said.outcome._asdict(), "right": match.is_right}
+    elif said:
+        verdict = "I cannot tell the score after 90 minutes, which is what I forecast."
+    fields.append(Field("The XIs that I named", _lineups(fixture, blind)))
     is_provisional = any(move.is_provisional for move in moves)
     fields.append(Field(f"The season{', as it stands' * is_provisional}", _races(moves)))
     return Reply(
@@ -58,7 +63,9 @@ def full_time_post(
         fields=[field for field in fields if field.value],
         footer=describe_occasion(fixture),
         data=data,
-        buttons=[choice("My record so far", "record")] if said else [],
+        buttons=[choice("My record so far", "record")]
+        if said and fixture.competition == PREMIER_LEAGUE.key
+        else [],
     )
 
 
@@ -147,7 +154,7 @@ def _shape(named: FrozenSide, sheet: TeamSheet) -> str:
 
 def _races(moves: Sequence[RaceMove]) -> str:
     return "\n".join(
-        f"{race}: "
+        f"{race.capitalize()}: "
         + ", ".join(
             f"{each.club} {percent(each.before)} → **{percent(each.after)}**" for each in same
         )

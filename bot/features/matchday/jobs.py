@@ -58,8 +58,9 @@ class MatchdayJob(Job):
     def _freeze_coming(self) -> None:
         """Every match is forecast, followed or not, so that the record picks none of them."""
         predictor, now = self._models.predictor(), self._clock()
-        for fixture in predictor.upcoming(now):
-            if fixture.kickoff and fixture.kickoff - now <= FROZEN_FROM and not has_begun(fixture):
+        for fixture in predictor.all_fixtures:
+            is_near = fixture.kickoff and now < fixture.kickoff <= now + FROZEN_FROM
+            if is_near and not has_begun(fixture):
                 try:
                     self._writer.freeze(MatchView(predictor, fixture, now))
                 except Exception:

@@ -51,6 +51,7 @@ class Claim:
     is_abandoned: bool = False
     scorers: tuple[int, ...] = ()  # The code of each one that it names, once for each goal.
     has_figures: bool = False
+    winner: str | None = None  # Of a tie.
     results: tuple[tuple[str, int, int], ...] = ()  # By match, for a post about a whole round.
 
 

@@ -165,7 +165,7 @@ class Outbox:
     def _in_the_news(self, following: Sequence[Subscription], now: datetime) -> Iterator[Fixture]:
         if not following:
             return
-        fixtures = self._live.apply(self._reviewed_predictor().fixtures)
+        fixtures = self._live.apply(self._reviewed_predictor().all_fixtures)
         horizon = now + max(SHEETS_BELIEVED, *(each.lead for each in following))
         spoken_of = self._ledger.matches_billed_after(now - NOTICE_LASTS) | self._wrong
         for fixture in fixtures:
@@ -178,8 +178,8 @@ class Outbox:
         with self._reviewing:
             predictor = self._models.predictor()
             if predictor.version != self._reviewed_version:
-                self._wrong = self._review(self._live.apply(predictor.fixtures))
-                self._by_id = {each.id: each for each in predictor.fixtures}
+                self._wrong = self._review(self._live.apply(predictor.all_fixtures))
+                self._by_id = {each.id: each for each in predictor.all_fixtures}
                 self._reviewed_version = predictor.version
             return predictor
 

@@ -7,13 +7,13 @@ from numpy.random import default_rng
 
 from bot.core.live import LiveScores
 from inference.analysis.season import SEASONS, simulate_seasons
-from inference.football.competitions import PREMIER_LEAGUE
+from inference.football.leagues import LeagueSeason
 from inference.football.records import MATCH_LENGTH, Fixture
 from inference.predictor import Predictor
 
 SEED = 0
 WORTH_TELLING = 0.03  # A smaller move is not much more than the simulation's own noise.
-RACES = {"Title": "title", "Top four": "top_four", "Relegation": "relegation"}
+RACES = ("title", "promotion", "top four", "relegation")  # Those of its zones that a league has.
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +28,14 @@ class RaceMove:
 def race_moves(predictor: Predictor, live: LiveScores, fixture: Fixture) -> list[RaceMove]:
     """From before its kick-off to after it and the matches played beside it."""
     kickoff = fixture.kickoff
-    is_known = {fixture.home, fixture.away} <= set(predictor.clubs)
-    if fixture.competition != PREMIER_LEAGUE.key or kickoff is None or not is_known:
+    if not fixture.is_league or kickoff is None:
         return []
-    league = [each for each in predictor.fixtures if each.competition == fixture.competition]
-    begun = [each for each in live.apply(league) if each.kickoff and each.kickoff <= kickoff]
+    league = predictor.league(fixture.competition)
+    if not (league.is_complete and {fixture.home, fixture.away} <= set(league.clubs)):
+        return []
+    begun = [
+        each for each in live.apply(league.fixtures) if each.kickoff and each.kickoff <= kickoff
+    ]
     before = [each for each in begun if each.kickoff and each.kickoff <= kickoff - MATCH_LENGTH]
     in_play = [
         replace(each, score=match.score)
@@ -40,27 +43,29 @@ def race_moves(predictor: Predictor, live: LiveScores, fixture: Fixture) -> list
         if each.score is None and (match := live.of(each))
     ]
     after = [*(each for each in begun if each.score), *in_play]
-    was, now = _chances(predictor, before), _chances(predictor, after)
+    was, now = (_chances(predictor, league, results) for results in (before, after))
     return [
         RaceMove(race, club, was[race, club], now[race, club], bool(in_play))
         for race in RACES
+        if (race, fixture.home) in now
         for club in (fixture.home, fixture.away)
         if abs(now[race, club] - was[race, club]) >= WORTH_TELLING
     ]
 
 
-def _chances(predictor: Predictor, results: Sequence[Fixture]) -> dict[tuple[str, str], float]:
+def _chances(
+    predictor: Predictor, league: LeagueSeason, results: Sequence[Fixture]
+) -> dict[tuple[str, str], float]:
+    """By race and club."""
+    competition, strength = league.competition, predictor.strength_in(league.key)
     prospects = simulate_seasons(
-        predictor.state.ratings.strength,
-        predictor.clubs,
-        results,
-        default_rng(SEED),
-        deductions=predictor.deductions,
+        strength, league.clubs, results, default_rng(SEED), None, league.deductions, competition
     )
-    is_over = all(each.standing.played == PREMIER_LEAGUE.rounds for each in prospects)
+    is_over = all(each.standing.played == competition.rounds for each in prospects)
     doubt = 0 if is_over else 1 / SEASONS  # What every simulation agreed on may still not be sure.
     return {
-        (race, each.standing.club): min(max(getattr(each, name), doubt), 1 - doubt)
-        for race, name in RACES.items()
+        (zone.name, each.standing.club): min(max(round(chance, 6), doubt), 1 - doubt)
+        for zone in competition.zones
         for each in prospects
+        for chance in [float(each.places[zone.first - 1 : zone.last].sum())]
     }

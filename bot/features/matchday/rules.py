@@ -206,11 +206,13 @@ class PostSchedule:
             return []
         now, longest_lead = self._clock(), max(each.lead for each in subscriptions)
         posts: list[PlannedPost] = []
-        for fixture in self._models.predictor().fixtures:
-            if fixture.kickoff is None or fixture.kickoff < now - RESULT_LASTS:
+        for fixture in self._models.predictor().all_fixtures:
+            if fixture.kickoff is None or fixture.kickoff < now - result_lasts(fixture):
                 continue
             if len(posts) == limit and posts[-1].when < fixture.kickoff - longest_lead:
                 break
+            if not any(each.covers(fixture) for each in subscriptions):
+                continue
             sent = self._ledger.of_match(fixture.id)
             for channel, following in channels.items():
                 times = PostRules(fixture, following, sent.get(channel, ())).expected(now)

@@ -13,6 +13,7 @@ from bot.core.request import TERMINAL_ID, Rank, Request
 from bot.features.matchday.fixtures import complete_club_or_all
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.ledger import PostKind
+from bot.features.matchday.occasion import is_reported_late
 from bot.features.matchday.rules import PlannedPost, PostSchedule
 from bot.features.matchday.subscriptions import (
     EVERY_CLUB,
@@ -27,6 +28,7 @@ from bot.features.matchday.terms import (
     MATCH_CHOICES,
     POST_CHOICES,
     SubscriptionTerms,
+    can_follow,
     read_clubs,
     read_terms,
 )
@@ -35,6 +37,7 @@ from bot.features.pick_button import ROUND_BUTTON
 DAY, HOUR, MINUTE = timedelta(days=1), timedelta(hours=1), timedelta(minutes=1)
 LOOK_AHEAD = 50  # Posts; enough to reach a preview from the middle of a round.
 NEXT_POSTS = 3
+NOT_CLUBS = (EVERY_CLUB, PICKS, REMINDERS)
 CHANNEL = re.compile(r"(?:\bin\s+)?(?:<#(\d{1,20})>|#\S+)", re.IGNORECASE)
 
 
@@ -141,7 +144,7 @@ class SubscriptionCommands:
         earlier = {each.club: each for each in self._stored.in_channel(origin.channel)}
         chosen = [
             terms.applied_to(earlier.get(club) or Subscription(origin.channel, club, now), now)
-            for club in terms.clubs or [request.club()]
+            for club in terms.clubs or read_clubs(request.chosen_club or "", request.predictor)
         ]
         self._stored.save(origin, chosen)
         lines = [
@@ -193,6 +196,14 @@ class SubscriptionCommands:
                 f"⚠️ My ping will not reach {plain(terms.role.name)}. Let anyone mention that "
                 "role, or give me **Mention @\u200beveryone, @\u200bhere and All Roles**."
             )
+        squads = (*NOT_CLUBS, *request.predictor.clubs)
+        if distant := [each.club for each in chosen if each.club not in squads]:
+            warnings.append(
+                f"I learn of league matches for {listed(distant)} only days ahead, and their "
+                "results come days late. There is no team news or live post, unless they meet a "
+                "Premier League club."
+            )
+        chosen = [each for each in chosen if each.club in squads]
         wants_news = any(PostKind.TEAM_NEWS in each.kinds for each in chosen)
         wants_live = any(each.live_since for each in chosen)
         lacking = ["team news"] * wants_news + ["live posts"] * wants_live
@@ -275,7 +286,7 @@ def _chosen(request: Request, following: list[Subscription]) -> list[Subscriptio
     names = sorted({each.club for each in following} - {EVERY_CLUB, REMINDERS})
     typed = CHANNEL.sub(" ", request.text_of("club"))
     # A relegated club is no longer in the league, but can still be dropped.
-    clubs = read_clubs(typed, sorted({*request.predictor.clubs, *names} - {PICKS}))
+    clubs = read_clubs(typed, request.predictor, sorted({*names} - {PICKS}))
     if EVERY_CLUB in clubs or (not clubs and len(following) == 1):
         return following
     if clubs and set(clubs) <= set(names):
@@ -297,10 +308,11 @@ def _chosen(request: Request, following: list[Subscription]) -> list[Subscriptio
 
 
 def _channel(request: Request, following: Sequence[Subscription]) -> str:
-    league, prefix = (EVERY_CLUB, PICKS, REMINDERS, *request.predictor.clubs), request.prefix
+    prefix = request.prefix
     lines = [f"In {describe_place(following[0].channel, request.origin.server)}:"]
     for each in following:
-        dormant = "" if each.club in league else " (not in the Premier League this season)"
+        is_active = each.club in NOT_CLUBS or can_follow(each.club, request.predictor)
+        dormant = "" if is_active else " (in no league that I follow this season)"
         lines.append(f"• For **{describe_followed(each)}**{dormant}, {describe_terms(each)}")
     if pause := following[0].pause:
         lines.append(
@@ -345,6 +357,8 @@ def describe_post(post: PlannedPost, now: datetime) -> str:
     is_due = post.when - now < MINUTE
     if post.kind is PostKind.PREVIEW:
         return f"the preview of {match}, {'in a moment' if is_due else f'on {when}'}"
+    if is_reported_late(post.fixture):
+        return f"the result of {match}, some days after {timestamp(post.when, 'D')}"
     subject = "team news for" if post.kind is PostKind.TEAM_NEWS else "the result of"
     return f"{subject} {match}, {'as soon as I have it' if is_due else f'around {when}'}"
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from bot.core.request import TERMINAL_ID, Origin
 from bot.features.matchday.ledger import CHOOSABLE, PostKind, from_seconds, to_seconds
-from bot.features.matchday.occasion import is_cup_tie, is_reported_late
+from bot.features.matchday.occasion import is_reported_late
 from bot.store.database import Store
 from inference.football.records import Fixture
 
@@ -44,7 +44,7 @@ class Subscription:
             is_followed = not is_reported_late(fixture)
         else:
             is_followed = self.club in (fixture.home, fixture.away)
-        return is_followed and not (self.league_only and is_cup_tie(fixture))
+        return is_followed and (fixture.is_league or not self.league_only)
 
     @property
     def is_live_first(self) -> bool:

@@ -6,10 +6,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from bot.core.errors import RefusalError, UsageError
+from bot.core.markup import listed
 from bot.core.request import NamedRole, Origin, Request
 from bot.features.matchday.ledger import CHOOSABLE, PostKind
 from bot.features.matchday.subscriptions import EVERY_CLUB, PICKS, PICKS_KINDS, Subscription
+from inference.errors import AmbiguousNameError
+from inference.football.competitions import TABLE_LEAGUES
 from inference.football.names import clubs_matching, find_club
+from inference.predictor import Predictor
 
 SHORTEST_LEAD, LONGEST_LEAD = timedelta(minutes=10), timedelta(days=7)
 MAX_LENGTH = 400
@@ -55,8 +59,9 @@ WITH_CUPS = re.compile(
     re.IGNORECASE,
 )
 UNIT = r"w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?"
+IN_A_NAME = rf"(?:0\d|1[89]\d\d)(?!\s*(?:{UNIT})\b)\b"  # Mainz 05, Como 1907.
 SPAN = re.compile(
-    rf"(?P<number>(?<![\w.:])-?\d+(?:[.,]\d+)?|(?<=[dh])\d+)[\s-]*"
+    rf"(?P<number>(?<![\w.:])(?!{IN_A_NAME})-?\d+(?:[.,]\d+)?|(?<=[dh])\d+)[\s-]*"
     rf"(?:(?P<unit>{UNIT})(?![a-z])|(?![\w:]))"
     r"|\b(?P<article>half an?|an?|one|the) (?P<word>week|day|hour)\b",
     re.IGNORECASE,
@@ -131,7 +136,7 @@ def read_terms(request: Request) -> SubscriptionTerms:
         raise UsageError("That is more than I can read as a subscription.")
     if request.numbers("role") and not request.origin.roles:
         raise UsageError(ROLES_ONLY)
-    terms = _read_words(text, request.origin, request.predictor.clubs)
+    terms = _read_words(text, request.origin, request.predictor)
     typed = terms.is_live, terms.in_thread
     is_live, in_thread = LIVE_CHOICES.get(str(request.options.get("live")), typed)
     return replace(
@@ -144,7 +149,7 @@ def read_terms(request: Request) -> SubscriptionTerms:
     )
 
 
-def _read_words(text: str, origin: Origin, league: Sequence[str]) -> SubscriptionTerms:
+def _read_words(text: str, origin: Origin, predictor: Predictor) -> SubscriptionTerms:
     text, role = _take_role(text, origin)
     if "#" in text:
         raise RefusalError("I post where I am asked, so subscribe in that channel itself.")
@@ -153,7 +158,7 @@ def _read_words(text: str, origin: Origin, league: Sequence[str]) -> Subscriptio
     text, is_live, in_thread = _take_live(text)
     text, lead = _take_lead(text)
     text, kinds = _take_kinds(text)
-    clubs = read_clubs(text, league)
+    clubs = read_clubs(text, predictor)
     return SubscriptionTerms(
         clubs, lead, kinds, role, bool(refusals), is_live, in_thread, league_only
     )
@@ -171,7 +176,7 @@ def _take_live(text: str) -> tuple[str, bool | None, bool | None]:
     """Whether it is to be live, and in a thread. “Live only” keeps the result, which ends it."""
     live, thread = LIVE.search(text), THREAD.search(text)
     in_thread = not thread["no"] if thread else False if IN_CHANNEL.search(text) else None
-    is_live = in_thread or None
+    is_live: bool | None = in_thread or None
     is_alone = False
     if live:
         # As in “without previews or live”, but not “no previews, live”.
@@ -183,8 +188,12 @@ def _take_live(text: str) -> tuple[str, bool | None, bool | None]:
     return f"results {text}" if is_alone else text, is_live, in_thread
 
 
-def read_clubs(text: str, league: Sequence[str]) -> tuple[str, ...]:
-    """Canonical names, EVERY_CLUB or PICKS; “Brighton and Hove Albion” is one club."""
+def read_clubs(text: str, predictor: Predictor, followed: Sequence[str] = ()) -> tuple[str, ...]:
+    """Canonical names, EVERY_CLUB or PICKS; “Brighton and Hove Albion” is one club.
+
+    A club that is followed already can be named even if it no longer could be.
+    """
+    league = sorted({*predictor.clubs, *followed})
     clubs: list[str] = []
     for part in SEPARATOR.split(PADDING.sub(" ", text)):
         name = " ".join(part.split()).strip(".!?:")
@@ -193,8 +202,30 @@ def read_clubs(text: str, league: Sequence[str]) -> tuple[str, ...]:
         elif PICKS_WORDS.fullmatch(name):
             clubs.append(PICKS)
         elif name:
-            clubs += _side_by_side(name, league) or [find_club(name, league)]
+            clubs += _side_by_side(name, league) or [_followable(name, league, predictor)]
     return tuple(dict.fromkeys(clubs))
+
+
+def can_follow(club: str, predictor: Predictor) -> bool:
+    league = predictor.league_of(club)
+    return league is not None and league.has_table
+
+
+def _followable(name: str, league: Sequence[str], predictor: Predictor) -> str:
+    """The league's own clubs win ties of spelling."""
+    found = clubs_matching(name, league)
+    if not found or found[0] in league:
+        return find_club(name, league)
+    match [club for club in found if can_follow(club, predictor)]:
+        case [club]:
+            return club
+        case []:
+            leagues = listed([each.name for each in TABLE_LEAGUES])
+            raise RefusalError(
+                f"I have no fixtures for “{name}”. I follow these leagues: {leagues}."
+            )
+        case clubs:
+            raise AmbiguousNameError(name, clubs)
 
 
 def _side_by_side(name: str, league: Sequence[str]) -> list[str]:

@@ -22,7 +22,7 @@ from bot.features.matchday.full_time import full_time_post
 from bot.features.matchday.ledger import CHOOSABLE, Claim, PostKind
 from bot.features.matchday.races import RaceMove, race_moves
 from bot.features.matchday.rules import DuePost, is_announced
-from inference.football.records import Fixture, TeamSheet
+from inference.football.records import Fixture, MatchStatus, TeamSheet
 from inference.football.scores import ScoreGrid, scaled_grids
 from inference.forecast import Forecast, Plan, Venue
 from inference.predictor import Predictor
@@ -110,9 +110,11 @@ class PostWriter:
 
     def opening_grid(self, view: MatchView) -> ScoreGrid | None:
         """The forecast at kick-off. Once the model may have seen the result, the frozen one's."""
-        if view.fixture.score is None:
-            return self.forecast(view).grid
-        said = self._frozen.last_before(view.fixture)
+        fixture = view.fixture
+        if fixture.score is None and fixture.kickoff:
+            in_play = replace(fixture, reported=MatchStatus.IN_PLAY)
+            return self.forecast(replace(view, fixture=in_play)).grid
+        said = self._frozen.last_before(fixture)
         if said is None or said.expected_goals is None:
             return None
         return ScoreGrid(scaled_grids(np.array(said.expected_goals), np.array(said.outcome)))
@@ -133,10 +135,14 @@ class PostWriter:
 
     def forecast(self, view: MatchView) -> Forecast:
         fixture, plans = view.fixture, (Plan(), Plan())
-        if view.knows_lineups and fixture.home_sheet and fixture.away_sheet:
-            plans = _plan(fixture.home_sheet), _plan(fixture.away_sheet)
-        clubs = fixture.home, fixture.away
-        return self._forecasts.forecast(view.predictor, clubs, Venue.HOME, plans, fixture, view.now)
+        clubs, has_squad = (fixture.home, fixture.away), view.predictor.has_squad
+        if (view.knows_lineups or has_begun(fixture)) and fixture.home_sheet and fixture.away_sheet:
+            plans = (
+                _plan(fixture.home_sheet) if has_squad(fixture.home) else Plan(),
+                _plan(fixture.away_sheet) if has_squad(fixture.away) else Plan(),
+            )
+        venue = Venue.NEUTRAL if fixture.is_neutral else Venue.HOME
+        return self._forecasts.forecast(view.predictor, clubs, venue, plans, fixture, view.now)
 
     def _said(
         self, fixture: Fixture, due: DuePost, *, blind: bool = False

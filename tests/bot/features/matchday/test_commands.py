@@ -74,7 +74,7 @@ def test_a_subscription_is_read_as_people_type_it(talk, typed, clubs, hours, pos
         ("Arsenal @everyone", "only one of a server’s roles"),
         ("Arsenal #football", "in that channel"),
         ("Arsenal no previews, news or results", "nothing to post"),
-        ("Arsenal, Real Madrid", "Premier League"),
+        ("Arsenal, Celtic", "Premier League"),
     ],
 )
 def test_a_doubtful_subscription_is_refused_whole(talk, typed, reason):

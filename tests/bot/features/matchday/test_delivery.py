@@ -63,7 +63,7 @@ async def test_a_match_brings_three_posts_and_only_the_first_pings(ground):
     assert news.embeds[0].description.replace("*", "").splitlines()[1] in words_of(result).replace(
         "*", ""
     )
-    assert "10 of the 11 starters for Tottenham and 11 for Everton" in words_of(result)
+    assert "Tottenham: 10 of 11" in words_of(result) and "Everton: 11 of 11" in words_of(result)
 
 
 @pytest.mark.parametrize(
