@@ -79,7 +79,7 @@ class Poller:
 def poll_once(settings: Settings) -> Iterator[str]:
     """For `touchline sync`. Gives a sentence for each match that could not be read."""
     clock, registry = settings.clock(), ModelRegistry(settings.home)
-    snapshot = registry.present(registry.pointer())
+    snapshot = registry.snapshot(registry.pointer())
     with closing(Poller(settings, LiveScores(settings.home, clock), clock)) as poller:
         for fixture in filter(poller.wants, snapshot.fixtures):
             try:

@@ -106,7 +106,10 @@ class PostWriter:
         lambda self: self._moves, lambda _, view: view.key, condition=lambda self: self._turn
     )
     def _race_moves(self, view: MatchView) -> list[RaceMove]:
-        return race_moves(view.predictor, self._live, view.fixture)
+        def grid_of(other: Fixture) -> ScoreGrid | None:
+            return self.opening_grid(replace(view, fixture=other))
+
+        return race_moves(view.predictor, self._live, view.fixture, grid_of)
 
     def opening_grid(self, view: MatchView) -> ScoreGrid | None:
         """The forecast at kick-off. Once the model may have seen the result, the frozen one's."""
