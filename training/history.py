@@ -30,11 +30,11 @@ from training.warehouse.joining.season import SeasonRows, latest_listings
 from training.warehouse.joining.shots import with_shots
 from training.warehouse.joining.squads import (
     PlayerCodes,
-    cup_ties,
     player_of,
     player_seasons,
     squad_lists,
 )
+from training.warehouse.joining.ties import SeasonTies
 from training.warehouse.store import WAREHOUSE, UnusableWarehouseError, Warehouse, open_warehouse
 
 
@@ -84,6 +84,7 @@ def _join(warehouse: Warehouse, since: int) -> JoinedWarehouse:
     fixtures: list[Fixture] = []
     lists: list[SquadList] = []
     ties: list[CupTie] = []
+    cup_fixtures: list[Fixture] = []
     totals: list[PlayerSeason] = []
     deductions = {}
     for season in warehouse.seasons(tables.MatchRow, tables.SeasonTotalsRow):
@@ -99,7 +100,9 @@ def _join(warehouse: Warehouse, since: int) -> JoinedWarehouse:
         listed = listed_events(rows, warehouse.rows(tables.EventRow, season), schedule)
         fixtures += with_events(schedule, played, listed, players)
         matches += played
-        ties += cup_ties(rows)
+        cups = SeasonTies(warehouse, rows)
+        ties += cups.parts
+        cup_fixtures += cups.fixtures
         totals += player_seasons(warehouse.rows(tables.SeasonTotalsRow, season), codes)
         if lost := _deductions(warehouse, season, {fixture.home for fixture in schedule}):
             deductions[season] = lost
@@ -112,6 +115,7 @@ def _join(warehouse: Warehouse, since: int) -> JoinedWarehouse:
         tuple(totals),
         players,
         deductions,
+        tuple(cup_fixtures),
     )
     return joined
 

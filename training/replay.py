@@ -2,15 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import groupby
 
 from inference.bundles.bundle import Bundle, Snapshot
-from inference.football.records import MATCH_LENGTH, CupTie, History, Match, PlayerSeason, SquadList
+from inference.football.leagues import playing_order
+from inference.football.records import (
+    MATCH_LENGTH,
+    CupTie,
+    Fixture,
+    History,
+    Match,
+    PlayerSeason,
+    SquadList,
+)
 from inference.football.seasons import season_start
 from inference.state.league import LeagueState
 
 News = Match | SquadList | CupTie | tuple[PlayerSeason, ...]
+
+NAMES_KEPT = timedelta(days=7)  # After a tie, for its posts. Most are other leagues' players.
 
 
 def known_at(news: News) -> datetime:
@@ -54,6 +65,7 @@ def replay(state: LeagueState, history: History) -> Iterator[Match]:
             case SquadList():
                 state.observe_list(news)
             case CupTie():
+                state.rotation.observe(news, state.squads.of(news.club))
                 state.squads.observe_cup(news)
             case _:
                 state.profiles.observe_season(news)
@@ -65,14 +77,23 @@ def caught_up(state: LeagueState, history: History) -> LeagueState:
     return state
 
 
+def season_fixtures(history: History, season: int) -> tuple[Fixture, ...]:
+    """The league's matches and its clubs' ties, in playing order."""
+    listed = (each for each in history.fixtures if each.season == season)
+    return tuple(sorted(listed, key=playing_order))
+
+
 def rebuild_present(bundle: Bundle, history: History) -> Snapshot:
     """Today's state: the bundle's checkpoint, and all that has happened since."""
     since = season_start(bundle.provenance.checkpoint_season)
     state = caught_up(bundle.checkpoint(), between(history, since, None))
-    fixtures = tuple(fixture for fixture in history.fixtures if fixture.season == state.season)
+    fixtures = season_fixtures(history, state.season)
     for fixture in fixtures:
-        state.enter(fixture.home, fixture.season)
-        state.enter(fixture.away, fixture.season)
+        if fixture.is_league:
+            state.enter(fixture.home, fixture.season)
+            state.enter(fixture.away, fixture.season)
+        elif fixture.kickoff and fixture.kickoff < state.as_of - NAMES_KEPT:
+            continue
         for sheet in filter(None, (fixture.home_sheet, fixture.away_sheet)):
             state.squads.meet(sheet.starters, history.players, fixture.kickoff or since)
     return Snapshot(state, fixtures, history.deductions.get(state.season, {}))

@@ -15,6 +15,7 @@ from inference.state.form import LeagueForm
 from inference.state.habits import Habits, Opposition
 from inference.state.player_values import USUAL_RATE, PlayerValues, Worth
 from inference.state.ratings import ClubRatings, level_of
+from inference.state.rotation import Rotation
 from inference.state.squads import Squads
 from inference.state.totals import PlayerTotals
 
@@ -34,6 +35,7 @@ class LeagueState:
     clubs: tuple[str, ...] = ()  # The Premier League, by the latest squad list and matches.
     as_of: datetime = datetime(1992, 8, 15, tzinfo=UTC)  # The last Premier League kick-off seen.
     europe: EuropeanRatings = field(default_factory=EuropeanRatings)  # Empty in a checkpoint.
+    rotation: Rotation = field(default_factory=Rotation)
 
     def strength(self, club: str) -> float:
         """Any club's, where 0 is the Premier League's average."""

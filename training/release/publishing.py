@@ -12,7 +12,7 @@ from inference.bundles.bundle import Bundle, Snapshot
 from inference.bundles.registry import ModelRegistry, NewerRegistryError, Pointer
 from inference.errors import BundleError, TouchlineError
 from inference.football.leagues import playing_order
-from inference.football.records import Fixture, History, MatchStatus
+from inference.football.records import Fixture, History
 from inference.football.seasons import long_date, season_name, season_of
 from inference.state.league import LeagueState
 from training.europe import with_europe
@@ -27,7 +27,7 @@ from training.release.sync_record import (
     with_findings,
     write_sync_record,
 )
-from training.replay import rebuild_present
+from training.replay import rebuild_present, season_fixtures
 
 CORRECTION = timedelta(days=1)  # A corrected kick-off can move the latest news back this far.
 LOCK_FILE = "writer.lock"
@@ -53,7 +53,7 @@ def rebuild(home: Path, chosen: Bundle | None, last: SyncRecord | None) -> SyncR
     if is_refilling:
         shortfall = _shortfall(history, new.state, old.state, known) or shortfall
     state = replace(old.state, europe=new.state.europe) if shortfall else new.state
-    listed = tuple(fixture for fixture in history.fixtures if fixture.season == state.season)
+    listed = season_fixtures(history, state.season)
     kept = tuple(fixture for fixture in old.fixtures if fixture.season == state.season)
     are_listed = bool(listed) and not (is_refilling and _lists_less(listed, kept))
     fixtures = _with_old_dates(listed, kept) if are_listed else kept
@@ -77,18 +77,22 @@ def rebuild(home: Path, chosen: Bundle | None, last: SyncRecord | None) -> SyncR
 
 
 def _with_old_dates(listed: Iterable[Fixture], old: Iterable[Fixture]) -> tuple[Fixture, ...]:
-    """A match that no source dates, and none calls off, stays when it was last said to be."""
+    """A match that no source dates, and none calls off, stays when it was last said to be.
+
+    A result that has never had a date has no place in the playing order, and is left out.
+    """
     before = {fixture.id: fixture for fixture in old if fixture.kickoff}
 
     def dated(fixture: Fixture) -> Fixture:
         last = before.get(fixture.id)
-        if last and fixture.kickoff is None and fixture.status is MatchStatus.SCHEDULED:
+        if last and fixture.kickoff is None and not fixture.is_off:
             return replace(
                 fixture, kickoff=last.kickoff, time_is_set=last.time_is_set, reported=None
             )
         return fixture
 
-    return tuple(sorted(map(dated, listed), key=playing_order))
+    placed = (each for each in map(dated, listed) if each.kickoff or not each.score)
+    return tuple(sorted(placed, key=playing_order))
 
 
 def _served(home: Path, last: SyncRecord | None) -> tuple[Bundle, Snapshot, list[str]]:
@@ -166,7 +170,8 @@ def _facts(history: History) -> int:
 
 
 def _lists_less(new: tuple[Fixture, ...], old: tuple[Fixture, ...]) -> bool:
-    """Whether a season's list has lost a match or a score."""
+    """Whether a season's list has lost a league match or its score."""
+    new, old = (tuple(fixture for fixture in each if fixture.is_league) for each in (new, old))
     scored = [sum(fixture.score is not None for fixture in each) for each in (new, old)]
     return len(new) < len(old) or scored[0] < scored[1]
 

@@ -64,6 +64,7 @@ class Collector:
         self._answered: set[int] = set()  # The seasons for which the source has shown a file.
         self._was_unreachable = False
         self._refusals = 0
+        self._has_given_up = False  # On dispensable files.
 
     @property
     def season(self) -> int:
@@ -113,7 +114,7 @@ class Collector:
             return self._fetch(visit, read, visit.tag if conditional else None, max_bytes)
         except NotFoundError as error:
             if optional and not self.holds(url):
-                self._remember(replace(visit, was_found=False))
+                self._remember(replace(visit, was_found=False, faults=()))
                 return False
             self.problems.append(str(error))
             if season != NO_SEASON:  # A pinned file's rows cannot have become wrong.
@@ -124,6 +125,33 @@ class Collector:
         except SourceError as error:
             self._note_refusal(error)
         return False
+
+    def pull_dispensable(
+        self,
+        url: str,
+        read: Reader,
+        season: int,
+        subject: str,
+        settles: datetime,
+        *,
+        conditional: bool = True,
+    ) -> None:
+        """Pulls a file whose failure is only a fault in that file, and none of the source's."""
+        if self._has_given_up:
+            self._wanted.add(url)
+            return
+        earlier, self.problems = self.problems, []
+        try:
+            self.pull(url, read, season, settles=settles, optional=True, conditional=conditional)
+        except SourceError as error:
+            self.problems.append(str(error))
+            self._has_given_up = True
+        failures, self.problems = self.problems, earlier
+        if failures:
+            reason = failures[0].removeprefix(short_address(url)).strip(" .")
+            last = self.visits.get(url) or Visit(url, self.source, season, self.now, False)
+            self._wanted.add(url)
+            self._remember(replace(last, tag=None, faults=(f"{reason}, for the {subject}",)))
 
     def pull_pinned(self, url: str, read: Reader, max_bytes: int = DEFAULT_MAX_BYTES) -> None:
         """Saves the rows of a file that never changes, because its address names a commit."""

@@ -1,27 +1,31 @@
 """FPL-Core-Insights: which of its files to ask for, from 2024-25 on."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import partial
 from statistics import median_low
 from urllib.parse import quote
 
 from inference.football.competitions import PREMIER_LEAGUE
+from inference.football.seasons import season_start
 from training.sources import fpl_files as files
 from training.sources.collector import Collector, Reader, season_end
 from training.sources.fpl_incidents import read_events
 from training.sources.fpl_shots import read_shots
-from training.sources.tables import LATEST, MatchRow
+from training.sources.fpl_ties import read_tie_minutes, read_tie_selections, read_ties
+from training.sources.tables import LATEST, MatchRow, Row, TieRow
 
 NAME = files.NAME
 BASE = "https://raw.githubusercontent.com/olbauday/FPL-Core-Insights/main/data"
 FIRST_SEASON = 2024  # It has one file of each kind, and no gameweek folders.
-FRIENDLIES_FROM = 2026
+PRE_SEASON_FROM = 2026
+PRE_SEASON_FINALS = ("Community Shield", "Uefa Super Cup")
 GAMEWEEKS = range(1, 39)
 FALSE_TEAM_NEWS = (2025, 1)  # A copy of gameweek 15's.
 DEADLINE_BEFORE = timedelta(minutes=90)  # A gameweek's first match.
 GAMEWEEK_SPREAD = timedelta(days=5)  # A match further before its gameweek's middle one is astray.
+NEAR_GAMEWEEKS = 2  # Ahead, whose ties are asked about at each sync; those of later ones, weekly.
 SETTLES_AFTER = timedelta(days=14)  # Statistics, and corrections to them, come late.
 
 
@@ -57,7 +61,7 @@ def _collect_first_season(collector: Collector) -> None:
     readers: dict[str, Reader] = {
         "teams": partial(files.read_clubs, season=season),
         "players": partial(files.read_players, season=season, gameweek=LATEST),
-        "matches": partial(files.read_matches, season=season, league=True),
+        "matches": partial(files.read_matches, season=season),
         "playermatchstats": partial(files.read_performances, season=season, league=True),
     }
     for name, read in readers.items():
@@ -73,7 +77,7 @@ def _collect_season(collector: Collector, season: int) -> None:
     if not collector.holds_season(season):
         return
     pull(address(season, "players"), partial(files.read_players, season=season, gameweek=LATEST))
-    read = partial(files.read_matches, season=season, league=True)
+    read = partial(files.read_matches, season=season)
     changed = {
         gameweek
         for gameweek in GAMEWEEKS
@@ -93,15 +97,13 @@ def _collect_season(collector: Collector, season: int) -> None:
     if any(gameweeks.values()):
         _collect_team_news(collector, season, begun)
         _collect_friendlies(collector, season, begun)
-    # A midweek tie is filed under the gameweek that follows it.
-    coming = max(begun, default=0) + 1
     for gameweek in GAMEWEEKS:
         rows = gameweeks[gameweek]
-        settles = None if gameweek in changed else _settles(rows, season)
         if any(row.figures for row in rows):
+            settles = None if gameweek in changed else _settles(rows, season)
             _collect_line_ups(collector, season, gameweek, settles)
-        if gameweek <= coming:
-            _collect_cup_ties(collector, season, gameweek, settles)
+    if any(gameweeks.values()):
+        _collect_ties(collector, season, gameweeks, max(begun, default=0) + NEAR_GAMEWEEKS)
 
 
 def _collect_team_news(collector: Collector, season: int, begun: Mapping[int, datetime]) -> None:
@@ -121,7 +123,7 @@ def _collect_team_news(collector: Collector, season: int, begun: Mapping[int, da
 
 
 def _collect_friendlies(collector: Collector, season: int, begun: Mapping[int, datetime]) -> None:
-    if season >= FRIENDLIES_FROM:
+    if season >= PRE_SEASON_FROM:
         url = address(season, "By Tournament/Friendlies/GW0/playermatchstats")
         read = partial(files.read_friendlies, season=season)
         collector.pull(url, read, season, settles=min(begun.values(), default=None), optional=True)
@@ -138,15 +140,30 @@ def _collect_line_ups(
     pull(url("shots"), partial(read_shots, season=season))
 
 
-def _collect_cup_ties(
-    collector: Collector, season: int, gameweek: int, settles: datetime | None
+def _collect_ties(
+    collector: Collector, season: int, league: Mapping[int | None, list[MatchRow]], near: int
 ) -> None:
-    pull = partial(collector.pull, season=season, settles=settles, optional=True)
-    folder = f"By Gameweek/GW{gameweek}"
-    read_ties = partial(files.read_matches, season=season, league=False)
-    pull(address(season, f"{folder}/matches"), read_ties)
-    read_minutes = partial(files.read_performances, season=season, league=False)
-    pull(address(season, f"{folder}/playermatchstats"), read_minutes)
+    """A midweek tie is filed under the gameweek before or after it; a pre-season final, under 0."""
+    folders = {f"By Gameweek/GW{gameweek}": gameweek for gameweek in GAMEWEEKS if league[gameweek]}
+    if season >= PRE_SEASON_FROM:
+        folders |= {f"By Tournament/{name}/GW0": 0 for name in PRE_SEASON_FINALS}
+
+    def pull(folder: str, name: str, read: Callable[..., Iterable[Row]]) -> None:
+        gameweek = folders[folder]
+        matches = [*league[gameweek or GAMEWEEKS[0]], *(t for t in ties if t.gameweek == gameweek)]
+        settles = _settles(matches, season) if gameweek <= near else season_start(season)
+        reader = partial(read, season=season, gameweek=gameweek)
+        url = address(season, f"{folder}/{name}")
+        collector.pull(url, reader, season, settles=settles, optional=True)
+
+    ties = collector.rows(TieRow, season)
+    for folder in folders:
+        pull(folder, "matches", read_ties)
+    ties = collector.rows(TieRow, season)
+    played = {tie.gameweek for tie in ties if tie.figures}
+    for folder in (folder for folder, gameweek in folders.items() if gameweek in played):
+        pull(folder, "playermatchstats", read_tie_minutes)
+        pull(folder, "lineups", read_tie_selections)
 
 
 def _settles(rows: Sequence[MatchRow], season: int) -> datetime:

@@ -203,18 +203,22 @@ def read_friendlies(file: SourceFile, season: int) -> Iterator[FriendlyRow]:
             yield FriendlyRow(season, day[0], players)
 
 
-def read_matches(file: SourceFile, season: int, league: bool) -> list[MatchRow]:
-    """The league's matches, or else only those of other competitions."""
+def read_matches(file: SourceFile, season: int) -> list[MatchRow]:
+    """The league's."""
+    return file.each(match_lines(file, league=True), partial(read_match, season, True))
+
+
+def match_lines(file: SourceFile, league: bool) -> list[CsvLine]:
     by_side = [f"{side}_{column}" for side in SIDES for column in SIDE_COLUMNS]
-    lines = _of_competition(file.csv((*MATCH_COLUMNS, *by_side)), league)
-    return file.each(lines, partial(_match, season, league))
+    return of_competition(file.csv((*MATCH_COLUMNS, *by_side)), league)
 
 
-def _of_competition(lines: Iterable[CsvLine], league: bool) -> list[CsvLine]:
+def of_competition(lines: Iterable[CsvLine], league: bool) -> list[CsvLine]:
+    """The league's lines, or else only those of other competitions."""
     return [line for line in lines if (LEAGUE_MARK in line.text("match_id")) == league]
 
 
-def _match(season: int, league: bool, line: CsvLine) -> MatchRow:
+def read_match(season: int, league: bool, line: CsvLine) -> MatchRow:
     match_id = line.name("match_id")
     code = line.whole if league else line.count  # A club outside the league has none.
     named = CLUBS_IN_ID.search(match_id)
@@ -268,7 +272,7 @@ def _figures(line: CsvLine, side: str) -> SideFigures:
 
 def read_performances(file: SourceFile, season: int, league: bool) -> Iterator[PerformanceRow]:
     required = ("player_id", "match_id", "minutes_played", "start_min")
-    lines = _of_competition(file.csv(required), league)
+    lines = of_competition(file.csv(required), league)
     if league and season >= EVERY_STATISTIC_FROM:
         file.note_lacking(lacking(lines, STATISTICS.values()))
     filled = {

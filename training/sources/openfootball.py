@@ -29,6 +29,7 @@ MATCH = re.compile(r"(?:\d\d?[.:]\d\d +)?(\S.*?) +v +(\S.*?)(?: +(\d+-\d.*|\[.*)
 CLUB = re.compile(r"(.+) \(([A-Z]{3})\)")
 # After extra time or penalties, the score at 90 minutes is the first in brackets.
 SCORE = re.compile(r"(?:.*(?:a\.e\.t\.|pen\.) \()?(\d+)-(\d+)(?:$|[,)]| \()")
+SHOOT_OUT = re.compile(r"(\d\d?)-(\d\d?) pen\.")
 
 
 class _Entry(NamedTuple):
@@ -92,7 +93,9 @@ def _result(season: int, cup: Competition, stage: CupStage, entry: _Entry) -> Cu
     clubs, countries = zip(*(_club(cup, entry, side) for side in (1, 2)), strict=True)
     if stage is CupStage.MAIN and entry.round in NEUTRAL_ROUNDS.get(cup.key, ("Final",)):
         stage = CupStage.NEUTRAL
-    return CupResultRow(season, cup.key, _kickoff(season, entry), clubs, countries, score, stage)
+    kickoff, kicks = _kickoff(season, entry), SHOOT_OUT.match(entry.match[3])
+    shoot_out = (int(kicks[1]), int(kicks[2])) if kicks else None
+    return CupResultRow(season, cup.key, kickoff, clubs, countries, score, stage, shoot_out)
 
 
 def _club(cup: Competition, entry: _Entry, side: int) -> tuple[str, str]:

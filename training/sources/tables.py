@@ -18,7 +18,7 @@ from inference.football.records import (
 )
 from inference.football.shots import Shot
 
-VERSION = 4  # Raise it when a row, or what a source puts in one, changes.
+VERSION = 5  # Raise it when a row, or what a source puts in one, changes.
 LATEST = 0  # The gameweek of a season's own files, which are rewritten as it goes on.
 NO_SEASON = 0  # For a file or a row that spans seasons.
 
@@ -82,6 +82,17 @@ class OtherLeagueRow(MatchRow, frozen=True):
     """One that is kept apart, so that joining the Premier League need not read it."""
 
 
+class TieRow(MatchRow, frozen=True):
+    """What one source says of one cup tie. Its figures include any extra time."""
+
+    sides: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # Each club, or those it may yet be.
+    serial: str = ""  # The same in all of the source's rows for the match.
+    stage: str = ""  # In the source's words.
+    had_extra_time: bool | None = None
+    had_shoot_out: bool = False
+    shoot_out: tuple[int, int] | None = None
+
+
 class CupResultRow(Row, frozen=True):
     competition: str
     kickoff: datetime
@@ -89,6 +100,7 @@ class CupResultRow(Row, frozen=True):
     countries: tuple[str, str]
     score: tuple[int, int]  # After 90 minutes.
     stage: CupStage
+    shoot_out: tuple[int, int] | None = None
 
 
 class ClubRow(Row, frozen=True):
@@ -191,6 +203,14 @@ class SelectionRow(Row, frozen=True):
     formation: Formation | None
     starters: list[int]  # In the order of the formation's slots.
     bench: list[int]
+
+
+class TieSelectionRow(Row, frozen=True):
+    """A league club's starters in a cup tie: each one's fantasy id, if it is given, and name."""
+
+    match_id: str
+    club_code: int
+    starters: list[tuple[int | None, str]]
 
 
 class TeamSheetRow(Row, frozen=True):

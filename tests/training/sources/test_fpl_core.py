@@ -282,7 +282,7 @@ def test_next_august_brings_a_club_never_seen(tmp_path):
 def test_recorded_rows_of_this_season_are_read(samples):
     folder = samples / "fpl-core-2026-27"
     with (folder / "fixtures.csv").open("rb") as file:
-        blank, to_come, in_play = fpl_files.read_matches(SourceFile(file), 2026, league=True)
+        blank, to_come, in_play = fpl_files.read_matches(SourceFile(file), 2026)
     assert (blank.figures[0].possession, to_come.figures, in_play.figures) == (None, None, None)
     with (folder / "playermatchstats.csv").open("rb") as file:
         rows = list(fpl_files.read_performances(SourceFile(file), 2026, league=True))

@@ -42,7 +42,7 @@ READERS = {
     fpl_core.address(2025, "teams"): partial(fpl_files.read_clubs, season=2025),
     weekly("players"): partial(fpl_files.read_players, season=2025, gameweek=2),
     weekly("playerstats"): partial(fpl_files.read_team_news, season=2025, gameweek=2),
-    weekly("matches"): partial(fpl_files.read_matches, season=2025, league=True),
+    weekly("matches"): partial(fpl_files.read_matches, season=2025),
     weekly("playermatchstats"): partial(fpl_files.read_performances, season=2025, league=True),
     weekly("lineups"): partial(fpl_files.read_selections, season=2025),
     id_map.ADDRESS: id_map.read_player_ids,

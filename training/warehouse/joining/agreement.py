@@ -65,15 +65,15 @@ def _finished(competition: str, results: list[Claim]) -> AgreedMatch:
     timed = sorted(results, key=lambda claim: not claim.row.has_time)
     day = _commonest(claim.day for claim in timed)
     kickoff = next(claim.kickoff for claim in timed if claim.day == day)
-    score = _commonest(_score(claim.row) for claim in results)
+    score = _commonest(score_of(claim.row) for claim in results)
     # Another day and another score are a different attempt at the match, such as an abandoned one.
     rows = {
-        each.source: each.row for each in results if each.day == day or _score(each.row) == score
+        each.source: each.row for each in results if each.day == day or score_of(each.row) == score
     }
     return AgreedMatch(competition, MatchStatus.FINISHED, kickoff, score, rows)
 
 
-def _score(row: MatchRow) -> tuple[int, int] | None:
+def score_of(row: MatchRow) -> tuple[int, int] | None:
     return (row.figures[0].goals, row.figures[1].goals) if row.figures else None
 
 

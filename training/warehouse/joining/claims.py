@@ -57,14 +57,10 @@ class Claim:
 class SeasonClaims:
     def __init__(self, warehouse: Warehouse, season: int) -> None:
         self.set_aside: list[str] = []
-        self.cup_rows: list[MatchRow] = []
-        claims = []
-        leagues = {league.key for league in LEAGUES}
-        for visit, row in warehouse.rows_with_visits(MatchRow, season):
-            if row.competition in leagues:
-                claims.append(Claim(row, visit, (row.home, row.away), row.status))
-            elif not _is_premature(row, visit):
-                self.cup_rows.append(row)
+        claims = [
+            Claim(row, visit, (row.home, row.away), row.status)
+            for visit, row in warehouse.rows_with_visits(MatchRow, season)
+        ]
         self.clubs = self._clubs_by_code(warehouse.rows_with_visits(ClubRow, season), claims)
         claims = list(self._among_members([self._by_code(claim) for claim in claims]))
         claims = list(self._without_clashes(list(self._not_from_the_future(claims))))
@@ -72,7 +68,7 @@ class SeasonClaims:
         for claim in self._with_postponements(list(self._one_for_each_source(claims))):
             self.by_match[claim.pairing][claim.source] = claim
 
-    def _note(self, claim: Claim, reason: str) -> None:
+    def note(self, claim: Claim, reason: str) -> None:
         match = " v ".join(club[:40] for club in claim.pairing)
         self.set_aside.append(f"{short_address(claim.file.url)} lists {match}, but {reason}.")
 
@@ -117,16 +113,16 @@ class SeasonClaims:
             taken |= members
             for claim in own:
                 if strangers := [club for club in claim.pairing if club not in members]:
-                    self._note(claim, f"{strangers[0][:40]} is not in the {league.name}")
+                    self.note(claim, f"{strangers[0][:40]} is not in the {league.name}")
                 elif claim.pairing[0] == claim.pairing[1]:
-                    self._note(claim, "a club cannot play itself")
+                    self.note(claim, "a club cannot play itself")
                 else:
                     yield claim
 
     def _not_from_the_future(self, claims: Iterable[Claim]) -> Iterator[Claim]:
         for claim in claims:
-            if _is_premature(claim.row, claim.file):
-                self._note(claim, "its result is dated in the future")
+            if is_premature(claim.row, claim.file):
+                self.note(claim, "its result is dated in the future")
                 if claim.source != football_data.NAME:  # The others list coming matches too.
                     yield replace(claim, status=MatchStatus.SCHEDULED)
             else:
@@ -151,7 +147,7 @@ class SeasonClaims:
                 rivals = sorted(set().union(*(diaries[club, day] for club in claim.pairing)))
                 best = max(rivals, key=lambda rival: support(rival, day))
                 if support(best, day) > support(claim.pairing, day):
-                    self._note(claim, f"that day’s match was {' v '.join(best)}")
+                    self.note(claim, f"that day’s match was {' v '.join(best)}")
                     continue
             yield claim
 
@@ -168,7 +164,7 @@ class SeasonClaims:
                 )
                 for copy in copies:
                     if copy.is_result and copy.day != best.day:
-                        self._note(copy, "it has another result for that match")
+                        self.note(copy, "it has another result for that match")
                 yield best
 
     def _with_postponements(self, claims: Sequence[Claim]) -> list[Claim]:
@@ -193,7 +189,7 @@ class SeasonClaims:
         ]
 
 
-def _is_premature(row: MatchRow, file: Visit) -> bool:
+def is_premature(row: MatchRow, file: Visit) -> bool:
     """Whether it gives a result for a match that could not have ended when it was read."""
     return bool(row.figures and row.kickoff and row.kickoff + SHORTEST_MATCH > file.at)
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 from inference.football.leagues import playing_order
 from inference.football.records import Appearance, Fixture, Match, MatchStatus, Side, TeamSheet
 from training.sources import football_data, fpl_core, premier_league
-from training.sources.tables import SideFigures
+from training.sources.tables import SideFigures, TeamSheetRow
 from training.warehouse.joining.claims import Claim, Pairing
 from training.warehouse.joining.lineups import JoinedLineup, Lineups
 from training.warehouse.joining.season import SeasonRows
@@ -55,18 +55,21 @@ def _fixture(rows: SeasonRows, pairing: Pairing) -> Fixture:
             *(claims[name].row.gameweek for name in SCHEDULE_SOURCES if name in claims)
         ),
         score=match.score,
-        home_sheet=_sheet(rows, pairing, is_home=True),
-        away_sheet=_sheet(rows, pairing, is_home=False),
+        home_sheet=team_sheet(rows.sheet(pairing, is_home=True)),
+        away_sheet=team_sheet(rows.sheet(pairing, is_home=False)),
         competition=match.competition,
         feed_id=claims[premier_league.NAME].row.match_id if premier_league.NAME in claims else "",
     )
-    is_announced = (match.status, fixture.status) == (MatchStatus.SCHEDULED, MatchStatus.ANNOUNCED)
-    is_implied = is_announced or fixture.status is match.status
-    return fixture if is_implied else replace(fixture, reported=match.status)
+    return with_status(fixture, match.status)
 
 
-def _sheet(rows: SeasonRows, pairing: Pairing, is_home: bool) -> TeamSheet | None:
-    sheet = rows.sheet(pairing, is_home)
+def with_status(fixture: Fixture, status: MatchStatus) -> Fixture:
+    is_announced = (status, fixture.status) == (MatchStatus.SCHEDULED, MatchStatus.ANNOUNCED)
+    is_implied = is_announced or fixture.status is status
+    return fixture if is_implied else replace(fixture, reported=status)
+
+
+def team_sheet(sheet: TeamSheetRow | None) -> TeamSheet | None:
     if sheet is None:
         return None
     return TeamSheet(tuple(player.code for player in sheet.starters), sheet.formation)

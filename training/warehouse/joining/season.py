@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import datetime
 
 from training.sources import fpl_core, premier_league, tables
 from training.sources.tables import LATEST, MatchRow, PlayerRow, SideFigures, TeamSheetRow
@@ -60,10 +61,15 @@ class SeasonRows:
         return self.registrations.get(gameweek or LATEST, self.registrations[LATEST])
 
     def sheet(self, pairing: Pairing, is_home: bool) -> TeamSheetRow | None:
-        """A side's announced XI, unless it is left from a date that was called off."""
         listed = self.claims.by_match[pairing].get(premier_league.NAME)
         kickoff = self.matches[pairing].kickoff
-        if not (listed and kickoff and (found := self._sheets.get((listed.row.match_id, is_home)))):
+        return self.announced(listed.row.match_id, is_home, kickoff) if listed else None
+
+    def announced(
+        self, feed_id: str, is_home: bool, kickoff: datetime | None
+    ) -> TeamSheetRow | None:
+        """A side's XI, unless it is left from a date that was called off."""
+        if not (kickoff and (found := self._sheets.get((feed_id, is_home)))):
             return None
         visit, sheet = found
         return sheet if visit.at > kickoff - premier_league.LONGEST_DELAY else None

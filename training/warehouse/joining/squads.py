@@ -1,4 +1,4 @@
-"""Players and squads: their codes and names, squad lists, and their minutes in cup ties."""
+"""Players and squads: their codes and names, and squad lists."""
 
 import re
 from collections import Counter, defaultdict
@@ -13,7 +13,6 @@ from anyascii import anyascii
 
 from inference.football.records import (
     MATCH_LENGTH,
-    CupTie,
     Fixture,
     Foot,
     Friendly,
@@ -317,19 +316,3 @@ def _known_at(news: TeamNewsRow, fixtures: Sequence[Fixture]) -> datetime:
         if score and gameweek <= news.gameweek and (not next_round or kickoff < next_round)
     ]
     return max(played, default=season_start(news.season))
-
-
-def cup_ties(rows: SeasonRows) -> Iterator[CupTie]:
-    """Those whose date is known; some European ties have none."""
-    for game in {row.match_id: row for row in rows.claims.cup_rows}.values():
-        if not game.figures or not game.kickoff:
-            continue
-        teams = rows.teams_in(game.gameweek)
-        for team in game.club_codes:
-            if team in rows.clubs:
-                minutes = {
-                    rows.people[row.fantasy_id].code: row.minutes
-                    for row in rows.performances[game.match_id]
-                    if row.minutes and teams.get(row.fantasy_id) == team
-                }
-                yield CupTie(rows.clubs[team], game.kickoff, minutes)
