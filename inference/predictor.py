@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -22,8 +22,9 @@ from inference.football.names import find_club
 from inference.football.records import Fixture, Player
 from inference.football.scores import Floats, ScoreGrid
 from inference.forecast import Forecast, Lineup, Plan, SideForecast, Style, Venue
+from inference.forecast.announced import announced_plan, is_announced
 from inference.forecast.explanation import explain_drivers, side_forecast
-from inference.forecast.features import Contender, MatchInputs, match_inputs
+from inference.forecast.features import Contender, FieldedTeam, MatchInputs, match_inputs
 from inference.forecast.model import Model
 from inference.roles.segmenter import PositionSegmenter
 from inference.state.filters import RatingFilter
@@ -31,6 +32,7 @@ from inference.state.league import LeagueState
 from inference.state.pairing import rate_pairing
 
 NO_PLAN = Plan()
+LONGEST_MATCH = timedelta(hours=3)  # With extra time and penalties.
 
 
 class LineupEstimates(NamedTuple):
@@ -136,7 +138,8 @@ class Predictor:
     def next_fixture(
         self, now: datetime, club: str, opponent: str | None = None, venue: Venue | None = None
     ) -> Fixture | None:
-        for fixture in self.upcoming(now, club):
+        """A match that is in play is still the next one."""
+        for fixture in self.upcoming(now - LONGEST_MATCH, club):
             is_opponent = opponent in (None, fixture.home, fixture.away)
             if is_opponent and venue in (None, _venue(fixture, club)):
                 return fixture
@@ -168,7 +171,28 @@ class Predictor:
         self._check(club, plan)
         self._check(opponent, opponent_plan)
         fixture, venue, kickoff = self._occasion(club, opponent, venue, now)
-        return self.forecast((club, opponent), venue, kickoff, (plan, opponent_plan), fixture)
+        plans = plan, opponent_plan
+        if fixture:
+            plans = self._announced(fixture, (club, opponent), plans, now or datetime.now(UTC))
+        return self.forecast((club, opponent), venue, kickoff, plans, fixture)
+
+    def predict_fixture(self, fixture: Fixture, now: datetime) -> Forecast:
+        """From the home side, and from the announced XIs once they are out."""
+        clubs = fixture.home, fixture.away
+        plans = self._announced(fixture, clubs, (NO_PLAN, NO_PLAN), now)
+        venue = _venue(fixture, fixture.home)
+        return self.forecast(clubs, venue, fixture.kickoff or now, plans, fixture)
+
+    def grids(self, fixtures: Sequence[Fixture], now: datetime) -> list[ScoreGrid]:
+        """Just the scores that `predict_fixture` would give, for many matches in one batch."""
+        parts = []
+        for fixture in fixtures:
+            clubs = fixture.home, fixture.away
+            plans = self._announced(fixture, clubs, (NO_PLAN, NO_PLAN), now)
+            _, teams = self._fielded(clubs, fixture.kickoff or now, plans, fixture)
+            is_neutral = _venue(fixture, fixture.home) is Venue.NEUTRAL
+            parts.append(match_inputs(rate_pairing(self.state, *clubs, is_neutral), *teams))
+        return list(map(ScoreGrid, self.model.estimate(MatchInputs.join(parts)).grids))
 
     def forecast(
         self,
@@ -182,22 +206,20 @@ class Predictor:
         order = _order(venue)
         if order == -1:
             clubs, plans = clubs[::-1], plans[::-1]
-        contenders = [
-            self.model.contender(self.state, club, opponent, kickoff, plan)
-            if self.has_squad(club)
-            else None
-            for club, opponent, plan in zip(clubs, clubs[::-1], plans, strict=True)
-        ]
-        teams = [
-            contender.plan(plan, opponent) if contender else None
-            for contender, opponent, plan in zip(contenders, clubs[::-1], plans, strict=True)
-        ]
+        contenders, teams = self._fielded(clubs, kickoff, plans, fixture)
         pairing = rate_pairing(self.state, *clubs, is_neutral=venue is Venue.NEUTRAL)
         estimates = self.model.estimate(match_inputs(pairing, *teams))
         first = Style(float(estimates.offensive[0]), float(estimates.possession[0]))
         styles = first, Style(1 - first.offensive, 100 - first.possession)
         own, other = [
-            side_forecast(contender, team, plans[at], estimates.formations[0, at], styles[at])
+            side_forecast(
+                contender,
+                team,
+                plans[at],
+                estimates.formations[0, at],
+                styles[at],
+                self._rest_days(clubs[at], kickoff),
+            )
             if contender and team
             else SideForecast(clubs[at], is_rated=self.state.place(clubs[at]).is_rated)
             for at, (contender, team) in enumerate(zip(contenders, teams, strict=True))
@@ -244,6 +266,47 @@ class Predictor:
             grids.swapaxes(1, 2), outcomes[..., ::-1], 100 - possession, 1 - offensive
         )
 
+    def _fielded(
+        self,
+        clubs: tuple[str, str],
+        kickoff: datetime,
+        plans: tuple[Plan, Plan],
+        fixture: Fixture | None,
+    ) -> tuple[list[Contender | None], list[FieldedTeam | None]]:
+        contenders = [
+            self.model.contender(self.state, club, opponent, kickoff, plan)
+            if self.has_squad(club)
+            else None
+            for club, opponent, plan in zip(clubs, clubs[::-1], plans, strict=True)
+        ]
+        teams = [
+            contender.plan(plan, opponent) if contender else None
+            for contender, opponent, plan in zip(contenders, clubs[::-1], plans, strict=True)
+        ]
+        return contenders, teams
+
+    def _announced(
+        self, fixture: Fixture, clubs: tuple[str, str], plans: tuple[Plan, Plan], now: datetime
+    ) -> tuple[Plan, Plan]:
+        if not is_announced(fixture, now):
+            return plans
+        sheets = {fixture.home: fixture.home_sheet, fixture.away: fixture.away_sheet}
+        first, second = (
+            announced_plan(sheet, plan, self.state.squads)
+            if self.has_squad(club) and (sheet := sheets[club])
+            else plan
+            for club, plan in zip(clubs, plans, strict=True)
+        )
+        return first, second
+
+    def _rest_days(self, club: str, kickoff: datetime) -> int | None:
+        earlier = [
+            each.kickoff
+            for each in self.fixtures
+            if club in (each.home, each.away) and each.kickoff and each.kickoff < kickoff
+        ]
+        return (kickoff.date() - max(earlier).date()).days if earlier else None
+
     def _occasion(
         self, club: str, opponent: str, venue: Venue | str | None, now: datetime | None
     ) -> tuple[Fixture | None, Venue, datetime]:
@@ -275,4 +338,6 @@ def _order(venue: Venue) -> int:
 
 
 def _venue(fixture: Fixture, club: str) -> Venue:
+    if fixture.is_neutral:
+        return Venue.NEUTRAL
     return Venue.HOME if fixture.home == club else Venue.AWAY

@@ -105,7 +105,7 @@ class Router:
         if reply.rests_on_results and (
             warning := staleness_warning(request.predictor, request.now)
         ):
-            return replace(reply, text=f"{warning}\n\n{reply.text}".strip())
+            return replace(reply, text=f"{warning}\n{reply.text}".strip())
         return reply
 
     def _explain(self, command: Command, request: Request, error: Exception) -> Reply:

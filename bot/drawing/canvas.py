@@ -1,7 +1,7 @@
 """The surface on which every picture is drawn. Positions are pixels from the top left."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from io import BytesIO
 from typing import Literal, NamedTuple
 
@@ -9,6 +9,7 @@ from PIL import Image
 
 from bot.core.reply import ALT_LIMIT, Picture
 from bot.drawing import stencils, theme
+from bot.drawing.kits import Kit
 from bot.drawing.stencils import CAP_HEIGHT, MarkerShape, Point, letter, stencil
 from bot.drawing.theme import Colour
 
@@ -60,7 +61,9 @@ class Box(NamedTuple):
 class Canvas:
     """One picture in the making. Each thread draws on its own."""
 
-    def __init__(self, height: int, width: int = theme.WIDTH) -> None:
+    def __init__(self, height: int, width: int = theme.WIDTH, kits: tuple[Kit, ...] = ()) -> None:
+        """`kits` adds up to two teams' colours to the palette."""
+        self._kits = kits
         self.image = Image.new("RGB", (width, height), theme.BACKGROUND)
 
     def heading(self, title: str, subtitle: str = "") -> None:
@@ -128,25 +131,35 @@ class Canvas:
     def finish(self, name: str, alt: str) -> Picture:
         if len(alt) > ALT_LIMIT:
             alt = f"{alt[: ALT_LIMIT - 1]}…"
-        return Picture(encode(self.image), f"{name}.png", alt)
+        return Picture(encode(self.image, self._kits), f"{name}.png", alt)
 
     def _stamp(self, mask: Image.Image, left: float, top: float, colour: Colour) -> None:
         self.image.paste(colour, (round(left), round(top)), mask)
 
 
-def encode(image: Image.Image) -> bytes:
+def encode(image: Image.Image, kits: tuple[Kit, ...] = ()) -> bytes:
     """A byte a pixel compresses several times faster than three, and looks the same."""
-    indexed = image.quantize(palette=_palette(), dither=Image.Dither.NONE)
+    indexed = image.quantize(palette=_palette(kits), dither=Image.Dither.NONE)
     buffer = BytesIO()
     indexed.save(buffer, "PNG", compress_level=2)
     return buffer.getvalue()
 
 
-@cache
-def _palette() -> Image.Image:
+@lru_cache(maxsize=64)
+def _palette(kits: tuple[Kit, ...]) -> Image.Image:
+    """One palette holds the theme's colours, the kits', and the blends at their edges."""
+    edges = [
+        edge
+        for shirt, trim in kits
+        for edge in (
+            (theme.ink_on(shirt), (shirt,), 6),
+            (shirt, (trim,), 3),
+            (theme.TURF, (trim, shirt), 3),
+        )
+    ]
     blends = [
         theme.mix(ground, ink, step / steps)
-        for ground, inks, steps in BLENDS
+        for ground, inks, steps in (*BLENDS, *edges)
         for ink in inks
         for step in range(1, steps + 1)
     ]

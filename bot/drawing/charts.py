@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.drawing import theme
 from bot.drawing.canvas import ALIGNMENTS, Align, Box, Canvas
+from bot.drawing.kits import Kit
 from bot.drawing.stencils import MarkerShape, Point, letter
 from bot.drawing.theme import Colour
 
@@ -15,6 +16,7 @@ PADDING = 10
 LABEL_GAP = 5  # Between a dot and its label.
 ROW_HEIGHT = 46
 KEY_SIZE = 24
+DRAWN = Kit(theme.SLATE, theme.SLATE)
 
 
 class BarSegment(NamedTuple):
@@ -60,6 +62,16 @@ def split_bar(
         canvas.rectangle(part, colour, RADIUS)
         if letter(label, size, bold=True).width + GAP <= part.width:
             canvas.text(part.centre, label, size, theme.ink_on(colour), bold=True, align="centre")
+        left = part.right + GAP
+
+
+def outcome_bar(canvas: Canvas, box: Box, chances: Sequence[float], kits: tuple[Kit, Kit]) -> None:
+    """A home win, a draw and an away win, in the teams' colours; the trim shows up a dark shirt."""
+    room, left = box.width - 2 * GAP, box.left
+    for chance, (shirt, trim) in zip(chances, (kits[0], DRAWN, kits[1]), strict=True):
+        part = box._replace(left=left, right=left + room * chance)
+        canvas.rectangle(part, trim if theme.ink_on(shirt) == theme.TEXT else shirt, RADIUS)
+        canvas.rectangle(part.inset(2, 2), shirt, RADIUS - 2)
         left = part.right + GAP
 
 

@@ -10,13 +10,14 @@ from PIL import Image
 from bot.drawing import theme
 from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import Key, legend
+from bot.drawing.kits import Kit
 from bot.drawing.stencils import Lettering, MarkerShape, Point, letter
 from inference.football.formations import Position, Spot
 from inference.forecast import Lineup, PickedPlayer
 
-ROLE_KEYS = (  # By the role's label.
-    Key("Attacking role", theme.AMBER, MarkerShape.CIRCLE),
-    Key("Defensive role", theme.SKY, MarkerShape.SQUARE),
+ROLE_KEYS = (  # By the role's label; each is true beside others in the same position.
+    Key("Front-foot", theme.AMBER, MarkerShape.CIRCLE),
+    Key("Sits deeper", theme.SKY, MarkerShape.SQUARE),
 )
 
 HALF_HEIGHT = 840  # What `draw_half` takes.
@@ -31,7 +32,11 @@ CENTRE_CIRCLE = 14
 
 MARKER = 48
 SPOT_SIZE = 20
-LINE_HEIGHT = 32
+TRIM = 3
+LEADING = 3
+LINE_HEIGHT = theme.BODY + LEADING
+ROLE_SIZE = 23
+ROLE_LINES = 1.65  # The height of a role's two small lines, in those of a name.
 NAME_GAP = 12
 WIDEST_NAME = 310  # What the forecast picture leaves free around the keeper.
 CENTRAL_SPACING = 240  # The widest that a row with no wide players spreads.
@@ -47,6 +52,7 @@ class MarkerPlace(NamedTuple):
     pick: PickedPlayer
     at: Point
     room: float
+    share: float  # The width that is his, whatever his neighbours are called.
 
 
 def draw_pitch(canvas: Canvas, box: Box, *, whole: bool = True) -> None:
@@ -56,37 +62,74 @@ def draw_pitch(canvas: Canvas, box: Box, *, whole: bool = True) -> None:
 
 
 def draw_lineup(
-    canvas: Canvas, area: Box, lineup: Lineup, *, upward: bool = True, notes: Sequence[str] = ()
+    canvas: Canvas,
+    area: Box,
+    lineup: Lineup,
+    *,
+    upward: bool = True,
+    notes: Sequence[str] = (),
+    kit: Kit | None = None,
+    names_roles: bool = False,
 ) -> list[Box]:
-    """An XI, with a note under each name if given; gives the room that each part took."""
+    """An XI in its kit, or else coloured by role; gives the room that each part took.
+
+    Under each name goes its note, if there are any, and then the player's role if asked.
+    """
     taken = []
-    standings = _arrange(lineup, area, upward, lines=2 if notes else 1)
-    for number, (pick, (x, y), room) in enumerate(standings):
+    places = _arrange(lineup, area, upward, 1 + bool(notes) + names_roles * ROLE_LINES)
+    for number, (pick, (x, y), room, share) in enumerate(places):
         key = ROLE_KEYS[pick.role.label]
-        canvas.marker((x, y), MARKER, key.colour, key.shape)
-        canvas.text((x, y), pick.slot.spot, SPOT_SIZE, theme.BACKGROUND, bold=True, align="centre")
+        fill = kit.shirt if kit else key.colour
+        if kit:
+            canvas.marker((x, y), MARKER, kit.trim, key.shape)
+        canvas.marker((x, y), MARKER - 2 * TRIM * bool(kit), fill, key.shape)
+        canvas.text(
+            (x, y), pick.slot.spot, SPOT_SIZE, theme.ink_on(fill), bold=True, align="centre"
+        )
         taken.append(Box(x, y, x, y).inset(-MARKER / 2, -MARKER / 2))
-        y += (MARKER + LINE_HEIGHT) / 2
-        name = letter(_name(pick, room), theme.BODY).fitted(room)
-        taken.append(_write(canvas, (x, y), name, theme.TEXT))
+        lines = [(letter(_name(pick, room), theme.BODY).fitted(room), theme.TEXT)]
         if notes and notes[number]:
-            note = letter(notes[number], theme.SMALL)
-            taken.append(_write(canvas, (x, y + LINE_HEIGHT), note, theme.MINT))
+            lines.append((letter(notes[number], theme.SMALL), theme.MINT))
+        if names_roles:
+            lines += [(line, key.colour) for line in _wrapped(pick.role.name, share)]
+        y += MARKER / 2
+        for words, colour in lines:
+            taken.append(_write(canvas, (x, y + (words.size + LEADING) / 2), words, colour))
+            y += words.size + LEADING
     return taken
 
 
-def draw_foot(canvas: Canvas) -> None:
-    legend(canvas, (theme.MARGIN, canvas.image.height - FOOT / 2), ROLE_KEYS)
+def draw_foot(canvas: Canvas, *, is_by_shape: bool = False) -> None:
+    middle = canvas.image.height - FOOT / 2
+    lead = canvas.text((theme.MARGIN, middle), "For his position:", theme.SMALL, theme.MUTED)
+    keys = [key._replace(colour=theme.MUTED) for key in ROLE_KEYS] if is_by_shape else ROLE_KEYS
+    legend(canvas, (lead.right + NAME_GAP, middle), keys)
     canvas.footer()
 
 
-def draw_half(canvas: Canvas, lineup: Lineup, notes: Sequence[str]) -> list[Box]:
+def draw_half(
+    canvas: Canvas,
+    lineup: Lineup,
+    notes: Sequence[str] = (),
+    *,
+    kit: Kit | None = None,
+    names_roles: bool = False,
+) -> list[Box]:
     """One XI in its own half, with the legend, at the foot of the picture."""
     width, height = canvas.image.size
-    half = Box(0, height - HALF_HEIGHT, width, height - FOOT)
+    half = Box(
+        0, height - (half_height(lineup) if names_roles else HALF_HEIGHT), width, height - FOOT
+    )
     draw_pitch(canvas, half, whole=False)
-    draw_foot(canvas)
-    return draw_lineup(canvas, half.inset(RUN_OFF + 2, 2 * RUN_OFF), lineup, notes=notes)
+    draw_foot(canvas, is_by_shape=bool(kit))
+    area = half.inset(RUN_OFF + 2, 2 * RUN_OFF)
+    return draw_lineup(canvas, area, lineup, notes=notes, kit=kit, names_roles=names_roles)
+
+
+def half_height(lineup: Lineup) -> int:
+    """What `draw_half` takes when it names the roles."""
+    row = MARKER + (2 + ROLE_LINES) * LINE_HEIGHT + MOST_STAGGER / 2
+    return round(len(_rows(lineup)) * row) + 4 * RUN_OFF + FOOT
 
 
 def describe_lineup(lineup: Lineup) -> str:
@@ -96,7 +139,7 @@ def describe_lineup(lineup: Lineup) -> str:
 
 def _write(canvas: Canvas, at: Point, words: Lettering, colour: theme.Colour) -> Box:
     """On bare turf, taken from the pitch's edge, so that no chalk line strikes the words out."""
-    behind = Box(*at, *at).inset(-(words.width + NAME_GAP) / 2, -LINE_HEIGHT / 2)
+    behind = Box(*at, *at).inset(-(words.width + NAME_GAP) / 2, -(words.size + LEADING) / 2)
     left, top, right, bottom = map(round, behind)
     turf = canvas.image.crop((0, top, 1, bottom))
     canvas.image.paste(
@@ -105,18 +148,25 @@ def _write(canvas: Canvas, at: Point, words: Lettering, colour: theme.Colour) ->
     return canvas.text(at, words.text, words.size, colour, align="centre")
 
 
+def _wrapped(role: str, width: float) -> list[Lettering]:
+    """On one line if it fits, else with its last word on a second."""
+    start, _, last = role.rpartition(" ")
+    parts = [role] if letter(role, ROLE_SIZE).width <= width or not start else [start, last]
+    return [letter(part, ROLE_SIZE).fitted(width) for part in parts]
+
+
 def _rows(lineup: Lineup) -> list[list[PickedPlayer]]:
     return [list(row) for _, row in groupby(lineup.picks, key=lambda pick: pick.slot.row)]
 
 
-def _arrange(lineup: Lineup, area: Box, upward: bool, lines: int) -> list[MarkerPlace]:
+def _arrange(lineup: Lineup, area: Box, upward: bool, lines: float) -> list[MarkerPlace]:
     """Rows never share a band of the pitch, and neighbours share out the room between them."""
     rows = _rows(lineup)
     height = MARKER + lines * LINE_HEIGHT
     depth = area.height - height
     stagger = min(MOST_STAGGER, (area.height - len(rows) * height) / len(rows))
     step = (depth - stagger) / (len(rows) - 1)
-    standings = []
+    places = []
     for row in rows:
         spacing = area.width / len(row)
         if row[0].slot.spot.position not in WIDE:
@@ -128,8 +178,10 @@ def _arrange(lineup: Lineup, area: Box, upward: bool, lines: int) -> list[Marker
             y = area.top + MARKER / 2 + (depth - forward if upward else forward)
             to_touchline = min(x - area.left, area.right - x)
             room = min(room, 2 * to_touchline + NAME_GAP, WIDEST_NAME)
-            standings.append(MarkerPlace(pick, (x, y), room))
-    return standings
+            places.append(
+                MarkerPlace(pick, (x, y), room, min(spacing - NAME_GAP, 2 * to_touchline))
+            )
+    return places
 
 
 def _share_room(row: Sequence[PickedPlayer], spacing: float) -> list[float]:

@@ -47,7 +47,6 @@ class Matchup:
     what_if: WhatIf = field(default_factory=WhatIf)
     opponent_what_if: WhatIf = field(default_factory=WhatIf)
     score: tuple[int, int] | None = None
-    notes: tuple[str, ...] = field(default=(), compare=False)  # What was assumed, in Markdown.
     strength: Strength | None = None  # The first club's.
 
     @property

@@ -19,6 +19,7 @@ POINTS = (3, 1, 0)  # By result.
 GOAL_COUNTS = np.arange(13)
 FACTORIALS = np.cumprod(np.maximum(GOAL_COUNTS, 1))
 MARGINS = GOAL_COUNTS[:, None] - GOAL_COUNTS
+TOTALS = GOAL_COUNTS[:, None] + GOAL_COUNTS
 REGIONS = np.stack([MARGINS > 0, MARGINS == 0, MARGINS < 0]).astype(float)  # By result.
 
 
@@ -59,6 +60,23 @@ class ScoreGrid:
     @property
     def expected_points(self) -> float:
         return expected_points(self.outcome)
+
+    @property
+    def both_score(self) -> float:
+        return float(self.chances[1:, 1:].sum())
+
+    @property
+    def clean_sheet(self) -> float:
+        return float(self.chances[:, 0].sum())
+
+    @property
+    def scores_first(self) -> float:
+        """A match's goals are as likely to come in one order as in any other."""
+        return float((self.chances * GOAL_COUNTS[:, None] / np.maximum(TOTALS, 1)).sum())
+
+    def over(self, goals: float) -> float:
+        """The chance of more goals than this in all."""
+        return float(self.chances[goals < TOTALS].sum())
 
     def chance_of(self, scored: int, conceded: int) -> float:
         on_grid = 0 <= scored < len(GOAL_COUNTS) and 0 <= conceded < len(GOAL_COUNTS)

@@ -74,6 +74,17 @@ class Absentee:
     news: str
 
 
+class SquadChance(NamedTuple):
+    """One candidate's likely part in the match."""
+
+    player: Player
+    start: float
+    time: float  # The share of the match that he can expect to play.
+    goal_share: float  # The chance that any one of his side's goals is his.
+    penalty_order: int | None
+    absence: Absentee | None
+
+
 class Style(NamedTuple):
     offensive: float  # The chance of having at least half of the ball.
     possession: float  # Per cent.
@@ -91,6 +102,10 @@ class SideForecast:
     absentees: tuple[Absentee, ...] = ()  # The most missed first.
     is_little_known: bool = False  # We have seen few of its recent Premier League line-ups.
     is_rated: bool = True  # If not, it is taken for a usual club of its tier.
+    squad: tuple[SquadChance, ...] = ()
+    form: str = ""  # This season's latest league results, such as "WWDLW", the latest last.
+    last_formation: Formation | None = None  # This season, if a source gave it.
+    rest_days: int | None = None  # Since its last match on the fixture list.
 
     @property
     def has_squad(self) -> bool:
@@ -115,8 +130,7 @@ class SideForecast:
 
 
 class Cause(StrEnum):
-    ATTACK = "attack"  # The two attacks, compared.
-    DEFENCE = "defence"  # The two defences, compared.
+    STRENGTH = "strength"  # The two clubs' ratings, compared.
     VENUE = "venue"
     STAKES = "stakes"  # Late in a season, what each side has to play for.
     LINEUP = "lineup"  # The club's XI, against its usual strength.
@@ -147,3 +161,13 @@ class Forecast:
     @property
     def outcome(self) -> Outcome:
         return self.grid.outcome
+
+    @property
+    def sides(self) -> tuple[SideForecast, SideForecast]:
+        """The home side first."""
+        is_away = self.venue is Venue.AWAY
+        return (self.opponent, self.club) if is_away else (self.club, self.opponent)
+
+    @property
+    def home_grid(self) -> ScoreGrid:
+        return self.grid.mirrored() if self.venue is Venue.AWAY else self.grid

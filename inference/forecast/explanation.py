@@ -19,11 +19,13 @@ from inference.forecast import (
     Style,
 )
 from inference.forecast.features import Contender, FieldedTeam
+from inference.forecast.scorers import squad_chances
+from inference.state.habits import LAST
 from inference.state.league import LeagueState
 from inference.state.pairing import RatedPairing
 from inference.state.placement import ALL_FORMATIONS, SLOT_SPOTS
 from inference.state.player_values import PlayerValues
-from inference.state.ratings import RATE_PER_EDGE, STAKES_EDGE
+from inference.state.ratings import STAKES_EDGE
 
 BENCH = 9
 IN_CONTENTION = 0.3  # The long-run share of starts, or price prior, that makes an absence news.
@@ -41,6 +43,7 @@ def side_forecast(
     plan: Plan,
     formations: Floats,
     style: Style,
+    rest_days: int | None,
 ) -> SideForecast:
     formations = formations * team.possible / (formations @ team.possible)
     ranked = {
@@ -57,7 +60,25 @@ def side_forecast(
         bench=_bench(contender, formation, rows, team.chances, plan),
         absentees=_absentees(team, plan),
         is_little_known=contender.state.habits[pool.club].matches < WELL_KNOWN,
+        squad=squad_chances(pool, team.chances, plan),
+        form=_form(contender.state, pool.club),
+        last_formation=None if pool.is_opener else last_formation(contender.state, pool.club),
+        rest_days=rest_days,
     )
+
+
+def last_formation(state: LeagueState, club: str) -> Formation | None:
+    """Not one that we only inferred."""
+    chances = state.habits[club].traces[LAST]
+    return ALL_FORMATIONS[chances.argmax()] if np.isclose(chances.max(), 1) else None
+
+
+def _form(state: LeagueState, club: str) -> str:
+    known = state.scouting.dossiers.get(club)
+    if known is None or known.campaigns[-1].season < state.season:
+        return ""
+    latest = known.campaigns[-1]
+    return known.form[-round(latest.home.played + latest.away.played) :]
 
 
 def describe_lineup(
@@ -83,11 +104,8 @@ def explain_drivers(
     The club's team comes first; `is_first` says whether it does in the pairing too.
     """
     sign = 1 if is_first else -1
-    strength = sign * (pairing.edge - pairing.home_edge)
-    openness = sign * pairing.tempo_gap / RATE_PER_EDGE
     causes: list[tuple[Cause, float, tuple[Player, ...]]] = [
-        (Cause.ATTACK, (strength + openness) / 2, ()),
-        (Cause.DEFENCE, (strength - openness) / 2, ()),
+        (Cause.STRENGTH, sign * (pairing.edge - pairing.home_edge), ()),
         (Cause.STAKES, sign * STAKES_EDGE * pairing.stakes, ()),
     ]
     if not pairing.is_neutral:

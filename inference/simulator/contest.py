@@ -1,12 +1,12 @@
 """What a simulation starts from: two teams, and the forecast of their match."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from inference.football.formations import Spot
 from inference.football.scores import ScoreGrid
 from inference.forecast import Forecast, PickedPlayer, SideForecast, Venue
-from inference.simulator.parameters import MatchParameters
+from inference.simulator.parameters import MatchParameters, load_parameters
 
 POSSESSION_RANGE = (15.0, 85.0)  # Per cent; real matches are almost never more one-sided.
 
@@ -17,6 +17,8 @@ class Footballer:
     spot: Spot
     goal_share: float
     assist_share: float
+    penalty_order: int | None = None
+    is_nameless: bool = False  # He is known only by his job.
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,30 +35,39 @@ class Contest:
     teams: tuple[SimulatedTeam, SimulatedTeam]
     grid: ScoreGrid
     possession: float  # Per cent.
-    is_international: bool = False  # Players are known only by their jobs.
     is_neutral: bool = False
 
 
-def club_contest(forecast: Forecast) -> Contest:
-    home, away, grid = forecast.club, forecast.opponent, forecast.grid
-    if forecast.venue is Venue.AWAY:
-        home, away, grid = away, home, grid.mirrored()
-    picks = [pick for side in (home, away) for pick in (*side.lineup.picks, *side.bench)]
-    namesakes = Counter(pick.player.name for pick in picks)
-
-    def footballer(pick: PickedPlayer) -> Footballer:
-        player = pick.player
-        name = player.name if namesakes[player.name] == 1 else player.full_name
-        return Footballer(name, pick.slot.spot, pick.goal_share, pick.assist_share)
+def club_contest(forecast: Forecast, parameters: MatchParameters | None = None) -> Contest:
+    """A side whose squad we do not know plays without names."""
+    (home, away), grid = forecast.sides, forecast.home_grid
+    known = [side for side in (home, away) if side.has_squad]
+    namesakes = Counter(
+        pick.player.name for side in known for pick in (*side.lineup.picks, *side.bench)
+    )
 
     def team(side: SideForecast) -> SimulatedTeam:
+        if not side.has_squad:
+            return _nameless_team(side.club)
+        orders = {each.player: each.penalty_order for each in side.squad}
+
+        def footballer(pick: PickedPlayer) -> Footballer:
+            player = pick.player
+            name = player.name if namesakes[player.name] == 1 else player.full_name
+            shares = pick.goal_share, pick.assist_share
+            return Footballer(name, pick.slot.spot, *shares, orders.get(player))
+
         starters = tuple(map(footballer, side.lineup.picks))
         return SimulatedTeam(side.club, starters, tuple(map(footballer, side.bench)))
 
-    return Contest((team(home), team(away)), grid, home.possession)
+    if known:
+        possession = home.possession if home.has_squad else 100 - away.possession
+    else:
+        possession = _possession(grid, parameters or load_parameters())
+    return Contest((team(home), team(away)), grid, possession, forecast.venue is Venue.NEUTRAL)
 
 
-# A nation's players, with round shares of goals and assists typical of each job.
+# Unknown players, with round shares of goals and assists typical of each job.
 NAMELESS_STARTERS = (
     ("keeper", Spot.GK, 0, 0),
     ("right-back", Spot.RB, 0.02, 0.08),
@@ -89,15 +100,21 @@ def international(
     *,
     is_neutral: bool = True,
 ) -> Contest:
-    """Possession goes with the ratio of expected goals, as it does among clubs."""
+    teams = _nameless_team(first), _nameless_team(second)
+    return Contest(teams, grid, _possession(grid, parameters), is_neutral)
 
-    def team(name: str) -> SimulatedTeam:
-        starters = tuple(Footballer(*job) for job in NAMELESS_STARTERS)
-        return SimulatedTeam(name, starters, tuple(Footballer(*job) for job in NAMELESS_BENCH))
 
+def _nameless_team(name: str) -> SimulatedTeam:
+    starters, bench = (
+        tuple(replace(Footballer(*job), is_nameless=True) for job in jobs)
+        for jobs in (NAMELESS_STARTERS, NAMELESS_BENCH)
+    )
+    return SimulatedTeam(name, starters, bench)
+
+
+def _possession(grid: ScoreGrid, parameters: MatchParameters) -> float:
+    """It goes with the ratio of expected goals, as it does among the clubs that we know."""
     scored, conceded = grid.expected_goals
     odds = (scored / conceded) ** parameters.play.possession_slope
     least, most = POSSESSION_RANGE
-    possession = min(max(100 * odds / (1 + odds), least), most)
-    teams = team(first), team(second)
-    return Contest(teams, grid, possession, is_international=True, is_neutral=is_neutral)
+    return float(min(max(100 * odds / (1 + odds), least), most))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
-from math import exp, sqrt
+from math import exp, inf, sqrt
 from random import Random
 
 import numpy as np
@@ -171,7 +171,7 @@ class Squad:
         This is iterative proportional fitting, of players against kinds of shot.
         """
         players, deliverer = self.outfield, self.deliverer
-        penalty_taker = max(players, key=lambda player: player.goal_share)
+        penalty_taker = min(players, key=lambda each: (each.penalty_order or inf, -each.goal_share))
         suited = {
             opening: [weights[player.spot.position] + LEAST_SHARE for player in players]
             for opening, weights in SUITED.items()

@@ -61,7 +61,11 @@ class PhraseFiller:
             "keeper": (opponents, [incident.keeper]),
         }
         self._team = team
-        self._is_nameless = contest.is_international
+        self._nameless = {
+            slot
+            for slot, (_, players) in cast.items()
+            if any(each and each.is_nameless for each in players)
+        }
         self._is_change = bool(changes)
         self._is_card = incident.action in CARDS
         self._people = {
@@ -90,7 +94,7 @@ class PhraseFiller:
             text = self._words.get(name) or self._person(name, in_mind)
             if slot["possessive"]:
                 text += "’" if text.endswith("s") else "’s"
-            elif name == "player" and lacks_club and not self._is_nameless:
+            elif name == "player" and lacks_club and name not in self._nameless:
                 text += f" ({self._team})"
             is_first = SENTENCE_START.search(template, 0, slot.start())
             return text[0].upper() + text[1:] if is_first else text
@@ -103,7 +107,7 @@ class PhraseFiller:
         `in_mind` holds the teams of the line so far, and gains this player's.
         """
         team, names = self._people[slot]
-        if self._is_nameless:
+        if slot in self._nameless:
             if self._is_change and slot == "player":
                 return _arrivals(names)
             is_clear = in_mind == {team} or (slot == "keeper" and in_mind)

@@ -15,6 +15,7 @@ from inference.state.placement import ALL_FORMATIONS, BY_LINE, KEEPER, SPOTS
 TRACE_RATES = np.array([1.0, 0.5, 0.25, 0.1, 0.04])
 SIGNALS = 9
 STARTED, IN_SQUAD, SWITCHED = range(3)
+PLAYED = 5
 LAST_MATCH, FAST, MEDIUM, SLOW, SLOWEST = range(len(TRACE_RATES))
 HOOKED_BEFORE = 58  # Minutes; a starter taken off so early was hurt, or poor.
 HALF_TIME = MATCH_MINUTES / 2

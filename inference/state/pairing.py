@@ -19,7 +19,6 @@ class RatedPairing(NamedTuple):
     levels: tuple[int, int]
     is_neutral: bool
     home_edge: float = 0.0  # The part of the edge that the ground gives.
-    tempo_gap: float = 0.0
 
 
 def rate_pairing(
@@ -37,7 +36,6 @@ def rate_pairing(
         levels=(level_of(hosts.strength), level_of(guests.strength)),
         is_neutral=is_neutral,
         home_edge=0 if is_neutral else state.europe.home_edge(hosts, guests),
-        tempo_gap=hosts.log_goals - guests.log_goals,
     )
 
 
@@ -53,7 +51,6 @@ def _in_the_league(state: LeagueState, home: str, away: str, is_neutral: bool) -
         levels=(ratings.level(home), ratings.level(away)),
         is_neutral=is_neutral,
         home_edge=0 if is_neutral else strength.base(),
-        tempo_gap=ratings.tempo[home] - ratings.tempo[away],
     )
 
 

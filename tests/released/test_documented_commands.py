@@ -61,7 +61,11 @@ ANSWERS = [
         *("Arsenal in a 4-3-3", "Chelsea in a 3-4-2-1"),
     ),
     ("!predict Everton 2-1 Arsenal", match("Everton", "Arsenal", "home"), "Everton 2–1 Arsenal"),
-    ("!predict Everton 2-1 Arsenal away", match("Everton", "Arsenal", "away"), "Everton 2–1"),
+    (
+        "!predict Everton 2-1 Arsenal away",
+        match("Everton", "Arsenal", "away"),
+        "Arsenal 1–2 Everton",
+    ),
     ("!predict Everton to win 2-1 vs Arsenal", match("Everton", "Arsenal"), "Everton 2–1 Arsenal"),
     ("!accuracy", {}, "bookmakers"),
     ("!lineup", match("Tottenham")),

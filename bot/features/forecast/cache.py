@@ -2,13 +2,16 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from datetime import datetime
 
 from cachetools import LRUCache, cachedmethod
 
 from bot.core.reply import Reply
+from bot.language.matchup import Matchup
 from inference.football.records import Fixture
-from inference.forecast import Forecast, Plan, Venue
+from inference.forecast import Forecast
+from inference.forecast.announced import is_announced
 from inference.predictor import Predictor
 
 REMEMBERED = 64  # Of each: a round from both sides, its posts, and some what-ifs.
@@ -20,21 +23,17 @@ class ForecastCache:
         self._replies: LRUCache[Hashable, Reply] = LRUCache(REMEMBERED)
         self._turn = threading.Condition()  # Latecomers wait for a result that is being made.
 
-    def forecast(
-        self,
-        predictor: Predictor,
-        clubs: tuple[str, str],
-        venue: Venue,
-        plans: tuple[Plan, Plan],
-        fixture: Fixture | None,
-        now: datetime,
-    ) -> Forecast:
+    def of_matchup(self, matchup: Matchup, predictor: Predictor, now: datetime) -> Forecast:
         """From the first club's side. A match with no date is taken to be played now."""
-        kickoff = fixture.kickoff if fixture else None
-        key = predictor.version, clubs, venue, plans, fixture, kickoff or _hour(now)
-        return self._forecast(
-            key, lambda: predictor.forecast(clubs, venue, kickoff or now, plans, fixture)
-        )
+        fixture = predictor.next_fixture(now, matchup.club, matchup.opponent, matchup.venue)
+        stage = is_announced(fixture, now) if fixture else _hour(now)
+        key = predictor.version, replace(matchup, score=None), fixture, stage
+        return self._forecast(key, lambda: matchup.forecast(predictor, now))
+
+    def of_fixture(self, fixture: Fixture, predictor: Predictor, now: datetime) -> Forecast:
+        """From the home side."""
+        key = predictor.version, fixture, is_announced(fixture, now)
+        return self._forecast(key, lambda: predictor.predict_fixture(fixture, now))
 
     def reply(self, key: Hashable, now: datetime, make: Callable[[], Reply]) -> Reply:
         """`key` is all else that the reply depends on; the hour keeps the age of its data true."""

@@ -1,79 +1,139 @@
-"""The picture of a forecast: the chances, above both XIs on a pitch."""
+"""The picture of a forecast: the chances, above both XIs on a pitch or else the likely scores."""
 
-from bot.core.markup import percents
+from bot.core.markup import percent, percents
 from bot.core.reply import Picture
 from bot.drawing import charts, theme
 from bot.drawing.canvas import Align, Box, Canvas
-from bot.drawing.charts import BarSegment
-from bot.drawing.pitch import FOOT, describe_lineup, draw_foot, draw_lineup, draw_pitch
-from bot.drawing.theme import Colour
+from bot.drawing.kits import Kit, kits_for
+from bot.drawing.pitch import (
+    FOOT,
+    HALF_HEIGHT,
+    describe_lineup,
+    draw_foot,
+    draw_half,
+    draw_lineup,
+    draw_pitch,
+)
 from bot.features.forecast.wording import style_name
-from inference.forecast import Forecast, SideForecast, Venue
+from inference.football.clubs import club_named
+from inference.football.live import LiveMatch
+from inference.football.scores import ScoreGrid
+from inference.forecast import Forecast, SideForecast
 
 HEIGHT = 1344
+HEADER = 212
 LEFT, CENTRE, RIGHT = theme.MARGIN, theme.WIDTH / 2, theme.WIDTH - theme.MARGIN
 CLUBS_ROW, CHANCES_ROW, DETAILS_ROW = 46, 104, 184
-CLUB_ROOM = CENTRE - LEFT - 48  # Leaves a gap either side of the "v" or "at".
+CLUB_ROOM = CENTRE - LEFT - 64  # Leaves a gap either side of the "v" or the score.
 BAR = Box(LEFT, 132, RIGHT, 156)
-PITCH = Box(0, 212, theme.WIDTH, HEIGHT - FOOT)
-OPPONENT_HALF = Box(14, PITCH.top + 16, theme.WIDTH - 14, PITCH.centre[1] - 6)
-CLUB_HALF = Box(14, PITCH.centre[1] + 10, theme.WIDTH - 14, PITCH.bottom - 18)
+PITCH = Box(0, HEADER, theme.WIDTH, HEIGHT - FOOT)
+AWAY_HALF = Box(14, PITCH.top + 16, theme.WIDTH - 14, PITCH.centre[1] - 6)
+HOME_HALF = Box(14, PITCH.centre[1] + 10, theme.WIDTH - 14, PITCH.bottom - 18)
 PLATE_WIDTH, PLATE_HEIGHT = 264, 72
 PLATED = PITCH.inset(22, 20)
-OPPONENT_PLATES, CLUB_PLATES = (
+AWAY_PLATES, HOME_PLATES = (
     [
         Box(left, top, left + PLATE_WIDTH, top + PLATE_HEIGHT)
         for left in (PLATED.left, PLATED.right - PLATE_WIDTH)
     ]
     for top in (PLATED.top, PLATED.bottom - PLATE_HEIGHT)
 )
+GOALS_SHOWN = 5  # Each side's, from none.
+SCORES_HEIGHT = (GOALS_SHOWN + 1) * charts.ROW_HEIGHT + 64
+CAPTION = 56
 
 
-def draw_forecast(forecast: Forecast) -> Picture:
-    """The named club is on the left of the bar and at the foot of the pitch, attacking upward."""
-    canvas = Canvas(HEIGHT)
-    _draw_chances(canvas, forecast)
-    draw_pitch(canvas, PITCH)
-    _draw_plates(canvas, forecast.opponent, OPPONENT_PLATES, theme.CORAL)
-    _draw_plates(canvas, forecast.club, CLUB_PLATES, theme.MINT)
-    draw_lineup(canvas, OPPONENT_HALF, forecast.opponent.lineup, upward=False)
-    draw_lineup(canvas, CLUB_HALF, forecast.club.lineup)
-    draw_foot(canvas)
+def draw_forecast(forecast: Forecast, live: LiveMatch | None = None) -> Picture:
+    """The home side is on the left of the bar and at the foot of the pitch, attacking upward."""
+    home, away = forecast.sides
+    kits = kits_for(home.club, away.club)
+    if home.has_squad and away.has_squad:
+        canvas = Canvas(HEIGHT, kits=kits)
+        draw_pitch(canvas, PITCH)
+        _draw_plates(canvas, away, AWAY_PLATES, kits[1])
+        _draw_plates(canvas, home, HOME_PLATES, kits[0])
+        draw_lineup(canvas, AWAY_HALF, away.lineup, upward=False, kit=kits[1])
+        draw_lineup(canvas, HOME_HALF, home.lineup, kit=kits[0])
+        draw_foot(canvas, is_by_shape=True)
+    else:
+        canvas = _with_scores(forecast, kits)
+    _draw_chances(canvas, forecast, kits, live)
     return canvas.finish("forecast", _describe(forecast))
 
 
-def _draw_chances(canvas: Canvas, forecast: Forecast) -> None:
-    win, draw, loss = percents(forecast.outcome)
-    columns: tuple[tuple[float, Align, Colour, str, str], ...] = (
-        (LEFT, "left", theme.MINT, forecast.club.club, f"{win} win"),
-        (CENTRE, "centre", theme.MUTED, _versus(forecast), f"{draw} draw"),
-        (RIGHT, "right", theme.CORAL, forecast.opponent.club, f"{loss} win"),
+def _with_scores(forecast: Forecast, kits: tuple[Kit, Kit]) -> Canvas:
+    """For a match with an unknown squad: the scores, and the other side's XI if we have it."""
+    known = [pair for pair in zip(forecast.sides, kits, strict=True) if pair[0].has_squad]
+    bottom = HEADER + SCORES_HEIGHT
+    canvas = Canvas(bottom + (CAPTION + HALF_HEIGHT if known else FOOT), kits=kits)
+    _draw_scores(
+        canvas, forecast.home_grid, *(club_named(side.club).label for side in forecast.sides)
     )
-    for x, align, colour, name, chance in columns:
-        ink = colour if align == "centre" else theme.TEXT
-        canvas.text((x, CLUBS_ROW), name, theme.TITLE, ink, bold=True, align=align, width=CLUB_ROOM)
-        canvas.text((x, CHANCES_ROW), chance, theme.LARGE, colour, bold=True, align=align)
-    shares = zip(forecast.outcome, (theme.MINT, theme.SLATE, theme.CORAL), strict=True)
-    charts.split_bar(canvas, BAR, [BarSegment(share, colour) for share, colour in shares])
-    canvas.text((LEFT, DETAILS_ROW), _occasion(forecast), theme.SMALL, theme.MUTED)
-    scored, conceded = forecast.grid.expected_goals
-    goals = f"Expected goals {scored:.1f} – {conceded:.1f}"
+    for side, kit in known:
+        caption = f"{side.club} · {side.lineup.formation} · {style_name(side.offensive)}"
+        canvas.text((LEFT, bottom + CAPTION / 2), caption, bold=True, width=RIGHT - LEFT)
+        draw_half(canvas, side.lineup, kit=kit)
+    if not known:
+        canvas.footer("I know neither squad, so there are no XIs.")
+    return canvas
+
+
+def _draw_scores(canvas: Canvas, grid: ScoreGrid, home: str, away: str) -> None:
+    goals, likeliest = range(GOALS_SHOWN), grid.likeliest(1)[0].chance
+    canvas.text((LEFT, HEADER + 24), "The chance of each score", theme.SMALL, theme.MUTED)
+    canvas.text((RIGHT, HEADER + 24), f"{away} goals →", theme.SMALL, theme.MUTED, align="right")
+    columns = [charts.Column(f"{home} ↓", 3, "left"), *(charts.Column(str(n), 2) for n in goals)]
+    rows = [
+        [
+            charts.Cell(str(scored)),
+            *(
+                charts.Cell(percent(chance), theme.MINT, (chance / likeliest) ** 2 or 0.001)
+                for chance in grid.chances[scored, :GOALS_SHOWN].tolist()
+            ),
+        ]
+        for scored in goals
+    ]
+    charts.table(canvas, HEADER + 48, columns, rows)
+
+
+def _draw_chances(
+    canvas: Canvas,
+    forecast: Forecast,
+    kits: tuple[Kit, Kit],
+    live: LiveMatch | None,
+) -> None:
+    (home, away), grid = forecast.sides, forecast.home_grid
+    win, draw, loss = percents(grid.outcome)
+    columns: tuple[tuple[float, Align, str, str], ...] = (
+        (LEFT, "left", home.club, f"{win} win"),
+        (CENTRE, "centre", "{}–{}".format(*live.score) if live else "v", f"{draw} draw"),
+        (RIGHT, "right", away.club, f"{loss} win"),
+    )
+    for x, align, name, chance in columns:
+        ink = theme.MUTED if align == "centre" else theme.TEXT
+        heading = theme.AMBER if live and align == "centre" else ink
+        canvas.text(
+            (x, CLUBS_ROW), name, theme.TITLE, heading, bold=True, align=align, width=CLUB_ROOM
+        )
+        canvas.text((x, CHANCES_ROW), chance, theme.LARGE, ink, bold=True, align=align)
+    charts.outcome_bar(canvas, BAR, grid.outcome, kits)
+    when = f"Chances now: {live.clock}" if live else _occasion(forecast)
+    canvas.text((LEFT, DETAILS_ROW), when, theme.SMALL, theme.MUTED)
+    goals = "Expected goals {:.1f} – {:.1f}".format(*grid.expected_goals)
     canvas.text((RIGHT, DETAILS_ROW), goals, theme.SMALL, theme.MUTED, align="right")
 
 
-def _draw_plates(canvas: Canvas, side: SideForecast, plates: list[Box], colour: Colour) -> None:
-    """Either side of the keeper: whose half it is, and how they should play."""
+def _draw_plates(canvas: Canvas, side: SideForecast, plates: list[Box], kit: Kit) -> None:
+    """Either side of the keeper: whose half it is, in their colours, and how they should play."""
     style = style_name(side.offensive).capitalize()
     words = ((side.club, side.lineup.formation.value), (style, _possession(side)))
-    for plate, (title, detail) in zip(plates, words, strict=True):
-        canvas.rectangle(plate, theme.BACKGROUND, charts.RADIUS)
-        room = PLATE_WIDTH - 2 * charts.PADDING
-        canvas.text(plate.at(0.5, 0.28), title, colour=colour, align="centre", width=room)
-        canvas.text(plate.at(0.5, 0.72), detail, align="centre", width=room)
-
-
-def _versus(forecast: Forecast) -> str:
-    return "v" if forecast.venue is Venue.HOME else "at"
+    for plate, (title, detail), ground in zip(
+        plates, words, (kit.shirt, theme.BACKGROUND), strict=True
+    ):
+        canvas.rectangle(plate, ground, charts.RADIUS)
+        room, ink = PLATE_WIDTH - 2 * charts.PADDING, theme.ink_on(ground)
+        canvas.text(plate.at(0.5, 0.28), title, colour=ink, bold=True, align="centre", width=room)
+        canvas.text(plate.at(0.5, 0.72), detail, colour=ink, align="centre", width=room)
 
 
 def _possession(side: SideForecast) -> str:
@@ -88,14 +148,17 @@ def _occasion(forecast: Forecast) -> str:
 
 
 def _describe(forecast: Forecast) -> str:
-    win, draw, loss = percents(forecast.outcome)
-    club, opponent = forecast.club.club, forecast.opponent.club
+    home, away = forecast.sides
+    win, draw, loss = percents(forecast.home_grid.outcome)
+    best = forecast.home_grid.likeliest(1)[0]
     sides = (
         f"{side.club}, {side.lineup.formation}, {style_name(side.offensive)}, "
         f"{_possession(side)}: {describe_lineup(side.lineup)}."
-        for side in (forecast.club, forecast.opponent)
+        if side.has_squad
+        else f"{side.club}: XI unknown."
+        for side in (home, away)
     )
     return (
-        f"{club} {_versus(forecast)} {opponent}, both XIs on a pitch. "
-        f"{club} win {win}, draw {draw}, {opponent} win {loss}. {' '.join(sides)}"
+        f"{home.club} v {away.club}. {home.club} win {win}, draw {draw}, {away.club} win {loss}. "
+        f"Likeliest score {best.scored}–{best.conceded}. {' '.join(sides)}"
     )

@@ -1,168 +1,115 @@
-"""`!predict`: line-ups, formation, style and outcome for one match."""
+"""`!predict`: one match's forecast, one question about it, or a whole round."""
 
 from dataclasses import replace
-from datetime import datetime
 from functools import partial
 
-from bot.core.command import Command, Option, Section
-from bot.core.markup import duration
-from bot.core.reply import Choice, Field, Menu, Reply
+from bot.core.command import Command, Option, Section, complete_player
+from bot.core.errors import RefusalError
+from bot.core.reply import Reply
 from bot.core.request import Request
-from bot.features.forecast import wording
+from bot.features.forecast import questions
 from bot.features.forecast.cache import ForecastCache
-from bot.features.forecast.picture import draw_forecast
+from bot.features.forecast.following import about_his_club, in_play, state_of_play
+from bot.features.forecast.questions import Question
+from bot.features.forecast.reply import (
+    AskedForecast,
+    details_reply,
+    forecast_data,
+    forecast_reply,
+    leading_lines,
+)
+from bot.features.forecast.round import round_fixtures, round_reply
+from bot.features.pick_button import ROUND_BUTTON, pick_buttons
 from bot.language.matchup import MATCH_OPTIONS, MATCH_USAGE, Matchup, read_matchup
-from inference.football.seasons import long_date
-from inference.forecast import Forecast, Plan, SideForecast, Venue
-
-ASSUMPTIONS = "Bear in mind"
-FORMATIONS_OFFERED = 6
+from bot.language.options import read_competition, read_players, read_round
+from inference.football.competitions import PREMIER_LEAGUE
+from inference.football.live import LiveMatch
+from inference.football.records import Player
+from inference.forecast import Forecast, Venue
+from inference.predictor import Predictor
+from inference.simulator.in_play import grid_now
 
 
 def predict(forecasts: ForecastCache, request: Request) -> Reply:
     predictor, now = request.predictor, request.now
-    matchup = read_matchup(request, predictor)
-    clubs = matchup.club, matchup.opponent
-    fixture = predictor.next_fixture(now, *clubs, matchup.venue)
-    is_away = fixture.away == matchup.club if fixture else matchup.venue is Venue.AWAY
-    forecast = partial(forecasts.forecast, predictor, clubs, Venue.AWAY if is_away else Venue.HOME)
+    if "round" in request.options:
+        return _whole_round(forecasts, request, predictor)
+    player = next(iter(read_players(request, "player")), None)
+    question = _question(request, player)
+    matchup = read_matchup(about_his_club(request, player), predictor)
+    asked = _forecast(forecasts, matchup, request, predictor)
+    fixture = asked.forecast.fixture
+    if question is Question.MORE:
+        return details_reply(asked, now)
+    if question or matchup.score:
+        return _narrow_reply(asked, question, player, request)
+    key = predictor.version, matchup, fixture, asked.state_of_play, asked.forecast.outcome
+    reply = forecasts.reply(key, now, lambda: forecast_reply(asked))
+    return replace(reply, buttons=[*pick_buttons(fixture, now), *reply.buttons])
+
+
+def _question(request: Request, player: Player | None) -> Question | None:
+    if "question" not in request.options:
+        return Question.SCORER if player else None
+    typed = request.text_of("question")
+    return questions.SLASH_CHOICES.get(typed) or Question(typed)
+
+
+def _forecast(
+    forecasts: ForecastCache, matchup: Matchup, request: Request, predictor: Predictor
+) -> AskedForecast:
+    forecast = forecasts.of_matchup(matchup, predictor, request.now)
+    plain = Matchup(matchup.club, matchup.opponent, matchup.venue)
+    is_what_if = replace(matchup, score=None) != plain
+    baseline = forecasts.of_matchup(plain, predictor, request.now) if is_what_if else None
+    if match := in_play(request, forecast.fixture):
+        forecast, baseline = (
+            _as_it_stands(forecast, match),
+            baseline and _as_it_stands(baseline, match),
+        )
+    state = state_of_play(request, (matchup.club, matchup.opponent))
+    kickoff = forecast.fixture and forecast.fixture.kickoff
+    has_begun = bool(kickoff and kickoff <= request.now)
+    return AskedForecast(forecast, matchup, baseline, match, state, has_begun)
+
+
+def _as_it_stands(forecast: Forecast, match: LiveMatch) -> Forecast:
+    grid = grid_now(forecast.home_grid, match)
+    return replace(forecast, grid=grid.mirrored() if forecast.venue is Venue.AWAY else grid)
+
+
+def _narrow_reply(
+    asked: AskedForecast, question: Question | None, player: Player | None, request: Request
+) -> Reply:
+    forecast, score, buttons = asked.forecast, asked.matchup.score, []
+    if question:
+        text = questions.answer(question, asked, player, request.text_of("goals"))
+    elif score:
+        score = (score[1], score[0]) if forecast.venue is Venue.AWAY else score
+        text = questions.score_answer(forecast, score)
+        buttons = pick_buttons(forecast.fixture, request.now, score)
+    whole = replace(asked.settled, score=None)
+    return Reply(
+        "\n".join(filter(None, [" ".join(leading_lines(asked)), text])),
+        data=forecast_data(asked),
+        buttons=[*buttons, whole.choice("Full forecast", "predict")],
+        subject=whole.options(),
+        rests_on_results=True,
+    )
+
+
+def _whole_round(forecasts: ForecastCache, request: Request, predictor: Predictor) -> Reply:
+    competition, number = read_competition(request) or PREMIER_LEAGUE, read_round(request)
+    listed = [each for each in predictor.all_fixtures if each.competition == competition.key]
+    if not listed:
+        raise RefusalError(f"I have no {competition.name} fixtures, so name two clubs.")
+    fixtures = round_fixtures(listed, number if isinstance(number, int) else None, request.now)
 
     def write() -> Reply:
-        is_what_if = matchup.what_if or matchup.opponent_what_if
-        baseline = forecast((Plan(), Plan()), fixture, now) if is_what_if else None
-        asked = forecast((matchup.plan, matchup.opponent_plan), fixture, now)
-        return replace(forecast_reply(asked, now, matchup, baseline), rests_on_results=True)
+        reply = round_reply(competition, fixtures, predictor.grids(fixtures, request.now))
+        return replace(reply, buttons=[ROUND_BUTTON] if competition is PREMIER_LEAGUE else [])
 
-    reply = forecasts.reply((predictor.version, matchup, fixture), now, write)
-    return with_notes(reply, *matchup.notes)
-
-
-def forecast_reply(
-    forecast: Forecast,
-    now: datetime,
-    matchup: Matchup | None = None,
-    baseline: Forecast | None = None,
-) -> Reply:
-    """`matchup` is what was asked; for a what-if, `baseline` is the plain forecast."""
-
-    club, opponent = forecast.club, forecast.opponent
-    matchup = matchup or Matchup(club.club, opponent.club, forecast.venue)
-    fields = [
-        Field(club.club, wording.set_up(club, matchup.what_if)),
-        Field(opponent.club, wording.set_up(opponent, matchup.opponent_what_if)),
-        Field(f"Likely scores ({club.club} first)", wording.likely_scores(forecast)),
-        Field(f"Why (points on {club.club}’s chance of winning)", wording.reasons(forecast)),
-    ]
-    as_of = forecast.as_of
-    age = f" ({duration(now - as_of)} ago)" if now > as_of else ""
-    reply = Reply(
-        _opening(forecast, matchup, baseline),
-        title=f"{club.club} {'vs' if forecast.venue is Venue.HOME else 'at'} {opponent.club}",
-        fields=fields,
-        footer=f"Results up to {long_date(as_of)}{age}",
-        picture=draw_forecast(forecast),
-        data=_data(forecast, matchup, baseline),
-        menus=_menus(forecast, replace(matchup, venue=forecast.venue)),
-    )
-    return with_notes(reply, *_assumptions(forecast, matchup))
-
-
-def with_notes(reply: Reply, *notes: str) -> Reply:
-    """Adds to the last field, which says what was assumed."""
-    earlier = [field.value for field in reply.fields if field.name == ASSUMPTIONS]
-    others = [field for field in reply.fields if field.name != ASSUMPTIONS]
-    lines = "\n".join([*earlier, *notes])
-    return replace(reply, fields=[*others, Field(ASSUMPTIONS, lines)] if lines else others)
-
-
-def _opening(forecast: Forecast, matchup: Matchup, baseline: Forecast | None) -> str:
-    paragraphs = [wording.score_chance(forecast, matchup.score)] if matchup.score else []
-    lines = [f"**{wording.verdict(forecast)}**", wording.chances(forecast)]
-    paragraphs.append("\n".join(filter(None, [*lines, wording.occasion(forecast)])))
-    if baseline:
-        sides = ((matchup.club, matchup.what_if), (matchup.opponent, matchup.opponent_what_if))
-        asked = "; ".join(
-            wording.describe_what_if(club, what_if) for club, what_if in sides if what_if
-        )
-        paragraphs.append(f"**What if:** {asked}.\n{wording.change(forecast, baseline)}")
-    return "\n\n".join(paragraphs)
-
-
-def _assumptions(forecast: Forecast, matchup: Matchup) -> list[str]:
-    notes = []
-    club, opponent = forecast.club.club, forecast.opponent.club
-    if forecast.fixture is None and matchup.venue is None:
-        notes.append(f"I have no date for this match, so I assumed {club} are at home.")
-    elif forecast.fixture is None:
-        host = club if forecast.venue is Venue.HOME else opponent
-        notes.append(f"I have no date for this match at {host}, so I assumed it is played now.")
-    notes += [
-        f"I have seen little of {side.club} in the Premier League lately, "
-        "so their line-up and strength are rough estimates."
-        for side in (forecast.club, forecast.opponent)
-        if side.is_little_known
-    ]
-    return notes
-
-
-def _menus(forecast: Forecast, matchup: Matchup) -> list[Menu]:
-    def choice(label: str, changed: Matchup) -> Choice:
-        return changed.choice(label, "predict")
-
-    other_host = matchup.opponent if forecast.venue is Venue.HOME else matchup.club
-    set_ups = [choice(f"Play it at {other_host}", replace(matchup, venue=forecast.venue.opposite))]
-    drops = []
-    for side in (forecast.club, forecast.opponent):
-        what_if, varied = matchup.what_if_for(side.club), partial(matchup.with_what_if, side.club)
-        others = [each for each in side.formations if each is not side.lineup.formation]
-        set_ups += [
-            choice(f"{side.club} in a {formation}", varied(replace(what_if, formation=formation)))
-            for formation in others[:FORMATIONS_OFFERED]
-        ]
-        drops += [
-            choice(f"{pick.player.name} ({side.club})", varied(what_if.dropping(pick.player)))
-            for pick in side.lineup.picks
-        ]
-    return [Menu("Swap the venue or a formation", set_ups), Menu("Drop a player", drops)]
-
-
-def _data(forecast: Forecast, matchup: Matchup, baseline: Forecast | None) -> dict[str, object]:
-    data: dict[str, object] = {
-        "club": forecast.club.club,
-        "opponent": forecast.opponent.club,
-        "venue": forecast.venue.value,
-        "kickoff": forecast.fixture and forecast.fixture.kickoff,
-        "outcome": forecast.outcome._asdict(),
-        **_side_data(forecast.club),
-        **{f"opponent_{key}": value for key, value in _side_data(forecast.opponent).items()},
-        "expected_goals": forecast.grid.expected_goals,
-        "scores": [score._asdict() for score in forecast.grid.likeliest(wording.SCORES)],
-        "as_of": forecast.as_of,
-    }
-    if matchup.score:
-        data["score_chance"] = forecast.grid.chance_of(*matchup.score)
-    if baseline:
-        data["plain_outcome"] = baseline.outcome._asdict()
-    return data
-
-
-def _side_data(side: SideForecast) -> dict[str, object]:
-    return {
-        "formation": {each.value: float(chance) for each, chance in side.formations.items()},
-        "style": {"offensive": float(side.offensive), "defensive": float(1 - side.offensive)},
-        "possession": float(side.possession),
-        "lineup": [
-            {
-                "name": pick.player.name,
-                "full_name": pick.player.full_name,
-                "position": pick.slot.spot.position.value,
-                "spot": pick.slot.spot.value,
-                "role": pick.role.name,
-                "chance": float(pick.chance),
-            }
-            for pick in side.lineup.picks
-        ],
-    }
+    return forecasts.reply((predictor.version, tuple(fixtures)), request.now, write)
 
 
 def predict_command(forecasts: ForecastCache) -> Command:
@@ -174,19 +121,28 @@ def predict_command(forecasts: ForecastCache) -> Command:
         usage=MATCH_USAGE,
         examples=[
             "predict vs Everton",
-            "predict Arsenal vs Chelsea away",
+            "predict Real Madrid vs Barcelona",
             "predict Arsenal vs Chelsea without Saka",
             "predict spurs at man utd in 352 against 4231",
             "predict Everton 2-1 Arsenal",
+            "predict btts Arsenal vs Chelsea",
+            "predict this weekend",
         ],
         details=(
-            "On its own, `!predict` is your club’s next match; `!club` sets the club.\n"
-            "`with` takes one to eleven starters and fills in the rest; paste a line-up if you "
-            "like. `with` and `without` take players of either side. `in` sets the first club’s "
-            "formation, and `against` the other’s. I show how much your changes move the "
-            "forecast.\n"
-            "Put a score between the clubs for the chance of that score; the first is at home."
+            "On its own, `!predict` is your club’s next match, and follows it once it is on. "
+            "Any two clubs in Europe will do; add `home`, `away` or `neutral`.\n"
+            "For a what-if, `with` takes one to eleven starters (or a pasted line-up), `without` "
+            "leaves players out, and `in` and `against` set the formations. Try `with Rice at "
+            "right back` or `full strength`.\n"
+            "You can also ask about a score, both to score, over 2.5, a clean sheet, who scores, "
+            "or a whole round. These are forecasts, never tips."
         ),
         aliases=["forecast", "prediction"],
-        options=[*MATCH_OPTIONS, Option("score", "A score to give the chance of, such as 2-1")],
+        options=[
+            *MATCH_OPTIONS,
+            Option("score", "A score to give the chance of, such as 2-1"),
+            Option("question", "Just one thing", choices=list(questions.SLASH_CHOICES)),
+            Option("player", "Whose chance of scoring", complete=complete_player),
+            Option("round", "A whole round instead: “next”, or its number"),
+        ],
     )

@@ -1,22 +1,36 @@
-"""Puts the parts of a forecast into words."""
+"""Puts the parts of a forecast into words, always with the home side first."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from bot.core.markup import listed, percent, percents, plain, timestamp
 from bot.language.what_ifs import WhatIf
+from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.records import Player, PlayerStatus
-from inference.forecast import Cause, Driver, Forecast, SideForecast, Venue
+from inference.forecast import Cause, Driver, Forecast, SideForecast, Strength, Venue
 
 # By how much more likely the favourites are to win than to lose.
 STANDINGS = ((0.45, "strong favourites"), (0.2, "favourites"), (0.07, "slight favourites"))
 EVEN_STYLE = 0.6  # Below this chance, a style is only a leaning.
 MIN_ALTERNATIVE = 0.02
 ALTERNATIVES = 2
-ABSENTEES = 4
+MAIN_ABSENTEES = 3
 NAMED_STARTERS = 4  # Any more are counted, not listed.
-REASONS = 3
 SCORES = 4
+TELLING = 0.01  # The least change in a chance of winning that makes a reason.
+RUN = 4  # Of a club's last five results, the number that makes a run.
+FORM_SHOWN = 5
+SHORT_REST, REST_GAP = 4, 2  # Days.
+STRENGTHS = {Strength.FULL: "at full strength", Strength.ROTATED: "with a rotated side"}
+
+
+def pairing(forecast: Forecast) -> str:
+    return " vs ".join(side.club for side in forecast.sides)
+
+
+def scoreline(forecast: Forecast, score: Sequence[int]) -> str:
+    home, away = forecast.sides
+    return f"{home.club} {score[0]}–{score[1]} {away.club}"
 
 
 def verdict(forecast: Forecast) -> str:
@@ -29,28 +43,50 @@ def verdict(forecast: Forecast) -> str:
 
 
 def chances(forecast: Forecast) -> str:
-    win, draw, loss = percents(forecast.outcome)
-    club, opponent = forecast.club.club, forecast.opponent.club
-    return f"{club} win **{win}** · Draw **{draw}** · {opponent} win **{loss}**"
+    (home, away), (win, draw, loss) = forecast.sides, percents(forecast.home_grid.outcome)
+    return f"{home.club} win **{win}** · Draw **{draw}** · {away.club} win **{loss}**"
 
 
-def occasion(forecast: Forecast) -> str:
-    host = forecast.club if forecast.venue is Venue.HOME else forecast.opponent
+def likeliest_score(forecast: Forecast) -> str:
+    best = forecast.home_grid.likeliest(1)[0]
+    return f"Likeliest score **{best.scored}–{best.conceded}** ({percent(best.chance)})."
+
+
+def occasion(forecast: Forecast, *, is_venue_assumed: bool = False) -> str:
     fixture = forecast.fixture
+    ground = "on neutral ground" if forecast.venue is Venue.NEUTRAL else ""
     if fixture is None or fixture.kickoff is None:
-        return ""
+        assumed = f", so I assumed {forecast.sides[0].club} are at home" * is_venue_assumed
+        return f"I have no date for it{assumed}{ground and f'; {ground}'}."
+    when = timestamp(fixture.kickoff)
     if not fixture.time_is_set:
-        return f"At {host.club}, around {timestamp(fixture.kickoff, 'D')}; the time is not yet set."
-    return f"At {host.club}, {timestamp(fixture.kickoff)} ({timestamp(fixture.kickoff, 'R')})."
+        when = f"Around {timestamp(fixture.kickoff, 'D')}, time to be set"
+    name = "" if fixture.competition == PREMIER_LEAGUE.key else fixture.billing
+    return ", ".join(filter(None, [name, when, ground])) + "."
+
+
+def side_line(side: SideForecast) -> str:
+    """The formation, the style and the main absences."""
+    if not side.has_squad:
+        doubt = ", and rated only as a typical club of their level" * (not side.is_rated)
+        return f"**{side.club}**: XI unknown{doubt}."
+    guess = " (a rough guess)" * side.is_little_known
+    opening = f"**{side.club}**: {side.lineup.formation}{guess}, {style_name(side.offensive)}."
+    return f"{opening} {absentees(side, MAIN_ABSENTEES)}".strip()
 
 
 def set_up(side: SideForecast, what_if: WhatIf) -> str:
     """Formation, style, XI and absentees, a line each."""
-    rows = groupby(side.lineup.picks, key=lambda pick: pick.slot.row)
-    eleven = "; ".join(", ".join(plain(pick.player.name) for pick in row) for _, row in rows)
+    if not side.has_squad:
+        return "I do not know their squad."
     shape = formation_line(side, is_asked=bool(what_if.formation))
-    lines = [shape, _style(side), f"XI: {eleven}", _absentees(side)]
-    return "\n".join(filter(None, lines))
+    lines = [shape, _style(side), f"XI: {eleven(side)}", absentees(side, len(side.absentees))]
+    return "\n".join(filter(None, [*lines, *little_known(side)]))
+
+
+def eleven(side: SideForecast) -> str:
+    rows = groupby(side.lineup.picks, key=lambda pick: pick.slot.row)
+    return "; ".join(", ".join(plain(pick.player.name) for pick in row) for _, row in rows)
 
 
 def formation_line(side: SideForecast, *, is_asked: bool) -> str:
@@ -78,93 +114,16 @@ def _style(side: SideForecast) -> str:
     return f"Style: **{style_name(side.offensive)}** ({percent(chance)}), with {ball}"
 
 
-def _absentees(side: SideForecast) -> str:
+def absentees(side: SideForecast, most: int) -> str:
     starters = {pick.player for pick in side.lineup.picks}
     out, doubtful = [], []
-    for absentee in side.absentees[:ABSENTEES]:
+    for absentee in side.absentees[:most]:
         if absentee.status is PlayerStatus.DOUBTFUL:
             doubtful.append(absentee.player)
         elif absentee.player not in starters:
             out.append(absentee.player)
     groups = (("Out", out), ("Doubtful", doubtful))
-    return ". ".join(f"{heading}: {_names(players)}" for heading, players in groups if players)
-
-
-def likely_scores(forecast: Forecast) -> str:
-    scores = " · ".join(
-        f"**{score.scored}–{score.conceded}** {percent(score.chance)}"
-        for score in forecast.grid.likeliest(SCORES)
-    )
-    return "{}\nExpected goals: {:.1f}–{:.1f}".format(scores, *forecast.grid.expected_goals)
-
-
-def score_chance(forecast: Forecast, score: tuple[int, int]) -> str:
-    chance = forecast.grid.chance_of(*score)
-    result = f"{forecast.club.club} {score[0]}–{score[1]} {forecast.opponent.club}"
-    if chance < 0.001:
-        return f"**{result}: less than a 0.1% chance.**"
-    return f"**{result}: {chance:.1%}**, or about 1 in {1 / chance:.0f}."
-
-
-def reasons(forecast: Forecast) -> str:
-    telling = [driver for driver in forecast.drivers if round(100 * driver.effect)]
-    lines = [
-        f"• {_reason(driver, forecast)} ({_signed(round(100 * driver.effect))})"
-        for driver in telling[:REASONS]
-    ]
-    return "\n".join(lines) or "Nothing much separates them."
-
-
-def _reason(driver: Driver, forecast: Forecast) -> str:
-    club, opponent = forecast.club.club, forecast.opponent.club
-    helps = driver.effect > 0
-    match driver.cause:
-        case Cause.ATTACK:
-            return f"{club if helps else opponent} carry more threat in attack"
-        case Cause.DEFENCE:
-            return f"{club if helps else opponent} give less away at the back"
-        case Cause.VENUE:
-            return f"{club if forecast.venue is Venue.HOME else opponent} have home advantage"
-        case Cause.STAKES:
-            return f"{club if helps else opponent} have more to play for"
-    side = club if driver.cause is Cause.LINEUP else opponent
-    if helps == (driver.cause is Cause.LINEUP):
-        return f"{side} field a stronger XI than usual"
-    if driver.players:
-        return f"{side} are weaker without {_names(driver.players)}"
-    return f"{side} field a weaker XI than usual"
-
-
-def describe_what_if(club: str, what_if: WhatIf) -> str:
-    """As in “Arsenal without Saka, in a 4-4-2”."""
-    is_many = len(what_if.starters) > NAMED_STARTERS
-    clauses = {
-        "with": f"your {len(what_if.starters)} starters" if is_many else _names(what_if.starters),
-        "without": _names(what_if.absent),
-        "in a": what_if.formation,
-    }
-    return f"{club} " + ", ".join(f"{word} {rest}" for word, rest in clauses.items() if rest)
-
-
-def change(forecast: Forecast, baseline: Forecast) -> str:
-    """How a what-if moved the club's chances, in percentage points."""
-    club, before, after = forecast.club.club, baseline.outcome, forecast.outcome
-    moves = [100 * (now - then) for now, then in zip(after, before, strict=True)]
-    if max(map(abs, moves)) < 0.05:
-        return "That makes no difference to my forecast."
-    win, draw, loss = (_signed(round(move, 1)) for move in moves)
-    return (
-        f"{club}’s chance of winning goes from {before.win:.1%} to **{after.win:.1%}** "
-        f"(win {win}, draw {draw}, loss {loss})."
-    )
-
-
-def _signed(points: float) -> str:
-    return f"{points:+}".replace("-", "−") if points else "±0"
-
-
-def _names(players: Sequence[Player]) -> str:
-    return listed([plain(player.name) for player in players])
+    return " ".join(f"{heading}: {names(players)}." for heading, players in groups if players)
 
 
 def little_known(side: SideForecast) -> list[str]:
@@ -174,3 +133,108 @@ def little_known(side: SideForecast) -> list[str]:
         f"I have seen little of {side.club} in the Premier League lately, so I lean on fantasy "
         "prices and listed positions for their XI. Treat it as a rough guess."
     ]
+
+
+def likely_scores(forecast: Forecast) -> str:
+    grid = forecast.home_grid
+    scores = " · ".join(
+        f"**{score.scored}–{score.conceded}** {percent(score.chance)}"
+        for score in grid.likeliest(SCORES)
+    )
+    return "{}\nExpected goals: {:.1f}–{:.1f}".format(scores, *grid.expected_goals)
+
+
+def reasons(forecast: Forecast, *, with_effects: bool = False) -> list[str]:
+    """What is particular to this match comes first, then the gap in class and the ground."""
+    telling = [each for each in forecast.drivers if abs(each.effect) >= TELLING]
+
+    def worded(is_particular: bool) -> Iterator[str]:
+        for driver in (each for each in telling if _is_particular(each) is is_particular):
+            helped = forecast.club if driver.effect > 0 else forecast.opponent
+            effect = f" (+{abs(driver.effect):.0%} for {helped.club})" * with_effects
+            yield _reason(driver, forecast) + effect
+
+    facts = (fact(side) for fact in (_run, _change_of_shape) for side in forecast.sides)
+    return [*worded(True), *filter(None, [*facts, _rest(forecast)]), *worded(False)]
+
+
+def _is_particular(driver: Driver) -> bool:
+    is_weakened = (driver.effect < 0) == (driver.cause is Cause.LINEUP)
+    return driver.cause is Cause.STAKES or bool(driver.players and is_weakened)
+
+
+def _reason(driver: Driver, forecast: Forecast) -> str:
+    club, opponent = forecast.club.club, forecast.opponent.club
+    helped = club if driver.effect > 0 else opponent
+    match driver.cause:
+        case Cause.STRENGTH:
+            return f"{helped} are the stronger side"
+        case Cause.VENUE:
+            return f"{helped} are at home"
+        case Cause.STAKES:
+            return f"{helped} have more to play for"
+    side = club if driver.cause is Cause.LINEUP else opponent
+    if side == helped:
+        return f"{side} field a stronger XI than usual"
+    if driver.players:
+        return f"{side} are without {names(driver.players)}"
+    return f"{side} field a weaker XI than usual"
+
+
+def _run(side: SideForecast) -> str:
+    latest = side.form[-FORM_SHOWN:]
+    if len(latest) < FORM_SHOWN:
+        return ""
+    for letter, verb in (("W", "won"), ("L", "lost")):
+        if (count := latest.count(letter)) >= RUN:
+            share = "their" if count == FORM_SHOWN else f"{count} of their"
+            return f"{side.club} have {verb} {share} last {FORM_SHOWN}"
+    if "W" not in latest:
+        return f"{side.club} have not won in {FORM_SHOWN}"
+    return "" if "L" in latest else f"{side.club} are unbeaten in {FORM_SHOWN}"
+
+
+def _change_of_shape(side: SideForecast) -> str:
+    if not side.has_squad or side.last_formation in (None, side.lineup.formation):
+        return ""
+    return f"{side.club} switch from last match’s {side.last_formation}"
+
+
+def _rest(forecast: Forecast) -> str:
+    known = [(side.rest_days, side.club) for side in forecast.sides if side.rest_days is not None]
+    match sorted(known) if forecast.fixture else []:
+        case [(short, tired), (long, fresh)] if short <= SHORT_REST and long - short >= REST_GAP:
+            return f"{tired} have had {short} days’ rest to {fresh}’s {long}"
+    return ""
+
+
+def describe_what_if(club: str, what_if: WhatIf, strength: Strength | None) -> str:
+    """As in “Arsenal without Saka, in a 4-4-2”."""
+    spots = dict(what_if.placed)
+    starters = [
+        plain(player.name) + (f" at {spots[player]}" if player in spots else "")
+        for player in what_if.starters
+    ]
+    is_many = len(starters) > NAMED_STARTERS
+    clauses = {
+        "with": f"your {len(starters)} starters" if is_many else listed(starters),
+        "without": names(what_if.absent),
+        "in a": what_if.formation,
+    }
+    parts = [f"{word} {rest}" for word, rest in clauses.items() if rest]
+    return f"{club} {', '.join([STRENGTHS[strength], *parts] if strength else parts)}"
+
+
+def change(forecast: Forecast, baseline: Forecast, club: str) -> str:
+    """How a what-if moved a club's chance of winning."""
+    before, after = (
+        each.outcome.win if club == forecast.club.club else each.outcome.loss
+        for each in (baseline, forecast)
+    )
+    if f"{before:.1%}" == f"{after:.1%}":
+        return "That makes no difference."
+    return f"{club}’s chance of winning goes from {before:.1%} to **{after:.1%}**."
+
+
+def names(players: Sequence[Player]) -> str:
+    return listed([plain(player.name) for player in players])

@@ -14,7 +14,6 @@ from bot.features.matchday.corrections import is_wrong, reversals
 from bot.features.matchday.ledger import Delivery, Ledger, to_seconds
 from bot.features.matchday.rules import (
     NOTICE_LASTS,
-    SHEETS_BELIEVED,
     DuePost,
     PostRules,
     result_lasts,
@@ -24,6 +23,7 @@ from bot.features.matchday.writer import MatchView, PostWriter, WrittenPost
 from bot.settings import Clock
 from bot.store.database import Store
 from inference.football.records import Fixture
+from inference.forecast.announced import SHEETS_BELIEVED
 from inference.predictor import Predictor
 
 

@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
-from itertools import groupby
 
 from bot.core.markup import listed, percents, plain, timestamp
 from bot.core.reply import Field, Reply
-from bot.features.forecast.predict import ASSUMPTIONS, forecast_reply
+from bot.features.forecast import wording
+from bot.features.forecast.reply import AskedForecast, forecast_reply
 from bot.features.matchday.corrections import has_begun
 from bot.features.matchday.frozen import FrozenForecast, FrozenSide
 from bot.features.matchday.ledger import Claim, Delivery, PostKind, scoreline
 from bot.features.matchday.rules import DuePost
+from bot.features.pick_button import pick_buttons
 from inference.football.records import Fixture, Player, TeamSheet
 from inference.football.seasons import season_name
 from inference.forecast import Forecast, SideForecast
@@ -23,27 +24,29 @@ ABANDONED = "was abandoned, and has no result. I will pick it up again if it get
 
 
 def preview_post(title: str, forecast: Forecast, predictor: Predictor, now: datetime) -> Reply:
-    reply = forecast_reply(forecast, now)
-    form = "\n".join(_form(side.club, predictor) for side in (forecast.club, forecast.opponent))
-    fields = [Field("Form (latest last)", form), *reply.fields]
-    return replace(reply, title=title, fields=fields, data={**reply.data, "post": "preview"})
+    reply = _forecast_post(forecast, now)
+    form = " · ".join(filter(None, (_form(side.club, predictor) for side in forecast.sides)))
+    text = f"{reply.text}\nForm, latest last: {form}" if form else reply.text
+    return replace(reply, title=title, text=text, data={**reply.data, "post": "preview"})
 
 
 def team_news_post(
     title: str, forecast: Forecast, fixture: Fixture, earlier: FrozenForecast | None, now: datetime
 ) -> Reply:
     """`earlier` is what we said without the team sheets, if we said anything."""
-    reply = forecast_reply(forecast, now)
-    sides = [
-        _team(forecast.club, fixture.home_sheet, earlier.home if earlier else None),
-        _team(forecast.opponent, fixture.away_sheet, earlier.away if earlier else None),
-    ]
-    replaced = (fixture.home, fixture.away, ASSUMPTIONS)
+    reply = _forecast_post(forecast, now)
+    sides = zip(
+        forecast.sides,
+        (fixture.home_sheet, fixture.away_sheet),
+        (earlier.home, earlier.away) if earlier else (None, None),
+        strict=True,
+    )
+    lines = [_swing(forecast, earlier), wording.chances(forecast), wording.occasion(forecast)]
     return replace(
         reply,
         title=title,
-        text=f"{reply.text}\n\n{_swing(forecast, earlier)}",
-        fields=[*sides, *(field for field in reply.fields if field.name not in replaced)],
+        text="\n".join(lines),
+        fields=[_team(side, sheet, said) for side, sheet, said in sides if side.has_squad],
         menus=(),
         data={
             **reply.data,
@@ -53,21 +56,20 @@ def team_news_post(
     )
 
 
+def _forecast_post(forecast: Forecast, now: datetime) -> Reply:
+    reply = forecast_reply(AskedForecast.plain(forecast))
+    return replace(reply, buttons=[*pick_buttons(forecast.fixture, now), *reply.buttons])
+
+
 def _form(club: str, predictor: Predictor) -> str:
     club_form = predictor.state.scouting.dossiers.get(club)
     if club_form is None or not club_form.form:
-        return f"{club}: no recent league match that I know of"
-    form = f"{club}: **{' '.join(club_form.form[-FORM_SHOWN:])}**"
-    latest = club_form.campaigns[-1]
-    if latest.season < predictor.season:
-        league = "" if latest.league.has_squads else f", in the {latest.league.name}"
-        return f"{form} ({season_name(latest.season)}{league})"
-    for last in reversed(predictor.fixtures):
-        if last.score and club in (last.home, last.away):
-            scored, conceded = last.score if last.home == club else last.score[::-1]
-            opponent = f"vs {last.away}" if last.home == club else f"at {last.home}"
-            return f"{form} (last time, {scored}–{conceded} {opponent})"
-    return form
+        return ""
+    form, latest = f"{club} **{club_form.form[-FORM_SHOWN:]}**", club_form.campaigns[-1]
+    if latest.season == predictor.season:
+        return form
+    league = "" if latest.league.has_squads else f", in the {latest.league.name}"
+    return f"{form} ({season_name(latest.season)}{league})"
 
 
 def _swing(forecast: Forecast, earlier: FrozenForecast | None) -> str:
@@ -95,15 +97,10 @@ def _team(side: SideForecast, sheet: TeamSheet | None, expected: FrozenSide | No
         shape = f"**{formation}**, as I expected"
     else:
         shape = f"**{formation}**, where I expected {expected.formation}"
-    lines = [f"Formation: {shape}", f"XI: {_eleven(side)}"]
+    lines = [f"Formation: {shape}", f"XI: {wording.eleven(side)}"]
     if expected:
         lines.append(_surprises(side, expected))
     return Field(side.club, "\n".join(lines))
-
-
-def _eleven(side: SideForecast) -> str:
-    rows = groupby(side.lineup.picks, key=lambda pick: pick.slot.row)
-    return "; ".join(", ".join(plain(pick.player.name) for pick in row) for _, row in rows)
 
 
 def _surprises(side: SideForecast, expected: FrozenSide) -> str:

@@ -8,7 +8,6 @@ from itertools import takewhile
 from bot.core.live import is_same_occasion
 from bot.core.serving import ServingModel
 from bot.features.matchday.corrections import (
-    announced_starters,
     has_begun,
     is_wrong,
 )
@@ -17,9 +16,9 @@ from bot.features.matchday.occasion import is_reported_late
 from bot.features.matchday.subscriptions import Subscription, by_channel
 from bot.settings import Clock
 from inference.football.records import MATCH_LENGTH, Fixture, MatchStatus
+from inference.forecast.announced import is_announced
 
 SHEETS_EXPECTED = timedelta(minutes=75)  # Before kick-off, by the league's rules.
-SHEETS_BELIEVED = timedelta(hours=2)  # Any earlier, they are left from a date that was called off.
 RESULT_LASTS = timedelta(days=2)  # After kick-off; then it is no longer news.
 LATE_RESULT_LASTS = timedelta(days=10)  # In the leagues whose results take days to reach us.
 NOTICE_LASTS = timedelta(days=1)  # After the kick-off that no longer holds.
@@ -47,12 +46,6 @@ class PlannedPost:
 
 def result_lasts(fixture: Fixture) -> timedelta:
     return LATE_RESULT_LASTS if is_reported_late(fixture) else RESULT_LASTS
-
-
-def is_announced(fixture: Fixture, now: datetime) -> bool:
-    """Whether both XIs are known."""
-    is_near = fixture.kickoff is not None and fixture.kickoff - now <= SHEETS_BELIEVED
-    return is_near and fixture.status is MatchStatus.ANNOUNCED and bool(announced_starters(fixture))
 
 
 class PostRules:

@@ -21,10 +21,11 @@ from bot.features.matchday.frozen import FrozenForecast, FrozenForecasts
 from bot.features.matchday.full_time import full_time_post
 from bot.features.matchday.ledger import CHOOSABLE, Claim, PostKind
 from bot.features.matchday.races import RaceMove, race_moves
-from bot.features.matchday.rules import DuePost, is_announced
-from inference.football.records import Fixture, MatchStatus, TeamSheet
+from bot.features.matchday.rules import DuePost
+from inference.football.records import Fixture, MatchStatus
 from inference.football.scores import ScoreGrid, scaled_grids
-from inference.forecast import Forecast, Plan, Venue
+from inference.forecast import Forecast
+from inference.forecast.announced import is_announced
 from inference.predictor import Predictor
 
 REMEMBERED = 48  # Ids of frozen forecasts: two rounds' worth, and a few versions of each.
@@ -137,15 +138,7 @@ class PostWriter:
         return self._forecasts.reply((kind, view.key, earlier), view.now, make)
 
     def forecast(self, view: MatchView) -> Forecast:
-        fixture, plans = view.fixture, (Plan(), Plan())
-        clubs, has_squad = (fixture.home, fixture.away), view.predictor.has_squad
-        if (view.knows_lineups or has_begun(fixture)) and fixture.home_sheet and fixture.away_sheet:
-            plans = (
-                _plan(fixture.home_sheet) if has_squad(fixture.home) else Plan(),
-                _plan(fixture.away_sheet) if has_squad(fixture.away) else Plan(),
-            )
-        venue = Venue.NEUTRAL if fixture.is_neutral else Venue.HOME
-        return self._forecasts.forecast(view.predictor, clubs, venue, plans, fixture, view.now)
+        return self._forecasts.of_fixture(view.fixture, view.predictor, view.now)
 
     def _said(
         self, fixture: Fixture, due: DuePost, *, blind: bool = False
@@ -164,8 +157,3 @@ def _can_rewrite(view: MatchView, due: DuePost, claim: Claim) -> bool:
     is_ahead = fixture.kickoff and view.now < fixture.kickoff and not has_begun(fixture)
     has_lineups = view.knows_lineups or not claim.starters
     return bool(is_ahead and has_lineups and is_same_occasion(fixture, due.kickoff))
-
-
-def _plan(sheet: TeamSheet) -> Plan:
-    order = sheet.starters if sheet.formation else ()
-    return Plan(frozenset(sheet.starters), formation=sheet.formation, order=order)

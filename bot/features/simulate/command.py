@@ -12,6 +12,8 @@ from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import counted
 from bot.core.reply import Reply
 from bot.core.request import Request
+from bot.features.forecast.following import state_of_play
+from bot.features.forecast.wording import side_line
 from bot.features.simulate.reply import AT_ONCE, SimulationRequest, match_reply
 from bot.language.match_words import MatchWords
 from bot.language.matchup import MATCH_OPTIONS, MATCH_USAGE, Matchup, match_words, read_matchup
@@ -68,8 +70,14 @@ def read_simulation(
         return SimulationRequest(contest, seed, is_live, matchup, notes)
     predictor = request.predictor
     matchup = read_matchup(request, predictor, text)
-    contest = club_contest(matchup.forecast(predictor, request.now))
-    return SimulationRequest(contest, seed, is_live, matchup, (*notes, *matchup.notes))
+    forecast = matchup.forecast(predictor, request.now)
+    notes += tuple(side_line(side) for side in forecast.sides if not side.has_squad)
+    state = state_of_play(request, (matchup.club, matchup.opponent))
+    contest, has_squad = (
+        club_contest(forecast, parameters),
+        any(side.has_squad for side in forecast.sides),
+    )
+    return SimulationRequest(contest, seed, is_live, matchup, notes, has_squad, state)
 
 
 def _is_live(request: Request) -> bool:
@@ -124,7 +132,7 @@ def _international(
     first, second = map(nations.find, sides)
     if words.venue is Venue.AWAY:
         first, second = second, first
-    is_neutral = words.venue is None
+    is_neutral = words.venue in (None, Venue.NEUTRAL)
     grid = nations.grid(first, second, at_home=not is_neutral)
     return international(first, second, grid, parameters, is_neutral=is_neutral)
 

@@ -16,7 +16,7 @@ from inference.simulator.parameters import HALF_MINUTES
 from inference.simulator.story import StoryLine
 
 AT_ONCE = "at once"
-WARNING_ROOM = 120  # Characters left for the warning that our results are old.
+WARNING_ROOM = 220  # Characters left for the real score, and the warning that our results are old.
 LIVE_SECONDS = 60
 FRAMES = 24
 LINES_IN_A_FRAME = 8
@@ -51,6 +51,8 @@ class SimulationRequest:
     is_live: bool
     matchup: Matchup
     notes: tuple[str, ...]  # What was assumed, in Markdown.
+    rests_on_results: bool = False
+    state_of_play: str = ""  # Of the real match.
 
 
 def match_reply(
@@ -67,7 +69,7 @@ def match_reply(
         Field("Before kick-off", "\n".join([_chances(match, match.outcomes[0].tolist()), *notes])),
     ]
     return Reply(
-        _within_limit(story),
+        f"{simulation.state_of_play}\n{_within_limit(story)}".strip(),
         title=f"Simulation: {_scoreline(match, match.score)}",
         fields=fields,
         footer=f"{DISCLAIMER} Replay it: "
@@ -75,7 +77,7 @@ def match_reply(
         picture=_chart(match, simulation.seed),
         data=_data(match, story, simulation.seed),
         buttons=[_again(simulation)],
-        rests_on_results=not match.contest.is_international,
+        rests_on_results=simulation.rests_on_results,
         frames=_frames(match, story) if simulation.is_live else (),
     )
 
@@ -142,16 +144,16 @@ def _result(match: SimulatedMatch) -> str:
         for goal in match.goals:
             if goal.side == side:
                 time = f"{goal.clock}{GOAL_MARKS.get(goal.action, '')}"
-                times.setdefault(_scorer(match, goal) or "", []).append(time)
+                times.setdefault(_scorer(goal) or "", []).append(time)
         scorers = [f"{plain(name)} {', '.join(when)}".strip() for name, when in times.items()]
         if scorers:
             lines.append(f"{team.name}: {'; '.join(scorers)}")
     return "\n".join(lines)
 
 
-def _scorer(match: SimulatedMatch, goal: Incident) -> str | None:
+def _scorer(goal: Incident) -> str | None:
     scorer = goal.player or goal.rival
-    return scorer.name if scorer and not match.contest.is_international else None
+    return scorer.name if scorer and not scorer.is_nameless else None
 
 
 def _statistics(match: SimulatedMatch) -> str:
@@ -180,7 +182,7 @@ def _data(match: SimulatedMatch, story: Sequence[StoryLine], seed: int) -> dict[
             {
                 "minute": str(goal.clock),
                 "team": teams[goal.side],
-                "scorer": _scorer(match, goal),
+                "scorer": _scorer(goal),
                 "action": goal.action,
             }
             for goal in match.goals

@@ -11,7 +11,6 @@ from bot.drawing import charts, theme
 from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import ROW_HEIGHT, Axes, Cell, Column
 from bot.drawing.pitch import HALF_HEIGHT, describe_lineup, draw_half
-from bot.features.forecast.predict import with_notes
 from bot.features.forecast.wording import little_known, style_name
 from bot.language.matchup import MATCH_OPTIONS, MATCH_USAGE, Matchup, read_matchup
 from bot.language.what_ifs import WhatIf
@@ -51,13 +50,8 @@ def tactics(request: Request) -> Reply:
         "I learned from what managers chose, not from experiments, so I try only well-used "
         "formations and a few changes, with everyone in a position that he plays."
     )
-    return with_notes(
-        reply,
-        caveat,
-        *_against_forecast(advice, request.prefix),
-        *little_known(forecast.club),
-        *matchup.notes,
-    )
+    notes = [caveat, *_against_forecast(advice, request.prefix), *little_known(forecast.club)]
+    return replace(reply, fields=[*reply.fields, Field("Bear in mind", "\n".join(notes))])
 
 
 def _search_line(advice: Advice) -> str:

@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from io import BytesIO
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -9,11 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from bot.drawing import theme
+from bot.drawing import kits, theme
 from bot.drawing.canvas import Box, Canvas
-from bot.drawing.pitch import HALF_HEIGHT, draw_half, draw_lineup
+from bot.drawing.pitch import HALF_HEIGHT, draw_half, draw_lineup, half_height
 from bot.drawing.stencils import letter, stencil
 from bot.features.forecast import picture
+from inference.football.clubs import CLUBS
 from inference.football.formations import Formation, Spot
 from inference.football.records import Outcome
 from inference.forecast import Venue
@@ -25,11 +26,12 @@ LONG_NAMES = ["Wolstenholme-Mwamba", "Li", "W" * 40, "Van den Oosterhuizen", "Fe
 
 def assert_nothing_touches(formation, names):
     canvas, lineup = Canvas(picture.HEIGHT), invented_lineup(formation, names)
-    taken = draw_lineup(canvas, picture.CLUB_HALF, lineup)
-    taken += draw_lineup(canvas, picture.OPPONENT_HALF, lineup, upward=False)
-    taken += picture.CLUB_PLATES + picture.OPPONENT_PLATES
+    taken = draw_lineup(canvas, picture.HOME_HALF, lineup)
+    taken += draw_lineup(canvas, picture.AWAY_HALF, lineup, upward=False)
+    taken += picture.HOME_PLATES + picture.AWAY_PLATES
     noted = draw_half(Canvas(HALF_HEIGHT), lineup, ["▲ comes in"] * 11)
-    for boxes in (taken, noted):
+    named = draw_half(Canvas(half_height(lineup)), lineup, ["87%"] * 11, names_roles=True)
+    for boxes in (taken, noted, named):
         assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
         assert all(box.left >= 0 and box.right <= theme.WIDTH for box in boxes)
 
@@ -65,7 +67,7 @@ def test_no_chalk_line_runs_through_a_name(formation):
 
 
 def test_the_chances_total_a_hundred(monkeypatch):
-    monkeypatch.setattr(type(FORECAST), "outcome", Outcome(0.336, 0.336, 0.328))
+    monkeypatch.setattr(type(FORECAST.grid), "outcome", Outcome(0.336, 0.336, 0.328))
     assert "win 34%, draw 33%, Southam win 33%" in picture.draw_forecast(FORECAST).alt
 
 
@@ -90,18 +92,52 @@ def test_the_alt_text_gives_the_chances_and_both_xis():
 def test_the_alt_text_keeps_to_discords_limit():
     lineup = invented_lineup(Formation.F433, ["N" * 60] * 11)
     alt = picture.draw_forecast(invented_forecast(lineup, lineup, venue=Venue.AWAY)).alt
-    assert alt.startswith("Northbridge at Southam")
+    assert alt.startswith("Southam v Northbridge")
     assert len(alt) == 1024
 
 
+def drawn(home, away):
+    sides = replace(FORECAST.club, club=home), replace(FORECAST.opponent, club=away)
+    forecast = replace(FORECAST, club=sides[0], opponent=sides[1])
+    return np.asarray(Image.open(BytesIO(picture.draw_forecast(forecast).data)).convert("RGB"), int)
+
+
+def count(pixels, colour):
+    return (np.abs(pixels - colour).max(axis=-1) < 8).sum()
+
+
 def test_the_bar_is_shared_out_as_the_chances_are():
-    image = Image.open(BytesIO(picture.draw_forecast(FORECAST).data)).convert("RGB")
-    row = np.asarray(image, dtype=int)[round(picture.BAR.centre[1])]
-    for colour, chance in zip(
-        (theme.MINT, theme.SLATE, theme.CORAL), FORECAST.outcome, strict=True
-    ):
-        pixels = (np.abs(row - colour).max(axis=1) < 8).sum()
-        assert pixels / picture.BAR.width == pytest.approx(chance, abs=0.01)
+    row = drawn("Wolves", "Tottenham")[round(picture.BAR.centre[1])]
+    for colour, chance in zip((kits.GOLD, theme.SLATE, kits.WHITE), FORECAST.outcome, strict=True):
+        assert count(row, colour) / picture.BAR.width == pytest.approx(chance, abs=0.01)
+
+
+def test_each_team_wears_its_own_colours_in_its_own_half():
+    image, halfway = drawn("Arsenal", "Manchester City"), round(picture.PITCH.centre[1])
+    top, bottom = image[picture.HEADER : halfway], image[halfway:]
+    assert (count(top, kits.RED), count(bottom, kits.SKY)) == (0, 0)
+    assert min(count(bottom, kits.RED), count(top, kits.SKY)) > 11 * 800
+
+
+@pytest.mark.parametrize(
+    ("home", "away", "shirt"),
+    [
+        ("Liverpool", "Arsenal", kits.WHITE),
+        ("Tottenham", "Fulham", kits.BLACK),
+        ("Celtic", "Arsenal", kits.WHITE),  # Green and red are alike to many readers.
+        ("Arsenal", "Everton", kits.BLUE),
+    ],
+)
+def test_the_visitors_change_only_on_a_clash(home, away, shirt):
+    assert kits.kits_for(home, away)[1].shirt == shirt
+
+
+def test_every_kit_is_a_real_clubs_and_any_two_clubs_can_meet():
+    assert set(kits.KITS) - set(CLUBS) == set()
+    wearers = [clubs.split(", ")[0] for clubs in kits.WEARERS.values()]
+    for home, away in product([*wearers, "Unknown"], repeat=2):
+        hosts, guests = kits.kits_for(home, away)
+        assert hosts.shirt != guests.shirt
 
 
 def test_threads_draw_the_same_picture():

@@ -56,16 +56,13 @@ def test_a_forecast_has_every_part_and_says_what_it_assumed(talk):
         assert sum(data[shares].values()) == pytest.approx(1, abs=1e-4)
     assert len(set(names(reply))) == len(set(names(reply, "opponent_lineup"))) == 11
     assert data["lineup"][0]["position"] == "GK"
-    for part in (
-        "Formation",
-        "possession",
-        "Likely scores",
-        "Why",
-        "assumed",
-        "!club",
-        "Results up",
-    ):
+    for part in ("Likeliest score", "4-2-3-1", "Why", "assumed Tottenham are at home"):
         assert part in text
+    more = talk.press(reply.buttons[-1])
+    assert reply.buttons[-1].private
+    for part in ("Formation", "possession", "XI:", "Likely scores", "Likely scorers", "Results up"):
+        assert part in talk.read(more)
+    assert more.data == data
     assert "Everton" in reply.picture.alt
 
 
@@ -86,9 +83,9 @@ def test_a_damaged_new_state_leaves_the_old_one_serving(talk):
 def test_a_bare_predict_is_the_next_match_and_never_a_past_one(talk, starter):
     assert "no fixture list" in talk("predict").text
     publish(talk, starter, away=2, home=9)
-    assert talk("predict").title == "Tottenham at Everton"
+    assert talk("predict").title == "Everton vs Tottenham"
     assert talk("predict home").title == "Tottenham vs Fulham"
-    assert talk("predict fulham").title == "Fulham at Tottenham"
+    assert talk("predict fulham").title == "Tottenham vs Fulham"
     talk.clock.now += timedelta(days=3)
     assert talk("predict").title == "Tottenham vs Fulham"
 
@@ -110,7 +107,8 @@ def test_what_ifs_work_for_either_side_and_show_the_change(talk, starter):
     assert reserve in names(reply)
     assert not {ours, theirs} & {*names(reply), *names(reply, "opponent_lineup")}
     assert reply.data["plain_outcome"] == plain.data["outcome"] != reply.data["outcome"]
-    assert ["3-5-2" in reply.fields[0].value, "5-4-1" in reply.fields[1].value] == [True, True]
+    assert "**Arsenal**: 3-5-2" in reply.text
+    assert "**Chelsea**: 5-4-1" in reply.text
     assert "What if" in reply.text
     same = f"Arsenal with {reserve} without {ours} in 352 vs Chelsea without {theirs} in 5-4-1"
     assert talk(f"predict {same}").data == reply.data
@@ -135,8 +133,7 @@ def test_each_impossible_request_names_its_cause(talk, starter):
     gone = next(each for each in starter.state.squads.careers.values() if each.club is None)
     causes = {
         "vs Narnia": "don’t know a club called “Narnia”",
-        "vs Barcelona": "Spain",
-        "vs Wigan": "not in the Premier League",
+        "vs Barcelona in 433 against 442": "don’t know Barcelona’s squad",
         "vs spurs": "themselves",
         "vs": "Against whom",
         "vs Everton home away": "both home and away",
@@ -164,7 +161,7 @@ def test_two_clubs_need_no_vs(talk, text):
 def test_a_question_changes_only_the_words_in_doubt(talk):
     question = talk("predict Newcastle United vs United away")
     choice = next(each for each in question.buttons if each.label == "Manchester United")
-    assert talk.press(choice).title == "Newcastle at Manchester United"
+    assert talk.press(choice).title == "Manchester United vs Newcastle"
 
 
 def test_two_players_of_one_surname_are_a_question(talk, starter):
@@ -240,7 +237,9 @@ async def test_autocomplete_offers_clubs_and_continues_a_list_of_players(guild, 
 
 
 async def test_a_hostile_looking_name_comes_back_as_plain_text(guild):
-    answer = await guild.say(f"!predict vs q **y** [z](w) @everyone {'long ' * 300}")
+    hostile = f"q **y** [z](w) @everyone {'long ' * 300}"
+    assert "@everyone" not in (await guild.say(f"!predict vs {hostile}")).content
+    answer = (await guild.fan.slash(guild.channel, "predict", opponent=hostile)).response
     assert r"“q \*\*y\*\* \[z\](w) @" in answer.content
     assert "@everyone" not in answer.content
     assert len(answer.content) < 500
@@ -251,9 +250,9 @@ async def test_questions_and_menus_work_after_a_restart(guild):
     await guild.restart()
     forecast = (await guild.fan.click(question, label="Manchester City")).response.message
     assert forecast.embeds[0].title == "Tottenham vs Manchester City"
-    swap, drop = (row.children[0] for row in forecast.components)
+    swap, drop = (row.children[0] for row in forecast.components[-2:])
     away = await guild.fan.select(forecast, [swap.options[0].value], custom_id=swap.custom_id)
-    assert away.response.embeds[0].title == "Tottenham at Manchester City"
+    assert away.response.embeds[0].title == "Manchester City vs Tottenham"
     short = await guild.fan.select(forecast, [drop.options[-1].value], custom_id=drop.custom_id)
     assert "Manchester City without" in words_of(short.response)
     assert short.response.ephemeral
@@ -273,7 +272,7 @@ def test_a_back_line_offers_its_formations(talk, words, defenders, key):
     question = talk(f"predict Arsenal vs Chelsea {words}")
     assert {button.label[0] for button in question.buttons} == {defenders}
     chosen = question.buttons[-1]
-    side = talk.press(chosen).fields[key == "opponent_formation"]
+    side = talk.press(talk.press(chosen).buttons[-1]).fields[key == "opponent_formation"]
     assert f"**{chosen.label}**, as you asked" in side.value
 
 
@@ -288,8 +287,8 @@ async def test_a_doubt_in_a_slash_option_is_asked_and_the_other_options_kept(gui
 @pytest.mark.parametrize(
     ("options", "wanted"),
     [
-        ({"club": "arsenal at chelsea"}, "Arsenal at Chelsea"),
-        ({"opponent": "Fulham", "venue": "away"}, "Tottenham at Fulham"),
+        ({"club": "arsenal at chelsea"}, "Chelsea vs Arsenal"),
+        ({"opponent": "Fulham", "venue": "away"}, "Fulham vs Tottenham"),
         ({"opponent": "Fulham", "opponent_formation": "3-5-2"}, "Fulham in a 3-5-2"),
         ({"opponent": "Fulham", "score": "lots"}, "“lots” is not a score"),
         ({"opponent": "Fulham without Leno"}, "“Fulham without Leno”"),
