@@ -16,10 +16,10 @@ from benchmarks.stage import NO_MIRROR, Stage
 from bot.settings import load_settings
 
 PARTS = (
-    *("forecasts", "simulations", "start", "sync", "fitting"),
+    *("forecasts", "simulations", "start", "sync", "fitting", "europe"),
     *("memory", "load", "subscriptions", "picks", "history", "commands", "calls", "attachments"),
 )
-NEED_REAL_DATA = {"sync", "fitting", "load"}
+NEED_REAL_DATA = {"sync", "fitting", "europe", "load"}
 GIGABYTE = 2**30
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)

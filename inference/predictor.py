@@ -18,7 +18,7 @@ from inference.errors import ImpossibleMatchError, UnknownSquadError
 from inference.football.clubs import CLUBS
 from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition, league_at
 from inference.football.leagues import LeagueSeason, playing_order
-from inference.football.names import find_club
+from inference.football.names import find_any_club
 from inference.football.records import Fixture, Player
 from inference.football.scores import Floats, ScoreGrid
 from inference.forecast import Forecast, Lineup, Plan, SideForecast, Style, Venue
@@ -320,7 +320,7 @@ class Predictor:
     def _find(self, typed: str) -> str:
         """The ratings may hold a club that is too new for the table of names."""
         is_rated = typed in self.state.europe.domestic.clubs or typed in self.state.europe.records
-        return typed if is_rated or typed in CLUBS else find_club(typed, self.clubs)
+        return typed if is_rated or typed in CLUBS else find_any_club(typed, self.clubs)
 
     def _check(self, club: str, plan: Plan) -> None:
         if plan != NO_PLAN and not self.has_squad(club):

@@ -20,9 +20,9 @@ class PackagedEurope:
     latest: EuropeanRatings  # Served until the first sync.
 
     @classmethod
-    def read(cls) -> Self:
+    def read(cls, folder: Path = STARTER) -> Self:
         """A fresh copy."""
-        return read_json(STARTER / FILE_NAME, cls, VERSION)
+        return read_json(folder / FILE_NAME, cls, VERSION)
 
     def write(self, folder: Path) -> None:
         write_json(folder / FILE_NAME, self, VERSION)

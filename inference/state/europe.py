@@ -39,8 +39,8 @@ LARGEST_SURPRISE = 4.0  # Goals.
 
 NON_LEAGUE_GAP = 0.4  # Below the lowest division that we rate.
 GAP_SHARE = 0.85  # Divisions meet in cups, where the gap shows less than it does after a promotion.
-# The odds lean towards long shots, and the filter towards the middle.
-SLOPE, STEEPENING, STEEPEST = 1.075, 0.055, 2.0
+LEAGUE_SLOPE, CUP_SLOPE = 1.05, 0.97  # Odds lean towards long shots; favourites ease off in cups.
+LARGEST_EDGE = 3.0  # Approached smoothly: MOS has seen no such mismatch, and would overdo it.
 
 
 class Placing(NamedTuple):
@@ -108,17 +108,18 @@ class EuropeanRatings:
         is_league_match = home.league and home.league is away.league
         gap = home.domestic - away.domestic if is_league_match else home.strength - away.strength
         edge = gap if is_neutral else gap + self.home_edge(home, away)
-        return SLOPE * edge * (1 + STEEPENING * min(abs(edge), STEEPEST) ** 2)
+        slope = LEAGUE_SLOPE if is_league_match else CUP_SLOPE
+        return LARGEST_EDGE * math.tanh(slope * edge / LARGEST_EDGE)
 
     def strength_in(self, league: Competition, clubs: Iterable[str]) -> RatingFilter:
         """One league's strengths and their errors, in the form that plays out a season."""
         home = (self.domestic.divisions.get(league.key) or Division()).home.mean
-        strength = RatingFilter(replace(STRENGTH, base=SLOPE * home))
+        strength = RatingFilter(replace(STRENGTH, base=home))
         for club in clubs:
             rating = self.domestic.clubs.get(club)
             spread = math.sqrt(rating.strength.variance) if rating else NEW_SPREAD
             strength.start_season(club, league.tier, None)
-            strength.filter.renew(club, 0, SLOPE * self.place(club).domestic, spread)
+            strength.filter.renew(club, 0, self.place(club).domestic, spread)
         return strength
 
     def _level(self, country: str) -> float:

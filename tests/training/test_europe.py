@@ -1,0 +1,140 @@
+"""From other leagues' files to what is served."""
+
+# ruff: noqa: F401, F811
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from inference.football.standings import standings
+from tests.support import server as faults
+from tests.support.europe import (
+    AUTUMN,
+    result,
+    write_cup,
+    write_fixtures,
+    write_league,
+)
+from tests.support.folder import folder
+from tests.support.server import MirrorServer
+from training.europe import NoEuropeanHistoryError, fit_europe
+from training.fetch import Fetcher, RetryPolicy
+from training.sources import other_leagues
+from training.warehouse.joining.europe import european_seasons
+from training.warehouse.store import open_warehouse
+from training.warehouse.sync import sync, sync_european_history
+
+DERBY = result("Ath Madrid", "Real Madrid", score="2,1")
+ROUND = [DERBY, result("Betis", "Barcelona"), result("Celta", "Getafe")]
+
+
+def joined(tmp_path):
+    with Fetcher(str(tmp_path), offline=True) as fetcher:
+        sync_european_history(tmp_path / "warehouse.db", fetcher, AUTUMN)
+    notes = []
+    with open_warehouse(tmp_path / "warehouse.db") as warehouse:
+        (season,) = european_seasons(warehouse, 0, notes)
+    return season, notes
+
+
+def test_results_and_fixtures_reach_the_predictor_and_corrections_follow(folder):
+    folder.leave_the_starter().move_to(AUTUMN).update()
+    before = folder.predictor().predict("Getafe", "Barcelona", "home").outcome
+    rout = result("Getafe", "Barcelona", "19/09/2026", "5,0", "2.2,3.4,3.3")
+    write_league(folder.mirror, "la-liga", DERBY, rout)
+    write_fixtures(
+        folder.mirror,
+        "SP1,03/10/2026,15:15,Barcelona,Sevilla",
+        "SP1,12/09/2026,20:00,Ath Madrid,Real Madrid",
+        "EC,03/10/2026,15:00,Barrow,Woking",
+    )
+    assert not folder.update().problems
+    predictor = folder.predictor()
+    league = predictor.league("la-liga")
+    table = standings(league.clubs, league.fixtures, league=league.competition)
+    assert [(row.club, row.points) for row in table[:2]] == [("Getafe", 3), ("Atlético Madrid", 3)]
+    assert (len(league.clubs), len(league.fixtures), league.is_complete) == (5, 3, False)
+    assert league.results_until.day == 19
+    coming = predictor.predict("Sevilla", "Barcelona", now=AUTUMN)
+    assert (coming.venue, coming.fixture.kickoff) == (
+        "away",
+        datetime(2026, 10, 3, 14, 15, tzinfo=UTC),
+    )
+    assert predictor.predict("Getafe", "Barcelona", "home").outcome.win > before.win + 0.05
+    assert all(fixture.competition == "premier-league" for fixture in predictor.fixtures)
+
+    write_league(folder.mirror, "la-liga", DERBY)
+    folder.update()
+    assert "Getafe" not in folder.predictor().league("la-liga").clubs
+    assert folder.predictor().predict("Getafe", "Barcelona", "home").outcome == pytest.approx(
+        before, abs=0.02
+    )
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [
+        (result("Betis", "Betis", "19/09/2026"), "a club cannot play itself"),
+        (result("Betis", "Celta", "19/12/2026"), "dated in the future"),
+        (result("Ath Madrid", "Real Madrid", "19/09/2026"), "another result for that match"),
+    ],
+)
+def test_a_bad_row_costs_that_row(tmp_path, row, reason):
+    write_league(tmp_path, "la-liga", *ROUND, row, DERBY)
+    season, (note,) = joined(tmp_path)
+    assert len(season.results) == len(season.leagues[0].fixtures) == 3
+    assert reason in note and "SP1.csv" in note
+
+
+def test_a_slip_of_spelling_adds_no_club_to_a_full_league(tmp_path):
+    clubs = [f"Verein {letter}" for letter in "abcdefghijklmnopqr"]
+    pairs = zip(clubs, [*clubs[1:], clubs[0]], strict=True)
+    slip = result("Vreein a", "Verein c", "20/09/2026")
+    write_league(tmp_path, "bundesliga", *(result(*pair) for pair in pairs), slip)
+    season, (note,) = joined(tmp_path)
+    assert season.leagues[0].is_complete and "Vreein a is not in the Bundesliga" in note
+
+
+def test_clubs_may_meet_again_where_the_league_splits(tmp_path):
+    meetings = (result("Celtic", "Hearts", day) for day in ("12/09/2026", "26/09/2026"))
+    write_league(tmp_path, "scottish-premiership", *meetings)
+    season, notes = joined(tmp_path)
+    assert (len(season.results), season.leagues, notes) == (2, [], [])
+
+
+def test_a_cup_result_from_the_future_is_set_aside(tmp_path):
+    tie = "Celtic (SCO) v Ajax (NED) 1-0"
+    write_cup(tmp_path, "champions-league", "Tue Sep/15", tie, tie, "Tue Dec/8", tie)
+    season, (note,) = joined(tmp_path)
+    assert len(season.results) == 1 and "dated in the future" in note
+
+
+def test_one_division_fails_alone_and_no_history_is_asked_for(folder):
+    folder.move_to(AUTUMN)
+    write_league(folder.mirror, "la-liga", *ROUND)
+    write_league(folder.mirror, "serie-a", result("Inter", "Milan"))
+    write_league(folder.mirror, "serie-b", result("Bari", "Palermo"))
+    path = folder.mirror / "warehouse.db"
+    with (
+        MirrorServer(folder.mirror) as server,
+        Fetcher(server.url, False, patience=RetryPolicy(attempts=1)) as fetcher,
+    ):
+        server.fail("SP1.csv", faults.status(500))
+        (failure,) = sync(path, fetcher, AUTUMN, live_since=2026).failures
+        assert failure.name == other_leagues.NAME and "SP1.csv" in failure.error
+        with open_warehouse(path) as warehouse:
+            (season,) = european_seasons(warehouse, 0, [])
+        assert "serie-a" in [league.key for league in season.leagues]
+        assert not any(
+            "/2526/" in each.path or "/2025-26/" in each.path for each in server.requests
+        )
+        server.mend()
+        later = sync(path, fetcher, AUTUMN + timedelta(hours=3), live_since=2026)
+    assert not later.failures
+    assert [source.requests for source in later.sources[-2:]] == [2, 0]  # La Liga and Serie A.
+
+
+def test_a_refit_refuses_a_warehouse_without_the_history(tmp_path):
+    write_league(tmp_path, "la-liga", *ROUND)
+    joined(tmp_path)
+    with pytest.raises(NoEuropeanHistoryError, match="history"):
+        fit_europe(tmp_path / "warehouse.db", 2026)
