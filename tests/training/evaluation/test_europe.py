@@ -30,8 +30,9 @@ def walked():
 
 def test_a_forecast_knows_earlier_days_but_not_its_own_odds_or_result(walked):
     surprise = replace(match(0), home=Side("Betis", 5), closing=FAVOURED)
+    later = replace(match(5), closing=None)
     usual, changed = (
-        [trial.grid.outcome.win for trial in walked(first, match(5), match(48))]
+        [trial.grid.outcome.win for trial in walked(first, later, match(48))]
         for first in (match(0), surprise)
     )
     assert changed[:2] == usual[:2]
