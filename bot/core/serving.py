@@ -66,7 +66,7 @@ def staleness_warning(predictor: Predictor, now: datetime) -> str:
 def _first_missed(predictor: Predictor) -> datetime:
     """When the match after our last was due: a break in the calendar leaves nothing missing."""
     as_of = predictor.as_of
-    kickoffs = (fixture.kickoff for fixture in predictor.fixtures if fixture.score is None)
+    kickoffs = (each.kickoff for each in predictor.fixtures if each.is_league and not each.score)
     if later := [kickoff for kickoff in kickoffs if kickoff and kickoff > as_of]:
         return min(later)
     if as_of.month == MAY:

@@ -21,11 +21,11 @@ from bot.store.database import FILENAME, Store, StoreError
 from inference.bundles.registry import ModelRegistry
 from inference.errors import BundleError, TouchlineError
 from inference.football.names import OutsideLeagueError, find_club
-from inference.football.seasons import season_of
+from inference.football.seasons import season_name, season_of
 from inference.predictor import Predictor
 from training.fetch import MEGABYTE, Fetcher, NotFoundError, RetryPolicy, SourceError
 from training.release.publishing import soundest_served
-from training.sources import football_data, fpl_core, premier_league
+from training.sources import feed_cups, football_data, fpl_core, premier_league
 from training.warehouse.store import (
     WAREHOUSE,
     UnusableWarehouseError,
@@ -37,6 +37,11 @@ ROOM_MB = 200  # For the warehouse and its journal, three bundles and the larges
 
 IMPATIENCE = RetryPolicy(silence=10, deadline=20, attempts=1)
 WITHOUT_FEED = "There will be no team news, and formations will go stale."
+CUPS = "The feed’s cups"
+WITHOUT_CUPS = (
+    "League posts are not affected, but ties may lack team news and the FA Cup may be missing. "
+    "Look for a newer Touchline."
+)
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -161,7 +166,9 @@ def check_sources(settings: Settings, now: datetime) -> Iterator[Finding]:
             return
         yield _probe(fetcher, fpl_core.NAME, fpl_core.address(season, "teams"))
         yield _probe(fetcher, football_data.NAME, football_data.address(season))
-        yield _probe_feed(fetcher, season, is_on=settings.premier_league_feed)
+        yield (feed := _probe_feed(fetcher, season, is_on=settings.premier_league_feed))
+        if feed.mark is Mark.OK:
+            yield _probe_cups(fetcher, season, now)
 
 
 def _probe(fetcher: Fetcher, name: str, address: str) -> Finding:
@@ -187,6 +194,20 @@ def _probe_feed(fetcher: Fetcher, season: int, *, is_on: bool) -> Finding:
     if found.mark is Mark.OK:
         return found
     return Finding(name, Mark.WARNING, f"{found.text} {WITHOUT_FEED}", found.fix)
+
+
+def _probe_cups(fetcher: Fetcher, season: int, now: datetime) -> Finding:
+    """We have never seen these answers, so they are read as a sync would read them."""
+    counts, faults = [], []
+    for cup in feed_cups.CUPS:
+        try:
+            counts.append(f"{cup.name} {feed_cups.count_ties(fetcher, season, cup, now)}")
+        except SourceError as error:
+            faults.append(f"{cup.name}: {str(error).rstrip('.')}.")
+    text = f"Ties read for {season_name(season)}: {', '.join(counts)}." if counts else ""
+    if faults:
+        return Finding(CUPS, Mark.WARNING, " ".join([*faults, text]).strip(), WITHOUT_CUPS)
+    return Finding(CUPS, Mark.OK, text)
 
 
 async def check_application(settings: Settings) -> list[Finding]:

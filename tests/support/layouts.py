@@ -361,7 +361,7 @@ def _feed(games, until):
     files = {premier_league.list_address(games[0].season): json.dumps(page).encode()}
     for game in games:
         is_out = game.kickoff - ANNOUNCED_BEFORE <= until
-        home, away = (_sheet(side, is_out) for side in game.sides)
+        home, away = (sheet_of(side, is_out) for side in game.sides)
         files[lineups_address(game)] = json.dumps({"home_team": home, "away_team": away}).encode()
     return files
 
@@ -383,7 +383,7 @@ def _feed_match(game, until):
     }
 
 
-def _sheet(side, is_out):
+def sheet_of(side, is_out):
     if not is_out:
         return {"players": [], "formation": {}}
     rows = defaultdict(list)

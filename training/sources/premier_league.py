@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from typing import Annotated, TypeVar
+from typing import Annotated, NamedTuple, TypeVar
 from urllib.parse import urlencode
 
 import msgspec
 
 from inference.football.clubs import canonical
-from inference.football.competitions import PREMIER_LEAGUE
+from inference.football.competitions import PREMIER_LEAGUE, Competition
 from inference.football.formations import FORMATIONS
 from inference.football.records import MatchStatus, Player
 from inference.football.scores import DRAW, POINTS, WIN
 from inference.football.seasons import season_of
 from training.fetch import Fetcher, NotFoundError
-from training.sources.collector import Collector, season_end
+from training.sources.collector import Collector, Reader, season_end
 from training.sources.feed_squads import collect_feet
 from training.sources.fpl_files import LINES
 from training.sources.reading import MOST_GOALS, MOST_RED_CARDS, UK_TIME, FormatError, SourceFile
@@ -46,6 +46,10 @@ class FeedClub(FeedMessage):
     name: str
     score: Annotated[int, msgspec.Meta(ge=0, le=MOST_GOALS)] | None = None
     red_cards: Annotated[int, msgspec.Meta(ge=0, le=MOST_RED_CARDS)] | None = None
+
+
+class _Filed(FeedMessage):
+    competition_id: int | str | None = None
 
 
 class _ListedMatch(FeedMessage):
@@ -116,8 +120,17 @@ class _Standings(FeedMessage):
     tables: list[_Table]
 
 
-def list_address(season: int, cursor: str | None = None) -> str:
-    query = {"competition": COMPETITION, "season": season, "_limit": PAGE_SIZE}
+class SheetsDue(NamedTuple):
+    match: MatchRow
+    url: str
+    read: Reader
+    settles: datetime
+
+
+def list_address(
+    season: int, competition: Competition = PREMIER_LEAGUE, cursor: str | None = None
+) -> str:
+    query = {"competition": competition.source_names[NAME], "season": season, "_limit": PAGE_SIZE}
     return f"{BASE}/v2/matches?{urlencode(query | {'_next': cursor} if cursor else query)}"
 
 
@@ -144,38 +157,55 @@ def collect_matches(collector: Collector, season: int) -> None:
 
 
 def collect_sheets(collector: Collector, matches: Iterable[MatchRow]) -> None:
-    """Asks for each match's XIs once they may be out."""
-    due = {
-        match.match_id: (match.season, match.kickoff)
-        for match in matches
-        if match.kickoff
-        and match.kickoff - ANNOUNCED_BEFORE <= collector.now
-        and not match.status.is_off
-    }
-    for done, (match_id, (season, kickoff)) in enumerate(due.items(), 1):
-        url = f"{BASE}/v3/matches/{match_id}/lineups"
-        read = partial(read_sheets, season=season, match_id=match_id)
-        collector.pull(url, read, season, settles=kickoff + LONGEST_DELAY, optional=True)
+    due = sheets_due(matches, collector.now)
+    for done, (match, url, read, settles) in enumerate(due, 1):
+        collector.pull(url, read, match.season, settles=settles, optional=True)
         collector.on_progress(done / len(due))
 
 
+def sheets_due(matches: Iterable[MatchRow], now: datetime) -> list[SheetsDue]:
+    """How to ask for the XIs of each match whose XIs may be out."""
+    due = {
+        match.match_id: SheetsDue(
+            match,
+            f"{BASE}/v3/matches/{match.match_id}/lineups",
+            partial(read_sheets, season=match.season, match_id=match.match_id),
+            match.kickoff + LONGEST_DELAY,
+        )
+        for match in matches
+        if match.kickoff and match.kickoff - ANNOUNCED_BEFORE <= now and not match.status.is_off
+    }
+    return list(due.values())
+
+
 def read_matches(fetcher: Fetcher, season: int, file: SourceFile) -> Iterator[MatchRow]:
-    content, cursor = file.stream.read(), None
+    for listed in pages(fetcher, season, PREMIER_LEAGUE, file):
+        yield from filter(None, file.each(listed, partial(read_match, season, PREMIER_LEAGUE)))
+
+
+def pages(
+    fetcher: Fetcher, season: int, competition: Competition, first: SourceFile
+) -> Iterator[list[msgspec.Raw]]:
+    content, cursor = first.stream.read(), None
     for _ in range(MOST_PAGES):
         page = decode(content, _Page)
-        yield from filter(None, file.each(page.data, partial(_match, season)))
+        yield page.data
         # A mirror of plain files gives the same page whatever the cursor.
         if not page.data or page.pagination.cursor in (None, "", cursor):
             return
         cursor = page.pagination.cursor
         try:
-            content = fetcher.get(list_address(season, cursor))
+            content = fetcher.get(list_address(season, competition, cursor))
         except NotFoundError:
             raise FormatError("lacks one of its pages") from None
     raise FormatError(f"runs to more than {MOST_PAGES} pages")
 
 
-def _match(season: int, content: msgspec.Raw) -> MatchRow | None:
+def read_match(season: int, competition: Competition, content: msgspec.Raw) -> MatchRow | None:
+    """A mirror of plain files gives one list, whatever season and competition are asked for."""
+    # A match that names no competition is the league's.
+    if str(decode(content, _Filed).competition_id or COMPETITION) != competition.source_names[NAME]:
+        return None
     match = decode(content, _ListedMatch)
     if match.season not in (season, None):
         return None
@@ -186,7 +216,7 @@ def _match(season: int, content: msgspec.Raw) -> MatchRow | None:
     status = _status(match)
     return MatchRow(
         season,
-        PREMIER_LEAGUE.key,
+        competition.key,
         canonical(home.name),
         canonical(away.name),
         kickoff and kickoff.astimezone(UTC),

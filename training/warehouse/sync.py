@@ -17,6 +17,7 @@ from training.fetch import Fetcher, SourceError
 from training.sources import (
     fbref_logs,
     fbref_players,
+    feed_cups,
     football_data,
     fpl_core,
     id_map,
@@ -140,12 +141,17 @@ def poll_feed(
 
 
 def _poll(fixtures: Collection[Fixture], now: datetime, collector: Collector) -> None:
+    overdue = [each for each in fixtures if each.kickoff and each.kickoff - OVERDUE <= now]
+    _poll_league(collector, [each for each in fixtures if each.is_league], overdue)
+    feed_cups.poll(collector, [each for each in fixtures if not each.is_league], overdue)
+
+
+def _poll_league(
+    collector: Collector, fixtures: Collection[Fixture], overdue: Collection[Fixture]
+) -> None:
     for season in {fixture.season for fixture in fixtures}:
         listed = {(row.home, row.away) for row in collector.rows(MatchRow, season)}
-        if any(
-            (each.home, each.away) not in listed or (each.kickoff and each.kickoff - OVERDUE <= now)
-            for each in fixtures
-        ):
+        if any((each.home, each.away) not in listed or each in overdue for each in fixtures):
             premier_league.collect_matches(collector, season)
         wanted = {
             (each.home, each.away) for each in fixtures if not (each.home_sheet and each.away_sheet)
@@ -190,6 +196,8 @@ def _prepare(path: Path) -> bool:
 
 def _collect(source: Source, collector: Collector) -> None:
     source.collect(collector)
+    if source is premier_league:
+        feed_cups.collect(collector)
     collector.drop_the_rest()
     # Only the season now starting can be unpublished, and a mirror may lack the feed or Europe.
     is_due = source not in (premier_league, *EUROPE) and collector.since < collector.season

@@ -45,9 +45,11 @@ class FixtureFreshness:
     def fault(self) -> str:
         """A clause such as “my fixture list is stale, …”; nothing if it is sound."""
         age, now = self.age(), self._clock()
-        if age is None or not (predictor := self._models.predictor()).fixtures:
+        predictor = self._models.predictor()
+        league = [each for each in predictor.fixtures if each.is_league]
+        if age is None or not league:
             return "I have no fixture list yet"
-        if all(each.score for each in predictor.fixtures):  # A finished list needs no confirming.
+        if all(each.score for each in league):  # A finished list needs no confirming.
             is_summer = now < season_start(predictor.season + 1) + SUMMER_BREAK
             return "" if is_summer else "my fixture list is stale (it is last season’s)"
         if age > TRUSTED_FOR:
@@ -55,7 +57,7 @@ class FixtureFreshness:
         # A source that has stopped being updated still answers, so a sync alone proves too little.
         overdue = sum(
             each.score is None and predictor.as_of < each.kickoff < now - RESULT_OVERDUE
-            for each in predictor.fixtures
+            for each in league
             if each.kickoff
         )
         if overdue > OVERDUE_TOLERATED:

@@ -115,7 +115,7 @@ class TieClaims:
     def _one_a_day(self, claims: Sequence[TieClaim]) -> Iterator[TieClaim]:
         """A club has one tie a day, which joins a strange spelling or an undecided side to it."""
         best: dict[tuple[str, str | None, date], TieClaim] = {}
-        for claim in sorted(claims, key=lambda each: (each.candidates is not None, _strange(each))):
+        for claim in sorted(claims, key=_vagueness):
             for club in self._members.intersection(claim.pairing):
                 if claim.day:
                     best.setdefault((club, claim.row.competition, claim.day), claim)
@@ -176,6 +176,10 @@ def _as_tie(row: CupResultRow) -> TieRow:
 
 def _strange(claim: TieClaim) -> bool:
     return any(club not in CLUBS for club in claim.pairing)
+
+
+def _vagueness(claim: TieClaim) -> tuple[bool, bool, bool]:
+    return claim.candidates is not None, claim.candidates == (), _strange(claim)
 
 
 def _merit(claim: TieClaim) -> tuple[bool, bool, bool]:
