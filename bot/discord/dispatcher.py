@@ -27,6 +27,7 @@ from bot.discord.origins import (
 from bot.discord.playback import SEND_FAILURES, LiveMessage, Sleep, TaskReport, play
 from bot.discord.queue import URGENT_LIMIT, FairQueue
 from bot.discord.subjects import Subjects
+from bot.language.understanding import may_ask_something
 from inference.errors import TouchlineError
 
 Event = discord.Message | discord.Interaction
@@ -149,8 +150,11 @@ class Dispatcher:
         for mention in MENTION.finditer(text):
             if int(mention[1]) in ours:
                 before, after = text[: mention.start()], text[mention.end() :]
-                call = self._commands.read_addressed(f"{before} {after}", prefix)
-                return (Call(REMARK, f"{before} {after}"), True) if before else (call, False)
+                if not before:
+                    return self._commands.read_addressed(after, prefix), False
+                text = f"{before} {after}"
+                if not before.lower().startswith(prefix.lower()):
+                    return Call(REMARK, text) if may_ask_something(text) else None, True
         if message.guild is None:
             return self._commands.read_addressed(text, prefix), False
         if text[: len(prefix)].lower() == prefix.lower():
@@ -158,7 +162,7 @@ class Dispatcher:
             names = {word, self._commands.command_for(word).name} if word else set()
             is_on = names.isdisjoint(chosen.switched_off)
             return self._commands.read(text) if is_on else None, False
-        is_reply = text[:1].isalnum() and self._replied_to(message)
+        is_reply = text[:1].isalnum() and self._replied_to(message) and may_ask_something(text)
         return Call(REMARK, text) if is_reply else None, True
 
     def _replied_to(self, message: discord.Message) -> discord.Message | None:

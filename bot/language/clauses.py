@@ -89,8 +89,11 @@ class _WhatIfReader:
                 continue
             self._take(place, entity)
             place += 1
-        if entities and entities[-1].words in ("with", "without"):
-            raise UsageError("Name the players after `with` or `without`.")
+        for place, entity in enumerate(entities):
+            following = {each.kind for each in entities[place + 1 : place + 2 + REACH]}
+            is_empty = entity.words == "without" and EntityKind.PLAYER not in following
+            if is_empty or (entity.words == "with" and not following):
+                raise UsageError("Name the players after `with` or `without`.")
         kinds = [each.kind for each in entities[-3:]]
         if kinds == [EntityKind.VERSUS, EntityKind.CLUB, EntityKind.OUT]:
             raise UsageError("Who is out? Name the players after `without`.")

@@ -321,14 +321,8 @@ def _settled(entity: Entity, entities: Sequence[Entity], request: Request) -> En
         *(request.earlier.options.get(side) for side in ("club", "opponent") if request.earlier),
         request.chosen_club,
         usual_club(entity.words),
+        *(club for club in clubs if "Manchester" in club and "Manchester" in " ".join(named)),
         *(next_opponent(club, request) for club in others or [own]),
-        *(
-            club
-            for pair in derbies()
-            if pair[0] in named
-            for club in pair
-            if "Manchester" in pair[0]
-        ),
     ]
     chosen = next((club for club in likely if club in clubs), None)
     return replace(entity, values=(chosen,) if chosen else tuple(clubs))

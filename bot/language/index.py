@@ -140,7 +140,7 @@ def _fixed_phrases() -> dict[str, Meaning]:
     ]
     meanings += [((EntityKind(kind), ()), each) for kind, each in vocabulary["cues"].items()]
     readers: list[tuple[str, EntityKind, Callable[[str], object]]] = [
-        ("spots", EntityKind.SPOT, Spot),
+        ("spots", EntityKind.SPOT, lambda name: Spot[name]),
         ("strengths", EntityKind.STRENGTH, Strength),
         ("grounds", EntityKind.GROUND, str),
         ("derbies", EntityKind.DERBY, lambda pair: tuple(pair.split(" v "))),

@@ -27,6 +27,7 @@ MASKS = {
 } | {EntityKind.THEM: "{club}"}
 BEFORE_NAME = {"about", "for", "of", "is", "at", "on", "against", "play", "beat", "and", "or"}
 ABOUT_PLAYERS = {Intent.INJURIES, Intent.PLAYER, Intent.SCORER, Intent.FIRST_SCORER, Intent.LINEUP}
+NOT_ABOUT_NAMES = {Intent.NEWS, Intent.FANTASY, Intent.GREETING, Intent.THANKS}
 ABOUT_CLUBS = {
     *(Intent.FORECAST, Intent.LINEUP, Intent.LAST_LINEUP, Intent.INJURIES, Intent.MEETINGS),
     *(Intent.FIXTURES, Intent.NEXT_FIXTURE, Intent.SCORES, Intent.TABLE, Intent.TITLE),
@@ -54,6 +55,8 @@ class IntentReader:
             if any(unknown[:1]) or (run and index.players_named(run[0].words)):
                 trials += 1
                 entities = self._tried(entities, place, run, text)
+                if run[1:] and entities[place] is run[0]:
+                    entities = self._tried(entities, place, run[:1], text)
             place += 1
         return entities
 
@@ -79,6 +82,7 @@ class IntentReader:
                 return [*tried[:place], replace(name, values=players), *tried[place + 1 :]]
             is_first = not any(each.kind is kind for each in entities)
             is_name = is_strange and is_inside and is_first and guess.intent in intents
+            is_name = is_name and not (plain.is_sure and plain.intent in NOT_ABOUT_NAMES)
             if is_name and gain > UNKNOWN_GAIN:
                 readings.append((guess.margin, tried))
         return max(readings, key=lambda each: each[0])[1] if readings else entities

@@ -145,7 +145,8 @@ def read_sides(entities: Sequence[Entity], request: Request) -> MatchWords:
                 words.opponent = name
             elif not words.club:
                 words.club = name
-    if words.opponent and not words.club and any(e.kind is EntityKind.THEM for e in entities):
+    before = (each.kind for each in entities if each.typed.start < words.opponent.start)
+    if not words.club and EntityKind.THEM in before:
         words.club = TypedText(them(request) or "")
     is_hanging = bool(entities) and entities[-1].kind is EntityKind.VERSUS
     words.has_versus = bool(words.opponent) or is_hanging

@@ -201,6 +201,8 @@ class Meaning:
                 options["month"] = f"{month.value:%Y-%m}"
         is_open = not any(options.values())
         options |= self._pair(self._earlier_pair() if is_open else ())
+        if "club" not in options and self._all(EntityKind.PLAYER):
+            options["club"] = self._club()
         if self.intent is Intent.NEXT_FIXTURE:
             if is_open and "club" not in options:
                 options["club"] = own_club(self.request)

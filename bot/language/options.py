@@ -12,7 +12,7 @@ from bot.language.what_ifs import departed, only_player, players_called
 from inference.errors import UnknownNameError
 from inference.football.clubs import CLUBS
 from inference.football.competitions import COMPETITIONS, Competition
-from inference.football.names import NameIndex, find_any_club, player_index
+from inference.football.names import NameIndex, find_any_club, fold, player_index
 from inference.football.records import Line, Player
 
 
@@ -59,7 +59,17 @@ def players_like(typed: str, request: Request) -> list[Player]:
     """Where a name is due. One who has left is no misspelling of one who has not."""
     index = index_of(request.predictor)
     found = players_called(typed, index.league, index) or player_index(index.former).named(typed)
-    return found or index.league_players.matches(typed)
+    return found or [
+        player
+        for player in index.league_players.matches(typed)
+        if not _is_other_first_name(fold(typed), player)
+    ]
+
+
+def _is_other_first_name(typed: str, player: Player) -> bool:
+    """“Ronaldo” is not Ronald Araujo."""
+    first = fold(player.full_name).split()[0]
+    return first != fold(player.name) and typed.startswith(first) and " " not in typed
 
 
 def choose_player(

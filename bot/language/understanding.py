@@ -11,14 +11,22 @@ from bot.core.reply import Call, Choice, choice
 from bot.core.request import Request
 from bot.core.router import Understood
 from bot.language import dates
-from bot.language.entities import Entity, EntityKind, find_entities, own_club
+from bot.language.entities import MAX_LENGTH, Entity, EntityKind, find_entities, own_club
 from bot.language.intents import IntentReader
 from bot.language.match_words import SIDES, with_unknown_sides
 from bot.language.meaning import CALLS, Meaning
 from inference.errors import TouchlineError
+from inference.football.names import fold
 from inference.intents.model import Intent, IntentGuess, IntentModel
 
 LINE_UP = 7  # So many players are a pasted XI, whatever is written around them.
+BRIEF = 3  # Words.
+ASKING = {
+    *("who", "whos", "what", "whats", "when", "whens", "where", "why", "how", "hows", "which"),
+    *("is", "are", "will", "can", "do", "does", "did", "any", "and", "but", "if", "with"),
+    *("without", "show", "give", "tell", "now", "try"),
+}
+THIS_MATCH = ("", "it", "this", "that", "this one", "the game", "the match")
 OFFERED = 2  # Intents, when we are unsure.
 
 # The commands whose words we read, and what each means unless they say otherwise.
@@ -103,7 +111,7 @@ class AsTyped:
 def understand(commands: CommandTable, learned: Path, request: Request) -> Understood:
     """It raises a RefusalError if no command answers the message."""
     if request.options or (request.command and not _is_ours_to_read(request)):
-        return AsTyped(Call(request.command, request.text, request.options or _carried(request)))
+        return AsTyped(_with_match_replied_to(request))
     reader, text = IntentReader(IntentModel.load(learned), request), request.text
     entities = find_entities(text, request)
     if sum(each.kind is EntityKind.PLAYER for each in entities) >= LINE_UP:
@@ -118,7 +126,11 @@ def understand(commands: CommandTable, learned: Path, request: Request) -> Under
         return _meaning(_after_command(guess, entities, request), entities, request)
     is_answerable = guess.is_sure and guess.intent in CALLS
     named = commands.read(text)
-    if named and not (is_answerable and CALLS[guess.intent][0] in PLAIN_INTENTS):
+    is_remark = guess.is_sure and (
+        CALLS[guess.intent][0] in PLAIN_INTENTS if is_answerable else guess.intent in CANNOT
+    )
+    is_bare = all(each.values or each.words in commands for each in entities[1:])
+    if named and (is_bare or not is_remark or guess.intent is Intent.OTHER):
         return understand(
             commands, learned, replace(request, command=named.command, text=named.text)
         )
@@ -135,12 +147,22 @@ def _is_ours_to_read(request: Request) -> bool:
     return request.command in PLAIN_INTENTS and bool(request.text or has_context)
 
 
-def _carried(request: Request) -> dict[str, str]:
-    """The match replied to, for a command that reads its own words."""
-    is_wanted = request.command == "pick" or (request.command == "simulate" and not request.text)
-    earlier = request.earlier.options if request.earlier and is_wanted else {}
-    sides = {side: str(earlier[side]) for side in ("club", "opponent") if side in earlier}
-    return sides if len(sides) == 2 else {}
+def _with_match_replied_to(request: Request) -> Call:
+    """For a command that reads its own words."""
+    command, earlier = request.command, request.earlier.options if request.earlier else {}
+    if "club" in earlier and "opponent" in earlier and not request.options:
+        sides = {side: earlier[side] for side in ("club", "opponent")}
+        if command == "pick":
+            return Call(command, request.text, sides)
+        if command == "simulate" and request.text.lower().strip(".!?") in THIS_MATCH:
+            return Call(command, options=earlier)
+    return Call(command, request.text, request.options)
+
+
+def may_ask_something(text: str) -> bool:
+    """Whether a message that was not plainly for us could be more than a remark to other fans."""
+    words = fold(text[:MAX_LENGTH]).split()
+    return bool(words) and ("?" in text or len(words) <= BRIEF or words[0] in ASKING)
 
 
 def _after_command(guess: IntentGuess, entities: Sequence[Entity], request: Request) -> Intent:

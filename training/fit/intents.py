@@ -14,7 +14,7 @@ from training.fetch import Fetcher
 from training.sources.phrases import LabelledMessage, read_phrases
 
 MAX_FEATURES = 24_000  # At 46 bytes each.
-INVERSE_PENALTY = 0.7
+INVERSE_PENALTY = 0.6
 TOLERANCE = 0.01
 
 

@@ -9,15 +9,16 @@ from random import Random
 
 from inference.intents.model import CLITIC, UNKNOWN, Intent
 
-DRAWS = 14  # From a phrase with no choices in it.
-DRAWS_PER_CHOICE = 3
-MOST_DRAWS = 70
+DRAWS = 40  # From a phrase with no choices in it.
+DRAWS_PER_CHOICE = 8
+MOST_DRAWS = 220
 
 # The share of messages that get each.
 OPENER, CLOSER, STRAY, COMMAND = 0.2, 0.25, 0.12, 0.1
 LOST_WORD, LOST_APOSTROPHE = 0.15, 0.4
+TERSE = 0.25  # Such a message leaves out all that its phrase allows it to.
 SHORTEST_TO_SPARE = 5  # Words; a shorter phrase may need them all.
-CHATTER = 1500  # Messages of everyday words in no order, which ask for nothing.
+CHATTER = 4000  # Messages of everyday words in no order, which ask for nothing.
 LONGEST_CHATTER = 7
 
 GROUP = re.compile(r"\(([^()]*)\)")
@@ -63,10 +64,16 @@ class Phrases:
 
     def draw(self, phrase: str, random: Random) -> list[str]:
         """One of the things that a phrase can say."""
+        is_terse = random.random() < TERSE
+
+        def choose(group: re.Match[str]) -> str:
+            choices = group[1].split("|")
+            return "" if is_terse and "" in choices else random.choice(choices)
+
         while MACRO.search(phrase):
             phrase = MACRO.sub(lambda found: f"({self.macros[found[1]]})", phrase)
         while GROUP.search(phrase):
-            phrase = GROUP.sub(lambda found: random.choice(found[1].split("|")), phrase)
+            phrase = GROUP.sub(choose, phrase)
         return _words(phrase, has_apostrophes=random.random() > LOST_APOSTROPHE)
 
     def _roughened(self, phrase: str, intent: Intent, random: Random) -> tuple[str, ...]:
