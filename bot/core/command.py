@@ -11,6 +11,7 @@ from rapidfuzz.distance import OSA
 from bot.core.errors import RefusalError
 from bot.core.reply import Call, Choice, Reply
 from bot.core.request import Rank, Request
+from inference.football.clubs import club_named
 from inference.football.names import club_index, player_index
 
 WORD_AND_TEXT = re.compile(r"\s*(\w+(?:-\w+)?)[:,.?!]*(?:\s+(.*))?", re.DOTALL)
@@ -164,7 +165,13 @@ def _is_slip(typed: str, word: str, command: Command) -> bool:
 
 
 def complete_club(request: Request, options: Mapping[str, str]) -> list[str]:
-    return club_index(request.predictor.clubs).suggest(request.text)
+    """The league's first; then, once something is typed, the best known of all the others."""
+    league = request.predictor.clubs
+    others = club_index(league, with_outsiders=True).suggest(request.text) if request.text else []
+    others.sort(key=lambda club: club_named(club).rank)
+    return list(
+        dict.fromkeys([*(club for club in others if club in league), *others])
+    ) or club_index(league).suggest(request.text)
 
 
 def complete_player(request: Request, options: Mapping[str, str]) -> list[str]:

@@ -212,7 +212,15 @@ class _WhatIfReader:
             is_whose = entity.kind in SIDES and (entity.is_possessive or entity.words == "our")
             if not (is_whose or _is_link(entity)):
                 break
-        return None
+        return self._opener_before_adjectives(start)
+
+    def _opener_before_adjectives(self, start: int) -> Entity | None:
+        """As in “without poor old Saka”."""
+        adjectives = run_from(self.entities, start - 1, REACH - 1, -1)
+        place = start - len(adjectives) - 1
+        if place < 0 or any(is_break(each.after) for each in self.entities[place:start]):
+            return None
+        return self.entities[place] if self.entities[place].words in ("with", "without") else None
 
     def _list_from(self, start: int, opener: Entity | None) -> list[int]:
         """The names after “Out:” end with their line, if they begin on it."""

@@ -81,7 +81,12 @@ class IntentReader:
             if players and gain > KNOWN_GAIN:
                 return [*tried[:place], replace(name, values=players), *tried[place + 1 :]]
             is_first = not any(each.kind is kind for each in entities)
-            is_name = is_strange and is_inside and is_first and guess.intent in intents
+            is_name = (
+                run[0].kind is EntityKind.UNKNOWN
+                and is_inside
+                and is_first
+                and guess.intent in intents
+            )
             is_name = is_name and not (plain.is_sure and plain.intent in NOT_ABOUT_NAMES)
             if is_name and gain > UNKNOWN_GAIN:
                 readings.append((guess.margin, tried))

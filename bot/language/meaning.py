@@ -63,6 +63,7 @@ CALLS: dict[Intent, tuple[str, Options]] = {
     Intent.WORLD_CUP: ("worldcup", {}),
     Intent.PICK: ("pick", {}),
     Intent.PICKS: ("picks", {}),
+    Intent.NAME_XI: ("namexi", {}),
     Intent.LEADERBOARD: ("leaderboard", {}),
     Intent.CLUB: ("club", {}),
     Intent.HELP: ("help", {}),
@@ -103,7 +104,7 @@ class Meaning:
                 )
             case "injuries":
                 players = self._players(self.entities)
-                return {"player": players[0].code} if players else {"club": self._club()}
+                return {"player": players[0].code} if len(players) == 1 else self._injured(players)
             case "player":
                 return self._player()
             case "scorers":
@@ -111,6 +112,8 @@ class Meaning:
             case "scout":
                 is_next = any(each.words == "next" for each in self.entities)
                 return {"club": self._club() or (self._them() if is_next else None)}
+            case "namexi":
+                return {"club": self._club(or_earlier=False)}
             case "club":
                 return {"club": self._last_named()}
             case "h2h":
@@ -125,6 +128,11 @@ class Meaning:
             case "leaderboard":
                 return {"period": next((PERIODS[each.kind] for each in self._all(*PERIODS)), None)}
         return {}
+
+    def _injured(self, players: Sequence[Player]) -> Options:
+        """One club's list covers several of its players."""
+        clubs = {self.request.predictor.club_of(player.code) for player in players}
+        return {"player": players[0].code} if len(clubs) > 1 else {"club": self._club()}
 
     def _all(self, *kinds: EntityKind) -> list[Entity]:
         return [entity for entity in self.entities if entity.kind in kinds]

@@ -124,10 +124,14 @@ def understand(commands: CommandTable, learned: Path, request: Request) -> Under
     guess = reader.guess(entities)
     if request.command:
         return _meaning(_after_command(guess, entities, request), entities, request)
+    if not guess.is_sure and _is_a_match(guess, entities):
+        return _meaning(Intent.FORECAST, entities, request)
     is_answerable = guess.is_sure and guess.intent in CALLS
     named = commands.read(text)
     is_remark = guess.is_sure and (
-        CALLS[guess.intent][0] in PLAIN_INTENTS if is_answerable else guess.intent in CANNOT
+        CALLS[guess.intent][0] in (*PLAIN_INTENTS, "namexi")
+        if is_answerable
+        else guess.intent in CANNOT
     )
     is_bare = all(each.values or each.words in commands for each in entities[1:])
     if named and (is_bare or not is_remark or guess.intent is Intent.OTHER):
@@ -140,6 +144,12 @@ def understand(commands: CommandTable, learned: Path, request: Request) -> Under
         raise _cannot(Intent.OTHER, entities, request)
     intent = _for_names(entities, request) if guess.intent is Intent.NAMES else guess.intent
     return _meaning(intent, entities, request)
+
+
+def _is_a_match(guess: IntentGuess, entities: Sequence[Entity]) -> bool:
+    """Two sides, in words that could ask for nothing likelier than a forecast."""
+    sides = sum(each.kind in (*SIDES, EntityKind.GROUND) for each in entities)
+    return guess.possible[:1] == [Intent.FORECAST] and sides > 1
 
 
 def _is_ours_to_read(request: Request) -> bool:

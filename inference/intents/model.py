@@ -24,7 +24,8 @@ UNKNOWN = "_"  # Stands for any word that the model has not met.
 START, END = "^", "$"
 FRAGMENT = 4  # Letters.
 FRAGMENT_WEIGHT = 0.7  # Of all a word's fragments together, beside the word itself.
-SKIP_WEIGHT = 0.5  # Of two words with one between them.
+PAIR_WEIGHT = 0.6
+SKIP_WEIGHT = 0.3  # Of two words with one between them.
 LONGEST_RUN = 3  # Of one mask; a list of eleven players says no more than one of three.
 WEIGHT_UNIT = 1 / 32  # Weights are stored as whole numbers of this.
 
@@ -66,6 +67,7 @@ class Intent(StrEnum):
     WORLD_CUP = auto()
     PICK = auto()
     PICKS = auto()
+    NAME_XI = auto()
     LEADERBOARD = auto()
     CLUB = auto()
     HELP = auto()
@@ -118,7 +120,7 @@ def features_of(words: Sequence[str], known: Collection[str]) -> dict[str, float
     ]
     marked = [START, *(word if word in known or word[0] == "{" else UNKNOWN for word in kept), END]
     features = dict.fromkeys(marked[1:-1], 1.0)
-    features |= {f"{first} {second}": 1.0 for first, second in pairwise(marked)}
+    features |= {f"{first} {second}": PAIR_WEIGHT for first, second in pairwise(marked)}
     features |= {f"{a} * {b}": SKIP_WEIGHT for a, b in zip(marked, marked[2:], strict=False)}
     for word in kept:
         if word.isalpha():

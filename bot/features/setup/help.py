@@ -1,7 +1,9 @@
 """`!help`: teaches by example."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import groupby
 
 from bot.core.command import Command, CommandTable, Option, Section
 from bot.core.errors import RefusalError
@@ -9,62 +11,76 @@ from bot.core.markup import listed
 from bot.core.reply import Call, Choice, Field, Menu, Reply, choice
 from bot.core.request import NO_PREFIX, RANK_NAMES, Rank, Request
 
-OPENING = "predict vs Everton"
 MENU_LENGTH = 25
+EVERYTHING = "all"
+# What most people come for.
+FIRST_THINGS = {
+    "predict vs Everton": "who wins, and the likely score",
+    "lineup": "who starts, and who is out",
+    "scores": "matches in play, and results",
+    "table": "the table, with title and relegation chances",
+    "pick 2-1": "call a score, and beat the bot",
+}
 
 
 def show_help(commands: CommandTable, request: Request) -> Reply:
-    typed = request.text_of("command")
-    if typed.lower() in ("", "me", "all"):
-        return _overview(commands, request)
-    word = typed.split()[0].removeprefix(request.prefix).lstrip("!/").lower()
+    typed = request.text_of("command").lower()
+    word = "".join(typed.split()[:1]).removeprefix(request.prefix).lstrip("!/")
+    usable = [command for command in commands if command.rank <= request.origin.rank]
+    usable.sort(key=lambda command: list(Section).index(command.section))
+    if word == EVERYTHING:
+        return _everything(usable, request.prefix)
     if known := commands.word_in(word):
         return _about(commands.command_for(known), request.prefix)
-    if " " in typed:  # As in “help me out”.
-        return _overview(commands, request)
-    raise RefusalError(f"I have no command called “{word}”.", [choice("Show the commands", "help")])
+    if word in ("", "me", "please") or " " in typed:
+        return _overview(usable, request)
+    raise RefusalError(f"I have no command called “{word}”.", [_all_commands()])
 
 
-def _overview(commands: CommandTable, request: Request) -> Reply:
-    prefix = request.prefix
-    usable = [command for command in commands if command.rank <= request.origin.rank]
-    usable.sort(key=lambda command: (list(Section).index(command.section), _is_minor(command)))
+def _all_commands() -> Choice:
+    return replace(choice("All commands", "help", command=EVERYTHING), private=True)
+
+
+def _overview(usable: Sequence[Command], request: Request) -> Reply:
+    prefix, offered = request.prefix, {each.name for each in usable if each.is_offered(request)}
+    lines = [
+        f"`{prefix}{example}` – {gives}"
+        for example, gives in FIRST_THINGS.items()
+        if example.split()[0] in offered
+    ]
+    lines += [
+        "",
+        "Or mention me and just ask: “is Saka fit?”, “who do we play next?”",
+        f"`{prefix}club Arsenal` tells me who “we” are.",
+    ]
+    if request.origin.rank >= Rank.MANAGER:
+        lines.append(f"`{prefix}subscribe Arsenal` posts their matches here.")
+    forecast = Call("predict", options={"opponent": "Everton"})
+    return Reply(
+        "\n".join(lines),
+        title="Touchline",
+        footer=NO_PREFIX if request.origin.mention else f"{prefix}help all lists every command.",
+        data={"commands": [command.name for command in usable]},
+        buttons=[Choice("Try a forecast", forecast, "vs Everton"), _all_commands()],
+    )
+
+
+def _everything(usable: Sequence[Command], prefix: str) -> Reply:
     fields = [
-        Field(section, "\n".join(lines))
-        for section in Section
-        if (lines := [_line(each, prefix) for each in usable if each.section is section])
+        Field(section, "\n".join(f"`{prefix}{each.name}` – {each.summary}" for each in members))
+        for section, members in groupby(usable, key=lambda command: command.section)
     ]
     choices = [choice(f"{prefix}{each.name}", "help", command=each.name) for each in usable]
     return Reply(
-        "I forecast Premier League matches: who starts, how they play and who wins. "
-        f"Start with `{prefix}{OPENING}`, and type as you would to a friend: "
-        "nicknames and slips are fine.",
-        title="Touchline",
+        title="All commands",
         fields=fields,
-        footer=f"{prefix}help predict tells you more, as for any command. "
-        + (
-            NO_PREFIX
-            if request.origin.mention
-            else "All work as slash commands, and after a mention."
-        ),
+        footer=f"{prefix}help predict tells you more, as for any command.",
         data={"commands": [command.name for command in usable]},
-        buttons=[
-            Choice("Try a forecast", Call("predict", options={"opponent": "Everton"}), "vs Everton")
-        ],
         menus=[
             Menu("More about", choices[start : start + MENU_LENGTH])
             for start in range(0, len(choices), MENU_LENGTH)
         ],
     )
-
-
-def _is_minor(command: Command) -> bool:
-    return command.name != OPENING.split()[0]
-
-
-def _line(command: Command, prefix: str) -> str:
-    example = command.examples[0] if command.examples else command.name
-    return f"`{prefix}{example}` – {command.summary}"
 
 
 def _about(command: Command, prefix: str) -> Reply:
@@ -96,8 +112,8 @@ def help_command(commands: CommandTable) -> Command:
         partial(show_help, commands),
         Section.SETUP,
         "What I can do, or more about one command.",
-        usage="[command]",
-        examples=["help predict", "help"],
+        usage="[command|all]",
+        examples=["help predict", "help all", "help"],
         aliases=["commands"],
         options=[
             Option("command", "The command to explain", complete=partial(_complete, commands))

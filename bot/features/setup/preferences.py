@@ -1,9 +1,10 @@
 """`!club`, `!settings` and `!forget`: what members and servers choose, and its erasure."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 
-from bot.core.command import Command, Option, Section, complete_club
+from bot.core.command import Command, CommandTable, Option, Section, complete_club
 from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import channel_links, counted, listed
 from bot.core.reply import Field, Reply, choice
@@ -11,14 +12,15 @@ from bot.core.request import NO_PREFIX, Rank, Request
 from bot.features.matchday import subscribe
 from bot.features.matchday.subscriptions import Subscriptions
 from bot.features.picks.cards import Cards
+from bot.language.options import club_called
 from bot.store.preferences import DEFAULT_PREFIX
-from inference.football.names import find_club
+from inference.football.competitions import TABLE_LEAGUES
 
 SERVER = re.compile(r"\b(for\s+)?((the|this)\s+)?server\b", re.IGNORECASE)
 PADDING = re.compile(r"^((set|change|me|my|club|team|to|is|i|support)\b\s*)+", re.IGNORECASE)
 CLEARING = {"none", "clear", "reset", "off", "remove"}
 
-SETTING = re.compile(r"(?:^|\s)(prefix|channels?)(?:\s+|$)", re.IGNORECASE)
+SETTING = re.compile(r"(?:^|\s)(prefix|channels?|off|on)(?:\s+|$)", re.IGNORECASE)
 # Discord gives a meaning of its own to a message that starts with @, #, <, /, : or Markdown.
 PREFIX = re.compile(r"[A-Za-z0-9!$%&+,.;=?^~£€¡¿-]{1,5}")
 EVERYWHERE = {"all", "any", "everywhere", "reset"}
@@ -32,7 +34,7 @@ def club(request: Request) -> Reply:
         return _club_reply(request, "")
     is_shared = any(SERVER.search(request.text_of(option)) for option in ("whose", "club"))
     server = _server(request) if is_shared else None
-    chosen = None if typed.lower() in CLEARING else find_club(typed, request.predictor.clubs)
+    chosen = None if typed.lower() in CLEARING else _followable(typed, request)
     preferences = request.preferences
     if server:
         preferences.set_server_club(server, chosen)
@@ -40,6 +42,15 @@ def club(request: Request) -> Reply:
         preferences.set_member_club(request.origin.member, chosen)
     whose = "This server’s" if server else "Your"
     return _club_reply(request, f"{whose} club is {f'now **{chosen}**' if chosen else 'cleared'}.")
+
+
+def _followable(typed: str, request: Request) -> str:
+    chosen = club_called(typed, request)
+    league = request.predictor.league_of(chosen)
+    if league is None or not league.has_table:
+        leagues = listed([each.name for each in TABLE_LEAGUES], "or")
+        raise RefusalError(f"I have no fixtures for {chosen}. Choose a club in the {leagues}.")
+    return chosen
 
 
 def _server(request: Request) -> int:
@@ -70,17 +81,22 @@ def _club_reply(request: Request, news: str) -> Reply:
     )
 
 
-def settings(request: Request) -> Reply:
+def settings(commands: CommandTable, request: Request) -> Reply:
     server, preferences = request.origin.server, request.preferences
     if server is None:
         raise RefusalError("These settings belong to a server, so ask me there.")
     values = {name: str(value) for name, value in request.options.items()}
     values = values or _typed_settings(request.text)
     prefix = _prefix(values["prefix"]) if "prefix" in values else None
+    off, on = (_command_words(values.get(name), commands, request) for name in ("off", "on"))
     if "channels" in values:
         preferences.set_channels(server, _channels(values["channels"], request))
     if prefix:
         preferences.set_prefix(server, prefix)
+    if off or on:
+        preferences.set_switched_off(
+            server, (preferences.of_server(server).switched_off | off) - on
+        )
     return _current(request, "Saved." if values else "")
 
 
@@ -89,9 +105,32 @@ def _typed_settings(text: str) -> dict[str, str]:
     if stray:
         raise UsageError(f"I have no setting called “{stray}”.")
     return {
-        "prefix" if name.lower() == "prefix" else "channels": value.strip()
+        "channels" if name.lower() == "channel" else name.lower(): value.strip()
         for name, value in zip(parts[::2], parts[1::2], strict=True)
     }
+
+
+def _command_words(typed: str | None, commands: CommandTable, request: Request) -> frozenset[str]:
+    """A command's name stands for all of its words, and any other word only for itself."""
+    if typed is None:
+        return frozenset()
+    words = {
+        word.removeprefix(request.prefix).lstrip("!/")
+        for word in re.findall(r"[^\s,;]+", typed.lower())
+    } - {"and"}
+    if not words:
+        raise UsageError("Name the commands, as in `off next table`.")
+    if words == {"all"}:
+        return (
+            frozenset(each.name for each in commands if each.name != "settings")
+            | request.preferences.of_server(request.origin.server).switched_off
+        )
+    for word in sorted(words):
+        if commands.word_in(word) != word:
+            raise RefusalError(f"I have no command called “{word}”.")
+        if word == "settings":
+            raise RefusalError("That one stays on, so that you can undo the rest.")
+    return frozenset(words)
 
 
 def _prefix(typed: str) -> str:
@@ -126,13 +165,25 @@ def _current(request: Request, news: str) -> Reply:
         fields=[
             Field("Prefix", f"`{prefix}`, as in `{prefix}predict vs Everton`"),
             Field("Channels", channels),
+            Field("Left to other bots", _switched_off(sorted(chosen.switched_off), prefix)),
+            Field("Prediction league", "On" if chosen.has_picks else f"Off; `{prefix}picks on`"),
             Field("Club", chosen.club or f"None; `{prefix}club server <name>` sets one."),
         ],
         footer=NO_PREFIX
         if request.origin.mention
         else "Slash commands and mentions work whatever the prefix.",
-        data={"prefix": prefix, "channels": seen, "club": chosen.club},
+        data={
+            "prefix": prefix,
+            "channels": seen,
+            "club": chosen.club,
+            "off": sorted(chosen.switched_off),
+        },
     )
+
+
+def _switched_off(words: Sequence[str], prefix: str) -> str:
+    names = listed([f"`{prefix}{word}`" for word in words])
+    return names or f"None; `{prefix}settings off <command>` if one clashes."
 
 
 def forget(subscriptions: Subscriptions, cards: Cards, request: Request) -> Reply:
@@ -163,7 +214,8 @@ CLUB = Command(
     usage="[server] [club|none]",
     examples=["club Arsenal", "club server Everton", "club none", "club"],
     details=(
-        "Your club follows you to every server, and comes before the server’s. "
+        "It may be in the Premier League, the Championship, La Liga, Serie A, the Bundesliga or "
+        "Ligue 1. Your club follows you to every server, and comes before the server’s. "
         "Setting the server’s takes the Manage Server permission."
     ),
     aliases=["team", "myclub"],
@@ -175,21 +227,34 @@ CLUB = Command(
 )
 
 
-SETTINGS = Command(
-    "settings",
-    settings,
-    Section.SETUP,
-    "Set this server’s prefix, and the channels where I answer.",
-    usage="[prefix <prefix>] [channels <#channels|here|all>]",
-    examples=["settings prefix ?", "settings channels here", "settings channels all", "settings"],
-    details="Managers’ commands work in every channel, so you cannot lock yourself out.",
-    options=[
-        Option("prefix", "One to five characters"),
-        Option("channels", "#channels, “here” or “all”"),
-    ],
-    rank=Rank.MANAGER,
-    private=True,
-)
+def settings_command(commands: CommandTable) -> Command:
+    return Command(
+        "settings",
+        partial(settings, commands),
+        Section.SETUP,
+        "Set this server’s prefix, where I answer, and which commands to leave to other bots.",
+        usage="[prefix <prefix>] [channels <#channels|here|all>] [off|on <commands>]",
+        examples=[
+            "settings prefix ?",
+            "settings channels here",
+            "settings channels all",
+            "settings off next",
+            "settings",
+        ],
+        details=(
+            "Managers’ commands work in every channel, so you cannot lock yourself out.\n"
+            "`off table` leaves `!table` and its other names to another bot, and `off standings` "
+            "only that name. It still works after a mention and as a slash command. `on` undoes it."
+        ),
+        options=[
+            Option("prefix", "One to five characters"),
+            Option("channels", "#channels, “here” or “all”"),
+            Option("off", "Commands to ignore after the prefix, as they clash with another bot’s"),
+            Option("on", "Commands to answer again, or “all”"),
+        ],
+        rank=Rank.MANAGER,
+        private=True,
+    )
 
 
 def forget_command(subscriptions: Subscriptions, cards: Cards) -> Command:

@@ -94,7 +94,7 @@ def test_every_command_has_help(talk):
         assert all(commands.read(example).command == command.name for example in command.examples)
         assert all(commands.read(alias).command == command.name for alias in command.aliases)
         assert all(len(option.choices) <= limits.CHOICES for option in command.options)
-        assert command.summary in talk.read(talk("help"))
+        assert command.summary in talk.read(talk("help all"))
         assert command.examples[-1] in talk.read(talk(f"help !{command.name}"))
 
 

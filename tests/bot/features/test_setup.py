@@ -1,6 +1,8 @@
 """`!club`, `!settings` and `!help`, in a server."""
 
 # ruff: noqa: F401, F811
+import re
+
 import discord
 import pytest
 
@@ -103,3 +105,17 @@ async def test_a_hidden_channel_is_neither_named_nor_found_by_name(guild):
     assert staff.mention in words_of(await guild.say("!settings channels #staff", guild.admin))
     assert staff.mention not in words_of(await guild.say("!settings", guild.manager))
     assert staff.mention not in (await guild.fan.slash(guild.channel, "help")).response.content
+
+
+def test_help_is_short_and_leads_with_a_forecast(talk):
+    lines = talk.read(talk("help")).splitlines()
+    assert lines[1].startswith("!predict")
+    assert len(lines) <= 12
+    for example in re.findall(r"`!(.+?)`", talk("help").text):
+        assert talk.router.commands.read(example)
+
+
+def test_a_club_may_be_in_any_league_that_has_a_table(talk):
+    assert talk("club barca").data["own"] == "Barcelona"
+    assert "no fixtures for Celtic" in talk("club Celtic").text
+    assert talk("club").data["own"] == "Barcelona"

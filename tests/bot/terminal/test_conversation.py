@@ -85,3 +85,18 @@ def test_nothing_heavy_is_imported_without_need(arguments, unwanted):
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
     assert unwanted & set(run.stdout.decode().splitlines()[-1].split()) == set()
+
+
+def test_a_line_that_names_no_command_follows_on_from_the_last_answer():
+    typed = "who wins arsenal v chelsea\nand without rice?\nhi\n!predict vs Everton\n"
+    replies = list(map(json.loads, touchline("chat", "--json", typed=typed).stdout.splitlines()))
+    assert [each["command"] for each in replies] == ["predict", "predict", None, "predict"]
+    assert "Arsenal without Rice" in replies[1]["text"]
+    assert replies[1]["data"]["opponent"] == "Chelsea"
+    assert replies[3]["data"]["club"] == "Tottenham"
+
+
+def test_chat_shows_a_few_choices_until_asked_for_all():
+    brief, whole = (touchline("chat", typed=f"!help all\n{more}").stdout for more in ("", "?\n"))
+    assert "[2] " in brief
+    assert ("[9] " in brief, "[9] " in whole) == (False, True)

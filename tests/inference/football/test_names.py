@@ -10,6 +10,7 @@ from inference.football.formations import Formation
 from inference.football.names import (
     OutsideLeagueError,
     club_index,
+    find_any_club,
     find_club,
     find_formation,
     player_index,
@@ -131,3 +132,20 @@ def test_every_candidate_that_is_offered_settles_the_question(typed):
 @pytest.mark.parametrize("typed", ["Harrowgate Rovers", "harowgate utd", "Harrowgate Town AFC"])
 def test_an_unlisted_club_answers_to_its_long_name(typed):
     assert find_club(typed, (*LEAGUE, "Harrowgate")) == "Harrowgate"
+
+
+@pytest.mark.parametrize(
+    ("typed", "club"),
+    [
+        ("barca", "Barcelona"),
+        ("bayern", "Bayern Munich"),
+        ("inter", "Inter Milan"),
+        ("Paris FC", "Paris FC"),
+        ("paris", "Paris Saint-Germain"),
+        ("magpies", "Newcastle"),
+        ("dortmnd", "Borussia Dortmund"),
+        ("brigh", "Brighton"),
+    ],
+)
+def test_any_club_answers_to_the_name_that_fans_use(typed, club):
+    assert find_any_club(typed, LEAGUE) == club
