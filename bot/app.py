@@ -42,7 +42,7 @@ from bot.features.picks.your_round import PicksCommand
 from bot.features.players.player import PLAYER
 from bot.features.players.roles import ROLES
 from bot.features.setup.help import help_command
-from bot.features.setup.preferences import CLUB, SETTINGS, forget_command
+from bot.features.setup.preferences import CLUB, forget_command, settings_command
 from bot.features.simulate.command import simulate_command
 from bot.features.table import TABLE
 from bot.features.tactics.advice import TACTICS
@@ -168,7 +168,7 @@ class App:
         self.commands.add(
             help_command(self.commands),
             CLUB,
-            SETTINGS,
+            settings_command(self.commands),
             forget_command(self.subscriptions, self.league.cards),
         )
         self.commands.add(
