@@ -145,4 +145,4 @@ PIECES = (
 )
 def test_any_text_is_a_call_a_question_or_a_refusal(marker, opening, words):
     got = marker.read(opening + " ".join(words))
-    assert got in (QUESTION, DECLINED) or got.command in marker.app.commands
+    assert got in (QUESTION, DECLINED) or None not in got.options.values()
