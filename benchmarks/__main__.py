@@ -17,7 +17,17 @@ from bot.settings import load_settings
 
 PARTS = (
     *("forecasts", "simulations", "start", "sync", "fitting", "europe"),
-    *("memory", "load", "subscriptions", "picks", "history", "commands", "calls", "attachments"),
+    *(
+        "memory",
+        "load",
+        "subscriptions",
+        "live",
+        "picks",
+        "history",
+        "commands",
+        "calls",
+        "attachments",
+    ),
 )
 NEED_REAL_DATA = {"sync", "fitting", "europe", "load"}
 GIGABYTE = 2**30

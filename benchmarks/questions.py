@@ -95,6 +95,8 @@ class Fan:
             "worldcup": asking("worldcup {}", self._world_cup),
             "pick": asking("pick 2-1 to {}", club),
             "pick, a round": asking("pick {}", self._round_of_picks),
+            "scores": asking("scores"),
+            "scores, a club": asking("scores {}", club),
             "picks": asking("picks"),
             "namexi": asking("namexi {}", club),
             "leaderboard": asking("leaderboard"),

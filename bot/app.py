@@ -18,6 +18,7 @@ from bot.features.forecast.predict import predict_command
 from bot.features.lineups import LINEUP
 from bot.features.live.job import LiveJob
 from bot.features.live.ledger import LiveLedger
+from bot.features.live.scores import scores_command
 from bot.features.live.sender import LiveSender
 from bot.features.matchday.fixtures import fixtures_command, preview_command
 from bot.features.matchday.freshness import FixtureFreshness
@@ -164,6 +165,7 @@ class App:
             preview_command(self.writer, self.subscriptions, self.freshness),
             fixtures_command(self.freshness),
             record_command(self.frozen),
+            scores_command(has_feed=self.settings.premier_league_feed),
         )
         self.commands.add(
             help_command(self.commands),

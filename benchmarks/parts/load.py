@@ -83,7 +83,7 @@ async def _ask_at_once(guild: Guild, members: list[MemberActor], fan: Fan) -> Cr
     while len(crowd.answered) < len(members) and time.perf_counter() < started + PATIENCE_SECONDS:
         await asyncio.sleep(0 if asking else BEAT_SECONDS)
         if asking:
-            backend.emit("INTERACTION_CREATE", _slash(guild, *asking.pop(), fan.match()))
+            backend.emit("INTERACTION_CREATE", slash_event(guild, *asking.pop(), fan.match()))
         for request in backend.http_requests:
             if request.path.endswith("/callback"):
                 crowd.acknowledged.append(time.perf_counter() - started)
@@ -103,7 +103,7 @@ def _discard_records(guild: Guild) -> None:
             del backend.messages[guild.channel.id][message.id]
 
 
-def _slash(guild: Guild, member: MemberActor, name: str, match: Matchup) -> dict:
+def slash_event(guild: Guild, member: MemberActor, name: str, match: Matchup) -> dict:
     options = {"club": match.club, "opponent": match.opponent}
     if name == "simulate":
         options["pace"] = "at once"

@@ -27,7 +27,7 @@ def measure(stage: Stage) -> list[Table]:
 
 async def _measure(count: int) -> Table:
     async with simulated_guild() as guild:
-        await _subscribe(guild, count)
+        await subscribe(guild, count)
         guild.clock.now = KICKOFF - DAY
         confirm_fixtures(guild.clock.now)
         requests, heartbeat = guild.env.http_requests, Heartbeat()
@@ -61,11 +61,13 @@ async def _measure(count: int) -> Table:
     return Table(f"{count:,} subscriptions", LIMIT_COLUMNS, rows)
 
 
-async def _subscribe(guild: Guild, count: int) -> None:
+async def subscribe(guild: Guild, count: int, **terms: object) -> None:
     store, server = guild.bot.app.store, guild.server.id
     with store.writing():
         for number in range(count):
             channel = guild.env.backend.create_channel(server, f"fans-{number}").id
             origin = Origin(guild.manager.id, channel, server, Rank.MANAGER)
-            Subscriptions(store).save(origin, [Subscription(channel, MATCH.home, guild.clock.now)])
+            Subscriptions(store).save(
+                origin, [Subscription(channel, MATCH.home, guild.clock.now, **terms)]
+            )
     await guild.env.settle()

@@ -39,11 +39,6 @@ class MatchEvent:
     name: str = ""
     assist: str = ""
 
-    @property
-    def order(self) -> tuple[bool, Minute]:
-        """For sorting; one with no minute goes last."""
-        return self.minute is None, self.minute or Minute(0)
-
 
 @dataclass(frozen=True, slots=True)
 class PlayFigures:

@@ -52,12 +52,18 @@ class TalliedEvent:
     number: int  # Its own within the match, whatever else about it changes.
     event: MatchEvent
     first_seen: datetime
+    first_seen_in: Minute
     # When an answer last bore it out, and at what point of the match; or else withdrew it.
     judged_at: datetime
     judged_in: tuple[int, Minute]
     is_withdrawn: bool = False
     former: MatchEvent | None = None  # As it was before it was given to another player.
     amended_at: datetime | None = None
+
+    @property
+    def minute(self) -> Minute:
+        """Its own if that is known, or else the latest that it could be."""
+        return self.event.minute or self.first_seen_in
 
 
 @dataclass(frozen=True, slots=True)

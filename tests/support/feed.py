@@ -21,6 +21,7 @@ from tests.support.matchday import KICKOFF, MINUTE, Ground, confirm_fixtures, pu
 from tests.support.server import MirrorServer
 
 BREAK = 15  # Minutes.
+SYNCED_AFTER = 120  # Minutes; any longer with no sync, and posts wait for one.
 OLDEST_SECONDS = 120
 FPL_CORE = "raw.githubusercontent.com/olbauday/FPL-Core-Insights/main/data/2025-2026"
 GOAL_TYPES = {"regular": "Goal", "penalty": "Penalty", "ownGoal": "Own"}
@@ -250,7 +251,7 @@ class LiveGround(Ground):
     async def at(self, *minutes):
         """Polls so many minutes after kick-off."""
         for each in minutes:
-            await self.tick(KICKOFF + each * MINUTE, is_synced=False)
+            await self.tick(KICKOFF + each * MINUTE, is_synced=each > SYNCED_AFTER)
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ def in_play(fixture, now, minute, *events, period=None):
     """For `app.live.keep`. The period follows from the minute, unless it is given."""
     period = period or (Period.FIRST_HALF if minute <= 45 else Period.SECOND_HALF)
     tallied = tuple(
-        TalliedEvent(number, event, now, now, (period.order, event.minute))
+        TalliedEvent(number, event, now, event.minute, now, (period.order, event.minute))
         for number, event in enumerate(events, 1)
     )
     return LiveMatch(fixture.id, fixture.kickoff, now, period, Minute(minute), tallied)

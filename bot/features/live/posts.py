@@ -135,14 +135,10 @@ class _Words:
         earlier: list[MatchEvent] = []
         for tallied in self.match.tallied:
             post = self._withdrawal if tallied.is_withdrawn else self._event
-            (first if self._is_early(tallied.event) else second).append(post(tallied, earlier))
+            (first if _is_early(tallied) else second).append(post(tallied, earlier))
             earlier += [] if tallied.is_withdrawn else [tallied.event]
         is_halfway = self.match.period.order >= Period.HALF_TIME.order
         return [*first, *([self._half_time()] if is_halfway else []), *second]
-
-    def _is_early(self, event: MatchEvent) -> bool:
-        """Whether it was in the first half."""
-        return (event.minute or self.match.minute).regular <= HALF_MINUTES
 
     def _event(self, tallied: TalliedEvent, earlier: Sequence[MatchEvent]) -> LivePost:
         event, before, after = tallied.event, None, None
@@ -154,7 +150,7 @@ class _Words:
             facts += f", set up by {plain(event.assist)}"
         if tallied.former and tallied.former.name:
             facts += f". ✏️ First given to {plain(tallied.former.name)}"
-        minute = event.minute or self.match.minute
+        minute = tallied.minute
         is_timely = event.minute or self.match.period in NORMAL_TIME
         if self.chances and is_timely and minute.regular <= MATCH_MINUTES:
             before = self.chances.after(minute, earlier)
@@ -181,7 +177,7 @@ class _Words:
         return LivePost(item, title, reply, text, is_news=False, urgency=Urgency.GOAL)
 
     def _half_time(self) -> LivePost:
-        events = list(filter(self._is_early, self.match.events))
+        events = [e.event for e in self.match.tallied if _is_early(e) and not e.is_withdrawn]
         score = count_by_side(goals_in(events))
         title = f"Half time: {_scoreline(self.clubs, score)}"
         outcome = self.chances.at(HALF_TIME, events) if self.chances else None
@@ -228,6 +224,11 @@ class _Words:
         }
 
 
+def _is_early(tallied: TalliedEvent) -> bool:
+    """Whether it was in the first half."""
+    return tallied.minute.regular <= HALF_MINUTES
+
+
 def _scoreline(clubs: tuple[str, str], score: tuple[int, int]) -> str:
     return f"{clubs[0]} {score[0]}–{score[1]} {clubs[1]}"
 
@@ -236,9 +237,9 @@ def _draw(fixture: Fixture, match: LiveMatch, chances: ChancesInPlay) -> Picture
     clubs, points = (fixture.home, fixture.away), np.linspace(0, PERIODS, COLUMNS)
     events: list[MatchEvent] = []
     marks = []
-    for event in match.events:
-        minute = event.minute or match.minute
-        if minute.regular <= MATCH_MINUTES:
+    for tallied in match.tallied:
+        event, minute = tallied.event, tallied.minute
+        if minute.regular <= MATCH_MINUTES and not tallied.is_withdrawn:
             events.append(replace(event, minute=minute))
             score = count_by_side(goals_in(events)) if event.kind.is_goal else None
             marks.append(Mark(chances.point_of(minute), event.side, score))

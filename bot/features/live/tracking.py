@@ -19,6 +19,7 @@ from inference.football.events import (
 )
 from inference.football.live import LiveMatch, Period, TalliedEvent
 from inference.football.records import Fixture, MatchStatus
+from inference.football.scores import MATCH_MINUTES
 from training.sources.premier_league_live import LiveAnswer
 
 OLDEST_ANSWER = timedelta(seconds=140)  # Two minutes, and the time that a request may take.
@@ -63,7 +64,8 @@ def as_recorded(match: LiveMatch, fixture: Fixture, now: datetime) -> LiveMatch:
     is_timed = all(each.minute for each in fixture.events)
     events = fixture.events if is_timed and goals_in(fixture.events) else None
     reds = count_by_side(red_cards_in(match.events))
-    answer = LiveAnswer(Period.FULL_TIME, match.minute, fixture.score, reds, events)
+    minute = max(match.minute, Minute(MATCH_MINUTES))
+    answer = LiveAnswer(Period.FULL_TIME, minute, fixture.score, reds, events)
     later = max(now, match.seen_at + CLOCK_PUT_BACK)  # It is no stale answer, and needs no wait.
     return advanced(replace(match, had_shoot_out=False), answer, later)
 
@@ -99,7 +101,7 @@ class _Tally:
             known = count_by_side(red_cards_in(held.events))[side] if answer.events is None else 0
             sent_off = max(answer.red_cards[side], len(listed), known)
             self._follow(MatchEvent(EventKind.RED_CARD, side), listed, sent_off)
-        return tuple(sorted(self._tallied.values(), key=lambda each: each.event.order))
+        return tuple(sorted(self._tallied.values(), key=lambda each: each.minute))
 
     def _follow(self, blank: MatchEvent, listed: Sequence[MatchEvent], count: int) -> None:
         """Brings one side's goals, or its red cards, to that count."""
@@ -162,8 +164,8 @@ class _Tally:
         if withdrawn:
             self._judge(replace(withdrawn, event=event, is_withdrawn=False))
         else:
-            number = len(self._tallied) + 1
-            self._judge(TalliedEvent(number, event, self._now, self._now, self._progress))
+            number, now = len(self._tallied) + 1, self._now
+            self._judge(TalliedEvent(number, event, now, self._answer.minute, now, self._progress))
 
     def _judge(self, tallied: TalliedEvent) -> None:
         self._tallied[tallied.number] = replace(

@@ -15,9 +15,12 @@ from bot.features.matchday.corrections import has_begun
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.ledger import PostKind
 from bot.features.matchday.subscriptions import EVERY_CLUB, Subscriptions
+from bot.features.matchday.terms import can_follow
 from bot.features.matchday.writer import MatchView, PostWriter
 from bot.jobs.timetable import WHISTLE_UNTIL
+from bot.language.entities import own_club
 from bot.language.matchup import Matchup, match_words, read_matchup
+from bot.language.options import club_called
 from inference.football.records import Fixture, MatchStatus
 from inference.forecast import Venue
 from inference.predictor import Predictor
@@ -145,14 +148,16 @@ def _asked(
         matchup = read_matchup(request, predictor)
         return matchup.club, matchup.opponent
     following = subscriptions.in_channel(request.origin.channel)
-    clubs = [each.club for each in following if each.club in predictor.clubs]
+    clubs = [each.club for each in following if can_follow(each.club, predictor)]
     if clubs and not typed and request.chosen_club not in clubs:
         return clubs[0], None
-    return request.club(typed), None
+    return club_called(typed or own_club(request), request), None
 
 
 def _sample(request: Request, predictor: Predictor, club: str, opponent: str | None) -> Reply:
-    others = [each for each in predictor.clubs if each != club]
+    league = predictor.league_of(club)
+    rivals = predictor.league(league.key).clubs if league and league.has_table else ()
+    others = [each for each in rivals if each != club] or list(predictor.clubs)
     opponent = opponent or next((each for each in SAMPLE_OPPONENTS if each in others), others[0])
     forecast = predictor.predict(club, opponent, now=request.now)
     title = f"Sample preview: {club} vs {opponent}"

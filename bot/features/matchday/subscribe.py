@@ -200,7 +200,7 @@ class SubscriptionCommands:
         if distant := [each.club for each in chosen if each.club not in squads]:
             warnings.append(
                 f"I learn of league matches for {listed(distant)} only days ahead, and their "
-                "results come days late. There is no team news or live post, unless they meet a "
+                "results come days late. Team news and live posts come only when they meet a "
                 "Premier League club."
             )
         chosen = [each for each in chosen if each.club in squads]

@@ -60,7 +60,7 @@ def _described(
     for side, part in zip(SIDES, (match.home, match.away), strict=True):
         timed = [goal for goal in goals_in(listed) if goal.side == side]
         events += _goals(side, part, timed, players)
-    events.sort(key=lambda event: event.order)
+    events.sort(key=lambda event: (event.minute is None, event.minute or ()))
     return replace(fixture, events=tuple(events), figures=_figures(match.home, match.away))
 
 

@@ -138,6 +138,14 @@ async def test_a_score_without_its_scorer_is_posted_and_then_named(live):
     assert "\nAshby 23' for Tottenham.\n" in post
 
 
+async def test_with_no_list_of_events_the_scores_are_still_right(live):
+    channel = await following(live, *THRILLER)
+    live.feed.change = lambda kind, answer: None if kind == "events" else answer
+    await live.at(1, 30, 46, 47, 50, 70, 106)
+    scores = [re.search(r"\d–\d", post)[0] for post in short_posts(channel)]
+    assert scores == ["1–0", "1–1", "1–1", "2–1", "2–1"]  # The red card was first seen with a goal.
+
+
 async def test_a_channel_that_joins_late_gets_no_old_goals(live):
     live.play(Script(FIXTURE, THRILLER))
     await live.at(30)
