@@ -63,6 +63,8 @@ def name_eleven(league: PredictionLeague, request: Request) -> Reply:
     predictor, member = request.predictor, request.origin.member
     selection, typed = _selection(request, predictor, league.calendar(predictor))
     fixture = selection.fixture
+    if len(selection.squad) < PLAYERS:
+        raise RefusalError(f"I do not know {selection.club}’s squad, so I cannot mark an XI.")
     side, *codes = league.cards.own(member, Game.ELEVEN, [fixture]).get(fixture.id, [None])
     own = _players(codes, predictor) if side == selection.side else []
     if _is_locked(selection, request):

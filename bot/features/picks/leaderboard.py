@@ -195,10 +195,12 @@ def _period(
         within = [f for f in fixtures if kickoff_of(f).astimezone(LONDON).month == month + 1]
         dated = [each for each in within if each.kickoff]
         return Period(f"{label}{names[month]}{when}", season, dated, "month")
+    if kind and label:
+        raise RefusalError("Only the Premier League has a table for each round. Try `month`.")
     if kind:
         number = int(said[kind]) if kind == "number" else _latest_round(league, request, is_last)
         within = [f for f in fixtures if (f.competition, f.gameweek) == (competition, number)]
-        return Period(f"{label}round {number}{when}", season, within, "round")
+        return Period(f"round {number}{when}", season, within, "round")
     return Period(f"{label}{season_name(season)}", season, fixtures)
 
 
@@ -221,8 +223,8 @@ def _other_tables(
             options["competition"] = COMPETITIONS[competition].name
         return Choice(label, Call("leaderboard", options=options))
 
-    kinds = [kind for kind in ("round", "month", "season") if kind != period.kind]
-    buttons = [button(kind.capitalize(), kind) for kind in kinds]
+    kinds = ["round"] * (competition == PREMIER_LEAGUE.key) + ["month", "season"]
+    buttons = [button(kind.capitalize(), kind) for kind in kinds if kind != period.kind]
     other = Game.SCORE if game is Game.ELEVEN else Game.ELEVEN
     buttons.append(button("Scores" if other is Game.SCORE else "XI table", "season", other))
     seasons = league.cards.seasons(League.of(request.origin))

@@ -30,11 +30,9 @@ class Opponent:
 
     def play(self, predictor: Predictor, fixture: Fixture, now: datetime) -> Forecast | None:
         """Freezes our forecast, as no job may be running to. A failure must cost nobody a pick."""
-        if fixture.kickoff is None:
-            return None
         view = MatchView(predictor, fixture, now)
         try:
-            if is_open(fixture, now):
+            if fixture.kickoff and is_open(fixture, now):
                 self._writer.freeze(view)
             return self._writer.forecast(view)
         except Exception:

@@ -66,7 +66,7 @@ def read_score(text: str, fixture: Fixture, request: Request) -> TypedPick:
             f"“{text}” is not a score for {fixture.home} vs {fixture.away}. Write it like 2-1."
         )
     own = own_club(request)
-    is_ours = own in playing and _of_kind(entities, EntityKind.US, *RESULTS)
+    is_ours = own in playing and _of_kind(entities, EntityKind.US, EntityKind.THEM, *RESULTS)
     return replace(_pick(entities, fixture, own if is_ours else fixture.home), is_doubtful=False)
 
 
@@ -157,6 +157,11 @@ def _pick(entities: Sequence[Entity], fixture: Fixture, own: str) -> TypedPick:
     score: Score = scores[0].value
     if max(score) > MOST_GOALS:
         raise RefusalError(f"I take up to {MOST_GOALS} goals a side, not “{scores[0].typed}”.")
+    others = (fixture.home if own == fixture.away else fixture.away,)
+    entities = [
+        replace(each, kind=EntityKind.CLUB, values=others) if each.kind is EntityKind.THEM else each
+        for each in entities
+    ]
     named = _of_kind(entities, *SIDES)
     if (winner := _winner(entities, fixture, own)) is not None:
         high, low = max(score), min(score)

@@ -16,9 +16,9 @@ from bot.features.pick_button import is_open, pick_buttons
 from bot.features.picks import wording
 from bot.features.picks.calendar import JUST_PLAYED, Calendar, Round, kickoff_of
 from bot.features.picks.cards import Entrant, Game, League
-from bot.features.picks.eleven import NAME_THE_XI, name_eleven
+from bot.features.picks.eleven import NAME_THE_XI
 from bot.features.picks.league import REMOVED, PredictionLeague, is_in_private, require_on
-from bot.features.picks.pick import MY_PICKS, NO_FIXTURES, more_button, pick
+from bot.features.picks.pick import MY_PICKS, NO_FIXTURES, XI, more_button, pick
 from inference.football.names import fold
 from inference.football.pick_points import EXACT_POINTS, RESULT_POINTS, pick_points
 from inference.football.records import Fixture
@@ -83,9 +83,7 @@ class PicksCommand:
         require_on(request)
         if words.startswith("remind"):
             return self._remind(request)
-        if verb.lower() == "xi":
-            return name_eleven(self._league, replace(request, text=rest, options={}))
-        if SCORE.search(words):
+        if SCORE.search(words) or XI.match(words):
             return pick(self._league, replace(request, text=typed, options={}))
         return self._show(request, words)
 

@@ -56,7 +56,9 @@ def test_the_menu_starts_from_the_last_xi_and_changes_can_be_typed(game):
 
 def test_it_locks_75_minutes_before_kickoff_or_when_the_xis_are_announced(game):
     game.clock.now = KICKOFF - 76 * MINUTE
-    assert game("namexi Spurs same").ok
+    assert all(
+        game(f"{words} Spurs same").data["xi"] for words in ("namexi", "pick xi", "picks xi")
+    )
     game.clock.now = KICKOFF - 75 * MINUTE
     assert "locked" in game("namexi Spurs same").text
     game.clock.now = KICKOFF - 3 * HOUR

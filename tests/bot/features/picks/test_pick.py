@@ -44,7 +44,12 @@ WRITINGS = {  # By an Arsenal fan, whose club is away at Forest.
     ],
     "Chelsea 1–2 Leeds": ["2-1 to Leeds", "1-2 to leeds", "Leeds to beat Chelsea 2-1"],
     "Nottingham Forest 1–2 Arsenal": ["2-1", "we win 2-1", "2-1 vs forest", "Nott’m Forest 1-2"],
-    "Nottingham Forest 3–0 Arsenal": ["we lose 3-0", "three nil to forest", "lose 3-0 to forest"],
+    "Nottingham Forest 3–0 Arsenal": [
+        "we lose 3-0",
+        "three nil to forest",
+        "lose 3-0 to forest",
+        "3-0 to them",
+    ],
     "Manchester City 0–0 Manchester United": ["man utd 0-0 man city", "city nil nil united"],
 }
 
