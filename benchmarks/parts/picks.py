@@ -56,7 +56,11 @@ def _last_minute(stage: Stage) -> list[Row]:
 
 
 async def _rush(crowd: int, span: int) -> list[Row]:
-    """Forms come ever faster, the last at twice the mean rate; then some come just too late."""
+    """Forms come ever faster, the last at twice the mean rate; then some come just too late.
+
+    They go straight to discord.py's parser: simcord's own gateway notes every timer that follows
+    in a list, and would spend the minute searching it.
+    """
     async with simulated_guild() as guild:
         backend, random = guild.env.backend, Random(SEED)
         members = [guild.member(f"fan{number}").id for number in range(crowd + LATECOMERS)]
@@ -78,7 +82,7 @@ async def _rush(crowd: int, span: int) -> list[Row]:
                 backend.clock.elapsed += (moment - backend.clock.now()).total_seconds()
                 payload = _submission(guild, member, name, scores[member])
                 waiting[payload["token"]] = due, member
-                backend.emit("INTERACTION_CREATE", payload)
+                guild.bot._connection.parse_interaction_create(payload)
             await asyncio.sleep(BEAT_SECONDS)
             for request in backend.http_requests:
                 sent = request.json or {}
@@ -88,7 +92,6 @@ async def _rush(crowd: int, span: int) -> list[Row]:
                     saved |= {member} if content.startswith("✅") else set()
             for records in (backend.http_requests, backend.transcript):
                 records.clear()
-            backend.messages.get(guild.channel.id, {}).clear()
         picks = app.league.cards.picks(League(guild.server.id), Game.SCORE, [MATCH])
     stored = dict(
         zip((picks.members[each] for each in picks.who), picks.answer.tolist(), strict=True)
