@@ -67,6 +67,7 @@ class Origin:
     name: str = "You"  # As the member is shown here. It is their own text.
     server_name: str = ""  # Its managers' own text.
     received_at: datetime | None = None  # By Discord's clock.
+    arrived_at: datetime | None = None  # By ours, before any wait in a queue.
     thread_obstacle: str = "Only a server’s text channels have them."  # Empty if we can start one.
     is_private: bool = False  # Whether the answer is for the asker's eyes only, even in a server.
 

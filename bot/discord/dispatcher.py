@@ -51,14 +51,16 @@ class Dispatcher:
         self.router = app.router
         self._subjects = Subjects(app.store)
         self.queue = FairQueue()
-        self._urgent = FairQueue(1, URGENT_LIMIT, URGENT_LIMIT)
+        self._urgent = FairQueue(server_limit=URGENT_LIMIT, total_limit=URGENT_LIMIT)
+        self._clock = app.clock
         self._is_time_pretended = app.settings.now is not None
         self._typing: TTLCache[int, bool] = TTLCache(TYPING_CHANNELS, TYPING_SECONDS)
 
     def origin(self, event: Event, call: Call | None = None) -> Origin:
         member = event.author if isinstance(event, discord.Message) else event.user
         origin = origin_of(event, call, self._client, is_owner=member.id in self._owners())
-        return replace(origin, received_at=None) if self._is_time_pretended else origin
+        received_at = None if self._is_time_pretended else origin.received_at
+        return replace(origin, received_at=received_at, arrived_at=self._clock())
 
     def close(self) -> None:
         self.queue.close()

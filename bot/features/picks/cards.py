@@ -239,12 +239,15 @@ class Cards:
 
     def _number(self, fixture: Fixture) -> int:
         with self._store.writing() as db:
-            db.execute(
-                "insert or ignore into picked_matches (match, season, fixture) values (?, ?, ?)",
+            query = "select number from picked_matches where match = ?"
+            found = db.execute(query, [fixture.id]).fetchone()
+            if found:
+                return int(found[0])
+            added = db.execute(
+                "insert into picked_matches (match, season, fixture) values (?, ?, ?)",
                 [fixture.id, fixture.season, _encoded(fixture)],
             )
-            query = "select number from picked_matches where match = ?"
-            return int(db.execute(query, [fixture.id]).fetchone()[0])
+            return int(added.lastrowid or 0)
 
 
 def _with_entry(card: NDArray[np.void], entry: NDArray[np.void]) -> NDArray[np.void]:

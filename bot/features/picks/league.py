@@ -10,7 +10,8 @@ from bot.core.live import LiveScores
 from bot.core.reply import choice
 from bot.core.request import Rank, Request
 from bot.core.serving import ServingModel
-from bot.features.picks.calendar import Calendar
+from bot.features.matchday.corrections import has_begun
+from bot.features.picks.calendar import Calendar, kickoff_of
 from bot.features.picks.cards import Cards, Game, League
 from bot.features.picks.opponent import Opponent
 from bot.features.picks.standings import LeagueTable
@@ -29,6 +30,7 @@ class PredictionLeague:
         self.cards = cards
         self.opponent = opponent
         self._live = live
+        self._unstarted_at: dict[str, datetime] = {}  # By match: when a pick last found it so.
         self._latest: WeakKeyDictionary[Predictor, tuple[object, Calendar]] = WeakKeyDictionary()
 
     def calendar(self, predictor: Predictor) -> Calendar:
@@ -39,6 +41,16 @@ class PredictionLeague:
             calendar = Calendar(self._live.apply(predictor.fixtures))
             self._latest[predictor] = in_play, calendar
         return calendar
+
+    def is_in_time(self, fixture: Fixture, request: Request) -> bool:
+        """News of the start does not lock out a pick that was already waiting in our queue."""
+        if has_begun(fixture):
+            arrived, unstarted = request.origin.arrived_at, self._unstarted_at.get(fixture.id)
+            if not (arrived and unstarted and arrived < unstarted):
+                return False
+        else:
+            self._unstarted_at[fixture.id] = request.now
+        return asked_at(request) < kickoff_of(fixture)
 
     def picked_matches(self, predictor: Predictor, season: int | None = None) -> list[Fixture]:
         return self.cards.records(self.calendar(predictor).by_id, season)

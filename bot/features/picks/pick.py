@@ -59,7 +59,7 @@ def pick(league: PredictionLeague, request: Request) -> Reply:
         return _form(
             league, request, title, [only.fixture], pick_buttons(only.fixture, request.now)
         )
-    picks, faults = _sorted_out(read, request, calendar)
+    picks, faults = _sorted_out(league, read, request, calendar)
     if not picks:
         if len(faults) == 1:
             raise faults[0]
@@ -140,14 +140,17 @@ def _replied_to(request: Request, calendar: Calendar) -> Fixture | None:
 
 
 def _sorted_out(
-    read: Sequence[TypedPick | TouchlineError], request: Request, calendar: Calendar
+    league: PredictionLeague,
+    read: Sequence[TypedPick | TouchlineError],
+    request: Request,
+    calendar: Calendar,
 ) -> tuple[list[TypedPick], list[TouchlineError]]:
     """Those that can be saved, and why the others cannot."""
     picks, faults = [], []
     for each in read:
         if not isinstance(each, TypedPick):
             faults.append(each)
-        elif not is_open(each.fixture, asked_at(request)):
+        elif not league.is_in_time(each.fixture, request):
             faults.append(_too_late(each.fixture, request, calendar))
         elif each.score is None:
             faults.append(RefusalError(f"I see no score for {wording.versus(each.fixture)}."))

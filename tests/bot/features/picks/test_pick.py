@@ -143,6 +143,16 @@ def test_a_match_known_to_have_started_is_locked_whatever_its_listed_time(game):
     assert points(game("leaderboard"))["You"] == 3
 
 
+def test_news_of_the_start_does_not_lock_out_a_pick_that_was_in_the_queue(game):
+    sent = {"received_at": KICKOFF - MOMENT, "arrived_at": KICKOFF}
+    game.clock.now = KICKOFF + MOMENT
+    assert game("pick Spurs 1-0", fan(7, **sent)).ok
+    publish(replace(MATCH, reported=MatchStatus.IN_PLAY))
+    game.clock.now = KICKOFF + MINUTE
+    assert game("pick Spurs 1-0", fan(8, **sent)).ok
+    assert not game("pick Spurs 1-0", fan(9, **sent | {"arrived_at": game.clock.now})).ok
+
+
 def test_a_pick_made_after_the_real_kickoff_gives_way_to_the_one_before(game):
     game("pick Spurs 1-0")
     game.clock.now = KICKOFF - HOUR
