@@ -25,7 +25,6 @@ STARTER = Path(__file__).parent / "starter"
 MANIFEST, WEIGHTS = "manifest.json", "weights.safetensors"
 SEGMENTER, CHECKPOINT = "segmenter.json.gz", "checkpoint.json.gz"
 SNAPSHOT = "present.json.gz"
-LARGE_MEASURE = 2  # One above this, such as starters named, is shown to fewer places.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +39,7 @@ class BaselineComparison:
     baseline: float
     interval: tuple[float, float]  # 95% paired bootstrap interval of ours less the baseline's.
     by_season: dict[int, tuple[float, float]]  # Ours, and the baseline's.
+    places: int = 4  # Of decimals, unless it is a share.
 
     @property
     def lead(self) -> int:
@@ -50,7 +50,7 @@ class BaselineComparison:
     def show(self, value: float, sign: str = "") -> str:
         if self.is_share:
             return f"{value:{sign}.1%}"
-        return f"{value:{sign}.{2 if self.ours > LARGE_MEASURE else 4}f}"
+        return f"{value:{sign}.{self.places}f}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,10 +9,11 @@ import pandas as pd
 
 from inference.bundles.bundle import BacktestRecord, BaselineComparison, Calibration
 from inference.football.records import History, Market, Match
-from inference.football.scores import Floats
+from inference.football.scores import LOSS, WIN, Floats
 from inference.football.seasons import season_start
 from inference.state.league import LeagueState
 from training.evaluation import marks, measures, walk
+from training.evaluation.picks import points_by_way
 from training.evaluation.walk import Models, Trial
 from training.fit.examples import outcome_index
 from training.fit.model import SEED, Progress, TooFewMatchesError, fit_model
@@ -24,7 +25,16 @@ OUTCOME_MEASURES = {
     "log_loss": ("Outcome log loss", measures.log_loss),
     "accuracy": ("Outcome accuracy", measures.accuracy),
 }
-SHARES = (marks.formation, marks.stale_formation, marks.style)  # Shown as percentages.
+# Shown as percentages.
+SHARES = (
+    marks.formation,
+    marks.stale_formation,
+    marks.style,
+    marks.positions,
+    marks.stale_positions,
+)
+SCORE_PLACES, COUNT_PLACES = 4, 2  # Of decimals.
+LAST_MATCH = "same as last match"
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,8 @@ class Trials:
     late_odds: list[Trial]
     no_odds: list[Trial]
     no_formations: list[Trial]
+    thinned_transfers: list[Trial]
+    no_transfers: list[Trial]
 
 
 def run_backtest(history: History, progress: Progress) -> BacktestRecord:
@@ -63,15 +75,21 @@ def run_trials(history: History, seasons: Sequence[int], progress: Progress) -> 
     def tried(kickoffs: Iterable[tuple[LeagueState, Match]]) -> list[Trial]:
         return [walk.trial(summers, state, match) for state, match in kickoffs]
 
-    trials = Trials([], [], [], [], [])
-    for season in seasons:
+    trials = Trials([], [], [], [], [], [], [])
+    degraded = (
+        (trials.no_odds, walk.without_odds),
+        (trials.no_formations, walk.without_formations),
+        (trials.thinned_transfers, walk.with_thinned_transfers),
+        (trials.no_transfers, walk.without_transfers),
+    )
+    for season, opening in zip(seasons, walk.opening_states(history, seasons), strict=True):
         progress(f"Walking through the season from {season}")
-        for state, match in walk.walk(history, season):
+        for state, match in walk.walk(history, season, opening=opening):
             trials.blind.append(walk.trial(models, state, match))
             trials.named.append(walk.trial(models, state, match, with_names=True))
-        trials.late_odds.extend(tried(walk.walk_with_late_odds(history, season)))
-        trials.no_odds.extend(tried(walk.walk(history, season, walk.without_odds)))
-        trials.no_formations.extend(tried(walk.walk(history, season, walk.without_formations)))
+        trials.late_odds.extend(tried(walk.walk_with_late_odds(history, season, opening)))
+        for own, degrade in degraded:
+            own.extend(tried(walk.walk(history, season, degrade, opening)))
     return trials
 
 
@@ -91,8 +109,10 @@ class Scorecard:
         return BacktestRecord(
             seasons=tuple(np.unique(self._seasons).tolist()),
             matches=len(self._matches),
-            comparisons=self._outcome_rows() | self._side_rows(),
-            degraded=self._degraded_rows(),
+            comparisons=_measured(
+                self._outcome_rows() | self._market_rows() | self._pick_rows() | self._side_rows()
+            ),
+            degraded=_measured(self._degraded_rows()),
             calibrations=self._calibrations(),
         )
 
@@ -113,9 +133,48 @@ class Scorecard:
         )
         return rows
 
+    def _market_rows(self) -> dict[str, BaselineComparison]:
+        named = self._trials.named
+        return {
+            "gap": self._gap("", self._trials.blind),
+            "gap_named": self._gap(", both XIs given", named),
+            "missing_star": self._missing_star(named),
+        }
+
+    def _gap(self, case: str, trials: list[Trial]) -> BaselineComparison:
+        ours, theirs = (np.abs(excess[:, 0]) for excess in self._excesses(trials))
+        title = f"Gap to the closing odds, in points{case}"
+        return self._compare(title, (False, False), ours, "pre-match odds", theirs, COUNT_PLACES)
+
+    def _missing_star(self, trials: list[Trial]) -> BaselineComparison:
+        lacking = [
+            list(map(marks.lacks_star, (match.home, match.away), self._forms[walk.key(match)]))
+            for match in self._matches
+        ]
+        ours, theirs = (np.where(lacking, excess, np.nan) for excess in self._excesses(trials))
+        title = "Points above the closing odds, for a side without its dearest player"
+        return self._compare(title, (False, False), ours, "pre-match odds", theirs, COUNT_PLACES)
+
+    def _excesses(self, trials: list[Trial]) -> tuple[Floats, Floats]:
+        """Each side's chance of winning less the closing odds': ours, and the pre-match odds'."""
+        closing = self._market(lambda match: match.closing)
+        ours, theirs = (
+            100 * (outcomes - closing)[:, [WIN, LOSS]]
+            for outcomes in (walk.outcomes_in(trials), self._market(lambda match: match.pre_match))
+        )
+        return ours, theirs
+
+    def _pick_rows(self) -> dict[str, BaselineComparison]:
+        ours, others = points_by_way(self._trials.blind)
+        title = "Picks, points a match"
+        return {
+            f"picks, {name}": self._compare(title, (False, True), ours, name, row, COUNT_PLACES)
+            for name, row in others.items()
+        }
+
     def _side_rows(self) -> dict[str, BaselineComparison]:
         blind, named = self._trials.blind, self._trials.named
-        last, ten = "same as last match", "own last ten matches"
+        last, ten = LAST_MATCH, "own last ten matches"
         return {
             "formation": self._sides("Formation", blind, marks.formation, last),
             "formation_named": self._sides("Formation, names given", named, marks.formation, last),
@@ -124,6 +183,12 @@ class Scorecard:
             "starters": self._sides("Starters named, of 11", blind, marks.starters, last),
             "later_starters": self._sides(
                 "Starters named, after each club's opener", blind, marks.later_starters, last
+            ),
+            "opening_starters": self._sides(
+                "Starters named, in each club's opener", blind, marks.opening_starters, last
+            ),
+            "positions": self._sides(
+                "Named starters in position", blind, marks.positions, "where he last started"
             ),
         }
 
@@ -137,12 +202,23 @@ class Scorecard:
         cases = {
             "formation": ("Formation", marks.stale_formation, "last formation on record"),
             "style": ("Style", marks.style, "own last ten matches"),
-            "starters": ("Starters named", marks.starters, "same as last match"),
+            "starters": ("Starters named", marks.starters, LAST_MATCH),
+            "positions": (
+                "Named starters in position",
+                marks.stale_positions,
+                "last spot on record",
+            ),
         }
         for name, (title, marker, baseline) in cases.items():
             rows[f"no_formations_{name}"] = self._sides(
                 f"{title}, no formations this season", trials.no_formations, marker, baseline
             )
+        for name, own in (("thinned", trials.thinned_transfers), ("blank", trials.no_transfers)):
+            case = f", fantasy transfers {name}"
+            rows[f"{name}_starters"] = self._sides(
+                f"Starters named{case}", own, marks.starters, LAST_MATCH
+            )
+            rows[f"{name}_gap"] = self._gap(case, own)
         return rows
 
     def _calibrations(self) -> tuple[Calibration, ...]:
@@ -186,26 +262,39 @@ class Scorecard:
         theirs = np.where(np.isnan(rival[:, 0]), np.nan, score(rival, self._results))
         ours = score(walk.outcomes_in(trials), self._results)
         is_share = score is measures.accuracy
-        return self._compare(title + case, (is_share, is_share), ours, name, theirs)
+        return self._compare(title + case, (is_share, is_share), ours, name, theirs, SCORE_PLACES)
 
     def _sides(
         self, title: str, trials: list[Trial], marker: marks.Marker, name: str
     ) -> BaselineComparison:
         ours, theirs = marks.mark_sides(trials, self._forms, marker)
         kind = marker in SHARES, marker is not marks.possession
-        return self._compare(title, kind, ours, name, theirs)
+        return self._compare(title, kind, ours, name, theirs, COUNT_PLACES)
 
     def _compare(
-        self, title: str, kind: tuple[bool, bool], ours: Floats, name: str, theirs: Floats
+        self,
+        title: str,
+        kind: tuple[bool, bool],
+        ours: Floats,
+        name: str,
+        theirs: Floats,
+        places: int,
     ) -> BaselineComparison:
         """`kind` is whether the measure is a share, and whether higher is better."""
         marked = self._by_season(ours, theirs)
         our_mean, their_mean = marked.mean().tolist()
         by_season = {row[0]: row[1:] for row in marked.groupby(level=0).mean().itertuples()}
         interval = measures.paired_interval(ours - theirs, self._rng)
-        return BaselineComparison(title, *kind, our_mean, name, their_mean, interval, by_season)
+        return BaselineComparison(
+            title, *kind, our_mean, name, their_mean, interval, by_season, places
+        )
 
     def _by_season(self, first: Floats, second: Floats) -> pd.DataFrame:
         """A row for each match or side that has both marks, indexed by its season."""
         seasons = np.repeat(self._seasons, first.size // len(first))
         return pd.DataFrame({"first": first.ravel(), "second": second.ravel()}, seasons).dropna()
+
+
+def _measured(rows: dict[str, BaselineComparison]) -> dict[str, BaselineComparison]:
+    """Leaves out those with no match to be taken on."""
+    return {name: row for name, row in rows.items() if row.by_season}

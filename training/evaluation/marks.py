@@ -4,7 +4,8 @@ A marker gives two marks for one side of a match: ours and the baseline's, or Na
 nothing to mark.
 """
 
-from collections import defaultdict
+from bisect import bisect_left
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -18,7 +19,7 @@ from inference.football.records import History, Match, Side
 from inference.football.scores import EVEN_POSSESSION, Floats
 from inference.forecast import OFFENSIVE_POSSESSION, SideForecast
 from inference.state.habits import formation_mask, possible_formations
-from inference.state.placement import ALL_FORMATIONS
+from inference.state.placement import ALL_FORMATIONS, SAME_JOB, SPOTS
 from training.evaluation.walk import MatchKey, Trial, key
 from training.fit.examples import outcome_index
 
@@ -33,7 +34,12 @@ class RecentForm:
     """A club's last Premier League matches before one that is being forecast."""
 
     sides: Sequence[Side]  # Oldest first.
-    last_of_previous_season: Side | None
+    before_season: Sequence[Side]  # The last few before this season began.
+    star: int | None  # Its dearest fantasy player, by the last list before the match.
+
+    @property
+    def last_of_previous_season(self) -> Side | None:
+        return self.before_season[-1] if self.before_season else None
 
     @property
     def last(self) -> Side | None:
@@ -60,10 +66,17 @@ def usual_outcomes(matches: Sequence[Match]) -> Floats:
 
 def recent_forms(history: History) -> RecentForms:
     past: dict[str, list[tuple[int, Side]]] = defaultdict(list)
-    found = {}
+    found, stars, lists = {}, {}, deque(history.squad_lists)
     for match in history.matches:
         if match.league.has_squads:
-            home, away = (_recent_form(past[side.club], match) for side in (match.home, match.away))
+            while lists and lists[0].known_at < match.kickoff:
+                priced = (each for each in lists.popleft().listings if each.price)
+                by_price = sorted(priced, key=lambda each: (each.price, each.ownership or 0))
+                stars = {each.club: each.player.code for each in by_price}
+            home, away = (
+                _recent_form(past[side.club], match, stars.get(side.club))
+                for side in (match.home, match.away)
+            )
             found[key(match)] = home, away
             for side in (match.home, match.away):
                 if side.appearances:
@@ -71,9 +84,10 @@ def recent_forms(history: History) -> RecentForms:
     return found
 
 
-def _recent_form(past: list[tuple[int, Side]], match: Match) -> RecentForm:
-    earlier = next((side for season, side in reversed(past) if season < match.season), None)
-    return RecentForm([side for _, side in past[-RECENT:]], earlier)
+def _recent_form(past: list[tuple[int, Side]], match: Match, star: int | None) -> RecentForm:
+    end = bisect_left(past, match.season, key=lambda entry: entry[0])
+    earlier = [side for _, side in past[max(end - RECENT, 0) : end]]
+    return RecentForm([side for _, side in past[-RECENT:]], earlier, star)
 
 
 def mark_sides(
@@ -145,8 +159,45 @@ def missed_starters(side: Side, forecast: SideForecast, form: RecentForm) -> tup
 
 
 def later_starters(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
-    """Leaves out a club's first match of a season, whose squad is a guess without a list."""
     return UNMARKED if form.last is form.last_of_previous_season else starters(side, forecast, form)
+
+
+def opening_starters(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+    return starters(side, forecast, form) if form.last is form.last_of_previous_season else UNMARKED
+
+
+def positions(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+    return _positions(side, forecast, form.sides)
+
+
+def stale_positions(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+    return _positions(side, forecast, form.before_season)
+
+
+def lacks_star(side: Side, form: RecentForm) -> bool:
+    return len(side.starters) == PLAYERS and form.star not in (None, *side.starters)
+
+
+def _positions(side: Side, forecast: SideForecast, past: Sequence[Side]) -> tuple[float, float]:
+    """Of the starters whom we named, the share drawn in the job and on the flank that they had."""
+    drawn = {pick.player.code: SPOTS.index(pick.slot.spot) for pick in forecast.lineup.picks}
+    real = {player: spot for player, spot in _spots(side).items() if player in drawn}
+    last = {player: spot for each in past for player, spot in _spots(each).items()}
+    if not real:
+        return UNMARKED
+    ours, theirs = (
+        fmean(player in spots and SAME_JOB[spots[player], spot] for player, spot in real.items())
+        for spots in (drawn, last)
+    )
+    return ours, theirs
+
+
+def _spots(side: Side) -> dict[int, int]:
+    return {
+        entry.player: SPOTS.index(side.formation.slots[entry.slot].spot)
+        for entry in side.appearances
+        if side.formation and entry.slot is not None
+    }
 
 
 def formation_confidence(side: Side, forecast: SideForecast, _: RecentForm) -> tuple[float, float]:

@@ -30,6 +30,9 @@ def accuracy(outcomes: Floats, results: np.ndarray) -> Floats:
 def paired_interval(differences: Floats, rng: np.random.Generator) -> tuple[float, float]:
     """The 95% bootstrap interval of the mean; a row is one match, and NaN counts for nothing."""
     rows = differences.reshape(len(differences), -1)
+    rows = rows[np.isfinite(rows).any(axis=1)]
+    if not len(rows):
+        return 0.0, 0.0
     totals, counts = np.nansum(rows, axis=1), np.isfinite(rows).sum(axis=1)
     draws = rng.integers(len(rows), size=(RESAMPLES, len(rows)))
     low, high = np.percentile(totals[draws].sum(axis=1) / counts[draws].sum(axis=1), INTERVAL_ENDS)

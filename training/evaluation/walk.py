@@ -1,6 +1,7 @@
 """Walks forward through past seasons, forecasting each match as users would have had it."""
 
 import copy
+import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -9,7 +10,7 @@ from itertools import groupby
 import numpy as np
 
 from inference.football.formations import PLAYERS
-from inference.football.records import History, Match, Side
+from inference.football.records import History, Listing, Match, Side
 from inference.football.scores import Floats
 from inference.football.seasons import season_start
 from inference.forecast import Forecast, Plan, Venue
@@ -19,6 +20,7 @@ from inference.state.league import LeagueState
 from training.replay import between, caught_up, known_at, replay
 
 ODDS_DELAY = timedelta(days=7)
+COUNTED_SHARES = 0.2, 0.8  # Of a round's final transfers: the range that the live source has shown.
 
 Models = dict[datetime, Model]  # Each under the moment before which it was fitted.
 MatchKey = tuple[int, str, str]
@@ -57,24 +59,35 @@ def outcomes_in(trials: Sequence[Trial]) -> Floats:
     return np.array([each.forecast.outcome for each in trials])
 
 
+def opening_states(history: History, seasons: Sequence[int]) -> Iterator[LeagueState]:
+    """The state before each of these seasons in turn; it moves on when the next is asked for."""
+    state, since = LeagueState(), None
+    for start in map(season_start, seasons):
+        yield caught_up(state, between(history, since, start))
+        since = start
+
+
 def walk(
-    history: History, season: int, degrade: Callable[[Match], Match] | None = None
+    history: History,
+    season: int,
+    degrade: Callable[[History], History] = lambda during: during,
+    opening: LeagueState | None = None,
 ) -> Iterator[tuple[LeagueState, Match]]:
-    """The state at each of a season's kick-offs, having seen the season's matches degraded."""
-    state = caught_up(LeagueState(), between(history, None, season_start(season)))
+    """The state at each of a season's kick-offs, having seen the season's news degraded."""
+    state = _own_opening(history, season, opening)
     during = between(history, season_start(season), season_start(season + 1))
     real = {key(match): match for match in during.matches}
-    if degrade:
-        during = replace(during, matches=tuple(map(degrade, during.matches)))
-    for match in replay(state, during):
+    for match in replay(state, degrade(during)):
         yield state, real[key(match)]
 
 
-def walk_with_late_odds(history: History, season: int) -> Iterator[tuple[LeagueState, Match]]:
+def walk_with_late_odds(
+    history: History, season: int, opening: LeagueState | None = None
+) -> Iterator[tuple[LeagueState, Match]]:
     """Each day's state is rebuilt with no odds for the matches of the week before."""
     during = between(history, season_start(season), season_start(season + 1))
     league = [match for match in during.matches if match.league.has_squads]
-    settled, settled_until = LeagueState(), None
+    settled, settled_until = _own_opening(history, season, opening), season_start(season)
     for _, day in groupby(league, lambda match: match.kickoff.date()):
         today = {key(match): match for match in day}
         last = max(today.values(), key=known_at)
@@ -83,17 +96,52 @@ def walk_with_late_odds(history: History, season: int) -> Iterator[tuple[LeagueS
         settled_until = cutoff
         week = between(history, cutoff, known_at(last) + timedelta(seconds=1))
         state = copy.deepcopy(settled)
-        for match in replay(state, replace(week, matches=tuple(map(without_odds, week.matches)))):
+        for match in replay(state, without_odds(week)):
             if key(match) in today:
                 yield state, today[key(match)]
 
 
-def without_odds(match: Match) -> Match:
-    return replace(match, pre_match=None, closing=None)
+def _own_opening(history: History, season: int, opening: LeagueState | None) -> LeagueState:
+    return copy.deepcopy(opening) if opening else next(opening_states(history, [season]))
 
 
-def without_formations(match: Match) -> Match:
-    return replace(match, home=_unplaced(match.home), away=_unplaced(match.away))
+def without_odds(history: History) -> History:
+    matches = (replace(match, pre_match=None, closing=None) for match in history.matches)
+    return replace(history, matches=tuple(matches))
+
+
+def without_formations(history: History) -> History:
+    matches = (
+        replace(match, home=_unplaced(match.home), away=_unplaced(match.away))
+        for match in history.matches
+    )
+    return replace(history, matches=tuple(matches))
+
+
+def without_transfers(history: History) -> History:
+    return _with_transfers(history, lambda _: None)
+
+
+def with_thinned_transfers(history: History) -> History:
+    """Each count keeps a share of its own, drawn at random, as before a deadline."""
+    rng = random.Random(0)
+    least, most = COUNTED_SHARES
+    return _with_transfers(
+        history, lambda share: share * rng.uniform(least, most) * 2 / (least + most)
+    )
+
+
+def _with_transfers(history: History, change: Callable[[float], float | None]) -> History:
+    def changed(listing: Listing) -> Listing:
+        if listing.bought is None or listing.sold is None:
+            return listing
+        return replace(listing, bought=change(listing.bought), sold=change(listing.sold))
+
+    lists = (
+        replace(squads, listings=tuple(map(changed, squads.listings)))
+        for squads in history.squad_lists
+    )
+    return replace(history, squad_lists=tuple(lists))
 
 
 def _unplaced(side: Side) -> Side:

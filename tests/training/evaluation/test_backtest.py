@@ -1,23 +1,29 @@
 """The walk, its marks and its measures, on the invented league."""
 
 import csv
+import io
 from dataclasses import replace
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from rich.console import Console
 from typer.testing import CliRunner
 
 from bot.cli import app
-from inference.football.formations import Formation
+from inference.football.formations import Formation, Spot
+from inference.football.records import Appearance, History, Listing, Player, Side, SquadList
 from inference.football.seasons import season_start
 from training.evaluation import backtest, marks, measures
+from training.evaluation.tables import backtest_tables
 from training.evaluation.walk import (
     key,
     trial,
     walk,
     walk_with_late_odds,
+    with_thinned_transfers,
+    without_transfers,
 )
 
 
@@ -35,9 +41,11 @@ def test_evaluate_prints_its_tables_and_writes_every_forecast(
 ):
     monkeypatch.setattr("training.evaluation.backtest.has_peer", lambda: False)
     arguments = ["evaluate", "--season", "2025", "--predictions", "out.csv", "--plot", "out.png"]
-    result = CliRunner().invoke(app, arguments, env={"COLUMNS": "200"})
+    result = CliRunner().invoke(app, arguments)
     assert result.exit_code == 0, result.output
-    assert "Outcome RPS, odds a week late" in result.output
+    for measure in ("Outcome RPS, odds a week late", "Starters named, fantasy transfers blank"):
+        assert measure in result.stdout.splitlines()
+    assert "…" not in result.stdout
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8").splitlines()))
     assert len(rows) == 56
     for row in rows:
@@ -118,7 +126,7 @@ def test_marks_are_ours_and_then_the_baselines(fitted):
         formations=dict.fromkeys(Formation, 0.0) | {Formation.F433: 0.5, Formation.F442: 0.5},
         lineup=SimpleNamespace(formation=Formation.F433, picks=picks),
     )
-    case = side, forecast, marks.RecentForm([last], None)
+    case = side, forecast, marks.RecentForm([last], [], None)
     assert marks.possession(*case) == (2, 15)
     assert marks.style(*case) == marks.formation(*case) == (True, False)
     assert marks.style_brier(*case) == pytest.approx((1 / 16, 4 / 9))
@@ -131,7 +139,7 @@ def test_the_scorecard_sets_our_marks_beside_the_baselines(fitted, invented_hist
     models = {season_start(2024): fitted.model}
     kickoffs = (each for season in (2025, 2026) for each in walk(invented_history, season))
     trials = [trial(models, state, match) for state, match in kickoffs]
-    record = backtest.Scorecard(invented_history, backtest.Trials(*5 * [trials])).backtest()
+    record = backtest.Scorecard(invented_history, backtest.Trials(*7 * [trials])).backtest()
     row = record.comparisons["possession"]
     errors = [abs(each.forecast.club.possession - each.match.home.possession) for each in trials]
     assert row.ours == pytest.approx(np.mean(errors))
@@ -139,3 +147,35 @@ def test_the_scorecard_sets_our_marks_beside_the_baselines(fitted, invented_hist
     assert ours == pytest.approx({2025: np.mean(errors[:56]), 2026: np.mean(errors[56:])})
     assert row.interval[0] < row.ours - row.baseline < row.interval[1]
     assert [record.comparisons[name].lead for name in ("possession", "starters")] == [1, 1]
+    gaps = [abs(each.forecast.outcome.win - each.match.closing.outcome.win) for each in trials]
+    assert record.comparisons["gap"].ours == pytest.approx(100 * np.mean(gaps))
+    console = Console(file=io.StringIO(), width=200)
+    console.print(*backtest_tables(replace(record, seasons=(2024, 2025, 2026)))[:2])
+    assert max(map(len, console.file.getvalue().splitlines())) <= 80
+
+
+def test_a_starter_is_in_position_in_the_same_job_on_the_same_flank():
+    def side(formation, codes):
+        starts = (Appearance(code, 90, True, slot) for slot, code in enumerate(codes))
+        return Side("A", 0, formation=formation, appearances=tuple(starts))
+
+    drawn = {1: Spot.RWB, 4: Spot.RB, 5: Spot.DM, 8: Spot.AM, 99: Spot.ST}
+    picks = [
+        SimpleNamespace(player=SimpleNamespace(code=code), slot=SimpleNamespace(spot=spot))
+        for code, spot in drawn.items()
+    ]
+    forecast = SimpleNamespace(lineup=SimpleNamespace(picks=picks))
+    played = side(Formation.F433, range(11))  # 1 is at RB, 4 at LB, 5 at CM and 8 at RW.
+    form = marks.RecentForm([side(Formation.F442, range(11))], [], 99)  # There 5 was RM, and 8 LM.
+    assert marks.positions(played, forecast, form) == (0.5, 0.5)
+    assert marks.stale_positions(played, forecast, form) == (0.5, 0)
+    assert marks.lacks_star(played, form)
+    assert not marks.lacks_star(played, replace(form, star=8))
+
+
+def test_thinning_moves_every_count_and_blanking_removes_it():
+    listings = tuple(Listing(Player(code, "P", "P"), "A", bought=1, sold=2) for code in range(200))
+    history = History(squad_lists=(SquadList(2025, season_start(2025), listings),))
+    sold = [each.sold for each in with_thinned_transfers(history).squad_lists[0].listings]
+    assert 0.8 <= min(sold) < 1 < 3 < max(sold) <= 3.2
+    assert {each.sold for each in without_transfers(history).squad_lists[0].listings} == {None}
