@@ -20,9 +20,8 @@ from inference.state.league import LeagueState
 from inference.state.placement import (
     ALL_FORMATIONS,
     IMPOSSIBLE,
-    NEIGHBOURS,
+    SAME_JOB,
     SLOT_SPOTS,
-    SPOT_LIKENESS,
     SPOTS,
     fill,
 )
@@ -34,7 +33,7 @@ CLUB_USE = 0.05  # Or the chance that this club picks it anyway.
 MOST_CHANGES = 3
 FIT_ENOUGH = 0.5  # The least chance of being available.
 FIRST_TEAM = 0.05  # The least chance of starting.
-SAME_JOB = max(NEIGHBOURS) <= SPOT_LIKENESS  # Such as right-back and right wing-back.
+
 PROVEN_STARTS = 1.0  # In a job, with older starts fading.
 PLACED_STARTS = 2.0  # With fewer in all, we do not know where he plays.
 # The starting chance that one unit of a player's worth outweighs: from the manager's likeliest

@@ -11,10 +11,9 @@ from inference.forecast import Forecast, PickedPlayer, Plan, SideForecast, Venue
 from inference.forecast.announced import announced_plan
 from inference.forecast.explanation import last_formation
 from inference.predictor import NO_PLAN, Predictor
-from inference.state.career import LAST_MATCH, STARTED
+from inference.state.career import LAST_MATCH, STARTED, versatility
 from inference.state.league import LeagueState
 from inference.state.placement import SPOTS
-from inference.state.squads import versatility
 
 NATURAL = 0.4  # The least affinity for a spot that makes a player a rival for it.
 CLOSE = 0.25  # A rival's chance of starting is at most this far behind.

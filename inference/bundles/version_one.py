@@ -6,8 +6,6 @@ first sync rebuilds one from the starter's checkpoint.
 
 from inference.storage import Json
 
-RENAMED_IN_CAREER = {"shapes": "formation_starts", "billing": "price_prior"}
-
 
 def upgrade_pointer(pointer: Json) -> Json:
     """One that names no bundle points to the starter."""
@@ -16,6 +14,6 @@ def upgrade_pointer(pointer: Json) -> Json:
 
 def upgrade_snapshot(snapshot: Json) -> Json:
     for career in snapshot["state"]["squads"]["careers"].values():
-        for old, new in RENAMED_IN_CAREER.items():
-            career[new] = career.pop(old)
+        career["formation_starts"] = career.pop("shapes")
+    snapshot["state"]["squads"]["has_fitness_news"] = True
     return snapshot

@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from inference.football.formations import PLAYERS
 from inference.football.records import Fixture, TeamSheet
 from inference.forecast import Plan
-from inference.state.squads import Squads, versatility
+from inference.state.career import versatility
+from inference.state.squads import Squads
 
 SHEETS_BELIEVED = timedelta(hours=2)  # Any earlier, they are left from a date that was called off.
 

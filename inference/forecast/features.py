@@ -17,11 +17,12 @@ from inference.state.career import FORMATION_MEMORY
 from inference.state.habits import BACK_THREES, LAST, RECENT, USUAL
 from inference.state.league import LeagueState
 from inference.state.pairing import RatedPairing
-from inference.state.placement import ALL_FORMATIONS, AT_HOME, SLOT_SPOTS, SPOT_COUNTS, fits
+from inference.state.placement import ALL_FORMATIONS, AT_HOME, SPOT_COUNTS, fits, slot_affinities
 from inference.state.player_values import Worth
 from inference.state.ratings import LEVELS, mismatch
 
-MISFIT_EDGE = 0.012  # For each unit of log affinity that a player is out of position; set by hand.
+MISFIT_EDGE = 0.016  # For each unit of log affinity that a player is out of position; set by hand.
+LEAST_LOSS = 0.008  # The least edge that a side loses with a certain starter; set by hand.
 SEASON_PHASES = (3, 19, 33)  # Matches played.
 VOCABULARIES = (LEVELS, LEVELS, len(SEASON_PHASES) + 1, len(ALL_FORMATIONS), len(ALL_FORMATIONS))
 BINARY = 2 * len(ROLE_SLOTS) + 1
@@ -93,13 +94,24 @@ class Contender:
         appeal = np.log(self.state.habits.usual(pool.club)) + GUESS_FIT_WEIGHT * fit
         formation = plan.formation or ALL_FORMATIONS[np.where(possible, appeal, -np.inf).argmax()]
         team = self.field(formation, pool.pick(formation, chances, plan), chances)
+        if plan.absent and len(plan.named) < PLAYERS:
+            team = self._no_stronger(team, replace(plan, absent=frozenset()), opponent)
         evidence = _formation_evidence(self.state, pool, opponent, chances, fit)
         return replace(team, evidence=evidence, possible=possible)
+
+    def _no_stronger(self, team: FieldedTeam, with_all: Plan, opponent: str) -> FieldedTeam:
+        """Where our values prefer a stand-in to the manager's choice, we trust the manager."""
+        whole = self.plan(with_all, opponent)
+        lost = np.maximum(whole.chances - team.chances, 0).sum()
+        edge = min(team.worth.edge, whole.worth.edge - LEAST_LOSS * lost)
+        return replace(team, worth=team.worth._replace(edge=edge))
 
     def field(self, formation: Formation, rows: np.ndarray, chances: Floats) -> FieldedTeam:
         """An XI whose formation is settled, and so needs no evidence."""
         edge, possession = chances @ self.worths - self.usual
-        affinity = self.pool.affinity[rows, SLOT_SPOTS[ALL_FORMATIONS.index(formation)]]
+        affinity = slot_affinities(self.pool.affinity[rows])[
+            :, ALL_FORMATIONS.index(formation)
+        ].diagonal()
         misfit = np.minimum(np.log(affinity / AT_HOME), 0).sum()
         worth = Worth(edge + MISFIT_EDGE * misfit, possession)
         roles = tuple(map(self.role, rows.tolist(), formation.slots))

@@ -19,7 +19,8 @@ from inference.forecast.features import (
     MatchInputs,
 )
 from inference.forecast.mos import MOS, Heads, Linear, MOSSizes, dense
-from inference.forecast.selection import CandidatePool, Selector
+from inference.forecast.selection import CandidatePool
+from inference.forecast.selector import Selector
 from inference.roles.segmenter import PositionSegmenter
 from inference.state.league import LeagueState
 from inference.state.placement import ALL_FORMATIONS

@@ -7,27 +7,21 @@ from typing import Self
 
 import lap
 import numpy as np
-import torch
-from torch import Tensor, nn
 
 from inference.errors import ImpossibleMatchError
 from inference.football.formations import OUTFIELD_PLAYERS, PLAYERS, Formation, Spot
 from inference.football.records import Line, Player, PlayerStatus
 from inference.football.scores import Floats
 from inference.forecast import Plan, Strength
-from inference.forecast.mos import dense
+from inference.forecast.selector import Occasion, Selector, selector_features
 from inference.state.career import (
     FAST,
     IN_SQUAD,
     LAST_MATCH,
-    MEDIUM,
-    SIGNALS,
-    SLOW,
     STARTED,
-    SWITCHED,
-    TRACE_RATES,
     Career,
     PlayerFitness,
+    versatility,
 )
 from inference.state.league import LeagueState
 from inference.state.placement import (
@@ -41,19 +35,10 @@ from inference.state.placement import (
     affinities,
     fill,
 )
-from inference.state.squads import versatility
-
-SUMMARY_FEATURES = 20  # Those that follow a player's traces.
-SELECTOR_FEATURES = SIGNALS * len(TRACE_RATES) + SUMMARY_FEATURES
-SELECTOR_HIDDEN = (32, 32)
-SELECTORS = 3  # Members of the ensemble.
-SPECIALISTS = [SPOTS.index(spot) for spot in (Spot.GK, Spot.CB, Spot.ST)]
-BAN_SCALE = 3  # Bans are rare, so their input is made large enough to learn from.
-USUAL_CHURN = 5  # Changes to an XI, counting those who come in and those who go out.
-LEAST_PRESENCE = 1e-6  # Keeps a newcomer's share of starts from dividing by zero.
 
 SUMMER = timedelta(days=60)  # After so long, the last XI says as little as last season's does.
-NEXT_MATCH = timedelta(days=17)  # A ban or a tiring cup tie bears on no later match.
+NEXT_MATCH = timedelta(days=17)
+BAN_ESCAPED = 0.25  # A ban may be lifted or served in a cup, or we may have the wrong man.
 FULL_REST = timedelta(days=8)
 CERTAIN = 1e4  # The odds on a player whom the asker named.
 BALANCING_ROUNDS = 12
@@ -78,51 +63,6 @@ SHORT_ABSENCES = {
     PlayerStatus.DOUBTFUL: timedelta(days=5),
     PlayerStatus.SUSPENDED: timedelta(days=5),
 }
-SUMMER_PRICE_WEIGHT = 0.6  # The weight of the squad list in a season's first match.
-SUMMER_MERIT = 0.3  # Chances are rough then, so playing in position counts for more.
-NEWCOMER_FADE = 0.6
-
-
-class Selector(nn.Module):
-    """Gives the log odds that an available player starts, before his rivals are counted."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.layers = dense(SELECTORS, SELECTOR_FEATURES, *SELECTOR_HIDDEN, 1)
-
-    def forward(self, features: Tensor) -> Tensor:
-        """From (members, players, features) to (members, players)."""
-        odds: Tensor = self.layers(features)[..., 0]
-        return odds
-
-    def chances(self, features: Floats) -> Floats:
-        with torch.inference_mode():
-            logits = self(torch.from_numpy(features).float().expand(SELECTORS, -1, -1))
-        return np.asarray(1 / (1 + np.exp(-logits.mean(0).double().numpy())))
-
-
-def _selector_features(
-    careers: list[Career], affinity: Floats, demand: Floats, setting: list[float], is_next: bool
-) -> Floats:
-    traces = np.array([career.traces for career in careers])
-    shares = traces[:, STARTED] / np.maximum(traces[:, IN_SQUAD], LEAST_PRESENCE)
-    spots = affinity / affinity.sum(axis=1, keepdims=True)
-    crowding = spots @ (spots.T @ traces[:, STARTED, [LAST_MATCH, MEDIUM]] - demand[:, None])
-    own = [
-        (
-            career.standing,
-            career.threat,
-            BAN_SCALE * career.is_banned * is_next,
-            career.midweek * is_next,
-            career.price_prior or 0.0,
-            career.price_prior is not None,
-        )
-        for career in careers
-    ]
-    churn = traces[:, SWITCHED, [LAST_MATCH, SLOW]].sum(axis=0) / USUAL_CHURN - 1
-    context = np.tile([*setting, *churn], (len(careers), 1))
-    columns = [traces.reshape(len(careers), -1), shares[:, SLOW:], crowding, own, context]
-    return np.hstack([*columns, spots[:, SPECIALISTS]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +74,7 @@ class CandidatePool:
     affinity: Floats
     sides: Floats
     available: Floats
+    eligible: Floats  # The same, allowing for a red card in the last match.
     worths: Floats  # A Worth in each row.
     demand: Floats  # The players that the club usually fields in each spot.
     rest: float  # From 0 to 1, when it has had a full week off.
@@ -159,19 +100,31 @@ class CandidatePool:
         pause = abs(kickoff - habit.last_played) if habit.last_played else SUMMER
         rest, is_opener = min(pause / FULL_REST, 1), pause >= SUMMER
         demand = state.habits.usual(club) @ SPOT_COUNTS
-        strength = state.strength
-        setting = [rest, is_opener, strength(club), strength(opponent), np.sign(habit.last_margin)]
-        features = _selector_features(careers, affinity, demand, setting, pause < NEXT_MATCH)
         listed_at = state.squads.listed_at or kickoff
         available = np.array([_availability(each.fitness, listed_at, kickoff) for each in careers])
         worths = np.array([state.values.worth(career) for career in careers])
         played = 0 if is_opener else state.ratings.clubs[club].played
+        occasion = Occasion(
+            pause=min(pause, SUMMER) / timedelta(days=1),
+            is_opener=is_opener,
+            is_next=pause < NEXT_MATCH,
+            has_fresh_list=kickoff - listed_at < NEWS_LASTS,
+            has_fitness_news=state.squads.has_fitness_news,
+            played=played,
+            stakes=state.ratings.stakes(club),
+            strength=state.strength(club),
+            opponent_strength=state.strength(opponent),
+            last_result=np.sign(habit.last_margin),
+        )
+        is_banned = np.array([career.is_banned for career in careers])
+        features = selector_features(careers, affinity, demand, available, occasion)
         return cls(
             club,
             careers,
             affinity,
             sides,
             available,
+            available * np.where(occasion.is_next & is_banned, BAN_ESCAPED, 1),
             worths,
             demand,
             rest,
@@ -200,13 +153,13 @@ class CandidatePool:
         return affinity
 
     def odds(self, selector: Selector) -> Floats:
-        """Each player's odds of starting, allowing for the squad list and his fitness."""
-        chances = selector.chances(self.features)
-        for row, career in enumerate(self.careers):
-            if (reputation := career.reputation) is not None:
-                chances[row] += self._price_weight(career) * (reputation - chances[row])
-        chances = np.clip(chances * self.available, LEAST_CHANCE, MOST_CHANCE)
-        return np.asarray(chances / (1 - chances))
+        """Each player's odds of starting, allowing for his fitness and a newcomer's pre-season."""
+        chances = np.clip(
+            selector.chances(self.features) * self.eligible, LEAST_CHANCE, MOST_CHANCE
+        )
+        # How new he is halves with each match since he came.
+        warm_ups = [each.warm_up * (1 - each.traces[IN_SQUAD, FAST]) for each in self.careers]
+        return np.asarray(chances / (1 - chances) * np.exp(warm_ups))
 
     def chances(self, odds: Floats, plan: Plan) -> Floats:
         """Starting chances that sum to eleven: a missing player's goes to those in his spot."""
@@ -237,8 +190,9 @@ class CandidatePool:
         if plan.order and formation is plan.formation:
             codes = [career.player.code for career in self.careers]
             return np.array([codes.index(player) for player in plan.order])
-        merit = chances * (SUMMER_MERIT if self.is_opener else 1)
-        merit += OVERRIDING_MERIT * (chances == 1) - OVERRIDING_MERIT * self.mask(plan.absent)
+        merit = (
+            chances + OVERRIDING_MERIT * (chances == 1) - OVERRIDING_MERIT * self.mask(plan.absent)
+        )
         by_slot = np.tile((merit - (self.available < RULED_OUT))[:, None], PLAYERS)
         for player, spot in plan.placed:
             nearness = SPOT_LIKENESS[SPOTS.index(spot), SLOT_SPOTS[ALL_FORMATIONS.index(formation)]]
@@ -255,11 +209,6 @@ class CandidatePool:
             reserves = chances**SENIORITY_POWER * (1 - chances) ** RESTING_POWER
             return np.asarray(np.maximum(reserves * self.available, LEAST_CHANCE))
         return odds
-
-    def _price_weight(self, career: Career) -> float:
-        unseen = float(1 - career.traces[IN_SQUAD, FAST])  # Halves with each match since he came.
-        newcomer = unseen * NEWCOMER_FADE if unseen < 1 else 1.0
-        return max(newcomer, SUMMER_PRICE_WEIGHT * self.is_opener)
 
     def _check(self, named: np.ndarray, absent: np.ndarray) -> None:
         keepers = self.keepers

@@ -1,5 +1,6 @@
 """What we remember of one player: how much he plays, where, and what he produces."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -7,9 +8,12 @@ import msgspec
 import numpy as np
 from msgspec import field
 
+from inference.football.formations import Spot
 from inference.football.records import Appearance, Line, Player, PlayerStatus
 from inference.football.scores import MATCH_MINUTES, Floats
-from inference.state.placement import ALL_FORMATIONS, BY_LINE, KEEPER, SPOTS
+from inference.state.crowd import Crowd
+from inference.state.hints import LINE_HINTS
+from inference.state.placement import ALL_FORMATIONS, KEEPER, SPOTS, affinities
 
 # A trace is a moving average over the club's matches; each signal has one for each rate.
 TRACE_RATES = np.array([1.0, 0.5, 0.25, 0.1, 0.04])
@@ -22,11 +26,14 @@ HALF_TIME = MATCH_MINUTES / 2
 # A known injury says nothing of his standing, so the slower traces wait.
 RATES_WHILE_OUT = TRACE_RATES * (TRACE_RATES[FAST] <= TRACE_RATES)
 FORMATION_MEMORY = np.array([[0.7], [0.93]])
-SPOT_MEMORY = 0.93
+SPOT_MEMORY, RECENT_SPOT_MEMORY = 0.95, 0.5
+RECENT_SPOT_WEIGHT = 6  # Where he last played says far more than where he used to.
 SIDE_RATE = 0.3
+CENTRE_BACK, HOLDER, CENTRAL = map(SPOTS.index, (Spot.CB, Spot.DM, Spot.CM))
+FULL_BACKS = [SPOTS.index(spot) for spot in (Spot.RB, Spot.RWB, Spot.LB, Spot.LWB)]
+FULL_BACK_FLANKS = np.array([-1, -1, 1, 1])
+FLANK_STEEPNESS = 10  # Log affinity for the far flank, for each unit of side.
 STANDING_RATE = 0.06
-UNPROVEN = 0.8  # The share of his price prior that a player whom we have never seen is given.
-STANDING_WEIGHT = 0.5  # The most that his standing counts for beside that.
 NEWCOMER_STANDING = 0.35
 OUTPUT_MEMORY = 0.98  # Per 90 minutes played.
 OUTPUT_PRIOR = 8.0  # Matches of an ordinary player that his own are added to.
@@ -56,6 +63,7 @@ class Career(msgspec.Struct):
         default_factory=lambda: np.zeros((len(FORMATION_MEMORY), len(ALL_FORMATIONS)))
     )
     spots: np.ndarray = field(default_factory=lambda: np.zeros(len(SPOTS)))
+    recent_spots: np.ndarray = field(default_factory=lambda: np.zeros(len(SPOTS)))
     hint: tuple[float, ...] = ()  # Where the squad list suggests that he plays.
     side: float = 0.0  # From -0.5, if he always plays on the right, to 0.5.
     standing: float = NEWCOMER_STANDING  # His long-run share of starts, at any club.
@@ -63,25 +71,34 @@ class Career(msgspec.Struct):
     xg: float = 0.0
     xa: float = 0.0
     fitness: PlayerFitness = field(default_factory=PlayerFitness)
-    # His chance of starting, judged by the squad list alone.
-    price_prior: float | None = None
+    crowd: Crowd | None = None
+    following_when_seen: float | None = None  # His following when he last played.
+    has_played_since_list: bool = False  # His club has, so the list's transfers are spent.
+    warm_up: float = 0.0  # What pre-season adds to his log odds of starting, while he is new.
     penalty_order: int | None = None  # 1 for his club's first choice.
     is_banned: bool = False  # He was sent off in the last match.
     midweek: float = 0.0  # The share of a cup tie that he has played since the last match.
 
     @property
     def spot_starts(self) -> Floats:
-        starts: Floats = self.spots + (self.hint or BY_LINE[self.player.line])
+        hint = self.hint or LINE_HINTS[self.player.line]
+        starts: Floats = self.spots + RECENT_SPOT_WEIGHT * self.recent_spots + hint
         return starts
 
     @property
-    def reputation(self) -> float | None:
-        """His price prior, tempered by his standing as far as we have seen him play."""
-        if self.price_prior is None:
-            return None
-        seen = self.nineties / (self.nineties + OUTPUT_PRIOR)
-        hope = self.price_prior * (UNPROVEN + (1 - UNPROVEN) * seen)
-        return hope + STANDING_WEIGHT * seen * (self.standing - hope)
+    def known_crowd(self) -> Crowd:
+        return self.crowd or Crowd.usual(self.standing)
+
+    @property
+    def price_prior(self) -> float | None:
+        """His chance of starting, judged by his price and ownership alone."""
+        return self.crowd.chance_of_starting if self.crowd else None
+
+    @property
+    def following_lost(self) -> float:
+        if self.crowd is None or self.following_when_seen is None:
+            return 0.0
+        return self.following_when_seen - self.crowd.following
 
     @property
     def is_keeper(self) -> bool:
@@ -106,6 +123,8 @@ class Career(msgspec.Struct):
         self.club = club
         self.traces = np.zeros_like(self.traces)
         self.formation_starts = np.zeros_like(self.formation_starts)
+        self.recent_spots = np.zeros_like(self.recent_spots)
+        self.following_when_seen = None
 
     def observe(self, appearance: Appearance | None, formations: Floats) -> None:
         """Take in one of his club's matches, whose formation had these chances."""
@@ -130,8 +149,12 @@ class Career(msgspec.Struct):
         self.formation_starts *= FORMATION_MEMORY
         self.midweek = 0.0
         self.is_banned = False
+        self.has_played_since_list = True
         if started:
             self.formation_starts += formations
+            self.recent_spots *= RECENT_SPOT_MEMORY
+        if nineties and self.crowd:
+            self.following_when_seen = self.crowd.following
         if not is_out:
             self.standing += STANDING_RATE * (started - self.standing)
         if "xg" in totals:
@@ -140,12 +163,34 @@ class Career(msgspec.Struct):
             self.xg = memory * self.xg + totals["xg"]
             self.xa = memory * self.xa + totals.get("xa", 0.0)
 
-    def observe_price_prior(self, price_prior: float | None) -> None:
-        self.price_prior = price_prior
-        if price_prior is not None and not self.nineties and not self.traces.any():
-            self.standing = price_prior  # It is all that we know of him.
+    def observe_crowd(self, crowd: Crowd | None) -> None:
+        """A list that lacks his price leaves it as it was."""
+        self.crowd = crowd or (self.crowd and self.crowd._replace(trade=None))
+        self.has_played_since_list = False
+        if crowd and not self.nineties and not self.traces[IN_SQUAD, LAST_MATCH]:
+            self.standing = crowd.chance_of_starting  # It is all that we know of him.
 
-    def observe_place(self, spot: int, side: float) -> None:
-        self.spots *= SPOT_MEMORY
-        self.spots[spot] += 1
+    def observe_place(self, start: Floats, side: float) -> None:
+        """Take in one start, by spot, after the match that it was in."""
+        self.spots = SPOT_MEMORY * self.spots + start
+        self.recent_spots += start
         self.side += SIDE_RATE * (side - self.side)
+
+
+def versatility(careers: Sequence[Career]) -> tuple[Floats, Floats]:
+    """How well each spot suits each player, and the side of the pitch that he prefers."""
+    starts = np.array([career.spot_starts for career in careers])
+    keepers = np.array([career.is_keeper for career in careers])
+    sides = np.array([career.side for career in careers])
+    bounds = np.ones_like(starts)
+    # A centre-back covers only the flank beside him, and an attacker by his statistics cannot hold.
+    leanings = np.where(starts.argmax(axis=1) == CENTRE_BACK, sides, 0)[:, None]
+    bounds[:, FULL_BACKS] = np.minimum(np.exp(FLANK_STEEPNESS * leanings * FULL_BACK_FLANKS), 1)
+    bounds[:, HOLDER] = [_central_share(career) for career in careers]
+    return affinities(starts, keepers, bounds), sides
+
+
+def _central_share(career: Career) -> float:
+    if career.player.line is not Line.MIDFIELD or not career.hint:
+        return 1.0
+    return (career.hint[HOLDER] + career.hint[CENTRAL]) / sum(career.hint)

@@ -9,14 +9,14 @@ import numpy as np
 from inference.football.formations import PLAYERS, Formation
 from inference.football.records import Side
 from inference.football.scores import Floats
-from inference.state.career import Career
+from inference.state.career import Career, versatility
 from inference.state.placement import ALL_FORMATIONS, fits
 from inference.state.ratings import LEVELS
-from inference.state.squads import versatility
 
 HABIT_RATES = np.array([[1.0], [0.5], [0.25], [0.1], [0.03]])
 LAST, RECENT, USUAL, SLOW = range(4)  # Rows of HABIT_RATES; USUAL best sums a club up.
 CONTEXT_RATE = 0.25
+INHERITED = 0.3  # The share of its habits that a club keeps under a new manager.
 LEAGUE_RATE = 0.004
 LEAGUE_PRIOR = 0.02  # The league's habits count for this much of a full record.
 BACK_THREES = np.array([not each.startswith("4") for each in ALL_FORMATIONS], dtype=float)
@@ -43,6 +43,7 @@ class Habit:
     last_margin: int = 0
     last_played: datetime | None = None
     matches: int = 0
+    manager: int | None = None
 
 
 @dataclass
@@ -75,6 +76,16 @@ class Habits:
             )
             weights *= self.usual(side.club) * np.exp(fit - fit[possible].max())
         return weights / float(weights.sum())
+
+    def observe_manager(self, club: str, manager: int | None) -> bool:
+        """Says whether he is new. If so, the club's habits were another man's, and fade."""
+        habit = self.clubs.setdefault(club, Habit())
+        is_new = None not in (manager, habit.manager) and manager != habit.manager
+        habit.manager = manager or habit.manager
+        if is_new:
+            for traces in (habit.traces, habit.by_level, habit.by_defence):
+                traces *= INHERITED
+        return is_new
 
     def observe(self, side: Side, formations: Floats, opponent: Opposition) -> None:
         habit = self.clubs.setdefault(side.club, Habit())

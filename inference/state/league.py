@@ -14,7 +14,7 @@ from inference.state.europe import EuropeanRatings, Placing
 from inference.state.form import LeagueForm
 from inference.state.habits import Habits, Opposition
 from inference.state.player_values import USUAL_RATE, PlayerValues, Worth
-from inference.state.ratings import ClubRatings, level_of
+from inference.state.ratings import NEW_MANAGER_POSSESSION, ClubRatings, level_of
 from inference.state.rotation import Rotation
 from inference.state.squads import Squads
 from inference.state.totals import PlayerTotals
@@ -92,6 +92,8 @@ class LeagueState:
         faced = self._opposition(away, match), self._opposition(home, match)
         for side in (home, away):
             self.squads.sign_side(side, players, match.kickoff)
+            if self.habits.observe_manager(side.club, side.manager):
+                self.ratings.possession.filter.move(side.club, 0, NEW_MANAGER_POSSESSION)
         self._observe_strength(match)
         for side, opposition in zip((home, away), faced, strict=True):
             self._observe_selection(side, opposition)

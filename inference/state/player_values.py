@@ -6,14 +6,18 @@ from typing import NamedTuple
 
 from inference.football.formations import PLAYERS
 from inference.state.career import Career
+from inference.state.crowd import NO_FOLLOWING
 from inference.state.squads import Squads
 
 Shares = Mapping[int, float]  # By player: 1 if he starts, else his chance or habit of starting.
 
-USUAL_RATE = 0.16  # How far each match moves the usual XI towards its own.
+USUAL_RATE = 0.1  # How far each match moves the usual XI towards its own.
 FORGOTTEN_SHARE = 0.01
-STANDING_WORTH = 0.06  # Edge of an ever-present over a player who never starts.
-THREAT_WORTH = 0.1  # Edge for each expected goal or assist per 90 above the ordinary.
+# A player's worth before the odds have shown it, fitted on the seasons up to 2022-23.
+STANDING_WORTH = 0.027  # Edge of an ever-present over a player who never starts.
+THREAT_WORTH = 0.02  # Edge for each expected goal or assist per 90 above the ordinary.
+PREMIUM_WORTH = 0.009  # Edge for each million of fantasy price.
+FOLLOWING_WORTH = 0.0065  # Edge for each unit of log ownership.
 EDGE_RATE = 0.024  # The share of a surprise that goes to a player who came in.
 POSSESSION_RATE = 0.01
 WORTH_MEMORY = 0.995
@@ -32,6 +36,8 @@ class PlayerValues:
     def worth(self, career: Career) -> Worth:
         edge, possession = self.learned.get(career.player.code, Worth())
         prior = STANDING_WORTH * career.standing + THREAT_WORTH * career.threat
+        crowd = career.known_crowd
+        prior += PREMIUM_WORTH * crowd.premium + FOLLOWING_WORTH * (crowd.following - NO_FOLLOWING)
         return Worth(prior + edge, possession)
 
     def total(self, shares: Shares, squads: Squads) -> Worth:

@@ -21,9 +21,9 @@ from inference.state.player_values import Worth
 STRENGTH = Dynamics(
     away_sign=-1,
     base=0.25,
-    base_drift=0.0025,
-    drift=0.033,
-    summer_drift=0.1,
+    base_drift=0.004,
+    drift=0.028,
+    summer_drift=0.07,
     summer_memory=0.98,
     move_drift=0.12,
     move_memory=0.75,
@@ -47,10 +47,10 @@ POSSESSION = Dynamics(
     away_sign=-1,
     base=1.0,
     base_drift=0.01,
-    drift=0.6,
+    drift=0.9,
     summer_drift=2.0,
-    summer_memory=0.9,
-    move_drift=4.5,
+    summer_memory=0.8,
+    move_drift=6.0,
     move_memory=0.0,
     promotion=-4.0,
 )
@@ -58,15 +58,18 @@ POSSESSION = Dynamics(
 LEVELS = 3  # Of opposition: top, middle and bottom.
 LEVEL_EDGE = 0.25  # A club further than this from the league's average is not in the middle.
 
-STAKES_EDGE = 0.17  # What it is worth to have everything to play for, against nothing.
+STAKES_EDGE = 0.3  # What it is worth to have everything to play for, against nothing.
 MARKET_NOISE = 0.07
 RUN_IN_NOISE = 0.08  # Late in a season the odds also reflect who has something to play for.
 RUN_IN_ROUNDS = 5
 # Odds further than this from what the ratings expect are taken for a slip, and ignored.
 ABSURD_EDGE, ABSURD_LOG_GOALS = 0.8, 0.5
 ABSURD_ERRORS = 3  # Of the ratings' own, added to that edge, so that a wrong rating can be mended.
-GOAL_GAIN = 0.01
-CHANCE_GAIN = 0.012
+GOAL_GAIN = 0.009
+CHANCE_GAIN = 0.005
+SHOT_GAIN = 0.021  # The odds heed how many shots each side had more than how good they were.
+LOG_SHOTS_PER_EDGE = 0.84
+SPARE_SHOTS = 2  # Added to both sides', so that their ratio is never wild.
 UNPRICED_GAIN = 1.5  # A match with no odds must do the market's share of the learning too.
 GOALS_PER_EDGE = 1.5
 XG_PER_SHOT, XG_PER_SHOT_ON_TARGET = 0.06, 0.16
@@ -78,8 +81,9 @@ RATE_PER_EDGE = 0.6  # What one edge adds to the log of a side's goal rate.
 MARGIN_PER_EDGE, MARGIN_DAMPING = 0.9, 0.4  # A fit to the Poisson grid.
 
 POSSESSION_NOISE = 7.5
-RED_CARD_NOISE = 14.0
-POSSESSION_PER_EDGE = 7.0
+RED_CARD_NOISE = 9.0
+NEW_MANAGER_POSSESSION = 3.0  # Points of doubt.
+POSSESSION_PER_EDGE = 4.0
 POSSESSION_PER_GOAL = -5.0  # The side that leads gives up the ball.
 LEAD_PER_EDGE = 0.75  # Near evens, what one edge adds to the chance of winning less losing.
 
@@ -170,6 +174,9 @@ class ClubRatings:
         deserved = deserved_goals(match.home) - deserved_goals(match.away)
         due = GOALS_PER_EDGE * edge
         nudge = GOAL_GAIN * (margin - due) + CHANCE_GAIN * (deserved - due)
+        if match.home.shots is not None and match.away.shots is not None:
+            shots = math.log((match.home.shots + SPARE_SHOTS) / (match.away.shots + SPARE_SHOTS))
+            nudge += SHOT_GAIN * (shots - LOG_SHOTS_PER_EDGE * edge)
         self.strength.advance(*pairing, nudge if market else UNPRICED_GAIN * nudge)
         return edge, edge - expected
 

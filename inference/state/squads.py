@@ -1,7 +1,6 @@
-"""Who plays for whom, from squad lists and team sheets, and who should start, from prices."""
+"""Who plays for whom, and where, from squad lists, friendlies and team sheets."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -11,33 +10,16 @@ from inference.football.records import CupTie, Listing, Player, PlayerStatus, Si
 from inference.football.scores import MATCH_MINUTES, Floats
 from inference.roles.profiles import Profiles
 from inference.state.career import Career, PlayerFitness
-from inference.state.placement import SLOT_SIDES, SLOT_SPOTS, SPOTS, affinities, spot_hint
+from inference.state.crowd import crowds
+from inference.state.hints import spot_hints
+from inference.state.placement import SLOT_SIDES, spots_filled
+from inference.state.preseason import friendly_starts, warm_ups
 
 UNLISTED_FOR = timedelta(days=300)  # With no squad list, a player unseen this long has left.
 REMEMBERED_FOR = timedelta(days=800)
 DOUBTFUL_CHANCE = 0.5
-PLACED = 3.0  # Starts on record, after which a hint adds nothing.
+HINT_PLACES = 2  # Of decimals.
 LAST_MINUTES = 2  # A starter who misses no more than these played the whole match.
-
-# The price prior is all that there is for a new signing or a promoted club. Squad lists start in
-# 2025, too late to fit on, so its constants are set by hand.
-DEPARTMENT_PLACES = {  # The starters that a typical side has in each department.
-    "GK": 1.0,
-    "CB": 2.3,
-    "RB RWB": 1.0,
-    "LB LWB": 1.0,
-    "DM CM": 2.2,
-    "AM RM LM RW LW": 2.4,
-    "ST": 1.1,
-}
-DEPARTMENTS = np.array([[spot in names.split() for spot in SPOTS] for names in DEPARTMENT_PLACES])
-PRICE_WEIGHT = 7.0  # Per unit of log price.
-OWNERSHIP_WEIGHT = 0.3  # Per unit of log ownership.
-LEAST_OWNERSHIP = 0.1  # Per cent.
-COVER = 0.12  # How much of a rival a player from another department of the same line is.
-RANK_STEEPNESS = 2.0  # Log odds of being ahead of a rival, for each unit of weighted price.
-SURPLUS_STEEPNESS = 4.0  # Log odds against starting, for each rival too many in a one-man place.
-LOWEST_PRIOR, HIGHEST_PRIOR = 0.03, 0.92
 
 
 @dataclass
@@ -45,6 +27,7 @@ class Squads:
     careers: dict[int, Career] = field(default_factory=dict)
     members: dict[str, list[int]] = field(default_factory=dict)
     listed_at: datetime | None = None  # When the latest list was last confirmed.
+    has_fitness_news: bool = False  # Lists from before 2025-26 have none.
 
     def of(self, club: str) -> list[Career]:
         return [self.careers[player] for player in self.members.get(club, ())]
@@ -75,18 +58,22 @@ class Squads:
         for player, career in self.careers.items():
             if player not in listed and career.club in clubs:
                 self._release(career)
-        for listing in squads.listings:
+        crowd, warm_up = crowds(squads.listings), warm_ups(squads.friendlies)
+        hints = spot_hints(squads.listings, profiles).round(HINT_PLACES).tolist()
+        for listing, hint in zip(squads.listings, hints, strict=True):
+            code = listing.player.code
             career = self.sign(listing.player, listing.club, squads.known_at)
             career.player = listing.player
             career.fitness = _fitness(listing)
             career.penalty_order = listing.penalty_order
-            career.hint = ()
-            if career.spots.sum() < PLACED:
-                profile = profiles.of(listing.player.code)
-                career.hint = tuple(spot_hint(listing, squads.season, profile).tolist())
-        priors = price_priors(squads.listings, self.careers)
-        for player in listed:
-            self.careers[player].observe_price_prior(priors.get(player))
+            career.hint = tuple(hint)
+            career.warm_up = warm_up.get(code, 0.0)
+            career.observe_crowd(crowd.get(code))
+        for friendly in squads.friendlies:
+            for career, start in friendly_starts(friendly, self.careers):
+                career.hint = tuple((career.hint + start).round(HINT_PLACES).tolist())
+        statuses = {listing.status for listing in squads.listings}
+        self.has_fitness_news = statuses != {PlayerStatus.AVAILABLE}
         self.listed_at = squads.confirmed_at or squads.known_at
 
     def observe_cup(self, tie: CupTie) -> None:
@@ -102,10 +89,10 @@ class Squads:
 
     def observe(self, side: Side, formations: Floats) -> None:
         """Take in a side whose players are signed, and whose formation had these chances."""
-        self._observe_places(side, int(formations.argmax()))
         appearances = {appearance.player: appearance for appearance in side.appearances}
         for career in self.of(side.club):
             career.observe(appearances.get(career.player.code), formations)
+        self._observe_places(side, int(formations.argmax()))
         for player in _sent_off(side):
             self.careers[player].is_banned = True
 
@@ -119,22 +106,18 @@ class Squads:
                 del self.careers[player]
 
     def _observe_places(self, side: Side, formation: int) -> None:
-        for entry in side.appearances:
-            if entry.slot is not None:
-                place = SLOT_SPOTS[formation, entry.slot], float(SLOT_SIDES[formation, entry.slot])
-                self.careers[entry.player].observe_place(*place)
+        placed = {entry.slot: entry.player for entry in side.appearances if entry.slot is not None}
+        careers = [self.careers[player] for player in placed.values()]
+        if careers:
+            records = np.array([career.spot_starts for career in careers])
+            starts = spots_filled(formation, list(placed), records)
+            for career, slot, start in zip(careers, placed, starts, strict=True):
+                career.observe_place(start, float(SLOT_SIDES[formation, slot]))
 
     def _release(self, career: Career) -> None:
         if career.club is not None:
             self.members[career.club].remove(career.player.code)
             career.club = None
-
-
-def versatility(careers: Sequence[Career]) -> tuple[Floats, Floats]:
-    """How well each spot suits each player, and the side of the pitch that he prefers."""
-    starts = np.array([career.spot_starts for career in careers])
-    keepers = np.array([career.is_keeper for career in careers])
-    return affinities(starts, keepers), np.array([career.side for career in careers])
 
 
 def _sent_off(side: Side) -> list[int]:
@@ -160,37 +143,3 @@ def _fitness(listing: Listing) -> PlayerFitness:
     return PlayerFitness(
         listing.status, chances.get(listing.status, 0.0), listing.news, listing.back_on
     )
-
-
-def price_priors(listings: Iterable[Listing], careers: Mapping[int, Career]) -> dict[int, float]:
-    """Each priced player's chance of starting if fit, from his rank among his fit rivals."""
-    clubs: dict[str, list[Listing]] = defaultdict(list)
-    for listing in listings:
-        if listing.price:
-            clubs[listing.club].append(listing)
-    found: dict[int, float] = {}
-    for squad in clubs.values():
-        codes = [listing.player.code for listing in squad]
-        chances = _squad_price_priors(squad, [careers[code] for code in codes])
-        found.update(zip(codes, chances.tolist(), strict=True))
-    return found
-
-
-def _squad_price_priors(squad: list[Listing], careers: list[Career]) -> Floats:
-    prices = np.log([listing.price or 1 for listing in squad])
-    ownerships = np.log([(listing.ownership or 0) + LEAST_OWNERSHIP for listing in squad])
-    appeal = PRICE_WEIGHT * prices + OWNERSHIP_WEIGHT * ownerships
-    departments = (np.array([career.spot_starts for career in careers]) @ DEPARTMENTS.T).argmax(1)
-    lines = np.array([str(listing.player.line) for listing in squad])
-    fit = np.array([career.fitness.chance for career in careers])
-    outranked = (
-        fit
-        / (1 + np.exp(RANK_STEEPNESS * (appeal[:, None] - appeal)))
-        * ~np.eye(len(squad), dtype=bool)
-    )
-    rivalry = np.where(departments[:, None] == departments, 1, COVER * (lines[:, None] == lines))
-    places = np.array(list(DEPARTMENT_PLACES.values()))[departments]
-    rank = (outranked * rivalry).sum(axis=1) + 0.5  # The middle of his place in the queue.
-    surplus = (rank - places) * SURPLUS_STEEPNESS / np.sqrt(places)
-    chances: Floats = LOWEST_PRIOR + (HIGHEST_PRIOR - LOWEST_PRIOR) / (1 + np.exp(surplus))
-    return chances

@@ -18,13 +18,14 @@ from inference.state.pairing import rate_pairing
 from inference.state.ratings import deserved_goals, edge_of, goal_rates, market_goals
 
 MARKET_WEIGHT = 0.9  # Closing odds say much more about a match's chances than its result does.
-LEAST_AVAILABLE = 0.9  # Leaving out anyone less fit says nothing of the manager's choices.
+LEAST_AVAILABLE = 0.2  # Leaving out anyone less fit says nothing of the manager's choices.
 
 
 class SelectionExample(NamedTuple):
     """A row for each player of both squads who is not known to be out."""
 
     features: np.ndarray
+    eligible: np.ndarray
     started: np.ndarray
 
 
@@ -52,13 +53,14 @@ def outcome_index(match: Match) -> int:
 
 
 def selection_example(state: LeagueState, match: Match) -> SelectionExample:
-    features, started = [], []
+    sides = []
     for side, other in ((match.home, match.away), (match.away, match.home)):
         pool = CandidatePool.gather(state, side.club, other.club, match.kickoff, Plan())
-        is_fit = pool.available > LEAST_AVAILABLE
-        features.append(pool.features[is_fit])
-        started.append(pool.mask(frozenset(side.starters))[is_fit])
-    return SelectionExample(np.concatenate(features, dtype=np.float32), np.concatenate(started))
+        columns = pool.features, pool.eligible, pool.mask(frozenset(side.starters))
+        sides.append([column[pool.available > LEAST_AVAILABLE] for column in columns])
+    return SelectionExample(
+        *(np.concatenate(column, dtype=np.float32) for column in zip(*sides, strict=True))
+    )
 
 
 def example_inputs(model: Model, state: LeagueState, match: Match) -> MatchInputs:

@@ -18,7 +18,7 @@ from inference.football.scores import EVEN_POSSESSION
 from inference.football.seasons import season_start
 from inference.forecast.features import MatchInputs
 from inference.forecast.model import POSSESSION_SCALE, AnchoredMOS, AnchoredOutputs, Model, Networks
-from inference.forecast.selection import SELECTORS, Selector
+from inference.forecast.selector import SELECTORS, TRADE_FEATURES, Selector
 from inference.state.league import LeagueState
 from training.fit import examples
 from training.fit.examples import Labels, SelectionExample
@@ -28,7 +28,8 @@ from training.roles import fit_segmenter
 SEED = 0
 LEAST_MATCHES = 300
 
-SELECTOR_STEPS, SELECTOR_BATCH = 1000, 512
+SELECTOR_STEPS, SELECTOR_BATCH = 2500, 512
+BLANK_SHARE = 0.12  # Of the selector's examples, which it sees without their transfers.
 MOS_STEPS, MOS_BATCH = 600, 128
 LEARNING_RATE = 0.01
 ANCHOR_RATE = 0.001  # The anchors start at their least-squares values.
@@ -110,14 +111,18 @@ def fit_twin(fitted: FittedModel, until: datetime, seed: int = SEED) -> Model:
 
 
 def fit_selector(selector: Selector, selections: Sequence[SelectionExample]) -> None:
-    inputs = torch.from_numpy(np.concatenate([each.features for each in selections]))
-    labels = torch.from_numpy(np.concatenate([each.started for each in selections])).float()
+    inputs, eligible, started = (
+        torch.from_numpy(np.concatenate(arrays)).float() for arrays in zip(*selections, strict=True)
+    )
     with torch.no_grad():  # An input that no example has, such as cup minutes, must do nothing.
         next(selector.parameters())[:, ~inputs.any(dim=0)] = 0
 
     def loss() -> Tensor:
-        rows = torch.randint(len(labels), (SELECTORS, SELECTOR_BATCH))
-        return functional.binary_cross_entropy_with_logits(selector(inputs[rows]), labels[rows])
+        rows = torch.randint(len(started), (SELECTORS, SELECTOR_BATCH))
+        batch = inputs[rows]
+        batch[:, : int(BLANK_SHARE * SELECTOR_BATCH), -TRADE_FEATURES:] = 0
+        chances = selector(batch).sigmoid() * eligible[rows]
+        return functional.binary_cross_entropy(chances, started[rows])
 
     _descend(selector, loss, SELECTOR_STEPS)
 

@@ -1,6 +1,6 @@
-"""What an asker can fix about an XI, on the starter."""
+"""Who is picked and where, and what an asker can fix about an XI, on the starter."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -76,3 +76,48 @@ def test_full_strength_helps_and_a_rotated_side_hurts_and_neither_has_the_injure
         assert len(spots_in(rotated).keys() & spots_in(plain).keys()) <= 5, club
         for code in spots_in(full) | spots_in(rotated):
             assert predictor.state.squads.career(code).fitness.chance > 0, club
+
+
+def test_leaving_out_a_regular_almost_never_raises_his_sides_chances(predictor):
+    changes = []
+    for club in predictor.clubs:
+        plain = forecast_of(predictor, club)
+        for pick in (pick for pick in plain.club.lineup.picks if pick.chance > 0.6):
+            without = forecast_of(predictor, club, absent=frozenset({pick.player.code}))
+            changes.append(without.outcome.win - plain.outcome.win)
+    assert len(changes) > 150
+    assert sum(change > 0 for change in changes) <= 0.02 * len(changes)
+    assert max(changes) < 0.002
+
+
+@pytest.mark.parametrize(
+    ("club", "name", "never"),
+    [
+        ("Arsenal", "Martinelli", Spot.AM),
+        ("Newcastle", "Barnes", Spot.AM),
+        ("Aston Villa", "Garnacho", Spot.AM),
+        ("Manchester City", "Foden", Spot.DM),
+        ("Arsenal", "Lewis-Skelly", Spot.CB),
+        ("Liverpool", "Van Dijk", Spot.RB),
+        ("Tottenham", "Robertson", Spot.RB),
+        ("Coventry", "van Ewijk", Spot.LB),
+    ],
+)
+def test_a_starter_is_not_drawn_where_a_fan_would_laugh(predictor, club, name, never):
+    (code,) = (player.code for player in predictor.squad(club) if player.name == name)
+    assert spots_in(forecast_of(predictor, club, starters=frozenset({code})))[code] is not never
+
+
+def test_a_regular_whom_the_crowd_is_selling_is_less_likely_to_start_that_week(tmp_path):
+    predictor = Predictor.load(tmp_path)
+    squad, career = predictor.state.squads.of("Arsenal"), predictor.state.squads.career(RICE)
+
+    def chance(trade, days):
+        for each in squad:
+            each.crowd = each.crowd._replace(trade=trade if each is career else (0, 0))
+            each.has_played_since_list = False
+        contender = predictor.contender("Arsenal", "Leeds", NOW + timedelta(days), None)
+        return contender.plain_chances[[each is career for each in squad].index(True)]
+
+    assert chance((-3, 2), days=5) < chance((0, 0), days=5) - 0.25
+    assert chance((-3, 2), days=30) == chance((0, 0), days=30)

@@ -72,15 +72,19 @@ def test_when_the_odds_drift_on_a_change_the_man_left_out_gains_and_his_stand_in
     assert learned[0].edge > 0.005
     assert learned[11].edge == pytest.approx(-learned[0].edge)
     assert learned[5].edge == pytest.approx(0)
-    assert [shares[0], shares[5], shares[11]] == pytest.approx([0.84, 1, 0.16])
+    assert [shares[0], shares[5], shares[11]] == pytest.approx([0.9, 1, 0.1])
 
 
 def test_of_two_unseen_forwards_the_dearer_is_expected_to_start():
     state = LeagueState()
-    listings = Listing(forward(1), "A", price=4.5), Listing(forward(2), "A", price=9.0)
+    listings = (
+        Listing(forward(1), "A", price=4.5, ownership=0.1),
+        Listing(forward(2), "A", price=9.0, ownership=5),
+    )
     state.observe_list(SquadList(2021, START, listings))
     cheap, dear = state.squads.of("A")
     assert cheap.price_prior < 0.3 < 0.7 < dear.price_prior
+    assert state.values.worth(dear).edge > state.values.worth(cheap).edge + 0.05
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,151 @@
+"""The network that gives each player odds of starting, and its inputs."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from inference.football.formations import Spot
+from inference.football.records import Line
+from inference.football.scores import Floats
+from inference.forecast.mos import dense
+from inference.state.career import (
+    IN_SQUAD,
+    LAST_MATCH,
+    MEDIUM,
+    SIGNALS,
+    SLOW,
+    STARTED,
+    SWITCHED,
+    TRACE_RATES,
+    Career,
+)
+from inference.state.placement import SPOTS
+
+SUMMARY_FEATURES = 36  # Those between a player's traces and his transfers.
+TRADE_FEATURES = 8  # They come last.
+SELECTOR_FEATURES = SIGNALS * len(TRACE_RATES) + SUMMARY_FEATURES + TRADE_FEATURES
+SELECTOR_HIDDEN = (32, 32)
+SELECTORS = 4  # Members of the ensemble.
+SPECIALISTS = [SPOTS.index(spot) for spot in (Spot.GK, Spot.CB, Spot.ST)]
+LINES = dict(zip(Line, np.eye(len(Line)), strict=True))
+LEAST_PRESENCE = 1e-6  # Keeps a newcomer's share of starts from dividing by zero.
+FRINGE_WEIGHT = 0.1  # In a club's average, beside a regular's 1.
+
+# Each input is scaled to vary by about one; bans and doubts are rare, so theirs are made larger.
+RARE_SCALE = 3
+USUAL_CHURN = 5  # Changes to an XI, counting those who come in and those who go out.
+LOG_UNIT = 2
+TRADE_UNIT = 1.5
+RANK_UNIT = 4  # Rivals.
+USUAL_PAUSE, LEAST_PAUSE = 7, 2  # Days.
+
+
+class Selector(nn.Module):
+    """Gives the log odds that an available player starts, before his rivals are counted."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = dense(SELECTORS, SELECTOR_FEATURES, *SELECTOR_HIDDEN, 1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        """From (members, players, features) to (members, players)."""
+        odds: Tensor = self.layers(features)[..., 0]
+        return odds
+
+    def chances(self, features: Floats) -> Floats:
+        with torch.inference_mode():
+            logits = self(torch.from_numpy(features).float().expand(SELECTORS, -1, -1))
+        return np.asarray(1 / (1 + np.exp(-logits.mean(0).double().numpy())))
+
+
+class Occasion(NamedTuple):
+    """What bears on the whole squad's selection for one match."""
+
+    pause: float  # Days since the club's last league match.
+    is_opener: bool
+    is_next: bool  # A ban or a tiring cup tie bears on no later match.
+    has_fresh_list: bool  # Its transfers were made with this match in mind.
+    has_fitness_news: bool
+    played: int
+    stakes: float
+    strength: float
+    opponent_strength: float
+    last_result: float
+
+
+def selector_features(
+    careers: Sequence[Career], affinity: Floats, demand: Floats, available: Floats, match: Occasion
+) -> Floats:
+    traces = np.array([career.traces for career in careers])
+    shares = traces[:, STARTED] / np.maximum(traces[:, IN_SQUAD], LEAST_PRESENCE)
+    spots = affinity / affinity.sum(axis=1, keepdims=True)
+    fielded = spots.T @ (traces[:, STARTED, [LAST_MATCH, MEDIUM]] * available[:, None])
+    own = [
+        (
+            career.standing,
+            career.threat,
+            math.log1p(career.nineties) / LOG_UNIT,
+            RARE_SCALE * career.is_banned * match.is_next,
+            career.midweek * match.is_next,
+        )
+        for career in careers
+    ]
+    setting = [
+        math.log(max(match.pause, LEAST_PAUSE) / USUAL_PAUSE),
+        min(match.pause / USUAL_PAUSE, 1),
+        math.log1p(match.played) / LOG_UNIT,
+        *(match.is_opener, match.has_fitness_news, match.stakes, match.last_result),
+        *(match.strength, match.opponent_strength),
+        *traces[:, SWITCHED, [LAST_MATCH, SLOW]].sum(axis=0) / USUAL_CHURN - 1,
+    ]
+    return np.column_stack(
+        [
+            traces.reshape(len(careers), -1),
+            shares[:, SLOW:],
+            spots @ (fielded - demand[:, None]),  # How crowded his spots are.
+            spots[:, SPECIALISTS],
+            RARE_SCALE * (1 - available),
+            own,
+            np.tile(setting, (len(careers), 1)),
+            _reputation(careers, spots, available),
+            _trade(careers, traces[:, STARTED, MEDIUM]) * match.has_fresh_list,
+        ]
+    )
+
+
+def _reputation(careers: Sequence[Career], spots: Floats, available: Floats) -> Floats:
+    """Price and ownership: as they are, against his line's, and how many fit rivals lead him."""
+    crowds = [career.known_crowd for career in careers]
+    values = np.array([(math.asinh(each.premium), each.following / LOG_UNIT) for each in crowds])
+    lines = np.array([LINES[career.player.line or Line.MIDFIELD] for career in careers])
+    same_line = lines @ lines.T
+    same_spot = spots @ spots.T
+    is_behind = values.T[:, None, :] > values.T[:, :, None]
+    return np.column_stack(
+        [
+            values,
+            values - same_line @ values / same_line.sum(axis=1, keepdims=True),
+            ((is_behind * same_line) @ available).T / RANK_UNIT,
+            ((is_behind * same_spot) @ available).T,
+            [career.following_lost for career in careers],
+            lines[:, 1:],
+        ]
+    )
+
+
+def _trade(careers: Sequence[Career], regularity: Floats) -> Floats:
+    """Purchases, sales and their balance: as they are, and against the club's regulars'."""
+    trades = [career.known_crowd.trade for career in careers]
+    is_known = np.array([trade is not None for trade in trades])
+    if not is_known.any():
+        return np.zeros((len(careers), TRADE_FEATURES))
+    bought, sold = np.array([trade or (0, 0) for trade in trades]).T / TRADE_UNIT
+    values = np.column_stack([bought, sold, bought - sold])
+    weights = is_known * (regularity + FRINGE_WEIGHT)
+    is_spent = [career.has_played_since_list for career in careers]
+    columns = [values, values - weights @ values / weights.sum(), is_known, is_spent]
+    return np.asarray(np.column_stack(columns) * is_known[:, None])
