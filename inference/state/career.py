@@ -29,9 +29,10 @@ FORMATION_MEMORY = np.array([[0.7], [0.93]])
 SPOT_MEMORY, RECENT_SPOT_MEMORY = 0.95, 0.5
 RECENT_SPOT_WEIGHT = 6  # Where he last played says far more than where he used to.
 SIDE_RATE = 0.3
-CENTRE_BACK, HOLDER, CENTRAL = map(SPOTS.index, (Spot.CB, Spot.DM, Spot.CM))
+HOLDER, CENTRAL = map(SPOTS.index, (Spot.DM, Spot.CM))
 FULL_BACKS = [SPOTS.index(spot) for spot in (Spot.RB, Spot.RWB, Spot.LB, Spot.LWB)]
 FULL_BACK_FLANKS = np.array([-1, -1, 1, 1])
+SAME_FLANK = np.equal.outer(FULL_BACK_FLANKS, FULL_BACK_FLANKS)
 FLANK_STEEPNESS = 10  # Log affinity for the far flank, for each unit of side.
 STANDING_RATE = 0.06
 NEWCOMER_STANDING = 0.35
@@ -183,9 +184,10 @@ def versatility(careers: Sequence[Career]) -> tuple[Floats, Floats]:
     keepers = np.array([career.is_keeper for career in careers])
     sides = np.array([career.side for career in careers])
     bounds = np.ones_like(starts)
-    # A centre-back covers only the flank beside him, and an attacker by his statistics cannot hold.
-    leanings = np.where(starts.argmax(axis=1) == CENTRE_BACK, sides, 0)[:, None]
-    bounds[:, FULL_BACKS] = np.minimum(np.exp(FLANK_STEEPNESS * leanings * FULL_BACK_FLANKS), 1)
+    # Nobody is a full-back on his far flank until he has been one; nor does an attacker hold.
+    played = np.array([career.spots for career in careers])[:, FULL_BACKS] @ SAME_FLANK
+    leanings = FLANK_STEEPNESS * sides[:, None] * FULL_BACK_FLANKS
+    bounds[:, FULL_BACKS] = np.minimum(np.exp(leanings) + played, 1)
     bounds[:, HOLDER] = [_central_share(career) for career in careers]
     return affinities(starts, keepers, bounds), sides
 

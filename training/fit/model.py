@@ -29,6 +29,7 @@ SEED = 0
 LEAST_MATCHES = 300
 
 SELECTOR_STEPS, SELECTOR_BATCH = 2500, 512
+MOST_PASSES = 20  # Over the selector's examples; with more, it learns a short history by heart.
 BLANK_SHARE = 0.12  # Of the selector's examples, which it sees without their transfers.
 MOS_STEPS, MOS_BATCH = 600, 128
 LEARNING_RATE = 0.01
@@ -124,7 +125,7 @@ def fit_selector(selector: Selector, selections: Sequence[SelectionExample]) -> 
         chances = selector(batch).sigmoid() * eligible[rows]
         return functional.binary_cross_entropy(chances, started[rows])
 
-    _descend(selector, loss, SELECTOR_STEPS)
+    _descend(selector, loss, min(SELECTOR_STEPS, MOST_PASSES * len(started) // SELECTOR_BATCH))
 
 
 def fit_mos(mos: AnchoredMOS, inputs: MatchInputs, labels: Labels) -> None:
