@@ -145,6 +145,8 @@ class _WhatIfReader:
                 yield entity
 
     def _could_be(self, run: Sequence[Entity]) -> bool:
+        if _is_initial(run[0]):
+            return False
         if len(run) == 1 and index_of(self.request.predictor).players_named(run[0].words):
             return True
         return all(each.kind is EntityKind.UNKNOWN for each in run) and ":" not in run[-1].after
@@ -152,9 +154,9 @@ class _WhatIfReader:
     def _is_due(self, entities: Sequence[Entity], start: int, run: Sequence[Entity]) -> bool | None:
         """True where only a name can stand, false where one may, and None elsewhere."""
         end = start + len(run)
-        earlier = [each for each in entities[:start] if not _is_link(each)][-LIST:]
-        later = [each for each in entities[end:] if not _is_link(each) and each.words != "is"][:1]
-        last, following = earlier[-1] if earlier else None, later[0] if later else None
+        last = next((each for each in reversed(entities[:start]) if not _is_link(each)), None)
+        later = (each for each in entities[end:] if not _is_link(each) and each.words != "is")
+        following = next(later, None)
         is_item = start == 0 or is_break(run[0].before) or entities[start - 1].kind not in NAMES
         is_whole = end == len(entities) or is_break(run[-1].after)
         is_whole = is_whole or entities[end].kind not in NAMES or entities[end].words in LINKS
@@ -301,10 +303,16 @@ class _WhatIfReader:
         return is_after_name and entity.before == " " and " " in previous.words
 
 
+def _is_initial(entity: Entity) -> bool:
+    return len(entity.words) == 1 and entity.after.startswith(".")
+
+
 def _is_link(entity: Entity) -> bool:
     """Whether it may stand between two names of one list: “and”, a shirt number or a label."""
     if entity.kind is EntityKind.SPOT:
         return is_break(entity.before) or is_break(entity.after) or entity.typed.isupper()
     is_word = entity.kind in WORDS
     is_label = entity.words in LABELS or (entity.kind is EntityKind.UNKNOWN and ":" in entity.after)
-    return is_word and (entity.words in LINKS or entity.words.isdecimal() or is_label)
+    return is_word and (
+        entity.words in LINKS or entity.words.isdecimal() or is_label or _is_initial(entity)
+    )

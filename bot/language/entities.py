@@ -27,7 +27,8 @@ from inference.intents.model import CLITIC
 __all__ = ["Entity", "EntityKind", "find_entities"]
 
 MAX_LENGTH = 2000  # Characters; two XIs in full take a third of that.
-LONGEST_NAME = 7  # Words.
+MAX_WORDS = 200
+LONGEST_NAME = 8  # Words.
 LONGEST_CLUB = 3  # Words, when they are not spelled right.
 
 DASH = r"\-‐‑–—−"
@@ -76,7 +77,10 @@ def find_entities(text: str, request: Request) -> list[Entity]:
     if len(text) > MAX_LENGTH:
         raise UsageError(f"That is too long: I read up to {MAX_LENGTH:,} characters.")
     index, whole = index_of(request.predictor), TypedText(text)
-    entities = list(_phrases(_pieces(whole, request.now), whole, index))
+    pieces = _pieces(whole, request.now)
+    if len(pieces) > MAX_WORDS:
+        raise UsageError(f"That is too long: I read up to {MAX_WORDS} words.")
+    entities = list(_phrases(pieces, whole, index))
     entities = list(_long_names(entities, whole, index))
     entities = _clubs_where_due(_read_out(entities), whole, index)
     kept = [each for each in entities if not (each.kind in WORDS and each.before.endswith("#"))]
@@ -166,7 +170,9 @@ def _phrases(pieces: Sequence[Entity], text: TypedText, index: EntityIndex) -> I
         run = run_from(pieces, place, LONGEST_NAME)
         for length in range(len(run), 0, -1):
             words = [each.words for each in run[:length]]
-            if meaning := index.meaning(words):
+            spelled = [each.words + "s" * each.is_possessive for each in run[:length]]
+            is_longer = length > 1 and spelled != words  # As in “King's Lynn”.
+            if meaning := index.meaning(words) or (index.meaning(spelled) if is_longer else None):
                 yield joined(run[:length], text, meaning[0], values=meaning[1])
                 break
             words[-1] = words[-1].removesuffix("s")  # As in “chelseas form”.
@@ -202,9 +208,27 @@ def _long_names(
     place = 0
     while place < len(entities):
         length, players = _long_name(entities[place : place + LONGEST_NAME], index)
+        first = entities[place]
+        if not players and first.kind is EntityKind.PLAYER and _is_full_name(first):
+            players = first.values
+        length += _further_surnames(entities[place + length :]) if players else 0
         run = entities[place : place + length]
-        yield joined(run, text, EntityKind.PLAYER, values=players) if players else run[0]
+        yield joined(run, text, EntityKind.PLAYER, values=players) if players else first
         place += length
+
+
+def _is_full_name(player: Entity) -> bool:
+    return " " in player.words and fold(player.values[0].full_name) == player.words
+
+
+def _further_surnames(following: Sequence[Entity]) -> int:
+    """How many strange words end the item, as the last of “David Raya Martín” does."""
+    for length, entity in enumerate(following[:LONGEST_CLUB], 1):
+        if entity.kind is not EntityKind.UNKNOWN or entity.before != " ":
+            break
+        if length == len(following) or is_break(entity.after):
+            return length
+    return 0
 
 
 def _long_name(run: Sequence[Entity], index: EntityIndex) -> tuple[int, tuple[Any, ...]]:
@@ -229,7 +253,8 @@ def _long_name(run: Sequence[Entity], index: EntityIndex) -> tuple[int, tuple[An
             return length, fitting
         if is_short or entity.kind is EntityKind.WORD:
             break
-        passed.update(index.club_of.get(player.code) for player in entity.values)
+        if run[0].kind is EntityKind.PLAYER:  # As in “Gabriel, Rice, Martinelli” with no commas.
+            passed.update(index.club_of.get(player.code) for player in entity.values)
     return 1, ()
 
 

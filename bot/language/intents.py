@@ -26,6 +26,7 @@ MASKS = {
     )
 } | {EntityKind.THEM: "{club}"}
 BEFORE_NAME = {"about", "for", "of", "is", "at", "on", "against", "play", "beat", "and", "or"}
+BEFORE_SUBJECT = {"is", "will", "does", "did", "has", "can"}
 ABOUT_PLAYERS = {Intent.INJURIES, Intent.PLAYER, Intent.SCORER, Intent.FIRST_SCORER, Intent.LINEUP}
 NOT_ABOUT_NAMES = {Intent.NEWS, Intent.FANTASY, Intent.GREETING, Intent.THANKS}
 ABOUT_CLUBS = {
@@ -65,8 +66,8 @@ class IntentReader:
     ) -> list[Entity]:
         readings, plain = [], self.guess(entities)
         is_strange = all(map(is_unheard_of, run))
-        is_inside = place + len(run) < len(entities)
-        is_inside = is_inside or (place > 0 and entities[place - 1].words in BEFORE_NAME)
+        previous = entities[place - 1].words if place else ""
+        is_inside = place + len(run) < len(entities) or previous in BEFORE_NAME
         for kind, intents in ((EntityKind.PLAYER, ABOUT_PLAYERS), (EntityKind.CLUB, ABOUT_CLUBS)):
             name = joined(run, text, kind)
             tried = [*entities[:place], name, *entities[place + len(run) :]]
@@ -88,7 +89,8 @@ class IntentReader:
                 and guess.intent in intents
             )
             is_name = is_name and not (plain.is_sure and plain.intent in NOT_ABOUT_NAMES)
-            if is_name and gain > UNKNOWN_GAIN:
+            is_subject = kind is EntityKind.PLAYER and previous in BEFORE_SUBJECT
+            if is_name and gain > (0 if is_subject else UNKNOWN_GAIN):
                 readings.append((guess.margin, tried))
         return max(readings, key=lambda each: each[0])[1] if readings else entities
 

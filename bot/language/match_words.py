@@ -90,10 +90,9 @@ def them(request: Request) -> str | None:
 def with_unknown_sides(entities: Sequence[Entity], text: str, *, is_due: bool) -> list[Entity]:
     """Words that we do not know are a club's name beside “vs”, or where nothing else is named."""
     found, whole = list(entities), TypedText(text)
-    for place, entity in enumerate(entities):
-        sides = [each for each in found if each.kind in (*SIDES, EntityKind.DERBY)]
-        if entity.kind is not EntityKind.VERSUS or len(sides) > 1:
-            continue
+    sides = [each for each in found if each.kind in (*SIDES, EntityKind.DERBY)]
+    joiners = [each for each in entities if each.kind is EntityKind.VERSUS]
+    for entity in joiners[:1] if len(sides) < 2 else ():
         place = found.index(entity)
         for step in (1, -1):
             run = run_from(found, place + step, LONGEST_QUOTE, step)
