@@ -1,7 +1,7 @@
 """Forecasts, from one model and one league state."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from itertools import chain
@@ -17,6 +17,7 @@ from inference.data_folder import default_home
 from inference.errors import ImpossibleMatchError, UnknownSquadError
 from inference.football.clubs import CLUBS
 from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition, league_at
+from inference.football.knockout import through_from, through_over_two_legs
 from inference.football.leagues import LeagueSeason, playing_order
 from inference.football.names import find_any_club
 from inference.football.records import Fixture, Player
@@ -26,10 +27,11 @@ from inference.forecast.announced import announced_plan, is_announced
 from inference.forecast.explanation import explain_drivers, side_forecast
 from inference.forecast.features import Contender, FieldedTeam, MatchInputs, match_inputs
 from inference.forecast.model import Model
+from inference.forecast.rotation import rotated_for, with_changes
 from inference.roles.segmenter import PositionSegmenter
 from inference.state.filters import RatingFilter
 from inference.state.league import LeagueState
-from inference.state.pairing import rate_pairing
+from inference.state.pairing import RatedPairing, rate_pairing
 
 NO_PLAN = Plan()
 LONGEST_MATCH = timedelta(hours=3)  # With extra time and penalties.
@@ -55,6 +57,7 @@ class Predictor:
     version: str = ""
     deductions: Mapping[str, int] = field(default_factory=dict)  # This season's, by club.
     leagues: Mapping[str, LeagueSeason] = field(default_factory=dict)  # The others, by key.
+    undecided_ties: tuple[Fixture, ...] = ()  # Kept from `fixtures`: one side is no club yet.
 
     @classmethod
     def load(cls, home: Path | None = None) -> Self:
@@ -67,11 +70,12 @@ class Predictor:
         return cls(
             bundle.model,
             snapshot.state,
-            snapshot.fixtures,
+            tuple(each for each in snapshot.fixtures if each.candidates is None),
             bundle,
             repr(pointer),
             snapshot.deductions,
             snapshot.leagues,
+            tuple(each for each in snapshot.fixtures if each.candidates is not None),
         )
 
     @property
@@ -138,12 +142,24 @@ class Predictor:
     def next_fixture(
         self, now: datetime, club: str, opponent: str | None = None, venue: Venue | None = None
     ) -> Fixture | None:
-        """A match that is in play is still the next one."""
-        for fixture in self.upcoming(now - LONGEST_MATCH, club):
+        """A match that is in play is still the next one.
+
+        An opponent who may yet be an undecided side is put in its place; the candidates stay.
+        """
+        coming = self.upcoming(now - LONGEST_MATCH, club)
+        tie = self.next_undecided(now, club)
+        if tie and opponent and opponent in (tie.candidates or ()):
+            home, away = (club, opponent) if tie.home == club else (opponent, club)
+            coming = sorted([*coming, replace(tie, home=home, away=away)], key=playing_order)
+        for fixture in coming:
             is_opponent = opponent in (None, fixture.home, fixture.away)
             if is_opponent and venue in (None, _venue(fixture, club)):
                 return fixture
         return None
+
+    def next_undecided(self, now: datetime, club: str) -> Fixture | None:
+        own = (each for each in self.undecided_ties if club in (each.home, each.away))
+        return next((each for each in own if each.kickoff and each.kickoff > now), None)
 
     def squad(self, club: str) -> tuple[Player, ...]:
         """The likeliest starters first."""
@@ -190,8 +206,7 @@ class Predictor:
             clubs = fixture.home, fixture.away
             plans = self._announced(fixture, clubs, (NO_PLAN, NO_PLAN), now)
             _, teams = self._fielded(clubs, fixture.kickoff or now, plans, fixture)
-            is_neutral = _venue(fixture, fixture.home) is Venue.NEUTRAL
-            parts.append(match_inputs(rate_pairing(self.state, *clubs, is_neutral), *teams))
+            parts.append(match_inputs(self._pairing(clubs, fixture.is_neutral, fixture), *teams))
         return list(map(ScoreGrid, self.model.estimate(MatchInputs.join(parts)).grids))
 
     def forecast(
@@ -207,7 +222,7 @@ class Predictor:
         if order == -1:
             clubs, plans = clubs[::-1], plans[::-1]
         contenders, teams = self._fielded(clubs, kickoff, plans, fixture)
-        pairing = rate_pairing(self.state, *clubs, is_neutral=venue is Venue.NEUTRAL)
+        pairing = self._pairing(clubs, venue is Venue.NEUTRAL, fixture)
         estimates = self.model.estimate(match_inputs(pairing, *teams))
         first = Style(float(estimates.offensive[0]), float(estimates.possession[0]))
         styles = first, Style(1 - first.offensive, 100 - first.possession)
@@ -226,14 +241,18 @@ class Predictor:
         ][::order]
         grid = ScoreGrid(estimates.grids[0] if order == 1 else estimates.grids[0].T)
         drivers = explain_drivers(self.state, pairing, teams[::order], order == 1, grid.outcome)
-        return Forecast(own, other, venue, fixture, grid, drivers, self.as_of)
+        if fixture and fixture.tie:
+            own, other = (with_changes(side, self.state) for side in (own, other))
+        through = self._going_through(fixture, own.club, grid) if fixture else None
+        return Forecast(own, other, venue, fixture, grid, drivers, self.as_of, through)
 
     def contender(self, club: str, opponent: str, now: datetime, venue: Venue | None) -> Contender:
         """A club's candidates for its next such match: their chances, spots and worth."""
         if not self.has_squad(club):
             raise UnknownSquadError(club)
-        _, _, kickoff = self._occasion(club, opponent, venue, now)
-        return self.model.contender(self.state, club, opponent, kickoff, NO_PLAN)
+        fixture, _, kickoff = self._occasion(club, opponent, venue, now)
+        contender = self.model.contender(self.state, club, opponent, kickoff, NO_PLAN)
+        return rotated_for(fixture, contender, NO_PLAN)
 
     def compare(
         self,
@@ -252,7 +271,8 @@ class Predictor:
         rows = {career.player.code: row for row, career in enumerate(own.pool.careers)}
         order = _order(venue)
         hosts, guests = (club, opponent)[::order]
-        pairing = rate_pairing(self.state, hosts, guests, venue is Venue.NEUTRAL)
+        fixture = self.next_fixture(now, club, opponent, venue)
+        pairing = self._pairing((hosts, guests), venue is Venue.NEUTRAL, fixture)
         parts = []
         for lineup in lineups:
             picked = np.array([rows[pick.player.code] for pick in lineup.picks])
@@ -274,7 +294,9 @@ class Predictor:
         fixture: Fixture | None,
     ) -> tuple[list[Contender | None], list[FieldedTeam | None]]:
         contenders = [
-            self.model.contender(self.state, club, opponent, kickoff, plan)
+            rotated_for(
+                fixture, self.model.contender(self.state, club, opponent, kickoff, plan), plan
+            )
             if self.has_squad(club)
             else None
             for club, opponent, plan in zip(clubs, clubs[::-1], plans, strict=True)
@@ -284,6 +306,29 @@ class Predictor:
             for contender, opponent, plan in zip(contenders, clubs[::-1], plans, strict=True)
         ]
         return contenders, teams
+
+    def _pairing(
+        self, clubs: tuple[str, str], is_neutral: bool, fixture: Fixture | None
+    ) -> RatedPairing:
+        """What is at stake in the league has no bearing on a cup."""
+        pairing = rate_pairing(self.state, *clubs, is_neutral)
+        return pairing._replace(stakes=0) if fixture and fixture.tie else pairing
+
+    def _going_through(self, fixture: Fixture, club: str, grid: ScoreGrid) -> float | None:
+        """From the club's own grid. A first leg's return is forecast with the usual XIs for it."""
+        terms, is_first_named = fixture.tie, fixture.home == club
+        if terms is None or terms.decider is None:
+            return None
+        if terms.leg == 1:
+            swapped = replace(fixture, home=fixture.away, away=fixture.home, reported=None)
+            unannounced = replace(swapped, home_sheet=None, away_sheet=None)
+            listed = next((each for each in self.fixtures if each.id == swapped.id), unannounced)
+            (second,) = self.grids([listed], fixture.kickoff or self.as_of)
+            second = second.mirrored() if is_first_named else second
+            return through_over_two_legs(grid, second, terms.decider)
+        if (lead := terms.head_start) is None:
+            return None
+        return through_from(grid, lead if is_first_named else -lead, terms.decider)
 
     def _announced(
         self, fixture: Fixture, clubs: tuple[str, str], plans: tuple[Plan, Plan], now: datetime
@@ -318,9 +363,12 @@ class Predictor:
         return None, asked or Venue.HOME, now
 
     def _find(self, typed: str) -> str:
-        """The ratings may hold a club that is too new for the table of names."""
+        """The ratings or a cup tie may hold a club that is too new for the table of names."""
         is_rated = typed in self.state.europe.domestic.clubs or typed in self.state.europe.records
-        return typed if is_rated or typed in CLUBS else find_any_club(typed, self.clubs)
+        is_listed = any(typed in (each.home, each.away) for each in self.fixtures if each.tie)
+        return (
+            typed if is_rated or is_listed or typed in CLUBS else find_any_club(typed, self.clubs)
+        )
 
     def _check(self, club: str, plan: Plan) -> None:
         if plan != NO_PLAN and not self.has_squad(club):

@@ -11,8 +11,8 @@ from bot.core.request import Request
 from bot.drawing import theme
 from bot.drawing.canvas import Canvas
 from bot.drawing.pitch import draw_half, half_height
-from bot.features.forecast.following import about_his_club, state_of_play
-from bot.features.forecast.wording import absentees, eleven, formation_line, little_known
+from bot.features.forecast.following import about_his_club, after_undecided, state_of_play
+from bot.features.forecast.wording import absentees, changes, eleven, formation_line, little_known
 from bot.language.matchup import MATCH_OPTIONS, Matchup, read_matchup, read_side
 from bot.language.options import read_club, read_players
 from inference.analysis.team_news import CloseCall, close_calls, last_lineup, next_match
@@ -61,6 +61,9 @@ def lineup(request: Request) -> Reply:
     shape = formation_line(side, is_asked=bool(plan.formation))
     lines = [
         state,
+        f"{'; '.join(filter(None, [fixture.billing, changes(side)]))}."
+        if fixture and fixture.tie
+        else "",
         f"Formation: **{side.lineup.formation}**" if is_out else shape,
         eleven(side),
         f"**Close calls:** {' · '.join(map(_close_call, calls))}" if calls else "",
@@ -69,7 +72,7 @@ def lineup(request: Request) -> Reply:
         *([] if is_out else little_known(side)),
     ]
     heading = f"Announced XI {occasion}" if is_out else f"Chances of starting {occasion}"
-    return Reply(
+    reply = Reply(
         "\n".join(filter(None, lines)),
         title=f"{club}: {'announced' if is_out else 'likely'} XI {occasion}",
         footer="" if is_out else f"Team news as of {long_date(listed_at)}",
@@ -83,6 +86,7 @@ def lineup(request: Request) -> Reply:
         subject=subject,
         rests_on_results=True,
     )
+    return after_undecided(reply, forecast, request)
 
 
 def _read(request: Request, predictor: Predictor) -> tuple[Forecast, Plan, str | None]:

@@ -20,7 +20,7 @@ def pick_buttons(
     fixture: Fixture | None, now: datetime, score: tuple[int, int] | None = None
 ) -> list[Choice]:
     """A button that picks the score (home side first) or opens the form, if the match is open."""
-    if fixture is None or not is_open(fixture, now):
+    if fixture is None or fixture.candidates or not is_open(fixture, now):
         return []
     options: dict[str, Value] = {"match": fixture.id}
     label, words = "Pick the score", f"{fixture.home} vs {fixture.away}"

@@ -229,8 +229,8 @@ def _opponent(
     if fixture is None:
         raise _no_fixture(club, None if is_own else own, words, request)
     opponent = fixture.away if fixture.home == club else fixture.home
-    if is_neutral:
-        return opponent, words.venue
+    if is_neutral or fixture.is_neutral:
+        return opponent, Venue.NEUTRAL
     if words.venue and not is_own:  # To a fan, “Everton away” is his own club's trip there.
         choices = [
             _naming_both(f"{' vs '.join(pair)}, {words.venue}", pair, request, words)

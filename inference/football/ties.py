@@ -57,6 +57,11 @@ class TieTerms:
         return 0
 
     @property
+    def prize(self) -> str:
+        """What the winners do. A one-off final has no stage."""
+        return "lift the trophy" if self.stage in ("final", "") and not self.leg else "go through"
+
+    @property
     def may_have_extra_time(self) -> bool:
         return self.leg != 1 and self.decider in (None, Decider.EXTRA_TIME)
 

@@ -106,6 +106,7 @@ class SideForecast:
     form: str = ""  # This season's latest league results, such as "WWDLW", the latest last.
     last_formation: Formation | None = None  # This season, if a source gave it.
     rest_days: int | None = None  # Since its last match on the fixture list.
+    changes: int | None = None  # In a cup tie, from its last league XI, if that was this season.
 
     @property
     def has_squad(self) -> bool:
@@ -157,17 +158,24 @@ class Forecast:
     grid: ScoreGrid
     drivers: tuple[Driver, ...]  # The strongest first.
     as_of: datetime  # The kick-off of the last match that it has seen.
+    going_through: float | None = None  # The club's chance, in a tie whose terms are known.
 
     @property
     def outcome(self) -> Outcome:
         return self.grid.outcome
 
     @property
+    def is_club_first(self) -> bool:
+        """Whether it is at home or, on neutral ground, is named first in the fixture."""
+        if self.venue is Venue.NEUTRAL and self.fixture:
+            return self.fixture.home == self.club.club
+        return self.venue is not Venue.AWAY
+
+    @property
     def sides(self) -> tuple[SideForecast, SideForecast]:
         """The home side first."""
-        is_away = self.venue is Venue.AWAY
-        return (self.opponent, self.club) if is_away else (self.club, self.opponent)
+        return (self.club, self.opponent) if self.is_club_first else (self.opponent, self.club)
 
     @property
     def home_grid(self) -> ScoreGrid:
-        return self.grid.mirrored() if self.venue is Venue.AWAY else self.grid
+        return self.grid if self.is_club_first else self.grid.mirrored()

@@ -5,9 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from inference.football.records import Fixture
-from inference.forecast import Plan, Strength
+from inference.football.seasons import season_of
+from inference.forecast import Plan, SideForecast, Strength
 from inference.forecast.features import Contender
 from inference.forecast.selection import LEAST_CHANCE, MOST_CHANCE
+from inference.state.career import LAST_MATCH, STARTED
+from inference.state.league import LeagueState
 
 # The rotation that a player must have been through before his own record counts for half.
 OUTFIELD_PRIOR, KEEPER_PRIOR = 1.0, 0.3
@@ -33,3 +36,11 @@ def rotated_for(fixture: Fixture | None, contender: Contender, plan: Plan) -> Co
     chances = np.clip(league + rotation * lean, LEAST_CHANCE, MOST_CHANCE)
     odds = chances / (1 - chances)
     return replace(contender, odds=odds, plain_chances=pool.chances(odds, Plan()))
+
+
+def with_changes(side: SideForecast, state: LeagueState) -> SideForecast:
+    last_played = side.has_squad and state.habits[side.club].last_played
+    if not last_played or season_of(last_played) < state.season:
+        return side
+    picked = (state.squads.career(pick.player.code) for pick in side.lineup.picks)
+    return replace(side, changes=sum(not each.traces[STARTED, LAST_MATCH] for each in picked))

@@ -4,9 +4,13 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import timedelta
 
+from bot.core.markup import timestamp
+from bot.core.reply import Reply, choice
 from bot.core.request import Request
+from bot.features.forecast.wording import describe_ending
 from inference.football.live import LiveMatch
 from inference.football.records import Fixture, MatchStatus, Player
+from inference.forecast import Forecast
 
 RESULT_LEADS = timedelta(hours=26)  # After kick-off: a day from the final whistle.
 
@@ -17,6 +21,23 @@ def about_his_club(request: Request, player: Player | None) -> Request:
     if club is None or club == request.options.get("opponent"):
         return request
     return replace(request, options={"club": club, **request.options})
+
+
+def after_undecided(reply: Reply, forecast: Forecast, request: Request) -> Reply:
+    """A club's next match cannot be forecast without an opponent, so the reply owns up to it."""
+    club, shown = forecast.club.club, forecast.fixture and forecast.fixture.kickoff
+    tie = request.predictor.next_undecided(request.now, club)
+    if (
+        "opponent" in request.options
+        or not (tie and tie.kickoff)
+        or (shown and shown <= tie.kickoff)
+    ):
+        return reply
+    others = tie.candidates or ()
+    against = " or ".join(others) or "a side yet to be decided"
+    line = f"First comes the {tie.billing}, {timestamp(tie.kickoff)}, against {against}."
+    buttons = [choice(f"vs {each}", request.command, club=club, opponent=each) for each in others]
+    return replace(reply, text=f"{line}\n{reply.text}", buttons=[*buttons[:2], *reply.buttons])
 
 
 def in_play(request: Request, fixture: Fixture | None) -> LiveMatch | None:
@@ -38,7 +59,8 @@ def state_of_play(request: Request, clubs: Collection[str]) -> str:
         if match := in_play(request, fixture):
             return f"🔴 **{_scoreline(fixture, match.score)}**, {match.clock}."
         if fixture.score:
-            return f"**Full time: {_scoreline(fixture, fixture.score)}.**"
+            ending = describe_ending(fixture)
+            return f"**Full time: {_scoreline(fixture, fixture.score)}.** {ending}".strip()
         return f"**{fixture.home} vs {fixture.away} has kicked off**, and I have no score."
     for fixture in request.predictor.fixtures:
         if fixture.is_off and fixture.home in clubs and fixture.away in clubs:

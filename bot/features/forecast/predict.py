@@ -9,7 +9,7 @@ from bot.core.reply import Reply
 from bot.core.request import Request
 from bot.features.forecast import questions
 from bot.features.forecast.cache import ForecastCache
-from bot.features.forecast.following import about_his_club, in_play, state_of_play
+from bot.features.forecast.following import about_his_club, after_undecided, in_play, state_of_play
 from bot.features.forecast.questions import Question
 from bot.features.forecast.reply import (
     AskedForecast,
@@ -25,7 +25,7 @@ from bot.language.options import read_competition, read_players, read_round
 from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.live import LiveMatch
 from inference.football.records import Player
-from inference.forecast import Forecast, Venue
+from inference.forecast import Forecast
 from inference.predictor import Predictor
 from inference.simulator.in_play import grid_now
 
@@ -45,7 +45,8 @@ def predict(forecasts: ForecastCache, request: Request) -> Reply:
         return _narrow_reply(asked, question, player, request)
     key = predictor.version, matchup, fixture, asked.state_of_play, asked.forecast.outcome
     reply = forecasts.reply(key, now, lambda: forecast_reply(asked))
-    return replace(reply, buttons=[*pick_buttons(fixture, now), *reply.buttons])
+    reply = replace(reply, buttons=[*pick_buttons(fixture, now), *reply.buttons])
+    return after_undecided(reply, asked.forecast, request)
 
 
 def _question(request: Request, player: Player | None) -> Question | None:
@@ -75,7 +76,8 @@ def _forecast(
 
 def _as_it_stands(forecast: Forecast, match: LiveMatch) -> Forecast:
     grid = grid_now(forecast.home_grid, match)
-    return replace(forecast, grid=grid.mirrored() if forecast.venue is Venue.AWAY else grid)
+    grid = grid if forecast.is_club_first else grid.mirrored()
+    return replace(forecast, grid=grid, going_through=None)
 
 
 def _narrow_reply(
@@ -85,7 +87,7 @@ def _narrow_reply(
     if question:
         text = questions.answer(question, asked, player, request.text_of("goals"))
     elif score:
-        score = (score[1], score[0]) if forecast.venue is Venue.AWAY else score
+        score = score if forecast.is_club_first else (score[1], score[0])
         text = questions.score_answer(forecast, score)
         buttons = pick_buttons(forecast.fixture, request.now, score)
     whole = replace(asked.settled, score=None)

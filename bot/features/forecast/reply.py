@@ -165,6 +165,7 @@ def forecast_data(asked: AskedForecast) -> dict[str, object]:
         "venue": forecast.venue.value,
         "kickoff": fixture and fixture.kickoff,
         "competition": fixture and COMPETITIONS[fixture.competition].name,
+        **_tie_data(forecast),
         "status": MatchStatus.IN_PLAY if asked.in_play else fixture and fixture.status,
         "outcome": forecast.outcome._asdict(),
         **_side_data(forecast.club),
@@ -184,6 +185,19 @@ def forecast_data(asked: AskedForecast) -> dict[str, object]:
     if asked.baseline:
         data["plain_outcome"] = asked.baseline.outcome._asdict()
     return data
+
+
+def _tie_data(forecast: Forecast) -> dict[str, object]:
+    fixture = forecast.fixture
+    if fixture is None or fixture.tie is None:
+        return {}
+    order = 1 if fixture.home == forecast.club.club else -1
+    return {
+        "stage": fixture.tie.stage,
+        "leg": fixture.tie.leg,
+        "first_leg": fixture.tie.first_leg and fixture.tie.first_leg[::order],
+        "going_through": forecast.going_through,
+    }
 
 
 def _side_data(side: SideForecast) -> dict[str, object]:

@@ -56,7 +56,9 @@ def round_reply(
             }
         )
     choices = [
-        Matchup(each.home, each.away, Venue.HOME).choice(f"{each.home} vs {each.away}", "predict")
+        Matchup(each.home, each.away, Venue.NEUTRAL if each.is_neutral else Venue.HOME).choice(
+            f"{each.home} vs {each.away}", "predict"
+        )
         for each in fixtures
     ]
     return Reply(

@@ -6,7 +6,8 @@ from itertools import groupby
 from bot.core.markup import listed, percent, percents, plain, timestamp
 from bot.language.what_ifs import WhatIf
 from inference.football.competitions import PREMIER_LEAGUE
-from inference.football.records import Player, PlayerStatus
+from inference.football.records import Fixture, Player, PlayerStatus
+from inference.football.ties import TieEnding
 from inference.forecast import Cause, Driver, Forecast, SideForecast, Strength, Venue
 
 # By how much more likely the favourites are to win than to lose.
@@ -20,6 +21,7 @@ SCORES = 4
 TELLING = 0.01  # The least change in a chance of winning that makes a reason.
 RUN = 4  # Of a club's last five results, the number that makes a run.
 FORM_SHOWN = 5
+MANY_CHANGES = 4
 SHORT_REST, REST_GAP = 4, 2  # Days.
 STRENGTHS = {Strength.FULL: "at full strength", Strength.ROTATED: "with a rotated side"}
 
@@ -44,7 +46,46 @@ def verdict(forecast: Forecast) -> str:
 
 def chances(forecast: Forecast) -> str:
     (home, away), (win, draw, loss) = forecast.sides, percents(forecast.home_grid.outcome)
-    return f"{home.club} win **{win}** · Draw **{draw}** · {away.club} win **{loss}**"
+    line = f"{home.club} win **{win}** · Draw **{draw}** · {away.club} win **{loss}**"
+    return f"{line} in 90 minutes\n{through}" if (through := going_through(forecast)) else line
+
+
+def going_through(forecast: Forecast) -> str:
+    """Each side's chance of winning the tie, and the score that a second leg starts from."""
+    fixture, chance = forecast.fixture, forecast.going_through
+    if fixture is None or fixture.tie is None:
+        return ""
+    if chance is None:
+        is_blind = fixture.tie.leg == 2 and fixture.tie.first_leg is None
+        return "I do not have the first leg’s score, so cannot say who goes through." * is_blind
+    home, away = forecast.sides
+    first, second = percents([chance, 1 - chance][:: 1 if forecast.is_club_first else -1])
+    line = f"To {fixture.tie.prize}: {home.club} **{first}** · {away.club} **{second}**"
+    if score := fixture.tie.first_leg:
+        line += f" (first leg: {fixture.away} {score[1]}–{score[0]} {fixture.home})"
+    return line
+
+
+def describe_ending(fixture: Fixture) -> str:
+    """What a finished tie's score leaves unsaid. It gives no figure that it would have to guess."""
+    ending, winner, sentences = fixture.ending or TieEnding(), fixture.tie_winner, []
+    if ending.had_extra_time:
+        sentences.append("After extra time.")
+    if aggregate := fixture.aggregate:
+        sentences.append("{}–{} on aggregate.".format(*aggregate))
+    if winner and fixture.tie:
+        kicks = ending.shoot_out and sorted(ending.shoot_out, reverse=True)
+        how = ", {}–{} on penalties".format(*kicks) if kicks else ""
+        sentences.append(f"**{winner} {fixture.tie.prize}**{how}.")
+    elif ending.had_shoot_out:
+        sentences.append("It went to penalties, and I do not know who won them.")
+    return " ".join(sentences)
+
+
+def changes(side: SideForecast) -> str:
+    """For a cup side that is far from the league's."""
+    count = side.changes or 0
+    return f"{count} changes from the last league XI" if count >= MANY_CHANGES else ""
 
 
 def likeliest_score(forecast: Forecast) -> str:
@@ -62,7 +103,8 @@ def occasion(forecast: Forecast, *, is_venue_assumed: bool = False) -> str:
     if not fixture.time_is_set:
         when = f"Around {timestamp(fixture.kickoff, 'D')}, time to be set"
     name = "" if fixture.competition == PREMIER_LEAGUE.key else fixture.billing
-    return ", ".join(filter(None, [name, when, ground])) + "."
+    proviso = "if that is the tie" if fixture.candidates else ""
+    return ", ".join(filter(None, [name, when, ground, proviso])) + "."
 
 
 def side_line(side: SideForecast) -> str:
@@ -71,7 +113,8 @@ def side_line(side: SideForecast) -> str:
         doubt = ", and rated only as a typical club of their level" * (not side.is_rated)
         return f"**{side.club}**: XI unknown{doubt}."
     guess = " (a rough guess)" * side.is_little_known
-    opening = f"**{side.club}**: {side.lineup.formation}{guess}, {style_name(side.offensive)}."
+    opening = f"**{side.club}**: {side.lineup.formation}{guess}, {style_name(side.offensive)}"
+    opening = ", ".join(filter(None, [opening, changes(side)])) + "."
     return f"{opening} {absentees(side, MAIN_ABSENTEES)}".strip()
 
 

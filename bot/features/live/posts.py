@@ -11,8 +11,9 @@ from bot.core.markup import percents, plain
 from bot.core.reply import Picture, Reply
 from bot.core.scorers import card_line, goal_data, scorer_lines
 from bot.drawing.momentum import COLUMNS, TICK_MINUTES, Mark, Momentum, draw_momentum
+from bot.features.forecast.wording import describe_ending
 from bot.features.live.ledger import NO_FEED, Occasion
-from bot.features.matchday.occasion import describe_ending, describe_occasion
+from bot.features.matchday.occasion import describe_occasion
 from bot.jobs.pace import Urgency
 from inference.football.events import (
     EventKind,

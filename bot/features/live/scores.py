@@ -11,8 +11,9 @@ from bot.core.markup import counted, listed, plain, timestamp
 from bot.core.reply import Call, Choice, Reply, choice
 from bot.core.request import Request
 from bot.core.scorers import goal_data, scorers
+from bot.features.forecast.wording import describe_ending
 from bot.features.live.poller import is_on
-from bot.features.matchday.occasion import describe_ending, is_reported_late
+from bot.features.matchday.occasion import is_reported_late
 from bot.features.matchday.terms import can_follow
 from bot.language.dates import LONDON
 from bot.language.options import read_club, read_competition, read_day

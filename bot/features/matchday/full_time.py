@@ -8,10 +8,11 @@ import numpy as np
 from bot.core.markup import percent, timestamp
 from bot.core.reply import Field, Reply, choice
 from bot.core.scorers import card_line, goal_data, scorer_lines
+from bot.features.forecast.wording import describe_ending
 from bot.features.matchday.corrections import PLAYERS
 from bot.features.matchday.frozen import FrozenForecast, FrozenSide, SettledMatch
 from bot.features.matchday.ledger import PostKind
-from bot.features.matchday.occasion import describe_ending, describe_occasion, is_reported_late
+from bot.features.matchday.occasion import describe_occasion, is_reported_late
 from bot.features.matchday.posts import match_data, outcome_parts
 from bot.features.matchday.races import RaceMove
 from inference.football.competitions import PREMIER_LEAGUE
