@@ -6,14 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from rich.table import Table
 
+from inference.football.events import EventKind, MatchEvent, goals_in
 from inference.football.records import History, Match
 from inference.football.scores import MATCH_MINUTES, Floats
+from inference.forecast import Forecast
 from inference.forecast.scorers import scorer_chances
 from training.evaluation import measures
+from training.evaluation.tables import text_table
 from training.evaluation.walk import Trial
 
 GOALS_LINE = 2.5
+FIRST_TIMED_SEASON = 2025
 SURE = 1e-4  # No chance is scored as nearer than this to certainty.
 USUAL_RATE, RATE_PRIOR = 0.12, 5.0  # Goals per 90, and the matches of it added to a player's own.
 
@@ -21,7 +26,6 @@ USUAL_RATE, RATE_PRIOR = 0.12, 5.0  # Goals per 90, and the matches of it added 
 @dataclass(frozen=True, slots=True)
 class GoalCheck:
     question: str
-    count: int
     said: float  # The mean chance.
     happened: float
     calibration: float  # The error, and
@@ -43,7 +47,6 @@ def check_goals(history: History, trials: Sequence[Trial]) -> list[GoalCheck]:
         checks.append(
             GoalCheck(
                 str(question),
-                len(rows),
                 float(ours.mean()),
                 float(happened.mean()),
                 measures.calibration_error(ours, happened),
@@ -75,6 +78,7 @@ def _match_marks(trials: Sequence[Trial]) -> Iterator[Mark]:
 def _scorer_marks(history: History, trials: Sequence[Trial]) -> Iterator[Mark]:
     """The baseline is told each player's chance of starting, and who was out, as we have them."""
     by_match = {trial.match.id: trial.forecast for trial in trials}
+    events = {fixture.id: fixture.events for fixture in history.fixtures}
     nineties: dict[int, float] = defaultdict(float)
     goals: dict[int, float] = defaultdict(float)
     for match in history.matches:
@@ -86,9 +90,36 @@ def _scorer_marks(history: History, trials: Sequence[Trial]) -> Iterator[Mark]:
                 rate = (goals[code] + RATE_PRIOR * USUAL_RATE) / (nineties[code] + RATE_PRIOR)
                 own = float(1 - np.exp(-rate * time[player]))
                 yield "Anytime scorer", "own goals per 90", anytime, own, scored.get(code, 0) > 0
+            yield from _first_scorer_marks(forecast, events.get(match.id, ()), match)
         for appearance in (*match.home.appearances, *match.away.appearances):
             nineties[appearance.player] += appearance.minutes / MATCH_MINUTES
             goals[appearance.player] += scored.get(appearance.player, 0)
+
+
+def _first_scorer_marks(
+    forecast: Forecast, events: Sequence[MatchEvent], match: Match
+) -> Iterator[Mark]:
+    """Only for a season whose goals are timed."""
+    timed = [goal for goal in goals_in(events) if goal.minute]
+    if match.season >= FIRST_TIMED_SEASON and len(timed) == match.home.goals + match.away.goals:
+        first = timed[0].player if timed and timed[0].kind is not EventKind.OWN_GOAL else None
+        for each in scorer_chances(forecast):
+            yield "First scorer", AVERAGE, each.first, None, each.player.code == first
+
+
+def goals_table(checks: Sequence[GoalCheck]) -> Table:
+    headings = "Question", "Said", "Happened", "Error", "By chance", "Log loss", "Baseline"
+    rows = (
+        [
+            each.question,
+            *(f"{share:.1%}" for share in (each.said, each.happened)),
+            *(f"{error:.3f}" for error in (each.calibration, each.by_chance)),
+            f"{each.log_loss:.4f}",
+            f"{each.baseline_log_loss:.4f}, {each.baseline}",
+        ]
+        for each in checks
+    )
+    return text_table("Goals and scorers", headings, rows)
 
 
 def _goals_by_player(match: Match) -> dict[int, float]:
