@@ -98,6 +98,7 @@ def evaluate(
     from bot.features.forecast.accuracy import draw_calibration
     from bot.settings import load_settings
     from training.evaluation.backtest import REPORTED_SEASONS, Scorecard, has_peer, run_trials
+    from training.evaluation.goals import check_goals, goals_table
     from training.evaluation.tables import backtest_tables, write_predictions
     from training.history import load_history
     from training.warehouse.store import WAREHOUSE
@@ -109,7 +110,7 @@ def evaluate(
     chosen = sorted(set(seasons or REPORTED_SEASONS))
     trials = run_trials(history, chosen, lambda step: typer.echo(step, err=True))
     backtest = Scorecard(history, trials).backtest()
-    Console().print(*backtest_tables(backtest))
+    Console().print(*backtest_tables(backtest), goals_table(check_goals(history, trials.blind)))
     if not has_peer():
         typer.echo("Dixon-Coles was left out: `pip install penaltyblog` adds it.", err=True)
     if predictions:
