@@ -126,8 +126,8 @@ def read_matchup(request: Request, predictor: Predictor, text: str | None = None
     club = match_club(words.club, request)
     opponent, venue = _opponent(words, club, request, predictor)
     if club == opponent:
-        advice = "" if words.club else " Name both clubs, as in `Arsenal vs Chelsea`."
-        raise ImpossibleMatchError(f"{club} cannot play against themselves.{advice}")
+        advice = "Name both clubs, as in `Arsenal vs Chelsea`."
+        raise ImpossibleMatchError(f"{club} cannot play against themselves. {advice}")
     return with_what_ifs(words, [club, opponent], venue, request)
 
 

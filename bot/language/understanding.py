@@ -15,6 +15,7 @@ from bot.language.entities import MAX_LENGTH, Entity, EntityKind, find_entities,
 from bot.language.intents import IntentReader
 from bot.language.match_words import SIDES, with_unknown_sides
 from bot.language.meaning import CALLS, Meaning
+from bot.language.message import Message
 from inference.errors import TouchlineError
 from inference.football.names import fold
 from inference.intents.model import Intent, IntentGuess, IntentModel
@@ -117,7 +118,7 @@ def understand(commands: CommandTable, learned: Path, request: Request) -> Under
     if sum(each.kind is EntityKind.PLAYER for each in entities) >= LINE_UP:
         is_for_match = request.command in ABOUT_A_MATCH
         intent = PLAIN_INTENTS[request.command] if is_for_match else Intent.FORECAST
-        return Meaning(intent, entities, request)
+        return Meaning(intent, Message(entities, request))
     entities = reader.with_names_where_due(entities)
     is_club_due = request.command not in ("", "player")
     entities = with_unknown_sides(entities, text, is_due=is_club_due)
@@ -235,7 +236,7 @@ def _meaning(intent: Intent, entities: Sequence[Entity], request: Request) -> Me
         intent = Intent.FORECAST
     if intent is Intent.FORECAST and EntityKind.NATION in kinds and not request.command:
         intent = Intent.SIMULATE if EntityKind.CLUB not in kinds else intent
-    return Meaning(intent, entities, request)
+    return Meaning(intent, Message(entities, request))
 
 
 def _declined(
@@ -286,5 +287,7 @@ def _offers(
     for intent in intents:
         if intent in CALLS and (label := OFFERS.get(intent, LABELS.get(CALLS[intent][0]))):
             with suppress(TouchlineError):
-                offers.setdefault(label, Choice(label, Meaning(intent, entities, request).call()))
+                offers.setdefault(
+                    label, Choice(label, Meaning(intent, Message(entities, request)).call())
+                )
     return list(offers.values())
