@@ -12,22 +12,19 @@ from inference.football.formations import Position
 from inference.football.names import club_index, fold, player_index
 from inference.football.records import STATISTICS, Player
 from inference.football.scores import Floats
+from inference.forecast.roles import is_placed, is_well_known, own_position
 from inference.roles.archetypes import OFFENSIVE, Role
-from inference.roles.profiles import PRIOR_MINUTES, Profile, columns_of
+from inference.roles.profiles import Profile, columns_of
 from inference.roles.segmenter import PositionSegment, PositionSegmenter
 from inference.state.career import Career
 from inference.state.league import LeagueState
-from inference.state.placement import SPOTS
 
 FEWEST_PEERS = 3
 PERCENTILE_LIMITS = (1, 99)
 
-POSITIONS = tuple(Position)
-FEWEST_STARTS = 1.5  # Recent ones; with fewer, his position rests on the squad list.
 REGULAR_MINUTES = 1200
 NAME_GAP = re.compile(r"(?:['’]s)?[\s,()]+(?:(?:at|of|from)\s+)?", re.IGNORECASE)
 MOST_WORDS = 8  # In a player's name and his club's together.
-_IN_POSITION = np.array([[spot.position is each for each in POSITIONS] for spot in SPOTS])
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,11 +71,6 @@ class ProfiledPlayer:
     @property
     def is_regular(self) -> bool:
         return self.profile.detailed_minutes >= REGULAR_MINUTES and not self.is_stale
-
-
-def is_well_known(profile: Profile) -> bool:
-    """Whether his own play counts for more than his position's prior."""
-    return profile.detailed_minutes >= PRIOR_MINUTES
 
 
 class Peers:
@@ -198,8 +190,8 @@ def _member(career: Career, club: str, state: LeagueState) -> ProfiledPlayer:
     return ProfiledPlayer(
         career.player,
         club,
-        POSITIONS[(career.spot_starts @ _IN_POSITION).argmax()],
-        is_placed=bool(career.spots.sum() >= FEWEST_STARTS),
+        own_position(career),
+        is_placed=is_placed(career),
         profile=state.profiles.of(career.player.code),
         last_season=last_season,
         is_stale=last_season < state.season - 1,

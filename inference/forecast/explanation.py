@@ -19,6 +19,7 @@ from inference.forecast import (
     Style,
 )
 from inference.forecast.features import Contender, FieldedTeam
+from inference.forecast.roles import as_told
 from inference.forecast.scorers import squad_chances
 from inference.state.habits import LAST
 from inference.state.league import LeagueState
@@ -142,7 +143,8 @@ def _pick(
 ) -> PickedPlayer:
     career = contender.pool.careers[row]
     goals, assists = career.output
-    role = contender.role(row, slot)
+    profile = contender.state.profiles.of(career.player.code)
+    role = as_told(contender.role(row, slot), career, profile)
     return PickedPlayer(
         career.player, slot, role, float(chances[row]), goals / totals[0], assists / totals[1]
     )

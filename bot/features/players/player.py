@@ -12,9 +12,10 @@ from bot.drawing import charts, theme
 from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import Axes
 from bot.drawing.pitch import ROLE_KEYS
-from inference.analysis.players import PlayerDirectory, ProfiledPlayer, StatisticRank, is_well_known
+from inference.analysis.players import PlayerDirectory, ProfiledPlayer, StatisticRank
 from inference.football.records import STATISTIC_LABELS, Line, Player
 from inference.football.seasons import long_date, season_name
+from inference.forecast.roles import is_well_known
 from inference.roles.archetypes import DEFENSIVE, OFFENSIVE, POSITION_NOUNS, Role, archetype_of
 from inference.roles.segmenter import PositionSegment
 
