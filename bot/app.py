@@ -46,7 +46,7 @@ from bot.features.setup.help import help_command
 from bot.features.setup.preferences import CLUB, forget_command, settings_command
 from bot.features.simulate.command import simulate_command
 from bot.features.table import TABLE
-from bot.features.tactics.advice import TACTICS
+from bot.features.tactics.game_plan import tactics_command
 from bot.features.tactics.scouting import SCOUT
 from bot.features.worldcup.command import world_cup_command
 from bot.jobs.failures import AlertJob, FailureLog
@@ -156,7 +156,7 @@ class App:
     def _add_commands(self) -> None:
         learned = models_folder(self.settings.home)
         self.commands.add(predict_command(self.forecasts), ACCURACY)
-        self.commands.add(LINEUP, TACTICS, SCOUT, PLAYER, ROLES, TABLE)
+        self.commands.add(LINEUP, tactics_command(self.forecasts), SCOUT, PLAYER, ROLES, TABLE)
         self.commands.add(
             simulate_command(learned), world_cup_command(learned), classify_command(learned)
         )

@@ -18,7 +18,7 @@ from inference.football.formations import Position
 from inference.football.records import STATISTICS, History, Match, PlayerSeason
 from inference.football.scores import Floats
 from inference.roles.archetypes import ARCHETYPES, DEFENSIVE, OFFENSIVE, Role
-from inference.roles.profiles import Profile, Profiles, columns_of
+from inference.roles.profiles import Profile, Profiles, columns_of, usual_indices
 from inference.roles.segmenter import PositionSegment, PositionSegmenter
 
 FEWEST_STARTS = 6  # In one position, in one season.
@@ -139,10 +139,7 @@ def _possession_in_starts(matches: Sequence[Match]) -> dict[tuple[int, Position]
 
 def estimates(samples: Sequence[RoleSample]) -> tuple[Floats, Floats]:
     """The position's prior, and each sample's indices once they have leaned on it."""
-    indices = np.array([sample.profile.indices for sample in samples])
-    minutes = np.array([sample.profile.minutes for sample in samples])
-    minutes += np.finfo(float).tiny  # A statistic that nobody has gets a prior all the same.
-    prior = np.average(indices, axis=0, weights=minutes)
+    prior = usual_indices([sample.profile for sample in samples])
     return prior, np.array([sample.profile.estimate(prior) for sample in samples])
 
 

@@ -100,6 +100,7 @@ def evaluate(
     from training.evaluation.backtest import REPORTED_SEASONS, Scorecard, has_peer, run_trials
     from training.evaluation.goals import check_goals, goals_table
     from training.evaluation.tables import backtest_tables, write_predictions
+    from training.evaluation.traits import check_traits, traits_table
     from training.history import load_history
     from training.warehouse.store import WAREHOUSE
 
@@ -111,6 +112,8 @@ def evaluate(
     trials = run_trials(history, chosen, lambda step: typer.echo(step, err=True))
     backtest = Scorecard(history, trials).backtest()
     Console().print(*backtest_tables(backtest), goals_table(check_goals(history, trials.blind)))
+    if traits := check_traits(history):
+        Console().print(traits_table(traits))
     if not has_peer():
         typer.echo("Dixon-Coles was left out: `pip install penaltyblog` adds it.", err=True)
     if predictions:

@@ -1,18 +1,25 @@
 """A scouting report on one club."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from inference.analysis.traits import LeagueTraits, Phase, Trait, league_traits
+from inference.football.competitions import COMPETITIONS, Competition
 from inference.football.formations import Position
+from inference.football.records import Fixture
+from inference.football.scores import result_of
+from inference.football.shots import ShotKind
 from inference.forecast import PickedPlayer, SideForecast
+from inference.predictor import Predictor
 from inference.roles.archetypes import Role
 from inference.state.career import SLOWEST, STARTED
-from inference.state.form import ClubForm, FormTally, SeasonForm, combined
+from inference.state.form import FORM_LENGTH, RESULT_LETTERS, FormTally, SeasonForm, combined
 from inference.state.league import LeagueState
 
 LEVEL_NAMES = ("Against the top", "Against the middle", "Against the bottom")
 ENOUGH_MATCHES = 6  # With fewer, we say that we know little, and split them no further.
+TRAITS_TOLD = 2  # In attack, and in defence.
 KNOWN_NINETIES = 5.0  # With less football than this behind him, a player's output is a guess.
 REGULAR = 0.3  # The least long-run share of this club's starts that makes a mainstay.
 LIKELY = 0.5  # The least chance of starting that makes a newcomer a key player.
@@ -35,8 +42,7 @@ class KeyPlayer:
 
     @property
     def role(self) -> Role | None:
-        """A newcomer's is only his position's prior, so it is not told."""
-        return None if self.merit is Merit.NEWCOMER else self.pick.role
+        return self.pick.role if self.pick.role.is_his_own else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,50 +52,90 @@ class FormSplit:
 
 
 @dataclass(frozen=True, slots=True)
+class RecentForm:
+    letters: str = ""  # Such as "WWDLW", the latest last.
+    league: Competition | None = None
+    season: int = 0  # That of the latest,
+    in_season: int = 0  # and how many of them belong to it.
+    last: Fixture | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class ScoutingReport:
     side: SideForecast
+    season: int  # The present one.
     rank: int  # By rated strength, from 1.
-    form: str  # The latest result last.
-    since: int | None  # The first season that the splits cover; None if they are empty.
+    form: RecentForm
+    span: tuple[SeasonForm, ...]  # The Premier League seasons that the splits and traits cover.
+    shapes: SeasonForm | None  # The latest season with a formation on record.
     lately: FormTally
     venues: tuple[FormSplit, ...]
     levels: tuple[FormSplit, ...]
     promotion: FormTally  # Last season, if it was spent in the Championship.
+    traits: Mapping[Phase, tuple[Trait, ...]]  # Its shots as a whole, then where it stands out.
     key_players: tuple[KeyPlayer, ...]
 
     @property
-    def played(self) -> int:
-        return round(sum(split.tally.played for split in self.venues))
+    def overall(self) -> FormTally:
+        return combined(each.overall for each in self.span)
 
     @property
     def is_thin(self) -> bool:
-        return self.played < ENOUGH_MATCHES
+        return self.overall.played < ENOUGH_MATCHES
 
 
-def scouting_report(state: LeagueState, side: SideForecast) -> ScoutingReport:
-    """From this Premier League season and the last; anything older is another team."""
-    dossier = state.scouting.dossiers.get(side.club, ClubForm())
-    recent = [campaign for campaign in dossier.campaigns if campaign.season >= state.season - 1]
-    campaigns = [campaign for campaign in recent if campaign.league.has_squads]
-    below = [campaign for campaign in recent if not campaign.league.has_squads]
-    if not campaigns:
-        dossier = ClubForm()
-    strength = state.ratings.strength
+def scouting_report(predictor: Predictor, side: SideForecast) -> ScoutingReport:
+    state, club = predictor.state, side.club
+    span = state.scouting.span(club, state.season)
+    recent = state.scouting.recent(club, state.season)
+    strength, traits = state.ratings.strength, league_traits(predictor)
     report = ScoutingReport(
         side,
-        rank=1 + sum(strength[club] > strength[side.club] for club in state.clubs),
-        form=dossier.form,
-        since=campaigns[0].season if campaigns else None,
-        lately=dossier.lately,
+        state.season,
+        rank=1 + sum(strength[other] > strength[club] for other in state.clubs),
+        form=recent_form(predictor, club),
+        span=tuple(span),
+        shapes=next((each for each in reversed(recent) if each.overall.formations), None),
+        lately=state.scouting.dossiers[club].lately if span else FormTally(),
         venues=_seen(
-            FormSplit("At home", combined(campaign.home for campaign in campaigns)),
-            FormSplit("Away", combined(campaign.away for campaign in campaigns)),
+            FormSplit("At home", combined(campaign.home for campaign in span)),
+            FormSplit("Away", combined(campaign.away for campaign in span)),
         ),
-        levels=_levels(campaigns),
-        promotion=combined(tally for each in below for tally in (each.home, each.away)),
+        levels=_levels(span),
+        promotion=state.scouting.promotion(club, state.season),
+        traits={phase: _telling(traits, club, phase) for phase in Phase},
         key_players=_key_players(state, side.lineup.picks),
     )
     return replace(report, levels=()) if report.is_thin else report
+
+
+def recent_form(predictor: Predictor, club: str) -> RecentForm:
+    """In the league that it last played in, whichever that is."""
+    results = [
+        (fixture, fixture.score[:: 1 if fixture.home == club else -1])
+        for fixture in predictor.all_fixtures
+        if fixture.score and fixture.is_league and club in (fixture.home, fixture.away)
+    ][-FORM_LENGTH:]
+    last = results[-1][0] if results else None
+    scouting = predictor.state.scouting
+    recent = scouting.recent(club, predictor.season)
+    if recent and (not last or last.season <= recent[-1].season):
+        letters, latest = scouting.dossiers[club].form, recent[-1]
+        in_season = min(latest.played, len(letters))
+        return RecentForm(letters, latest.league, latest.season, in_season, last)
+    if last is None:
+        return RecentForm()
+    letters = "".join(RESULT_LETTERS[result_of(*score)] for _, score in results)
+    return RecentForm(letters, COMPETITIONS[last.competition], last.season, len(letters), last)
+
+
+def _telling(traits: LeagueTraits, club: str, phase: Phase) -> tuple[Trait, ...]:
+    """Its shots as a whole, the kind in which it is highest, and the next most telling."""
+    overall = traits.of(club, phase, ShotKind.ANY)
+    ranked = traits.standing_out(club, phase)
+    most = [each for each in ranked if each.ratio > 1][:1]
+    others = [each for each in ranked if each not in most]
+    return (overall, *(most + others)[:TRAITS_TOLD]) if overall else ()
 
 
 def _levels(campaigns: Sequence[SeasonForm]) -> tuple[FormSplit, ...]:

@@ -68,14 +68,11 @@ class Advice:
     forecast: Forecast
     expected: SetUp
     options: tuple[SetUp, ...]  # The best first.
-    lineups_tried: int
-    formations_tried: int
 
     @property
-    def best(self) -> SetUp:
-        """The expected set-up keeps its place unless another gains enough to matter."""
-        worthwhile = (option for option in self.options if option.gain > NEGLIGIBLE)
-        return next(worthwhile, self.expected)
+    def better(self) -> SetUp | None:
+        """The best option whose gain is beyond its margin of error."""
+        return next((option for option in self.options if option.is_clearly_better), None)
 
 
 def advise(
@@ -84,26 +81,28 @@ def advise(
     now: datetime,
     plan: Plan = NO_PLAN,
     opponent_plan: Plan = NO_PLAN,
+    *,
+    is_fixed: bool = False,
 ) -> Advice:
-    """Alternatives to a forecast's line-up, all of which keep to the plans that it was made on."""
+    """Alternatives to a forecast's line-up, all of which keep to the plans that it was made on.
+
+    There are none if the XIs are fixed, because they have been announced.
+    """
     club, opponent, venue = forecast.club.club, forecast.opponent.club, forecast.venue
     if not CandidatePool.can_field(predictor.state, club):
         raise ImpossibleMatchError(f"I have no squad list for {club} yet, so I can’t pick tactics.")
-    contender = predictor.contender(club, opponent, now, venue)
-    lineups = [forecast.club.lineup, *_alternatives(contender, forecast, plan)]
+    lineups = [forecast.club.lineup]
+    if not is_fixed:
+        lineups += _alternatives(predictor.contender(club, opponent, now, venue), forecast, plan)
+    elif theirs := forecast.opponent.known_lineup:
+        order = tuple(pick.player.code for pick in theirs.picks)
+        opponent_plan = Plan(frozenset(order), formation=theirs.formation, order=order)
     estimates = predictor.compare(club, opponent, venue, lineups, now, opponent_plan)
     player_error = _player_error(predictor.state)
     expected, *others = (
         _set_up(lineups, estimates, row, player_error) for row in range(len(lineups))
     )
-    formations = {lineup.formation for lineup in lineups}
-    return Advice(
-        forecast,
-        expected,
-        _best_few(others, forecast.club.formations),
-        len(lineups),
-        len(formations),
-    )
+    return Advice(forecast, expected, _best_few(others, forecast.club.formations))
 
 
 def _player_error(state: LeagueState) -> float:

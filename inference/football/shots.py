@@ -7,7 +7,7 @@ from typing import NamedTuple
 # Metres. Widths are from the middle of the goal.
 BOX_DEPTH, BOX_WIDTH = 16.5, 20.16
 GOAL_AREA_WIDTH = 9.16
-CLOSE_RANGE = 9.0
+CLOSE_RANGE = 9.15  # Ten yards.
 
 
 class Situation(StrEnum):

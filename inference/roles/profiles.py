@@ -133,6 +133,14 @@ class Profiles:
         self.packed.update(zip(players, map(bytes, after), strict=True))
 
 
+def usual_indices(profiles: Sequence[Profile]) -> Floats:
+    """Their average, by minutes played."""
+    minutes = np.array([profile.minutes for profile in profiles])
+    minutes += np.finfo(float).tiny  # A statistic that nobody has gets a value all the same.
+    usual: Floats = np.average([profile.indices for profile in profiles], axis=0, weights=minutes)
+    return usual
+
+
 def columns_of(position: Position) -> list[int]:
     """Where in a profile to find the statistics that describe this position."""
     names = KEEPER_STATISTICS if position is Position.GK else OUTFIELD_STATISTICS

@@ -13,6 +13,8 @@ from inference.state.shots import ShotTally
 
 SEASONS_KEPT = 2
 FORM_LENGTH = 6
+RESULT_LETTERS = "WDL"
+STANDS_ALONE = 15  # The matches after which a season describes a club without the one before.
 FADING = 0.8  # What "lately" keeps of its past at each match; three matches halve a weight.
 FORGOTTEN = 0.01  # The weight below which a faded formation is dropped.
 
@@ -124,6 +126,10 @@ class SeasonForm:
     def overall(self) -> FormTally:
         return self.home.plus(self.away)
 
+    @property
+    def played(self) -> int:
+        return round(self.home.played + self.away.played)
+
 
 @dataclass(slots=True)
 class ClubForm:
@@ -147,6 +153,21 @@ class ClubForm:
 class LeagueForm:
     dossiers: dict[str, ClubForm] = field(default_factory=dict)
 
+    def recent(self, club: str, season: int) -> list[SeasonForm]:
+        """This season and the last; anything older is another team."""
+        campaigns = self.dossiers[club].campaigns if club in self.dossiers else []
+        return [each for each in campaigns if each.season >= season - 1]
+
+    def span(self, club: str, season: int) -> list[SeasonForm]:
+        """The Premier League seasons that describe it now."""
+        recent = [each for each in self.recent(club, season) if each.league.has_squads]
+        return recent[-1:] if recent and recent[-1].played >= STANDS_ALONE else recent
+
+    def promotion(self, club: str, season: int) -> FormTally:
+        """Last season, if it was spent in the Championship."""
+        below = (each for each in self.recent(club, season) if not each.league.has_squads)
+        return combined(each.overall for each in below)
+
     def observe(self, match: Match, levels: Mapping[str, int]) -> None:
         """Take in a finished match; `levels` rates clubs before it, from 0 (top) to 2 (bottom)."""
         for side, opponent in ((match.home, match.away), (match.away, match.home)):
@@ -165,5 +186,5 @@ class LeagueForm:
             if (level := levels.get(opponent.club)) is not None:
                 campaign.against[level] = campaign.against[level].plus(tally)
             dossier.lately = dossier.lately.plus(tally, FADING)
-            letter = "WDL"[result_of(side.goals, opponent.goals)]
+            letter = RESULT_LETTERS[result_of(side.goals, opponent.goals)]
             dossier.form = (dossier.form + letter)[-FORM_LENGTH:]

@@ -1,86 +1,171 @@
-"""`!scout`: how a club lines up and plays, who matters, and its form."""
-
-import re
+"""`!scout`: how a club lines up, makes and allows chances, who matters, and its form."""
 
 from bot.core.command import Command, Option, Section, complete_club
 from bot.core.errors import RefusalError
-from bot.core.markup import listed, percent, plain
-from bot.core.reply import Field, Picture, Reply, choice
+from bot.core.markup import percent, plain
+from bot.core.reply import Field, Reply, choice
 from bot.core.request import Request
-from bot.drawing import charts, theme
-from bot.drawing.canvas import Box, Canvas
-from bot.drawing.charts import ROW_HEIGHT, BarSegment, Cell, Column
-from bot.drawing.pitch import ROLE_KEYS
-from inference.analysis.scouting import FormSplit, KeyPlayer, Merit, ScoutingReport, scouting_report
+from bot.features.tactics.scout_picture import draw_report
+from bot.features.tactics.wording import VERBS, promotion_story, record, shots_name, standing
+from bot.language.options import read_club
+from inference.analysis.scouting import (
+    KeyPlayer,
+    Merit,
+    RecentForm,
+    ScoutingReport,
+    recent_form,
+    scouting_report,
+)
 from inference.analysis.team_news import next_match
+from inference.analysis.traits import Phase, Trait
 from inference.football.seasons import long_date, season_name
+from inference.football.shots import ShotKind
 from inference.state.form import FormTally
 
-NEXT_OPPONENT = re.compile(r"((our|my|the) )?(next|(next )?opp(onents?|osition))", re.IGNORECASE)
-
-# By the least possession, in per cent, that earns the description.
-STYLES = (
-    (58, "dominate the ball"),
-    (52, "have more of the ball"),
-    (48, "share the ball"),
-    (42, "have less of the ball"),
-    (0, "let the other side have the ball"),
-)
-SETTLED = 0.7  # The share of recent line-ups that makes one formation a habit.
-ALSO_USED = 0.15
-
-RESULT_COLOURS = {"W": theme.MINT, "D": theme.SLATE, "L": theme.CORAL}
-LATELY = "Lately"
-CHIP = 46
-SECTION_GAP = 24
-FOOT = 64
-SPLIT_COLUMNS = (
-    Column("", 25, "left"),
-    Column("Shape", 13),
-    Column("Ball", 8),
-    Column("Goals", 13),
-    Column("Won, drawn, lost", 25),
-)
-PLAYER_COLUMNS = (
-    Column("Key players", 25, "left"),
-    Column("", 27, "left"),
-    Column("", 3),
-    Column("Role", 29, "left"),
-)
+HEADINGS = {Phase.ATTACK: "Going forward", Phase.DEFENCE: "At the back"}
+RESULT_WORDS = {"W": "beat", "D": "drew with", "L": "lost to"}
+RUN = 2  # Matches in one formation.
+MANY_GOALS = 5
 
 
 def scout(request: Request) -> Reply:
-
-    predictor, club = request.predictor, _club(request)
-    report = scouting_report(predictor.state, next_match(predictor, club, request.now).club)
-    sections = {
-        "Home and away": [split_line(split) for split in report.venues],
-        "By the opponent’s strength": [split_line(split) for split in report.levels],
-        "Key players": [key_player_line(key) for key in report.key_players],
-    }
-    as_of = predictor.as_of
-    since = f"from the start of {season_name(report.since)} " if report.since else ""
+    predictor, club = request.predictor, read_club(request) or request.club()
+    if request.options.get("form") or not predictor.has_squad(club):
+        return _form_reply(request, club)
+    report = scouting_report(predictor, next_match(predictor, club, request.now).club)
+    sections = {HEADINGS[phase]: list(map(trait_line, report.traits[phase])) for phase in Phase}
+    sections["Key players"] = [key_player_line(key) for key in report.key_players]
+    lines = [_account(report), shape_account(report), form_line(report.form, report.season)]
     return Reply(
-        opening(report),
+        "\n".join(filter(None, lines)),
         title=f"Scouting report: {club}",
         fields=[Field(name, "\n".join(lines)) for name, lines in sections.items() if lines],
-        footer=f"League results {since}up to {long_date(as_of)}",
-        picture=draw_report(report),
+        footer=f"League matches up to {long_date(predictor.as_of)}. Shots leave out penalties.",
+        picture=draw_report(report, _period(report)),
         data=_data(report),
         buttons=[choice("Likely XI", "lineup", club=club), choice("Table", "table", club=club)],
         rests_on_results=True,
     )
 
 
-def _club(request: Request) -> str:
-    typed = request.text_of("club")
-    if not NEXT_OPPONENT.fullmatch(typed):
-        return request.club(typed)
-    own = request.club()
-    fixture = request.predictor.next_fixture(request.now, own)
-    if fixture is None:
-        raise RefusalError(f"I have no coming fixture for {own}, so name the club to scout.")
-    return fixture.away if fixture.home == own else fixture.home
+def _form_reply(request: Request, club: str) -> Reply:
+    predictor = request.predictor
+    form, has_squad = recent_form(predictor, club), predictor.has_squad(club)
+    limit = "I follow squads and shots only in the Premier League"
+    if not form.letters:
+        raise RefusalError(f"I have no recent league results for {club}, and {limit}.")
+    lines = [f"**{club}.** {form_line(form, predictor.season)}", _last_match(form, club)]
+    if not request.options.get("form"):
+        lines.append(f"{limit}, so I can’t say how they play.")
+    return Reply(
+        "\n".join(filter(None, lines)),
+        data={
+            "club": club,
+            "rank": None,
+            "form": form.letters,
+            "lately": None,
+            "splits": {},
+            "key_players": [],
+        },
+        buttons=[choice("Scouting report", "scout", club=club)] if has_squad else [],
+        rests_on_results=has_squad,
+    )
+
+
+def form_line(form: RecentForm, season: int) -> str:
+    if not form.league:
+        return ""
+    earlier, latest = form.letters[: -form.in_season], form.letters[-form.in_season :]
+    letters = " | ".join(" ".join(part) for part in (earlier, latest) if part)
+    where = "Form" if form.league.has_squads else f"{form.league.name} form"
+    if form.season < season:
+        where += f" in {season_name(form.season)}"
+    return f"{where}, latest last: **{letters}**{' (the bar is the summer)' * bool(earlier)}"
+
+
+def _last_match(form: RecentForm, club: str) -> str:
+    last = form.last
+    if not (last and last.score and last.kickoff):
+        return ""
+    opponent, where = (last.away, "at home") if last.home == club else (last.home, "away")
+    score = f"{max(last.score)}–{min(last.score)}"
+    result = RESULT_WORDS[form.letters[-1]]
+    return f"They {result} {opponent} {score} {where} on {long_date(last.kickoff)}."
+
+
+def _period(report: ScoutingReport) -> str:
+    match [each.season for each in report.span]:
+        case [first, _]:
+            return f"Since the start of {season_name(first)}"
+        case [only]:
+            return "This season" if only == report.season else f"In {season_name(only)}"
+    return ""
+
+
+def _account(report: ScoutingReport) -> str:
+    club, tally = report.side.club, report.overall
+    lines = [f"I rate **{club}** number {report.rank} in the league."]
+    if report.is_thin:
+        seen = f"only {tally.played:.0f}" if tally.played else "no"
+        matches = "match" if tally.played == 1 else "matches"
+        lines = [
+            f"**I know little about {club}:** I have {seen} recent Premier League {matches} to go "
+            f"on, and rate them number {report.rank} from earlier results and odds."
+        ]
+        if report.promotion.played:
+            lines.append(promotion_story(report.promotion))
+    else:
+        ball = tally.possession.value
+        lines.append(
+            f"{_period(report)}: {record(tally)}, scoring {tally.scored.value:.1f} a match and "
+            f"conceding {tally.conceded.value:.1f}"
+            + (f", with {ball:.0f}% of the ball." if ball else ".")
+        )
+    return " ".join(lines)
+
+
+def shape_account(report: ScoutingReport) -> str:
+    """The expected formation, and how it stands to those on record."""
+    expected, shapes = report.side.lineup.formation, report.shapes
+    if shapes is None:
+        return f"I have no formation of theirs on record; my best guess is a **{expected}**."
+    is_current = shapes.season == report.season
+    when = "this season" if is_current else f"in {season_name(shapes.season)}"
+    counts = shapes.overall.formations
+    usual = max(counts, key=lambda each: (counts[each], each is expected))
+    often = f"{counts[usual]:.0f} of {sum(counts.values()):.0f} matches {when}"
+    if usual is expected:
+        history = f", as in {often}"
+    elif shapes.last_formation is expected:
+        run = f"{shapes.formation_run} matches" if shapes.formation_run >= RUN else "match"
+        history = f", as in their last {run} {when}; before that, mostly a {usual}"
+    else:
+        history = f", though they played a {usual} in {often}"
+    is_missing = not is_current and report.form.season == report.season
+    gap = " I have no formation on record for this season." * is_missing
+    return f"I expect a **{expected}**{history}.{gap}"
+
+
+def trait_line(trait: Trait) -> str:
+    if trait.kind is ShotKind.ANY:
+        opening = f"They {VERBS[trait.phase]} {trait.rate:.1f} shots a match"
+    else:
+        opening = f"{trait.rate:.1f} {shots_name(trait.kind, trait.phase)}"
+    is_costly = trait.kind is not ShotKind.ANY and trait.ratio > 1 and trait.goals >= MANY_GOALS
+    goals = f"; {trait.goals} goals in all" * is_costly
+    return f"{opening}{standing(trait)} (average {trait.league_rate:.1f}){goals}"
+
+
+def key_player_line(key: KeyPlayer) -> str:
+    pick = key.pick
+    details = {
+        Merit.GOALS: f", {percent(pick.goal_share)} of their expected goals",
+        Merit.CHANCES: f", {percent(pick.assist_share)} of their expected assists",
+        Merit.NEWCOMER: f", {percent(pick.chance)} likely to start",
+    }
+    merit = f"{key.merit.lower()}{details.get(key.merit, '')}"
+    job = key.role.name if key.role else pick.slot.spot
+    return f"**{plain(pick.player.name)}** ({job}): {merit}"
 
 
 def _data(report: ScoutingReport) -> dict[str, object]:
@@ -88,12 +173,17 @@ def _data(report: ScoutingReport) -> dict[str, object]:
     return {
         "club": report.side.club,
         "rank": report.rank,
-        "form": report.form,
+        "form": report.form.letters if report.span else "",
         "lately": _tally_data(report.lately),
         "splits": {split.name: _tally_data(split.tally) for split in splits},
         "key_players": [
             {"name": key.pick.player.name, "role": key.role and key.role.name, "merit": key.merit}
             for key in report.key_players
+        ],
+        "traits": [
+            {"phase": each.phase, "kind": each.kind, "rate": each.rate, "average": each.league_rate}
+            for traits in report.traits.values()
+            for each in traits
         ],
     }
 
@@ -110,184 +200,16 @@ def _tally_data(tally: FormTally) -> dict[str, object]:
     }
 
 
-def opening(report: ScoutingReport) -> str:
-    side, lately = report.side, report.lately
-    rank = f"I rate them number {report.rank} in the league"
-    habits = " and ".join(filter(None, [_shape(lately), _style(lately)]))
-    if report.is_thin or not habits:
-        seen = f"only {report.played}" if report.played else "none"
-        summary = (
-            f"**I know little about {side.club}:** I have seen {seen} of their Premier League "
-            f"matches this season and last. {rank}, mostly from earlier results and odds. "
-            f"My best guess at their shape is a {side.lineup.formation}."
-        )
-    else:
-        summary = f"**Lately {side.club} {habits}.** {rank}.\n{_goals(lately)}"
-    if report.promotion.played:
-        summary += f"\nThey came up from the Championship with {_record(report.promotion)}."
-    form = f"\nForm, latest last: **{' '.join(report.form)}**" if report.form else ""
-    return summary + form
-
-
-def split_line(split: FormSplit) -> str:
-    tally = split.tally
-    parts = [_record(tally)]
-    if usual := next(iter(tally.formation_shares.items()), None):
-        parts.append(f"{usual[0]} ({percent(usual[1])})")
-    if tally.possession.value is not None:
-        parts.append(f"{tally.possession.value:.0f}% of the ball")
-    return f"**{split.name}:** {' · '.join(parts)}"
-
-
-def key_player_line(key: KeyPlayer) -> str:
-    pick = key.pick
-    details = {
-        Merit.GOALS: f", with {percent(pick.goal_share)} of the XI’s expected goals",
-        Merit.CHANCES: f", with {percent(pick.assist_share)} of the XI’s expected assists",
-        Merit.NEWCOMER: f", and {percent(pick.chance)} likely to start",
-    }
-    merit = f"{key.merit.lower()}{details.get(key.merit, '')}"
-    job = f"{pick.slot.spot}, {key.role.name}" if key.role else pick.slot.spot
-    return f"**{plain(pick.player.name)}** ({job}): {merit}"
-
-
-def _record(tally: FormTally) -> str:
-    return f"W{tally.wins:.0f} D{tally.draws:.0f} L{tally.losses:.0f}"
-
-
-def _shape(tally: FormTally) -> str:
-    shares = tally.formation_shares
-    if not shares:
-        return ""
-    usual, *others = shares
-    if shares[usual] >= SETTLED:
-        return f"play a {usual}"
-    also = [f"a {other}" for other in others[:2] if shares[other] >= ALSO_USED]
-    return f"switch between {listed([f'a {usual}', *also])}," if also else f"mostly play a {usual}"
-
-
-def _style(tally: FormTally) -> str:
-    if (possession := tally.possession.value) is None:
-        return ""
-    words = next(words for least, words in STYLES if round(possession) >= least)
-    return f"{words} ({possession:.0f}%)"
-
-
-def _goals(tally: FormTally) -> str:
-    scored, conceded = tally.scored.value, tally.conceded.value
-    return f"They have been scoring {scored:.1f} and conceding {conceded:.1f} a match."
-
-
-def draw_report(report: ScoutingReport) -> Picture:
-    splits = _splits(report)
-    top = theme.HEADING + 12
-    players_top = top + (max(len(splits), 1) + 1) * ROW_HEIGHT + SECTION_GAP
-    players_height = (len(report.key_players) + 1) * ROW_HEIGHT if report.key_players else 0
-    canvas = Canvas(players_top + players_height + FOOT)
-    side = report.side
-    canvas.heading(side.club, f"Number {report.rank} in the league by rated strength")
-    _draw_form(canvas, report.form)
-    if splits:
-        _draw_splits(canvas, top, splits)
-    else:
-        middle = (theme.WIDTH / 2, top + ROW_HEIGHT)
-        canvas.text(middle, "No recent league matches to go on", align="centre")
-    canvas.footer(_basis(report))
-    if report.key_players:
-        _draw_key_players(canvas, players_top, report)
-    return canvas.finish("scout", _describe(report))
-
-
-def _splits(report: ScoutingReport) -> list[FormSplit]:
-    """With few matches, "lately" would only repeat them, so the promotion season stands in."""
-    first = (
-        FormSplit("Championship", report.promotion)
-        if report.is_thin
-        else FormSplit(LATELY, report.lately)
-    )
-    return [split for split in (first, *report.venues, *report.levels) if split.tally.played]
-
-
-def _basis(report: ScoutingReport) -> str:
-    if report.since is None:
-        return "No recent Premier League matches"
-    matches = "1 Premier League match" if report.played == 1 else f"{report.played} matches"
-    return f"{matches} since the start of {season_name(report.since)}"
-
-
-def _draw_form(canvas: Canvas, form: str) -> None:
-    if not form:
-        return
-    right = theme.WIDTH - theme.MARGIN
-    for age, result in enumerate(reversed(form)):
-        at, colour = (right - CHIP / 2 - age * (CHIP + charts.GAP), 46), RESULT_COLOURS[result]
-        canvas.marker(at, CHIP, colour)
-        canvas.text(at, result, theme.SMALL, theme.ink_on(colour), bold=True, align="centre")
-    canvas.text((right, 92), "Form, latest last", theme.SMALL, theme.MUTED, align="right")
-
-
-def _draw_splits(canvas: Canvas, top: float, splits: list[FormSplit]) -> None:
-    boxes = charts.table(canvas, top, SPLIT_COLUMNS, [_cells(split) for split in splits])
-    for split, cells in zip(splits, boxes, strict=True):
-        # Older matches fade from "lately", so its results are shares rather than counts.
-        _draw_results(canvas, cells[-1].inset(8, 7), split.tally, counted=split.name != LATELY)
-
-
-def _cells(split: FormSplit) -> list[str]:
-    tally = split.tally
-    ball = tally.possession.value
-    return [
-        split.name,
-        next(iter(tally.formation_shares), "–"),
-        "–" if ball is None else f"{ball:.0f}%",
-        f"{tally.scored.value:.1f}–{tally.conceded.value:.1f}",
-        "",
-    ]
-
-
-def _draw_results(canvas: Canvas, box: Box, tally: FormTally, *, counted: bool) -> None:
-    counts = zip((tally.wins, tally.draws, tally.losses), RESULT_COLOURS.values(), strict=True)
-    segments = [
-        BarSegment(count, colour, f"{count:.0f}" if counted else "")
-        for count, colour in counts
-        if count
-    ]
-    charts.split_bar(canvas, box, segments, theme.SMALL)
-
-
-def _draw_key_players(canvas: Canvas, top: float, report: ScoutingReport) -> None:
-    rows = [
-        (key.pick.player.name, Cell(key.merit, theme.MUTED), "", key.role.name if key.role else "–")
-        for key in report.key_players
-    ]
-    boxes = charts.table(canvas, top, PLAYER_COLUMNS, rows)
-    for key, cells in zip(report.key_players, boxes, strict=True):
-        if key.role:
-            _, colour, shape = ROLE_KEYS[key.role.label]
-            canvas.marker(cells[2].centre, charts.KEY_SIZE, colour, shape)
-
-
-def _describe(report: ScoutingReport) -> str:
-    sentences = [f"Scouting report on {report.side.club}, rated number {report.rank}"]
-    for split in (*report.venues, *report.levels):
-        name, shape, ball, *_ = _cells(split)
-        tally = split.tally
-        record = f"won {tally.wins:.0f}, drew {tally.draws:.0f}, lost {tally.losses:.0f}"
-        sentences.append(f"{name}: {shape}, {ball} of the ball, {record}")
-    sentences += [f"{key.merit}: {key.pick.player.name}" for key in report.key_players]
-    return ". ".join(sentences) + "."
-
-
 SCOUT = Command(
     "scout",
     scout,
     Section.TACTICS,
-    "How a club lines up and plays, its key players and its form.",
+    "How a club lines up, makes and allows chances, its key players and its form.",
     usage="[club|next]",
     examples=["scout Everton", "scout next"],
     details=(
-        "I cover this Premier League season and the last: lately, home and away, and against "
-        "opponents whom I rated top, middle or bottom when they met."
+        "I cover this Premier League season and, until a club has played 15 matches of it, the "
+        "last one too. `!form` gives just the latest results, for clubs in other leagues as well."
     ),
     options=[Option("club", "Which club; yours by default", complete=complete_club)],
 )

@@ -1,13 +1,9 @@
 # ruff: noqa: F401, F811
-import re
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
-from bot.features.tactics.advice import describe
-from inference.analysis.scouting import Merit, scouting_report
-from inference.analysis.tactics import advise
 from inference.football.records import PlayerStatus
 from tests.support.guild import guild
 from tests.support.seasons import invented_season
@@ -77,63 +73,6 @@ def test_an_injured_player_who_is_asked_for_is_not_also_listed_as_out(talk):
     asked = talk(f"lineup Arsenal with {out['name']}").data
     assert out["name"] in [each["name"] for each in asked["lineup"]]
     assert out not in asked["absentees"]
-
-
-@pytest.mark.parametrize("club", ["Manchester United", "Chelsea", "Newcastle", "Tottenham"])
-def test_tactics_tells_every_change_and_its_sums_come_out(talk, club):
-    predictor, now = talk.app.models.predictor(), talk.clock.now
-    advice = advise(predictor, predictor.predict(club, "Ipswich", now=now), now)
-    assert advice.options
-    expected = float(describe(advice.expected, advice)[2:6])
-    for option in advice.options:
-        words = describe(option, advice).replace("−", "-")
-        points, gain = re.match(r"\*\*(\S+) points\*\* \((\S+)", words).groups()
-        assert float(points) - expected == pytest.approx(float(gain))
-        assert words.count("moves to") == len(option.moved)
-
-
-def test_each_tactical_option_can_be_forecast(talk):
-    reply = talk("tactics Arsenal at Everton")
-    assert reply.buttons
-    for option, button in zip(reply.data["options"], reply.buttons, strict=True):
-        forecast = talk.press(button).data
-        assert forecast["venue"] == "away"
-        assert {each["name"] for each in forecast["lineup"]} == {
-            each["name"] for each in option["lineup"]
-        }
-        assert forecast["outcome"] == pytest.approx(option["outcome"], abs=0.01)
-
-
-def test_tactics_says_when_there_is_nothing_to_choose(talk):
-    expected = talk("tactics Arsenal vs Everton").data["expected"]
-    names = ", ".join(each["name"] for each in expected["lineup"])
-    reply = talk(f"tactics Arsenal vs Everton with {names} in {expected['formation']}")
-    assert "no other set-up" in reply.text
-
-
-def test_scout_owns_up_to_knowing_little_of_a_promoted_club(talk):
-    promoted = talk("scout Hull").text
-    assert "I know little about Hull" in promoted
-    assert "came up from the Championship with W" in promoted
-    assert not any(name.startswith("Against") for name in talk("scout Hull").data["splits"])
-    known = talk("scout Everton")
-    assert "know little" not in known.text
-    splits = {name: tally["wins"] for name, tally in known.data["splits"].items()}
-    assert splits.pop("At home") + splits.pop("Away") == sum(splits.values()) > 0
-
-
-def test_scout_gives_no_role_to_a_player_whom_it_has_hardly_seen(talk):
-    players = talk("scout Hull").data["key_players"]
-    assert [each["role"] for each in players if each["merit"] == Merit.NEWCOMER] == [None]
-
-
-def test_a_newcomer_is_a_key_player_only_if_he_is_likely_to_start(talk):
-    predictor = talk.app.models.predictor()
-    side = predictor.predict("Hull", "Everton").club
-    picks = tuple(replace(pick, chance=0.4) for pick in side.lineup.picks)
-    unsure = replace(side, known_lineup=replace(side.lineup, picks=picks))
-    merits = [key.merit for key in scouting_report(predictor.state, unsure).key_players]
-    assert Merit.NEWCOMER not in merits
 
 
 def test_scout_finds_the_next_opponent(talk, monkeypatch):

@@ -72,9 +72,12 @@ def test_options_are_distinct_and_ranked(league):
 
 def test_a_negligible_gain_does_not_unseat_the_expected_set_up(league):
     advice = next(advice for advice in league if advice.options)
-    slight, large = (replace(advice.options[0], gain=gain) for gain in (0.01, 0.2))
-    assert replace(advice, options=(slight,)).best is advice.expected
-    assert replace(advice, options=(large,)).best is large
+    slight, unsure, large = (
+        replace(advice.options[0], gain=gain, margin=margin)
+        for gain, margin in ((0.01, 0.005), (0.2, 0.3), (0.15, 0.1))
+    )
+    assert replace(advice, options=(slight,)).better is None
+    assert replace(advice, options=(unsure, large)).better is large
 
 
 def test_the_search_keeps_to_what_was_asked(predictor):
