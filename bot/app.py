@@ -146,6 +146,7 @@ class App:
             self.freshness,
             self.failures,
             self.models,
+            self.live,
             self.settings,
             self.clock,
         )

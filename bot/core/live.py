@@ -54,6 +54,21 @@ class LiveScores:
             for each in fixtures
         )
 
+    def called_off(self, fixtures: Iterable[Fixture]) -> list[Fixture]:
+        """Those that the feed has just called off, while the record still has them on."""
+        now = self._clock()
+        off = {
+            key: each
+            for key, each in self.matches().items()
+            if each.status.is_off and now - each.seen_at < STALE_AFTER
+        }
+        return [
+            each
+            for each in fixtures
+            if off and each.id in off and is_same_occasion(each, off[each.id].kickoff)
+            if each.score is None
+        ]
+
     def matches(self) -> dict[str, LiveMatch]:
         """By id, just as they were kept. Another process may have written them."""
         with self._lock:

@@ -11,7 +11,9 @@ from bot.core.reply import Picture
 from bot.drawing import charts, theme
 from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import Axes, Key
+from bot.drawing.kits import BLACK, KITS, NAVY, Kit, kits_for
 from bot.drawing.stencils import MarkerShape
+from bot.drawing.theme import Colour
 from inference.football.scores import Floats
 
 HEIGHT = 660
@@ -19,8 +21,9 @@ PLOT = Box(100, 212, theme.WIDTH - theme.MARGIN - 8, 528)
 LEGEND_TOP = theme.HEADING + 16
 COLUMN = 2  # Pixels.
 COLUMNS = round(PLOT.width / COLUMN)
-SIDE_COLOURS = (theme.MINT, theme.CORAL)
-FADED = 0.3  # How much of its colour the part that is still to be played keeps.
+PLAIN_COLOURS = (theme.MINT, theme.CORAL)
+TOO_DARK = (BLACK, NAVY)  # To fill half of a dark picture.
+FADED = 1 / 3  # How much of its colour the part that is still to be played keeps.
 MARKER = 22
 TICK_MINUTES = {0: "0'", 15: "15'", 30: "30'", 45: "HT", 60: "60'", 75: "75'"}
 
@@ -46,15 +49,17 @@ class Momentum:
 def draw_momentum(momentum: Momentum, name: str, headings: tuple[str, str], note: str) -> Picture:
     home, away = momentum.teams
     win, draw, loss = percents(momentum.outcomes[0].tolist())
-    canvas = Canvas(HEIGHT)
+    colours = _colours(home, away)
+    # A kit trimmed with the background puts its faded shade in the palette.
+    canvas = Canvas(HEIGHT, kits=tuple(Kit(colour, theme.BACKGROUND) for colour in colours))
     canvas.heading(*headings)
-    keys = [Key(home, theme.MINT), Key("Draw", theme.SLATE), Key(away, theme.CORAL)]
+    keys = [Key(home, colours[0]), Key("Draw", theme.SLATE), Key(away, colours[1])]
     charts.legend(canvas, (theme.MARGIN, LEGEND_TOP), keys)
     full_time = float(momentum.times[-1])
     axes = Axes(PLOT, (0, full_time), (0, 1))
     ticks: Mapping[float, str] = dict(zip(momentum.ticks, TICK_MINUTES.values(), strict=True))
     axes.draw(canvas, {**ticks, full_time: "FT"}, {0: "0%", 0.5: "50%", 1: "100%"})
-    _draw_bands(canvas, momentum)
+    _draw_bands(canvas, momentum, colours)
     _draw_marks(canvas, axes, momentum.marks)
     canvas.footer(f"Circles are goals, squares red cards. {note}".strip())
     alt = (
@@ -64,13 +69,20 @@ def draw_momentum(momentum: Momentum, name: str, headings: tuple[str, str], note
     return canvas.finish(name, alt)
 
 
-def _draw_bands(canvas: Canvas, momentum: Momentum) -> None:
+def _colours(home: str, away: str) -> tuple[Colour, Colour]:
+    """The two shirts, if we know them and they show."""
+    hosts, guests = (kit.shirt for kit in kits_for(home, away))
+    is_clear = home in KITS and away in KITS and hosts not in TOO_DARK and guests not in TOO_DARK
+    return (hosts, guests) if is_clear else PLAIN_COLOURS
+
+
+def _draw_bands(canvas: Canvas, momentum: Momentum, colours: tuple[Colour, Colour]) -> None:
     """The home side's chance stands on the bottom, and the away side's hangs from the top."""
     times = np.linspace(0, momentum.times[-1], COLUMNS)
     outcomes = momentum.outcomes[np.searchsorted(momentum.times, times)].tolist()
-    faded_home, faded_away = (theme.mix(theme.BACKGROUND, each, FADED) for each in SIDE_COLOURS)
+    faded_home, faded_away = (theme.mix(theme.BACKGROUND, each, FADED) for each in colours)
     for place, (time, (win, _, loss)) in enumerate(zip(times.tolist(), outcomes, strict=True)):
-        home, draw, away = theme.MINT, theme.SLATE, theme.CORAL
+        home, draw, away = colours[0], theme.SLATE, colours[1]
         if time > momentum.played:
             home, draw, away = faded_home, theme.PANEL, faded_away
         left = PLOT.left + place * COLUMN
@@ -91,6 +103,6 @@ def _draw_marks(canvas: Canvas, axes: Axes, marks: Sequence[Mark]) -> None:
         canvas.marker(at, MARKER + 8, theme.BACKGROUND, shape)
         canvas.marker(at, MARKER, theme.TEXT, shape)
         if score and x <= clear_until:
-            text, colour = "{}–{}".format(*score), SIDE_COLOURS[side]
-            label = canvas.text((x, PLOT.top - 32), text, theme.SMALL, colour, align="centre")
+            text = "{}–{}".format(*score)
+            label = canvas.text((x, PLOT.top - 32), text, theme.SMALL, align="centre")
             clear_until = label.left - label.width / 2 - charts.GAP

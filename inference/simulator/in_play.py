@@ -58,14 +58,14 @@ class Outlook:
 
 def look_ahead(grid: ScoreGrid, red_cards: Floats, stoppages: StoppageParameters) -> Outlook:
     plain = _plain_chances(grid, red_cards, stoppages)
-    values = np.empty((PERIODS + 1, len(MEN), len(REGIONS)))
-    values[PERIODS] = (REGIONS * _weights(grid, plain))[:, HOME_GOALS, AWAY_GOALS].T
+    values = np.empty((PERIODS + 1, len(REGIONS), len(MEN)))
+    values[PERIODS] = (REGIONS * _weights(grid, plain))[:, HOME_GOALS, AWAY_GOALS]
     for period in reversed(range(PERIODS)):
-        following = values[period + 1].take(SUCCESSORS, axis=0)
-        values[period] = np.einsum("es,eso->so", plain[period], following)
-    worth = values.sum(axis=-1)
-    pull = worth[1:, SUCCESSORS[SCORING]] / worth[:-1, None]
-    return Outlook(values / worth[..., None], PERIODS * plain[:, SCORING] * pull)
+        following = values[period + 1].take(SUCCESSORS, axis=1)
+        np.einsum("es,oes->os", plain[period], following, out=values[period])
+    worth = values.sum(axis=1, keepdims=True)
+    pull = worth[1:, 0].take(SUCCESSORS[SCORING], axis=1) / worth[:-1]
+    return Outlook((values / worth).swapaxes(1, 2), PERIODS * plain.take(SCORING, axis=1) * pull)
 
 
 def _plain_chances(grid: ScoreGrid, red_cards: Floats, stoppages: StoppageParameters) -> Floats:
@@ -74,10 +74,12 @@ def _plain_chances(grid: ScoreGrid, red_cards: Floats, stoppages: StoppageParame
     by_men = np.array([stoppages.scoring_a_man_down, 1, stoppages.scoring_a_man_up])
     rates = np.array([home * by_men[MEN], away * by_men[::-1][MEN]]) / PERIODS
     rates *= np.less([HOME_GOALS, AWAY_GOALS], GOAL_COUNTS[-1])  # The grid ends there.
-    chances = np.zeros((PERIODS, *SUCCESSORS.shape))
-    chances[:, SCORING] = TEMPO[:, None, None] * rates
-    chances[:, [Effect.HOME_RED, Effect.AWAY_RED]] = red_cards[:, None] / PERIODS
-    chances[:, Effect.NOTHING] = 1 - chances.sum(axis=1)
+    paced, steady = np.zeros((2, *SUCCESSORS.shape))
+    paced[SCORING] = rates
+    steady[[Effect.HOME_RED, Effect.AWAY_RED]] = red_cards[:, None] / PERIODS
+    paced[Effect.NOTHING], steady[Effect.NOTHING] = -paced.sum(axis=0), 1 - steady.sum(axis=0)
+    chances: Floats = np.multiply.outer(TEMPO, paced)
+    chances += steady
     return chances
 
 

@@ -128,7 +128,7 @@ class StatusCommand:
         else:
             return ""
         return (
-            "⚠️ **Formations are going stale**, and there is no team news: "
+            "⚠️ **Formations are going stale**, and there is no team news or live score: "
             f"the line-up feed {cause}."
         )
 

@@ -5,7 +5,9 @@ import logging
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from datetime import datetime
 
+from bot.core.live import LiveScores
 from bot.core.serving import ServingModel
 from bot.features.admin.retraining import Retraining
 from bot.features.matchday.freshness import FixtureFreshness
@@ -37,6 +39,7 @@ class UpkeepJob(Job):
         freshness: FixtureFreshness,
         failures: FailureLog,
         models: ServingModel,
+        live: LiveScores,
         settings: Settings,
         clock: Clock,
     ) -> None:
@@ -46,6 +49,7 @@ class UpkeepJob(Job):
         self._freshness = freshness
         self._failures = failures
         self._models = models
+        self._live = live
         self._registry = ModelRegistry(settings.home)
         self._has_feed = settings.premier_league_feed
         self._clock = clock
@@ -90,12 +94,16 @@ class UpkeepJob(Job):
         now, sync, poll = self._clock(), self._timetable.sync, self._timetable.poll
         if sync.is_due(now):
             self._fetch(Task.SYNC, sync)
-        elif fixtures := awaited(self._models.predictor().fixtures, now):
+        elif fixtures := self._awaited(now):
             if self._has_feed and poll.is_due(now):
                 self._fetch(Task.POLL, poll, fixtures)
         elif self._is_retrain_due():
             with suppress(TaskError):  # It has been recorded.
                 self._retraining.run()
+
+    def _awaited(self, now: datetime) -> list[Fixture]:
+        fixtures = self._models.predictor().fixtures
+        return list(dict.fromkeys([*awaited(fixtures, now), *self._live.called_off(fixtures)]))
 
     def _fetch(self, task: Task, interval: Interval, fixtures: Sequence[Fixture] = ()) -> None:
         started = self._clock()

@@ -82,8 +82,8 @@ class LiveJob(Job):
         ids = {fixture.id for fixture in fixtures}
         self._writers = {key: each for key, each in self._writers.items() if key in ids}
         self._failing = {key: each for key, each in self._failing.items() if key in ids}
-        await self._own_up(fixtures, following)
-        self.sender.review(set(filter(None, occasions)))
+        notice = await self._own_up(fixtures, following)
+        self.sender.review(set(filter(None, [*occasions, notice])))
         if fixtures:
             await asyncio.to_thread(self._report)
         await self.sender.finished(PATIENCE_SECONDS)
@@ -164,7 +164,9 @@ class LiveJob(Job):
         [overlaid] = self._live.apply([fixture])
         return writer.write(overlaid, match, grid, now)
 
-    async def _own_up(self, fixtures: Sequence[Fixture], following: Sequence[Subscription]) -> None:
+    async def _own_up(
+        self, fixtures: Sequence[Fixture], following: Sequence[Subscription]
+    ) -> Occasion | None:
         """Tells each channel, once, that it is missing live posts."""
         now = self._clock()
         lasting = {key for key, (since, _) in self._failing.items() if now - since >= STALE_AFTER}
@@ -174,10 +176,14 @@ class LiveJob(Job):
             if each.kickoff and now < each.kickoff + MATCH_LENGTH and each.score is None
             if self._is_feed_off or each.id in lasting
         ]
-        if audience := [each for each in following if any(map(each.covers, missed))]:
-            # A channel that subscribed while the feed was off was told so then.
-            notice = (FEED_OFF, self._started_at) if self._is_feed_off else (FEED_FAILING, now)
-            await self.sender.offer(feed_notice(*notice), audience)
+        audience = [each for each in following if any(map(each.covers, missed))]
+        if not audience:
+            return None
+        # A channel that subscribed while the feed was off was told so then.
+        text, since = (FEED_OFF, self._started_at) if self._is_feed_off else (FEED_FAILING, now)
+        notice = feed_notice(text, since)
+        await self.sender.offer(notice, audience)
+        return notice.occasion
 
     def _report(self) -> None:
         feed_failure = next((reason for _, reason in self._failing.values()), "")

@@ -8,7 +8,7 @@ from bot.core.live import LONGEST_MATCH, LiveScores, is_same_occasion
 from bot.features.live.tracking import advanced
 from bot.settings import Clock, Settings
 from inference.bundles.registry import ModelRegistry
-from inference.football.live import LiveMatch, Period
+from inference.football.live import LiveMatch
 from inference.football.records import Fixture
 from inference.state.career import Career
 from training.fetch import Fetcher, RetryPolicy, SourceError, UnreachableError
@@ -42,7 +42,7 @@ class Poller:
     def wants(self, fixture: Fixture) -> bool:
         now, match = self._clock(), self._kept(fixture)
         is_done = match and match.ended_at and now - match.ended_at >= AFTER_THE_WHISTLE
-        is_suspended = match and match.period is Period.ABANDONED  # Play may yet resume.
+        is_suspended = match and match.status.is_off  # Until the record agrees, it may resume.
         has_given_up = fixture.score and fixture.id in self._given_up
         is_over = (is_done and not is_suspended) or has_given_up
         return is_on(fixture, now) and bool(fixture.feed_id) and not is_over

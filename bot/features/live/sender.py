@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 
 THREAD = LivePost("thread", "", Reply(), "", is_news=True)  # Its message is the thread's id.
 FIRST_RETRY = timedelta(seconds=5)
+GIVE_UP_AFTER = timedelta(days=3)  # From kick-off; a correction may begin until two days after.
 
 Localise = Callable[[Reply, Fixture, int], Reply]
 
@@ -42,7 +43,7 @@ class Follower:
     channel: int
     coverage: Coverage
     entries: dict[str, LiveEntry]
-    subscriptions: Sequence[Subscription] = ()  # None once it has left, or is paused.
+    subscriptions: Sequence[Subscription] = ()  # Empty once it has left, or is paused.
     detail: str = ""  # What its scoreboard last showed.
     doubted: set[str] = field(default_factory=set)  # Items that were sought, and not found.
     is_busy: bool = False
@@ -114,13 +115,14 @@ class LiveSender:
             self._enqueue(follower)
 
     def review(self, current: set[Occasion]) -> None:
-        """Tries again what failed for the other matches, and lets go of those that are done."""
+        """Tries again what failed for the other matches, until it is done or no longer news."""
         for occasion in self._followers.keys() - current:
             followers = self._followers[occasion].values()
-            if unfinished := [each for each in followers if each.is_busy or each.next_step()]:
-                for follower in unfinished:
-                    self._enqueue(follower)
-            else:
+            for follower in followers:
+                if self._clock() - occasion[1] > GIVE_UP_AFTER:
+                    follower.subscriptions = ()
+                self._enqueue(follower)
+            if not any(each.is_busy or each.next_step() for each in followers):
                 del self._followers[occasion]
 
     async def finished(self, seconds: float | None = None) -> None:

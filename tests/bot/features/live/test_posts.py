@@ -5,9 +5,11 @@ import asyncio
 import re
 from dataclasses import replace
 
-import discord
 import pytest
 
+from bot.core.outlet import DeliveryError, Obstacle
+from bot.core.reply import Call
+from bot.core.request import TERMINAL
 from bot.discord.outlet import DiscordOutlet
 from bot.jobs import pace
 from bot.jobs.pace import Pace, Urgency
@@ -70,6 +72,9 @@ async def test_a_match_from_kick_off_to_the_result(live):
     assert "⚽ Tottenham: Ashby 23'\n🟨 Everton: Grimstow 12'" in words_of(scoreboard)
     before, after, *_ = chances_in(short_posts(channel)[0])
     assert after > before + 15
+    asked = live.guild.bot.app.router.answer(Call("predict", "Tottenham vs Everton"), TERMINAL)
+    now = [100 * chance for chance in asked.data["outcome"].values()]
+    assert chances_in(words_of(scoreboard)) == pytest.approx(now, abs=1)
 
     await live.at(47, 50, 55, 79, 106, 114)
     assert [post.partition("\n")[0].partition(" · ")[0] for post in short_posts(channel)] == [
@@ -170,6 +175,24 @@ async def test_a_kill_neither_loses_nor_repeats_a_post(live, kill, minute):
     assert "**25'**" in words_of(scoreboard) and "Goal!" in goal.content
 
 
+async def test_a_goal_outlasts_an_outage_at_discord_but_a_shut_channel_is_paused(live, monkeypatch):
+    channel = await following(live, *THRILLER)
+    await live.at(1)
+    obstacles, send = [Obstacle.PASSING], DiscordOutlet.send
+
+    async def unreliable(*arguments, **options):
+        if obstacles:
+            raise DeliveryError("No.", obstacles.pop())
+        return await send(*arguments, **options)
+
+    monkeypatch.setattr(DiscordOutlet, "send", unreliable)
+    await live.at(23, 23.25)
+    obstacles.append(Obstacle.SHUT)
+    await live.at(47, 47.25)
+    assert len(short_posts(channel)) == 1
+    assert live.guild.bot.app.subscriptions.in_channel(channel.id)[0].pause.reason == "No."
+
+
 async def test_a_thread_takes_the_goals_until_it_is_deleted(live):
     channel = await following(live, *THRILLER, terms="Everton results in a thread")
     await live.at(1, 23)
@@ -225,6 +248,11 @@ async def test_the_feed_is_left_alone_for_as_long_as_it_asks(live):
 async def test_an_abandoned_match_says_so_and_its_replay_starts_afresh(live):
     channel = await following(live, GOAL)
     await live.at(23)
+    live.feed.change = lambda kind, answer: answer | {"period": "Abandoned"}
+    await live.at(30)
+    assert "**Abandoned**" in words_of(sent_to(channel)[0])
+    assert live.guild.bot.app.live.called_off([FIXTURE]) == [FIXTURE]
+    live.feed.change = lambda kind, answer: answer
     publish(replace(FIXTURE, kickoff=None, reported=MatchStatus.ABANDONED))
     await live.at(40)
     assert "**Abandoned**" in words_of(sent_to(channel)[0])
