@@ -91,6 +91,9 @@ class Fan:
             "classify": asking("classify {}", lambda: self.commentary(1)[0]),
             f"classify, {COMMENTARY_LINES} lines": lambda: Question("classify", file()),
             "player": asking("player {}", self._player),
+            "player, two": asking("player {} vs {}", self._player, self._player),
+            "h2h": asking("h2h {}", small),
+            "table, a result": asking("table if {0.club} beat {0.opponent}", self.match),
             "roles": asking("roles {} {}", lambda: self._random.choice(POSITIONS), club),
             "worldcup": asking("worldcup {}", self._world_cup),
             "pick": asking("pick 2-1 to {}", club),
@@ -106,6 +109,7 @@ class Fan:
                 name: asking(f"{name} {{}}", club)
                 for name in ("club", "fixtures", "preview", "record", "scout", "table")
             },
+            **{name: asking(f"{name} {{}}", club) for name in ("injuries", "scorers")},
         }
 
     def _shuffled(self, things: list) -> Iterator:

@@ -12,20 +12,22 @@ from bot.features.admin.retraining import Retraining
 from bot.features.admin.status import StatusCommand
 from bot.features.admin.upkeep import UpkeepJob
 from bot.features.commentary import classify_command
+from bot.features.fixtures import fixtures_command
 from bot.features.forecast.accuracy import ACCURACY
 from bot.features.forecast.cache import ForecastCache
 from bot.features.forecast.predict import predict_command
+from bot.features.head_to_head import head_to_head_command
 from bot.features.lineups import LINEUP
 from bot.features.live.job import LiveJob
 from bot.features.live.ledger import LiveLedger
 from bot.features.live.scores import scores_command
 from bot.features.live.sender import LiveSender
-from bot.features.matchday.fixtures import fixtures_command, preview_command
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.frozen import FrozenForecasts
 from bot.features.matchday.jobs import MatchdayJob, PruneJob
 from bot.features.matchday.ledger import Ledger
 from bot.features.matchday.outbox import Outbox
+from bot.features.matchday.preview import preview_command
 from bot.features.matchday.record import record_command
 from bot.features.matchday.rules import PostSchedule
 from bot.features.matchday.sender import Sender
@@ -40,12 +42,14 @@ from bot.features.picks.opponent import Opponent
 from bot.features.picks.pick import pick_command
 from bot.features.picks.posts import LeaguePosts
 from bot.features.picks.your_round import PicksCommand
+from bot.features.players.injuries import INJURIES
 from bot.features.players.player import PLAYER
 from bot.features.players.roles import ROLES
+from bot.features.players.scorers import TOP_SCORERS
 from bot.features.setup.help import help_command
 from bot.features.setup.preferences import CLUB, forget_command, settings_command
 from bot.features.simulate.command import simulate_command
-from bot.features.table import TABLE
+from bot.features.table.command import TABLE
 from bot.features.tactics.game_plan import tactics_command
 from bot.features.tactics.scouting import SCOUT
 from bot.features.worldcup.command import world_cup_command
@@ -158,6 +162,7 @@ class App:
         learned = models_folder(self.settings.home)
         self.commands.add(predict_command(self.forecasts), ACCURACY)
         self.commands.add(LINEUP, tactics_command(self.forecasts), SCOUT, PLAYER, ROLES, TABLE)
+        self.commands.add(INJURIES, TOP_SCORERS, head_to_head_command(self.settings.home))
         self.commands.add(
             simulate_command(learned), world_cup_command(learned), classify_command(learned)
         )

@@ -174,6 +174,13 @@ def complete_club(request: Request, options: Mapping[str, str]) -> list[str]:
     ) or club_index(league).suggest(request.text)
 
 
+def complete_any_club(request: Request, options: Mapping[str, str]) -> list[str]:
+    """The Premier League's come first."""
+    everyone = club_index(request.predictor.clubs, with_outsiders=True)
+    others = everyone.suggest(request.text) if request.text else []
+    return list(dict.fromkeys([*complete_club(request, options), *others]))
+
+
 def complete_player(request: Request, options: Mapping[str, str]) -> list[str]:
     predictor = request.predictor
     players = tuple(player for club in predictor.clubs for player in predictor.squad(club))

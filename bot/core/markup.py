@@ -23,6 +23,7 @@ TIME_FORMATS = {
     "f": "{0.day} {0:%B %Y, %H:%M %Z}",
     "F": "{0:%A} {0.day} {0:%B %Y, %H:%M %Z}",
 }
+ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 UNITS = {"day": timedelta(days=1), "hour": timedelta(hours=1), "minute": timedelta(minutes=1)}
 
 
@@ -80,6 +81,11 @@ def channel_links(channels: Iterable[int]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def ordinal(number: int) -> str:
+    is_teen = 11 <= number % 100 <= 13
+    return f"{number:,}{'th' if is_teen else ENDINGS.get(number % 10, 'th')}"
 
 
 def duration(span: timedelta) -> str:

@@ -51,6 +51,7 @@ def train(
     from training.evaluation.backtest import run_backtest
     from training.fit.model import fit_model
     from training.history import load_history
+    from training.meetings import sum_rivalries
     from training.release.publishing import refresh, writer_lock
     from training.release.retraining import write_bundle, write_starter
     from training.warehouse.store import WAREHOUSE
@@ -70,6 +71,7 @@ def train(
             bundle = write_starter(fitted, history, record)
             season = bundle.provenance.checkpoint_season
             fit_europe(settings.home / WAREHOUSE, season).write(bundle.folder)
+            sum_rivalries(settings.home / WAREHOUSE, season).write(bundle.folder)
         else:
             folder = ModelRegistry(settings.home).next_folder()
             bundle = write_bundle(folder, fitted, history, record)

@@ -37,11 +37,6 @@ class PlayerTotals:
     # By season and club, the visitors whose matches are counted: players' figures can come late.
     hosted: dict[int, dict[str, list[str]]] = field(default_factory=dict)
 
-    def of(self, player: int, season: int) -> Totals:
-        """At every club for which he played."""
-        clubs = self.seasons.get(season, {}).values()
-        return sum((club[player] for club in clubs if player in club), Totals())
-
     def has_counted(self, season: int, home: str, away: str) -> bool:
         return away in self.hosted.get(season, {}).get(home, ())
 

@@ -1,5 +1,6 @@
 """Invented seasons, played out from known club strengths."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from itertools import permutations
@@ -29,3 +30,9 @@ def invented_season(clubs, played, season=2026, seed=0):
         kickoff = OPENING_DAY.replace(year=season) + timedelta(days=day * 270 / len(pairs))
         fixtures.append(Fixture(season, clubs[home], clubs[away], kickoff, score=score))
     return tuple(fixtures)
+
+
+def serve(talk, monkeypatch, **parts):
+    """Has the conversation's predictor changed in these parts."""
+    predictor = replace(talk.app.models.predictor(), **parts)
+    monkeypatch.setattr(talk.app.models, "predictor", lambda: predictor)

@@ -68,6 +68,20 @@ class Warehouse:
             visit = msgspec.json.decode(visit_text, type=Visit)
             yield from ((visit, row) for row in decode(rows_text))
 
+    def rows_naming(self, kind: type[R], names: tuple[str, str]) -> Iterator[tuple[Visit, R]]:
+        """Those of any season that hold both names, found without decoding the rest."""
+        first, second = map(msgspec.json.encode, names)
+        found = self._connection.execute(
+            "SELECT visit, rows FROM contents JOIN files USING (url) "
+            "WHERE kind = ? AND instr(rows, ?) AND instr(rows, ?) ORDER BY season, url",
+            (kind.__name__, first, second),
+        )
+        for visit_text, rows_text in found:
+            for text in map(bytes, msgspec.json.decode(rows_text, type=list[msgspec.Raw])):
+                if first in text and second in text:
+                    visit = msgspec.json.decode(visit_text, type=Visit)
+                    yield visit, msgspec.json.decode(text, type=kind)
+
     def seasons(self, *kinds: type[Row]) -> list[int]:
         names = {kind.__name__ for kind in kinds}
         found = self._connection.execute("SELECT DISTINCT kind, season FROM contents")

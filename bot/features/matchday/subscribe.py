@@ -10,10 +10,10 @@ from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import channel_links, counted, listed, plain, timestamp
 from bot.core.reply import Call, Choice, Field, Reply, choice
 from bot.core.request import TERMINAL_ID, Rank, Request
-from bot.features.matchday.fixtures import complete_club_or_all
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.ledger import PostKind
 from bot.features.matchday.occasion import is_reported_late
+from bot.features.matchday.preview import complete_club_or_all
 from bot.features.matchday.rules import PlannedPost, PostSchedule
 from bot.features.matchday.subscriptions import (
     EVERY_CLUB,

@@ -7,7 +7,7 @@ from functools import partial
 
 from bot.core.command import Command, Option, Section
 from bot.core.errors import RefusalError, UsageError
-from bot.core.markup import counted
+from bot.core.markup import counted, ordinal
 from bot.core.reply import Call, Choice, Reply, Value
 from bot.core.request import TERMINAL_ID, Request
 from bot.features.pick_button import ROUND_BUTTON
@@ -144,9 +144,8 @@ def _line(row: TableRow, game: Game) -> str:
 
 
 def _own_place(own: TableRow, table: LeagueTable) -> str:
-    suffix = {1: "st", 2: "nd", 3: "rd"}.get(own.place % 10 * (own.place % 100 // 10 != 1), "th")
     return (
-        f"You are **{own.place:,}{suffix}** of {table.size + 1:,} with "
+        f"You are **{ordinal(own.place)}** of {table.size + 1:,} with "
         f"{counted(own.points, UNITS[table.game])}, and {wording.lead_in_words(own.lead)} "
         f"from your {counted(own.picked, 'pick')}."
     )

@@ -1,30 +1,42 @@
-"""`!player`: a player's role, why it is his, and who else plays like him."""
+"""`!player`: a player's season and fitness, his role, and who else plays like him."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from dataclasses import replace
+from math import log
 
 from bot.core.command import Command, Option, Section, complete_player
-from bot.core.errors import RefusalError, UsageError
-from bot.core.markup import plain
+from bot.core.errors import UsageError
+from bot.core.markup import listed, plain
 from bot.core.reply import Call, Choice, Field, Menu, Picture, Reply, choice
 from bot.core.request import Request
 from bot.drawing import charts, theme
 from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import Axes
 from bot.drawing.pitch import ROLE_KEYS
+from bot.features.players.comparison import (
+    PlayerRecord,
+    comparison_reply,
+    dates_note,
+    player_records,
+)
+from bot.language.options import read_players
 from inference.analysis.players import PlayerDirectory, ProfiledPlayer, StatisticRank
 from inference.football.records import STATISTIC_LABELS, Line, Player
-from inference.football.seasons import long_date, season_name
+from inference.football.scores import MATCH_MINUTES
+from inference.football.seasons import season_name
 from inference.forecast.roles import is_well_known
 from inference.roles.archetypes import DEFENSIVE, OFFENSIVE, POSITION_NOUNS, Role, archetype_of
+from inference.roles.profiles import MEMORY_MINUTES
 from inference.roles.segmenter import PositionSegment
 
 SIMILAR = 5
 REASONS = 3
 BORDERLINE = 0.3  # A lean smaller than this is nearly the other role.
 THIN_MINUTES = 900
+MOST_FADED = 0.99  # Of a profile's memory; any fuller, and it could be of any length.
 MIDDLE, OUTSTANDING = 50, 85  # Percentiles.
 NOTICEABLE = 15  # Percentiles from the middle.
+COUNTED = {"goals", "assists"}  # The season's own numbers speak for these.
 FAILINGS = {"dispossessed", "dribbled_past", "fouls"}
 LISTINGS = {
     Line.KEEPER: "goalkeeper",
@@ -36,32 +48,45 @@ LISTINGS = {
 LEFT, RIGHT = theme.MARGIN, theme.WIDTH - theme.MARGIN
 SCALE = Box(LEFT, 186, RIGHT, 198)
 FURTHEST_LEAN = 2.0  # The ends of the scale; each role's centre is at 1.
-BARS_TOP = 280
+BARS_TOP = 314
 BARS_LEFT, BARS_RIGHT = 410, RIGHT - 56
 ROW = 44
 FOOT = 70
 
 
 def player(request: Request) -> Reply:
-
-    typed = request.text_of("name")
-    if not typed and not request.numbers("player"):
-        raise UsageError("Which player?")
     predictor = request.predictor
     roster = PlayerDirectory(predictor.state, predictor.clubs, predictor.segmenter)
-    for code in request.numbers("player"):
-        chosen = predictor.state.squads.career(code).player
-        if chosen not in roster.members:
-            raise RefusalError(f"{chosen.full_name} is no longer in a Premier League squad.")
-        return player_reply(roster.members[chosen], roster, predictor.as_of)
-    return player_reply(roster.find(typed), roster, predictor.as_of)
+    typed = (str(request.options.get(option, "")) for option in ("name", "versus"))
+    players = [*read_players(request), *(roster.find(name).player for name in typed if name)]
+    if not players:
+        raise UsageError("Which player?")
+    members = [roster.members[each] for each in dict.fromkeys(players)]
+    records = player_records(members[:2], predictor, request)
+    if len(records) > 1:
+        return comparison_reply(records, predictor, request.now)
+    (record,) = records
+    reply = _role_reply(record, roster)
+    return replace(
+        reply,
+        text="\n".join([*record.lines(request.now), reply.text]),
+        title=f"{record.member.name} ({record.member.club})",
+        footer=f"{reply.footer} {dates_note(record, predictor)}".strip(),
+        data={
+            **record.data(),
+            "minutes": round(record.member.profile.detailed_minutes),
+            **reply.data,
+        },
+        subject={"player": record.member.player.code},
+    )
 
 
 def player_choice(label: str, player: Player) -> Choice:
     return Choice(label, Call("player", options={"player": player.code}), player.full_name)
 
 
-def player_reply(member: ProfiledPlayer, roster: PlayerDirectory, as_of: datetime) -> Reply:
+def _role_reply(record: PlayerRecord, roster: PlayerDirectory) -> Reply:
+    member = record.member
     peers = roster.peers(member.position)
     if not (member.is_placed and is_well_known(member.profile) and peers.can_compare):
         return _little_known(member)
@@ -70,21 +95,22 @@ def player_reply(member: ProfiledPlayer, roster: PlayerDirectory, as_of: datetim
     features = [trait for trait in traits if trait.statistic in segment.features]
     nearest = [roster.members[each] for each in peers.most_like(member.player, profile)]
     alike = sorted(nearest, key=lambda each: not each.is_regular)[:SIMILAR]
-    reasons = _reasons(role, segment, features)
+    reasons, span = _reasons(role, segment, features), _span(record)
+    strengths = [STATISTIC_LABELS[trait.statistic] for trait in _strengths(traits, reasons)]
+    why = [_rank(trait, member) for trait in reasons]
+    if strengths:
+        why.append(f"Also in the top {100 - OUTSTANDING}% for {listed(strengths)}")
     sections = {
-        "Why": [_rank(trait, member) for trait in reasons],
-        "Also stands out for": [_rank(trait, member) for trait in _strengths(traits, reasons)],
-        "Plays most like": [plain(_label(each)) for each in alike],
+        f"Why, over {span}": "\n".join(why),
+        "Plays most like": ", ".join(plain(_label(each)) for each in alike),
     }
     choices = [player_choice(_label(each), each.player) for each in alike]
     return Reply(
         _verdict(member, segment, role),
-        title=f"{member.name} ({member.club})",
-        fields=[Field(name, "\n".join(lines)) for name, lines in sections.items() if lines],
-        footer=f"League matches to {long_date(as_of)}; recent ones count most.",
-        picture=draw_player(member, segment, features, len(peers.profiles)),
+        fields=[Field(name, text) for name, text in sections.items() if text],
+        footer="Ranks are per 90 minutes, and recent matches count most.",
+        picture=draw_player(record, segment, features, len(peers.profiles)),
         data={
-            **_identity(member),
             "position": member.position,
             "role": role.name,
             "label": role.label,
@@ -122,7 +148,8 @@ def _reasons(
 ) -> list[StatisticRank]:
     """What pulls him towards his role, starting with the statistics that give it its name."""
     telling = {*segment.hallmarks(OFFENSIVE), *segment.hallmarks(DEFENSIVE)}
-    pulling = [trait for trait in features if trait.pull > 0 and trait.percentile]
+    ranks = (trait for trait in features if trait.statistic not in COUNTED)
+    pulling = [trait for trait in ranks if trait.pull > 0 and trait.percentile]
     clear = [
         trait
         for trait in pulling
@@ -136,7 +163,8 @@ def _reasons(
 def _strengths(
     traits: Sequence[StatisticRank], reasons: Sequence[StatisticRank]
 ) -> list[StatisticRank]:
-    others = [trait for trait in traits if trait not in reasons and trait.statistic not in FAILINGS]
+    unsaid = FAILINGS | COUNTED
+    others = [trait for trait in traits if trait not in reasons and trait.statistic not in unsaid]
     ranked = sorted(others, key=lambda trait: -(trait.percentile or 0))[:REASONS]
     return [trait for trait in ranked if (trait.percentile or 0) >= OUTSTANDING]
 
@@ -160,9 +188,7 @@ def _little_known(member: ProfiledPlayer) -> Reply:
     return Reply(
         f"{opening} {_shortfall(member)}, so a role or a comparison would be a guess. "
         "In forecasts he leans on the typical player in his position.",
-        title=f"{member.name} ({member.club})",
         data={
-            **_identity(member),
             "position": member.position if member.is_placed else None,
             "role": None,
             "label": None,
@@ -183,9 +209,15 @@ def _shortfall(member: ProfiledPlayer) -> str:
     return "I know too few others in his position"
 
 
-def _identity(member: ProfiledPlayer) -> dict[str, object]:
-    minutes = round(member.profile.detailed_minutes)
-    return {"name": member.player.full_name, "club": member.club, "minutes": minutes}
+def _span(record: PlayerRecord) -> str:
+    """The play behind his ranks. A profile's minutes have faded, so this undoes the fading."""
+    faded = min(record.member.profile.detailed_minutes / MEMORY_MINUTES, MOST_FADED)
+    minutes = -MEMORY_MINUTES * log(1 - faded)
+    if minutes <= record.totals.minutes + MATCH_MINUTES:
+        return season_name(record.season)
+    if minutes >= MEMORY_MINUTES:
+        return f"several seasons, mostly his last {MEMORY_MINUTES // MATCH_MINUTES} games"
+    return f"his last {minutes / MATCH_MINUTES:.0f} games’ worth, not just this season’s"
 
 
 def _evidence(member: ProfiledPlayer) -> str:
@@ -206,21 +238,25 @@ def _article(noun: str) -> str:
 
 
 def draw_player(
-    member: ProfiledPlayer, segment: PositionSegment, traits: Sequence[StatisticRank], peers: int
+    record: PlayerRecord, segment: PositionSegment, traits: Sequence[StatisticRank], peers: int
 ) -> Picture:
+    member, span = record.member, _span(record)
+    traits = [trait for trait in traits if trait.statistic not in COUNTED]
     role, noun = segment.role(member.profile), POSITION_NOUNS[member.position]
     canvas = Canvas(BARS_TOP + ROW * len(traits) + FOOT)
-    canvas.heading(member.name, f"{role.name.capitalize()} · {member.club}")
+    season = f"{season_name(record.season)}: {record.output(record.totals)}"
+    canvas.heading(member.name, f"{role.name.capitalize()} · {member.club} · {season}")
     _draw_scale(canvas, member, segment)
-    caption = f"Per 90 minutes: percentile among {peers} Premier League {noun}s"
-    canvas.text((LEFT, BARS_TOP - 28), caption, theme.SMALL, theme.MUTED, width=RIGHT - LEFT)
+    captions = f"Over {span}", f"Per 90 minutes: percentile among {peers} Premier League {noun}s"
+    for caption, ink, rise in zip(captions, (theme.TEXT, theme.MUTED), (62, 28), strict=True):
+        canvas.text((LEFT, BARS_TOP - rise), caption, theme.SMALL, ink, width=RIGHT - LEFT)
     for row, trait in enumerate(traits):
         _draw_trait(canvas, BARS_TOP + ROW * row, trait, ROLE_KEYS[role.label].colour)
     canvas.footer("50 is the middle. More is not always better.")
     ranks = ", ".join(
         f"{STATISTIC_LABELS[t.statistic]} {t.percentile or 'unknown'}" for t in traits
     )
-    alt = f"{member.name}, {role.name}. Percentiles among {noun}s: {ranks}."
+    alt = f"{member.name}, {role.name}. Percentiles among {noun}s, over {span}: {ranks}."
     return canvas.finish("player", alt)
 
 
@@ -261,10 +297,15 @@ PLAYER = Command(
     "player",
     player,
     Section.TACTICS,
-    "A player’s role, why it is his, and who plays like him.",
-    usage="<name>",
-    examples=["player Saka", "player van dijk"],
-    details="Roles describe how a player plays, not how well. They come from his statistics per "
-    "90 minutes, with recent matches counting most.",
-    options=[Option("name", "Which player", required=True, complete=complete_player)],
+    "A player’s goals, assists, minutes, fitness and role; or two side by side.",
+    usage="<name> [vs <name>]",
+    examples=["player Saka", "player Saka vs Palmer", "player van dijk"],
+    details="His Premier League season so far, and the last one while it is early days. Roles "
+    "describe how a player plays, not how well. They come from his statistics per 90 minutes, "
+    "across seasons, with recent matches counting most. Add his club to tell namesakes apart. "
+    "`compare Saka Palmer` works too.",
+    options=[
+        Option("name", "Which player", required=True, complete=complete_player),
+        Option("versus", "Another, to compare him with", complete=complete_player),
+    ],
 )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.core.command import Command, Option, Section
 from bot.core.errors import RefusalError, UsageError
-from bot.core.markup import listed
+from bot.core.markup import listed, ordinal
 from bot.core.reply import Choice, Field, Reply, choice
 from bot.core.request import Request
 from bot.features.worldcup.picture import (
@@ -32,7 +32,6 @@ FILLERS = re.compile(
 CENTURY = 2000
 
 CONTENDERS = 10  # Nobody is called the 48th favourite.
-ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 FINISHES = {
     Stage.GROUP: "Out in the groups",
     Stage.LAST_32: "Out in the last 32",
@@ -169,15 +168,10 @@ def _title(prospect: WorldCupProspect) -> str:
 def _standing(cup: WorldCup, prospect: WorldCupProspect) -> str:
     rank = cup.rank(prospect)
     if rank > CONTENDERS:
-        place = f"{_ordinal(rank)} of {len(cup.prospects)} on my list"
+        place = f"{ordinal(rank)} of {len(cup.prospects)} on my list"
     else:
-        place = "as my favourites" if rank == 1 else f"as my {_ordinal(rank)} favourites"
+        place = "as my favourites" if rank == 1 else f"as my {ordinal(rank)} favourites"
     return f"{place}, at {_title(prospect)} for the title"
-
-
-def _ordinal(number: int) -> str:
-    is_teen = 11 <= number % 100 <= 13
-    return f"{number}{'th' if is_teen else ENDINGS.get(number % 10, 'th')}"
 
 
 def _fate(prospect: WorldCupProspect) -> str:

@@ -54,7 +54,7 @@ def test_a_player_is_headed_with_the_name_that_fans_know(talk):
 
 
 def test_a_player_between_two_roles_is_still_told_why(talk):
-    assert talk("player isak").fields[0].name == "Why"
+    assert talk("player isak").fields[0].name.startswith("Why, over")
 
 
 def test_a_newcomer_gets_no_invented_role(talk):

@@ -82,7 +82,7 @@ def test_scout_finds_the_next_opponent(talk, monkeypatch):
         assert talk(f"scout {words}").data["club"] == talk("predict").data["opponent"]
 
 
-@pytest.mark.parametrize("words", ["prem", "the Premier League", "EPL", "top 4"])
+@pytest.mark.parametrize("words", ["prem", "the Premier League", "EPL"])
 def test_the_table_may_be_asked_for_by_the_leagues_name(talk, words):
     assert "**Tottenham** are heading" in talk(f"table {words}").text
     assert "**Everton** are heading" in talk(f"table {words} Everton").text

@@ -1,14 +1,13 @@
-"""`!fixtures` and `!preview`: the coming matches, and the next one's preview."""
+"""`!preview`: the next match's preview, as subscribers will get it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from bot.core.command import Command, Option, Section, complete_club
-from bot.core.errors import RefusalError, UsageError
-from bot.core.markup import listed, timestamp
-from bot.core.reply import Field, Menu, Reply
+from bot.core.command import Command, Option, Section, complete_any_club
+from bot.core.errors import UsageError
+from bot.core.reply import Reply
 from bot.core.request import Request
 from bot.features.matchday import posts
 from bot.features.matchday.corrections import has_begun
@@ -17,72 +16,23 @@ from bot.features.matchday.ledger import PostKind
 from bot.features.matchday.subscriptions import EVERY_CLUB, Subscriptions
 from bot.features.matchday.terms import can_follow
 from bot.features.matchday.writer import MatchView, PostWriter
-from bot.jobs.timetable import WHISTLE_UNTIL
 from bot.language.entities import own_club
-from bot.language.matchup import Matchup, match_words, read_matchup
+from bot.language.matchup import match_words, read_matchup
 from bot.language.options import club_called
-from inference.football.records import Fixture, MatchStatus
-from inference.forecast import Venue
+from inference.football.records import Fixture
 from inference.predictor import Predictor
 
-SHOWN = 10  # A whole round.
 SAMPLE_OPPONENTS = ("Everton", "Fulham")
-UNDATED_HEADINGS = {
-    MatchStatus.POSTPONED: "Postponed",
-    MatchStatus.ABANDONED: "Abandoned",
-    MatchStatus.SCHEDULED: "Date to be set",
-}
 
 
 def complete_club_or_all(request: Request, options: Mapping[str, str]) -> list[str]:
     everything = [EVERY_CLUB] if EVERY_CLUB.startswith(request.text.lower()) else []
-    return everything + complete_club(request, options)
-
-
-def _fixtures(freshness: FixtureFreshness, request: Request) -> Reply:
-    predictor, typed = request.predictor, request.text_of("club")
-    club = None if typed.lower() in ("", EVERY_CLUB) else request.club(typed)
-    if not predictor.fixtures:
-        raise RefusalError(
-            "I have no fixture list yet; it comes with my first sync (`touchline sync`). "
-            f"Until then, `{request.prefix}predict` takes any two clubs."
-        )
-    coming = _coming(predictor, request.now, club)[:SHOWN]
-    in_play, undated = _in_play(predictor, request.now, club), _undated(predictor, club)
-    fault = freshness.fault()
-    lines = [f"⚠️ These may have changed, as {fault}.\n"] if fault else []
-    lines += map(_line, in_play)
-    lines += [_line(each) for each in coming] or ["No more matches have a date this season."]
-    fields = [
-        Field(heading, listed(pairs))
-        for status, heading in UNDATED_HEADINGS.items()
-        if (pairs := [_pair(each) for each in undated if each.status is status])
-    ]
-    choices = [
-        Matchup(each.home, each.away, Venue.HOME).choice(_pair(each), "predict") for each in coming
-    ]
-    return Reply(
-        "\n".join(lines),
-        title=f"{club or 'Premier League'} fixtures",
-        fields=fields,
-        menus=[Menu("Forecast a match", choices)] if choices else [],
-        data={"club": club, "fixtures": [_as_data(each) for each in (*in_play, *coming, *undated)]},
-    )
+    clubs = complete_any_club(request, options)
+    return everything + [each for each in clubs if can_follow(each, request.predictor)]
 
 
 def _coming(predictor: Predictor, now: datetime, club: str | None) -> list[Fixture]:
     return [each for each in predictor.upcoming(now, club) if not has_begun(each)]
-
-
-def _in_play(predictor: Predictor, now: datetime, club: str | None) -> list[Fixture]:
-    """The status is as of the last sync, which may have been long ago."""
-    return [
-        each
-        for each in _matches_of(predictor, club)
-        if each.status is MatchStatus.IN_PLAY
-        and each.kickoff
-        and now - each.kickoff <= WHISTLE_UNTIL
-    ]
 
 
 def _undated(predictor: Predictor, club: str | None) -> list[Fixture]:
@@ -95,20 +45,6 @@ def _matches_of(predictor: Predictor, club: str | None) -> list[Fixture]:
 
 def _pair(fixture: Fixture) -> str:
     return f"{fixture.home} vs {fixture.away}"
-
-
-def _line(fixture: Fixture) -> str:
-    assert fixture.kickoff
-    if fixture.status is MatchStatus.IN_PLAY:
-        return f"**{_pair(fixture)}** · in play"
-    if fixture.time_is_set:
-        return f"**{_pair(fixture)}** · {timestamp(fixture.kickoff)}"
-    return f"**{_pair(fixture)}** · around {timestamp(fixture.kickoff, 'D')}, time to be set"
-
-
-def _as_data(fixture: Fixture) -> dict[str, object]:
-    keys = ("home", "away", "kickoff", "time_is_set", "gameweek", "status")
-    return {key: getattr(fixture, key) for key in keys}
 
 
 def _preview(
@@ -165,21 +101,6 @@ def _sample(request: Request, predictor: Predictor, club: str, opponent: str | N
     lack = "no such match to come" if predictor.fixtures else "no fixture list yet"
     text = f"I have {lack}, so this is a sample of what subscribers get.\n\n{reply.text}"
     return replace(reply, text=text, data={**reply.data, "sample": True})
-
-
-def fixtures_command(freshness: FixtureFreshness) -> Command:
-    return Command(
-        "fixtures",
-        partial(_fixtures, freshness),
-        Section.MATCHDAY,
-        "The coming matches, in your time zone.",
-        usage="[club]",
-        examples=["fixtures", "fixtures Arsenal"],
-        aliases=["fixture", "schedule", "matches"],
-        options=[
-            Option("club", "One club’s; the league’s by default", complete=complete_club_or_all)
-        ],
-    )
 
 
 def preview_command(

@@ -1,0 +1,1 @@
+"""`!table`: the standings, and where each club is heading."""
