@@ -300,7 +300,8 @@ def _club_if_due(
     if not (is_versus or is_code or is_joined or EntityKind.SCORE in near):
         return None
     if (is_versus or is_code) and (clubs := index.clubs_named(key_of(name.typed))):
-        return replace(name, values=tuple(clubs))
+        is_remark = is_alone and run[0].kind is EntityKind.WORD  # As “nice” is.
+        return replace(name, values=tuple(clubs), is_guess=is_remark)
     if run[0].kind is not EntityKind.UNKNOWN and run[-1].kind is not EntityKind.UNKNOWN:
         return None
     if any(each.kind is EntityKind.WORD and each.words != "man" for each in run):

@@ -27,6 +27,7 @@ ASKING = {
     *("is", "are", "will", "can", "do", "does", "did", "any", "and", "but", "if", "with"),
     *("without", "show", "give", "tell", "now", "try"),
 }
+FIRST_PERSON = {"i", "im", "me", "my"}
 THIS_MATCH = ("", "it", "this", "that", "this one", "the game", "the match")
 OFFERED = 2  # Intents, when we are unsure.
 
@@ -232,6 +233,9 @@ def _meaning(intent: Intent, entities: Sequence[Entity], request: Request) -> Me
             intent = Intent.SCORES
     elif days and min(days) > today and intent is Intent.SCORES and not request.command:
         intent = Intent.FORECAST
+    is_own_wish = EntityKind.US in kinds or any(each.words in FIRST_PERSON for each in entities)
+    if intent is Intent.CLUB and not is_own_wish:
+        raise _cannot(Intent.OTHER, entities, request)
     if intent is Intent.ROUND and has_sides:
         intent = Intent.FORECAST
     if intent is Intent.FORECAST and EntityKind.NATION in kinds and not request.command:

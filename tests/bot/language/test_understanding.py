@@ -92,6 +92,9 @@ def test_nearly_every_message_is_read_as_wanted(tmp_path, is_held_out):
         "> simulate it => simulate LIV CHE",
         "> what about everton v leeds => predict EVE LEE",
         "hi => -",
+        "nice => -",
+        "are you an arsenal fan => -",
+        "i support everton => club EVE",
         "who should i captain => -",
     ],
 )
