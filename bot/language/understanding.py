@@ -126,8 +126,8 @@ def understand(commands: CommandTable, learned: Path, request: Request) -> Under
     guess = reader.guess(entities)
     if request.command:
         return _meaning(_after_command(guess, entities, request), entities, request)
-    if not guess.is_sure and _is_a_match(guess, entities):
-        return _meaning(Intent.FORECAST, entities, request)
+    if not guess.is_sure and _is_clear_enough(guess, entities):
+        return _meaning(guess.intent, entities, request)
     is_answerable = guess.is_sure and guess.intent in CALLS
     named = commands.read(text)
     is_remark = guess.is_sure and (
@@ -148,8 +148,11 @@ def understand(commands: CommandTable, learned: Path, request: Request) -> Under
     return _meaning(intent, entities, request)
 
 
-def _is_a_match(guess: IntentGuess, entities: Sequence[Entity]) -> bool:
-    """Two sides, in words that could ask for nothing likelier than a forecast."""
+def _is_clear_enough(guess: IntentGuess, entities: Sequence[Entity]) -> bool:
+    """A doubt does not matter if one command answers either way, or two sides make a match."""
+    commands = {CALLS.get(intent, ("",))[0] for intent in guess.possible}
+    if len(guess.possible) > 1 and commands in ({"fixtures"}, {"table"}, {"scout"}):
+        return True
     sides = sum(each.kind in (*SIDES, EntityKind.GROUND) for each in entities)
     return guess.possible[:1] == [Intent.FORECAST] and sides > 1
 

@@ -31,7 +31,7 @@ WEIGHT_UNIT = 1 / 32  # Weights are stored as whole numbers of this.
 
 # A margin is 1 for a phrase like those of its intent, and -1 for the others'.
 SURE_MARGIN = -0.3
-SURE_LEAD = 0.2
+SURE_LEAD = 0.2  # Over the next intent; a lower margin needs as much more as it falls short.
 POSSIBLE_MARGIN = -0.6
 
 
@@ -104,7 +104,8 @@ class IntentGuess:
     @property
     def is_sure(self) -> bool:
         first, second, *_ = self.margins.values()
-        return first >= SURE_MARGIN and first - second >= SURE_LEAD
+        shortfall = max(SURE_MARGIN - first, 0)
+        return first >= POSSIBLE_MARGIN and first - second >= SURE_LEAD + shortfall
 
     @property
     def possible(self) -> list[Intent]:
