@@ -79,6 +79,9 @@ class Fan:
         return {
             "predict": asking("predict {}", small),
             "predict, two XIs": asking("predict {}", large),
+            "predict, in words": asking(
+                "predict can {0.club} beat {0.opponent}, mate?", self.match
+            ),
             "tactics": asking("tactics {}", small),
             "tactics, two XIs": asking("tactics {}", large),
             "lineup": asking("lineup {}", club),
