@@ -27,6 +27,7 @@ ELEVEN_LOCKS = timedelta(minutes=75)  # Before kick-off, when the league has the
 # Of a pick for one match. Should the match prove to have begun early, one of these stands.
 VERSIONS_KEPT = 4
 YOU = "You"
+ONE_ENTRANT = "member = ? and ifnull(server, 0) = ?"  # As its index has it, to avoid a scan.
 
 
 class Game(StrEnum):
@@ -117,16 +118,15 @@ class Cards:
 
         # By number; the last stands for all that are higher, and no pick beats its deadline.
         count = max((number for number, _ in numbers), default=0) + 2
-        place_of, deadlines = np.zeros(count, np.int32), np.zeros(count, np.int64)
+        place_of, deadlines = np.zeros(count, np.intp), np.zeros(count, np.int64)
         for number, match in numbers:
             place_of[number] = places[match]
             deadlines[number] = _milliseconds(game.deadline(fixtures[places[match]]))
         matches = entries["match"].astype(np.intp)
         counts = entries["made_at"] < deadlines.take(matches, mode="clip")
         counts[:-1] &= ~(counts[1:] & (matches[1:] == matches[:-1]) & (who[1:] == who[:-1]))
-        kept = np.flatnonzero(counts)
-        answers = entries.take(kept)["answer"]
-        return Picks(members, names, fixtures, who[kept], place_of[matches[kept]], answers)
+        answers = _answers(entries, counts)
+        return Picks(members, names, fixtures, who[counts], place_of[matches[counts]], answers)
 
     def own(self, member: int, game: Game, fixtures: Sequence[Fixture]) -> dict[str, list[int]]:
         """One member's answers, by match."""
@@ -181,10 +181,10 @@ class Cards:
                 "on conflict do update set name = excluded.name where name != excluded.name",
                 [origin.server, origin.member, name],
             )
-            return self._entrants("member = ? and server is ?", origin.member, origin.server)[0]
+            return self._entrants(ONE_ENTRANT, origin.member, origin.server or 0)[0]
 
     def entrant(self, origin: Origin) -> Entrant | None:
-        found = self._entrants("member = ? and server is ?", origin.member, origin.server)
+        found = self._entrants(ONE_ENTRANT, origin.member, origin.server or 0)
         return next(iter(found), None)
 
     def entrants(self, server: int) -> list[Entrant]:
@@ -205,8 +205,8 @@ class Cards:
         """A removal stands, or leaving would be a way round it."""
         with self._store.writing() as db:
             db.execute(
-                "delete from entrants where server = ? and member = ? and not is_removed",
-                [origin.server, origin.member],
+                f"delete from entrants where {ONE_ENTRANT} and not is_removed",
+                [origin.member, origin.server],
             )
         self._store.scrub()
 
@@ -248,6 +248,14 @@ class Cards:
                 [fixture.id, fixture.season, _encoded(fixture)],
             )
             return int(added.lastrowid or 0)
+
+
+def _answers(entries: NDArray[np.void], chosen: NDArray[np.bool_]) -> Integers:
+    """Each is moved as one run of bytes, which is several times quicker than by its parts."""
+    answer = entries.dtype["answer"]
+    whole = np.dtype((np.void, answer.itemsize))
+    runs = entries.getfield(whole, entries.itemsize - answer.itemsize)[chosen]
+    return runs.view(answer.base).reshape(-1, *answer.shape)
 
 
 def _with_entry(card: NDArray[np.void], entry: NDArray[np.void]) -> NDArray[np.void]:

@@ -1,6 +1,7 @@
 """Marks a league's picks against the match record, and ranks its members beside Touchline."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -46,10 +47,11 @@ class LeagueTable:
     def __init__(self, picks: Picks, game: Game, opponent: Opponent) -> None:
         self.game = game
         marks = (_mark_scores if game is Game.SCORE else _mark_elevens)(picks, opponent)
-        starts = np.flatnonzero(np.diff(picks.who, prepend=-1))  # Of each member's picks.
-        playing = picks.who[starts].tolist()
-        self._members: list[int | None] = [*(picks.members[each] for each in playing), None]
-        self._names = [*(picks.names[each] for each in playing), BOT_NAME]
+        bounds = picks.who.searchsorted(np.arange(len(picks.members) + 1, dtype=picks.who.dtype))
+        playing = bounds[:-1] < bounds[1:]
+        starts = bounds[:-1][playing]  # Of each member's picks.
+        self._members: list[int | None] = [*compress(picks.members, playing.tolist()), None]
+        self._names = [*compress(picks.names, playing.tolist()), BOT_NAME]
 
         is_asked = np.bincount(marks.question, minlength=len(marks.is_settled)) > 0
         self.settled = int((is_asked & marks.is_settled).sum())
