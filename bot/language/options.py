@@ -21,6 +21,10 @@ def club_called(typed: str, request: Request) -> str:
     league = request.predictor.clubs
     if typed in league or typed in CLUBS or typed in request.predictor.state.europe.domestic.clubs:
         return str(typed)
+    for fixture in request.predictor.fixtures:  # A cup may bring a club that is in no table.
+        for side in (fixture.home, fixture.away):
+            if side not in CLUBS and fold(side) == fold(typed):
+                return side
     match find_entities(typed, request):
         case [Entity(kind=EntityKind.THEM)] if opponent := them(request):
             return opponent

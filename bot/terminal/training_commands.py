@@ -101,6 +101,7 @@ def evaluate(
     from bot.settings import load_settings
     from training.evaluation.backtest import REPORTED_SEASONS, Scorecard, has_peer, run_trials
     from training.evaluation.goals import check_goals, goals_table
+    from training.evaluation.rotation import rotation_table
     from training.evaluation.tables import backtest_tables, write_predictions
     from training.evaluation.traits import check_traits, traits_table
     from training.history import load_history
@@ -116,6 +117,8 @@ def evaluate(
     Console().print(*backtest_tables(backtest), goals_table(check_goals(history, trials.blind)))
     if traits := check_traits(history):
         Console().print(traits_table(traits))
+    if trials.cup_sides:
+        Console().print(rotation_table(trials.cup_sides))
     if not has_peer():
         typer.echo("Dixon-Coles was left out: `pip install penaltyblog` adds it.", err=True)
     if predictions:

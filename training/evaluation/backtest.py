@@ -1,7 +1,7 @@
 """Runs the walk-forward backtest and sums it up beside the baselines."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 
 import numpy as np
@@ -14,6 +14,7 @@ from inference.football.seasons import season_start
 from inference.state.league import LeagueState
 from training.evaluation import marks, measures, walk
 from training.evaluation.picks import points_by_way
+from training.evaluation.rotation import StartersNamed, tie_trials
 from training.evaluation.walk import Models, Trial
 from training.fit.examples import outcome_index
 from training.fit.model import SEED, Progress, TooFewMatchesError, fit_model
@@ -39,7 +40,7 @@ LAST_MATCH = "same as last match"
 
 @dataclass(frozen=True)
 class Trials:
-    """Each list has the same matches, in the same order."""
+    """Each list of trials has the same matches, in the same order."""
 
     blind: list[Trial]
     named: list[Trial]  # Given both XIs' names, but no positions.
@@ -48,6 +49,7 @@ class Trials:
     no_formations: list[Trial]
     thinned_transfers: list[Trial]
     no_transfers: list[Trial]
+    cup_sides: list[StartersNamed] = field(default_factory=list)
 
 
 def run_backtest(history: History, progress: Progress) -> BacktestRecord:
@@ -88,6 +90,7 @@ def run_trials(history: History, seasons: Sequence[int], progress: Progress) -> 
             trials.blind.append(walk.trial(models, state, match))
             trials.named.append(walk.trial(models, state, match, with_names=True))
         trials.late_odds.extend(tried(walk.walk_with_late_odds(history, season, opening)))
+        trials.cup_sides.extend(tie_trials(history, season, models[season_start(season)], opening))
         for own, degrade in degraded:
             own.extend(tried(walk.walk(history, season, degrade, opening)))
     return trials

@@ -3,6 +3,7 @@
 import base64
 import json
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import discord
@@ -10,6 +11,8 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
+from tests.support.cups import Tie, write_feed_ties
+from tests.support.league import League
 
 APPLICATION = 123456789012345678
 TOKEN = base64.b64encode(str(APPLICATION).encode()).decode() + ".invented.secret"
@@ -113,3 +116,17 @@ def test_a_bad_file_is_named_and_left_alone(tmp_path, name, content, code, words
     (tmp_path / "home" / name).write_text(content)
     assert words in doctor(code)
     assert (tmp_path / "home" / name).read_text() == content
+
+
+def test_the_feeds_cups_are_read_and_a_surprise_is_only_a_warning(portal, tmp_path, monkeypatch):
+    monkeypatch.setenv("TOUCHLINE_NOW", "2027-01-02T09:00Z")
+    league = League(seasons=[2025], size=4)
+    league.write(tmp_path)
+    game = league.top_flight(2025)[0]
+    tie = Tie("fa-cup", game.home.club, "Barnet", game.kickoff, sides=game.sides)
+    odd = replace(tie, competition="league-cup", feed={"kickoff": "soon"})
+    write_feed_ties(tmp_path, 2025, [tie, odd])
+    report = doctor(0)
+    assert "warning The feed’s cups: League Cup: the feed is not as expected" in report
+    assert "Europa League: the feed lists no ties." in report
+    assert "Ties read for 2025-26: FA Cup 1." in report
