@@ -101,6 +101,7 @@ def evaluate(
     from bot.settings import load_settings
     from training.evaluation.backtest import REPORTED_SEASONS, Scorecard, has_peer, run_trials
     from training.evaluation.goals import check_goals, goals_table
+    from training.evaluation.in_play import in_play_table, score_in_play
     from training.evaluation.rotation import rotation_table
     from training.evaluation.tables import backtest_tables, write_predictions
     from training.evaluation.traits import check_traits, traits_table
@@ -115,6 +116,8 @@ def evaluate(
     trials = run_trials(history, chosen, lambda step: typer.echo(step, err=True))
     backtest = Scorecard(history, trials).backtest()
     Console().print(*backtest_tables(backtest), goals_table(check_goals(history, trials.blind)))
+    if in_play := score_in_play(history, trials.in_play):
+        Console().print(in_play_table(in_play))
     if traits := check_traits(history):
         Console().print(traits_table(traits))
     if trials.cup_sides:

@@ -13,6 +13,7 @@ from inference.football.scores import LOSS, WIN, Floats
 from inference.football.seasons import season_start
 from inference.state.league import LeagueState
 from training.evaluation import marks, measures, walk
+from training.evaluation.in_play import timed_seasons
 from training.evaluation.picks import points_by_way
 from training.evaluation.rotation import StartersNamed, tie_trials
 from training.evaluation.walk import Models, Trial
@@ -49,6 +50,8 @@ class Trials:
     no_formations: list[Trial]
     thinned_transfers: list[Trial]
     no_transfers: list[Trial]
+    # Only those whose goals are timed: given both XIs, from the model fitted before the season.
+    in_play: list[Trial] = field(default_factory=list)
     cup_sides: list[StartersNamed] = field(default_factory=list)
 
 
@@ -84,11 +87,14 @@ def run_trials(history: History, seasons: Sequence[int], progress: Progress) -> 
         (trials.thinned_transfers, walk.with_thinned_transfers),
         (trials.no_transfers, walk.without_transfers),
     )
+    timed = timed_seasons(history)
     for season, opening in zip(seasons, walk.opening_states(history, seasons), strict=True):
         progress(f"Walking through the season from {season}")
         for state, match in walk.walk(history, season, opening=opening):
             trials.blind.append(walk.trial(models, state, match))
             trials.named.append(walk.trial(models, state, match, with_names=True))
+            if season in timed:
+                trials.in_play.append(walk.trial(summers, state, match, with_names=True))
         trials.late_odds.extend(tried(walk.walk_with_late_odds(history, season, opening)))
         trials.cup_sides.extend(tie_trials(history, season, models[season_start(season)], opening))
         for own, degrade in degraded:

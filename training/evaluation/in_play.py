@@ -1,5 +1,6 @@
 """Checks the chances in play every five minutes, through each match whose goals are timed."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -27,6 +28,7 @@ LAST_QUARTER = 75
 SPANS = {"Whole match": MARKS > 0, "Last 15 minutes": MARKS >= LAST_QUARTER}
 # The baselines scale the forecast's goal rates by the time left in a match of this many minutes.
 BASELINE_LENGTHS = (MATCH_MINUTES, MATCH_MINUTES + 5)
+NEARLY_ALL = 0.98
 SEED = 0
 
 
@@ -42,7 +44,12 @@ class InPlayScore:
 
 
 def timed_seasons(history: History) -> set[int]:
-    return {each.season for each in history.fixtures if any(e.minute for e in each.events)}
+    """Those in which nearly every match that had a goal has its minute."""
+    timed = defaultdict(list)
+    for each in history.fixtures:
+        if each.score and any(each.score):
+            timed[each.season].append(any(event.minute for event in each.events))
+    return {season for season, matches in timed.items() if np.mean(matches) >= NEARLY_ALL}
 
 
 def score_in_play(history: History, trials: Sequence[Trial]) -> list[InPlayScore]:

@@ -22,7 +22,16 @@ def played(events_by_match):
         home, away = (
             Side(f"{side} {number}", sum(each.side == side for each in events)) for side in SIDES
         )
-        fixtures.append(Fixture(2025, home.club, away.club, KICKOFF, events=tuple(events)))
+        fixtures.append(
+            Fixture(
+                2025,
+                home.club,
+                away.club,
+                KICKOFF,
+                score=(home.goals, away.goals),
+                events=tuple(events),
+            )
+        )
         trials.append(Trial(Match(2025, "premier-league", KICKOFF, home, away), forecast))
     return History(fixtures=tuple(fixtures)), trials
 
