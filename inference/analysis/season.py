@@ -21,6 +21,7 @@ from inference.state.filters import RatingFilter
 
 Singles = NDArray[np.float32]
 Counts = NDArray[np.uint8]
+Flags = NDArray[np.bool_]
 UnderWay = Mapping[tuple[str, str], ScoreGrid]  # How each match in play may end, hosts first.
 
 SEASONS = 10_000
@@ -194,20 +195,21 @@ class _RunIn:
         Clubs that nothing parts keep the order of `standing`, their present places.
         """
         margins = self._margins(first)
-        taken = _points_taken(margins)
-        earned = taken.sum(axis=1, dtype=np.uint8) - np.uint8(2 * POINTS[DRAW])  # From itself.
+        least = GOALS_PER_MARGIN * DRAWN_WITHIN
+        won, lost = margins > least, margins < -least
+        earned = _points(won, lost, 2 * (len(self.rows) - 1))
         points = earned - deducted[:, None]
         merits = [margins.sum(axis=1) - margins.sum(axis=0), -standing[:, None]]
         if self.meetings_come_first:
             narrow = points.astype(np.int16)
             is_level = narrow[:, None] == narrow
             goals = margins * is_level
-            between = (taken * is_level).sum(axis=1, dtype=np.uint8)
+            between = _points(won & is_level, lost & is_level, 2 * _count(is_level, 1))
             merits[:0] = between, goals.sum(axis=1) - goals.sum(axis=0)
         ranking = points.astype(float)
         for merit in merits:
             ranking = ranking * TIE_BREAK_RANGE + merit
-        return earned, (ranking[:, None] < ranking).view(np.uint8).sum(axis=1, dtype=np.uint8)
+        return earned, _count(ranking[:, None] < ranking, 1)
 
     def _margins(self, first: int) -> Singles:
         seasons = slice(first, first + BATCH)
@@ -220,13 +222,16 @@ class _RunIn:
         return margins
 
 
-def _points_taken(margins: Singles) -> Counts:
-    """By each club from each other, over both of their matches."""
-    least = GOALS_PER_MARGIN * DRAWN_WITHIN
-    won, lost = (margins > least).view(np.uint8), (margins < -least).view(np.uint8)
-    wins, defeats = won + lost.swapaxes(0, 1), lost + won.swapaxes(0, 1)
-    taken: Counts = POINTS[WIN] * wins + POINTS[DRAW] * (2 - wins - defeats)
-    return taken
+def _points(won: Flags, lost: Flags, matches: int | Counts) -> Counts:
+    """Each club's, from the matches that their hosts won and lost."""
+    wins, defeats = _count(won, 1) + _count(lost, 0), _count(lost, 1) + _count(won, 0)
+    points: Counts = POINTS[WIN] * wins + POINTS[DRAW] * (matches - wins - defeats)
+    return points
+
+
+def _count(flags: Flags, axis: int) -> Counts:
+    counts: Counts = flags.view(np.uint8).sum(axis=axis, dtype=np.uint8)
+    return counts
 
 
 def _error_scales(

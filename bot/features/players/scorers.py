@@ -20,6 +20,7 @@ from inference.state.totals import Totals
 
 SCORERS, CREATORS = 10, 3
 MATCHES_NAMED = 2
+UNSYNCED = "Until my first sync I may lack the latest scorers. "
 
 
 class ScorerRow(NamedTuple):
@@ -62,7 +63,7 @@ def _scorers(request: Request) -> Reply:
         "\n".join(lines),
         title=f"{club or PREMIER_LEAGUE.name} top scorers, {season_name(season)}",
         footer=f"League matches to {long_date(predictor.as_of)}. "
-        f"{missing_figures(this, [club] if club else ())}"
+        f"{missing_figures(this, [club] if club else ()) if predictor.fixtures else UNSYNCED}"
         "Assists can be more generous than the official count.",
         menus=[Menu("Look at a player", choices)] if choices else [],
         data={

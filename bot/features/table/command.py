@@ -32,8 +32,8 @@ VERBS = {"win": "beat", "draw": "draw with", "loss": "lose to"}
 def _table(request: Request) -> Reply:
     predictor, named = request.predictor, read_club(request)
     league = _league(request, predictor, named)
-    maker = TableMaker(predictor, request.live, request.now)
-    season = maker.season(league.key)
+    maker = TableMaker(predictor, request.live, league.key)
+    season = maker.season
     if not season.clubs:
         wait = "days late" if predictor.fixtures else "with my first sync (`touchline sync`)"
         raise RefusalError(
@@ -42,13 +42,14 @@ def _table(request: Request) -> Reply:
         )
     club = named or own_club(request)
     if named and named not in season.clubs and season.is_complete:
-        raise RefusalError(f"{named} are not in my {league.name} {season_name(season.season)}.")
-    before = table = maker.table(season)
+        raise RefusalError(
+            f"{named} are not in the {league.name} table for {season_name(season.season)}."
+        )
+    before = table = maker.table()
     marked, supposing, race = [club], "", _race(request, league)
     if result := _one_of(request, "result", list(SUPPOSED_SCORES)):
         match = _supposed(season, club, read_club(request, "opponent"), result, request.now)
-        others = (each for each in season.fixtures if each.id != match.id)
-        table = maker.table(replace(season, fixtures=(*others, match)))
+        table = maker.table(match)
         marked.append(match.away if match.home == club else match.home)
         supposing = f"If {club} {VERBS[result]} {marked[1]}"
     marked = [each for each in marked if each in season.clubs]

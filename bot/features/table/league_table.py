@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 
 from bot.core.live import LiveScores
 from bot.core.markup import percent
@@ -11,10 +10,13 @@ from inference.football.clubs import club_named
 from inference.football.leagues import LeagueSeason
 from inference.football.live import LiveMatch
 from inference.football.records import Fixture, MatchStatus
+from inference.football.scores import ScoreGrid
 from inference.football.seasons import season_name
 from inference.football.standings import LeagueStanding, standings
+from inference.forecast.features import MatchInputs, match_inputs
 from inference.predictor import Predictor
 from inference.simulator.in_play import grid_now
+from inference.state.pairing import rate_pairing
 
 FAINTEST = 0.005  # The least chance that keeps a club in a race.
 # The zones that have a column. How many places lead to Europe depends on the cups.
@@ -69,31 +71,43 @@ class LeagueTable:
         return percent(chance if self.is_over else min(chance, 1 - 1 / SEASONS))
 
 
-@dataclass(frozen=True, slots=True)
 class TableMaker:
-    predictor: Predictor
-    live: LiveScores
-    now: datetime
+    """One league as it stands at one moment."""
 
-    def season(self, key: str) -> LeagueSeason:
-        season = self.predictor.league(key)
-        return replace(season, fixtures=self.live.apply(season.fixtures))
-
-    def table(self, season: LeagueSeason) -> LeagueTable:
-        in_play = [
+    def __init__(self, predictor: Predictor, live: LiveScores, key: str) -> None:
+        season = predictor.league(key)
+        self.season = replace(season, fixtures=live.apply(season.fixtures))
+        self._predictor = predictor
+        playing = [
             (each, match)
-            for each in season.fixtures
-            if each.status is MatchStatus.IN_PLAY and (match := self.live.of(each))
+            for each in self.season.fixtures
+            if each.status is MatchStatus.IN_PLAY and (match := live.of(each))
         ]
+        grids = _grids_by_ratings(predictor, [each for each, _ in playing]) if playing else []
+        self._in_play = [
+            (each, match, grid_now(grid, match))
+            for (each, match), grid in zip(playing, grids, strict=True)
+        ]
+
+    def table(self, supposed: Fixture | None = None) -> LeagueTable:
+        season, playing = self.season, self._in_play
+        if supposed:
+            others = (each for each in season.fixtures if each.id != supposed.id)
+            season = replace(season, fixtures=(*others, supposed))
+            playing = [each for each in playing if each[0].id != supposed.id]
         prospects: Sequence[SeasonProspect] = ()
         if season.is_complete or season.competition.has_squads:
-            grids = self.predictor.grids([each for each, _ in in_play], self.now) if in_play else []
-            under_way = {
-                (each.home, each.away): grid_now(grid, match)
-                for (each, match), grid in zip(in_play, grids, strict=True)
-            }
-            prospects = league_prospects(self.predictor.strength_in(season.key), season, under_way)
+            under_way = {(each.home, each.away): grid for each, _, grid in playing}
+            prospects = league_prospects(self._predictor.strength_in(season.key), season, under_way)
+        in_play = [(each, match) for each, match, _ in playing]
         clubs = [each.standing.club for each in prospects] or season.clubs
         results = [*season.fixtures, *(replace(each, score=match.score) for each, match in in_play)]
         rows = standings(clubs, results, season.deductions, season.competition)
         return LeagueTable(season, rows, {each.standing.club: each for each in prospects}, in_play)
+
+
+def _grids_by_ratings(predictor: Predictor, fixtures: Sequence[Fixture]) -> list[ScoreGrid]:
+    """With no regard to the XIs, as in the rest of the season, and so far quicker to make."""
+    pairings = (rate_pairing(predictor.state, each.home, each.away) for each in fixtures)
+    inputs = MatchInputs.join([match_inputs(pairing, None, None) for pairing in pairings])
+    return list(map(ScoreGrid, predictor.model.estimate(inputs).grids))
