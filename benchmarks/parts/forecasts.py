@@ -11,9 +11,11 @@ from benchmarks.tables import RATIO_COLUMNS, Table, as_long, faster
 from bot.app import App
 from bot.features.forecast.picture import draw_forecast
 from bot.settings import load_settings
+from inference.analysis.season import league_prospects
 
 MATCHES = 50
 PEER = "mplsoccer’s picture"
+TABLES = {"`!table`": "{0}", "`!table` if a result": "if {0} beat {1}"}
 
 
 def measure(stage: Stage) -> list[Table]:
@@ -30,6 +32,10 @@ def measure(stage: Stage) -> list[Table]:
     def peer(case):
         draw_peer_forecast(case[1])
 
+    def table(words, case):
+        league_prospects.cache_clear()
+        answer("table", [words.format(*(side.club for side in case[1].sides))])
+
     def answer(command, case):
         reply = ask(app, Question(f"{command} {case[0]}"))
         assert reply.picture, reply.text  # A refusal is quick, and must not pass for an answer.
@@ -42,6 +48,9 @@ def measure(stage: Stage) -> list[Table]:
     rows.append(faster("`!predict`, repeated", again, PEER, theirs, 20))
     fresh, theirs = side_by_side(cases(fan.what_if), predict, peer)
     rows.append(faster("`!predict` with two XIs, not cached", fresh, PEER, theirs, 2))
+    for label, words in TABLES.items():
+        fresh, theirs = side_by_side(cases(fan.match), partial(table, words), peer)
+        rows.append(faster(f"{label}, not cached", fresh, PEER, theirs, 2))
     pairs = zip(cases(fan.match), cases(fan.match), strict=True)
     advice, plain = side_by_side(pairs, lambda two: tactics(two[0]), lambda two: predict(two[1]))
     rows.append(as_long("`!tactics`", advice, "`!predict`, not cached", plain, 5))
