@@ -231,12 +231,13 @@ def _speciality(
 
 
 def _threat(state: LeagueState, traits: LeagueTraits, side: SideForecast) -> Threat | None:
-    """None if we have hardly seen him, when his share rests on his position alone."""
+    """None if we have hardly seen him, or if a less certain starter is the greater threat."""
     if not side.has_squad:
         return None
     pick = max(side.lineup.picks, key=lambda each: each.chance * each.goal_share)
     career = state.squads.career(pick.player.code)
-    if career.nineties < KNOWN_NINETIES:
+    is_outdone = any(each.goal_share > pick.goal_share for each in side.lineup.picks)
+    if career.nineties < KNOWN_NINETIES or is_outdone:
         return None
     shots = _speciality(traits, side.club, pick.player, pick.slot.spot)
     return Threat(side.club, pick, career.output[0], shots)

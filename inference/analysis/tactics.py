@@ -40,6 +40,7 @@ PLACED_STARTS = 2.0  # With fewer in all, we do not know where he plays.
 # XI for a formation to the strongest on paper.
 BOLDNESS = (0, 10, 40)
 NEGLIGIBLE = 0.03  # Points a match, which is about one a season.
+SHOWN_STEP = 0.01  # Points; a gain must beat its margin even once both are rounded.
 STANDARD_ERRORS = 2  # In a gain's margin.
 
 
@@ -60,7 +61,7 @@ class SetUp:
 
     @property
     def is_clearly_better(self) -> bool:
-        return self.gain > max(self.margin, NEGLIGIBLE)
+        return self.gain > max(self.margin + SHOWN_STEP, NEGLIGIBLE)
 
 
 @dataclass(frozen=True, slots=True)

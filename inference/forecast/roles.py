@@ -16,7 +16,7 @@ _IN_POSITION = np.array([[spot.position is each for each in POSITIONS] for spot 
 
 
 def own_position(career: Career) -> Position:
-    return POSITIONS[(career.spot_starts @ _IN_POSITION).argmax()]
+    return POSITIONS[int((career.spot_starts @ _IN_POSITION).argmax())]
 
 
 def is_placed(career: Career) -> bool:

@@ -60,8 +60,8 @@ AREAS = {
     ShotKind.COUNTER: Area(
         "Counters", Box(-150, 225, 150, 355), _both_sides((135, 345), (105, 140))
     ),
-    ShotKind.LEFT: Area("Left", Box(-380, 0, -118, 195), (((-205, 62), (-45, 14)),)),
-    ShotKind.RIGHT: Area("Right", Box(118, 0, 380, 195), (((205, 62), (45, 14)),)),
+    ShotKind.LEFT: Area("Flank", Box(-380, 0, -118, 195), (((-205, 62), (-45, 14)),)),
+    ShotKind.RIGHT: Area("Flank", Box(118, 0, 380, 195), (((205, 62), (45, 14)),)),
 }
 WIDE = 385
 FLANKS = {spot: WIDE * {"L": -1, "R": 1}.get(spot[0], 0) for spot in Spot}
@@ -188,8 +188,8 @@ class _Attack:
         for start, end in area.arrows:
             self._arrow(self._at(*start), self._at(*end))
         x, y = self._at(*area.zone.centre)
-        start = x - (BADGE + GAP + letter(area.label, theme.BODY, bold=True).width) / 2
-        badge = _draw_badge(self.canvas, (start + BADGE / 2, y), number, self.colour)
+        edge = x - (BADGE + GAP + letter(area.label, theme.BODY, bold=True).width) / 2
+        badge = _draw_badge(self.canvas, (edge + BADGE / 2, y), number, self.colour)
         words = self.canvas.text((badge.right + GAP, y), area.label, bold=True)
         self.taken.append(badge._replace(right=words.right))
 

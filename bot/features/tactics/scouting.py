@@ -1,5 +1,7 @@
 """`!scout`: how a club lines up, makes and allows chances, who matters, and its form."""
 
+from collections.abc import Sequence
+
 from bot.core.command import Command, Option, Section, complete_club
 from bot.core.errors import RefusalError
 from bot.core.markup import percent, plain
@@ -33,7 +35,7 @@ def scout(request: Request) -> Reply:
     if request.options.get("form") or not predictor.has_squad(club):
         return _form_reply(request, club)
     report = scouting_report(predictor, next_match(predictor, club, request.now).club)
-    sections = {HEADINGS[phase]: list(map(trait_line, report.traits[phase])) for phase in Phase}
+    sections = {HEADINGS[phase]: _trait_lines(report.traits[phase]) for phase in Phase}
     sections["Key players"] = [key_player_line(key) for key in report.key_players]
     lines = [_account(report), shape_account(report), form_line(report.form, report.season)]
     return Reply(
@@ -138,15 +140,19 @@ def shape_account(report: ScoutingReport) -> str:
         history = f", as in {often}"
     elif shapes.last_formation is expected:
         run = f"{shapes.formation_run} matches" if shapes.formation_run >= RUN else "match"
-        history = f", as in their last {run} {when}; before that, mostly a {usual}"
+        history = f", as in their last {run} {when}; before that, most often a {usual}"
     else:
-        history = f", though they played a {usual} in {often}"
+        history = f", though their commonest was a {usual}, in {often}"
     is_missing = not is_current and report.form.season == report.season
     gap = " I have no formation on record for this season." * is_missing
     return f"I expect a **{expected}**{history}.{gap}"
 
 
-def trait_line(trait: Trait) -> str:
+def _trait_lines(traits: Sequence[Trait]) -> list[str]:
+    return [*map(_trait_line, traits), *["No kind of shot stands out"] * (len(traits) == 1)]
+
+
+def _trait_line(trait: Trait) -> str:
     if trait.kind is ShotKind.ANY:
         opening = f"They {VERBS[trait.phase]} {trait.rate:.1f} shots a match"
     else:
@@ -211,5 +217,8 @@ SCOUT = Command(
         "I cover this Premier League season and, until a club has played 15 matches of it, the "
         "last one too. `!form` gives just the latest results, for clubs in other leagues as well."
     ),
-    options=[Option("club", "Which club; yours by default", complete=complete_club)],
+    options=[
+        Option("club", "Which club; yours by default", complete=complete_club),
+        Option("form", "Just the latest results", choices=["yes"]),
+    ],
 )

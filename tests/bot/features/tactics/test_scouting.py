@@ -26,10 +26,13 @@ def this_season(shapes):
     [
         (
             12 * THREE + 5 * FOUR,
-            ", as in their last 5 matches this season; before that, mostly a 3-4-2-1.",
+            ", as in their last 5 matches this season; before that, most often a 3-4-2-1.",
         ),
         (3 * FOUR + THREE, ", as in 3 of 4 matches this season."),
-        (FOUR + 3 * THREE, ", though they played a 3-4-2-1 in 3 of 4 matches this season."),
+        (
+            FOUR + 3 * THREE,
+            ", though their commonest was a 3-4-2-1, in 3 of 4 matches this season.",
+        ),
         (
             2 * [None],
             ", as in 19 of 19 matches in 2025-26. I have no formation on record for this season.",
