@@ -231,7 +231,9 @@ def test_the_present_answers_before_any_sync(terminal):
     assert forecast["data"]["outcome"] == pytest.approx(chances, abs=0.05)
     has(forecast["text"], "Manchester United", "3-4-2-1", "Duncombe", "Out: Inkholm")
     has(ask("!player Ivo Ashwood")["text"], "out-and-out striker")
-    has(ask("!scout Everton")["text"], "4-3-3", "47%")
+    report = ask("!scout Everton")
+    has(report["text"], "4-3-3")
+    assert round(report["data"]["lately"]["possession"]) == 47
     has(ask("!fixtures")["text"], "Postponed\nEverton vs Liverpool")
     leader = ask("!table")["data"]["table"][0]
     assert (leader["club"], leader["played"], leader["points"]) == ("Tottenham", 4, 9)

@@ -12,7 +12,7 @@ from tests.support.talk import talk
     [
         ("haaland", "out-and-out striker"),
         ("SAKA", "wide forward"),
-        ("odegaard", "attacking eight"),
+        ("odegaard", "midfield ten"),
         ("declan rice", "deep-lying playmaker"),
         ("van dijk", "ball-playing defender"),
         ("tarkowski", "stopper"),
