@@ -99,7 +99,9 @@ def evaluate(
 
     from bot.features.forecast.accuracy import draw_calibration
     from bot.settings import load_settings
+    from training.europe import NoEuropeanHistoryError, stored_seasons
     from training.evaluation.backtest import REPORTED_SEASONS, Scorecard, has_peer, run_trials
+    from training.evaluation.europe import europe_tables, walk_europe
     from training.evaluation.goals import check_goals, goals_table
     from training.evaluation.in_play import in_play_table, score_in_play
     from training.evaluation.rotation import rotation_table
@@ -111,7 +113,8 @@ def evaluate(
     for path in filter(None, (predictions, plot)):
         if path.is_dir() or not path.parent.is_dir():
             raise TouchlineError(f"Cannot write {path}: name a file in a folder that exists.")
-    history = load_history(load_settings().home / WAREHOUSE)
+    settings = load_settings()
+    history = load_history(settings.home / WAREHOUSE)
     chosen = sorted(set(seasons or REPORTED_SEASONS))
     trials = run_trials(history, chosen, lambda step: typer.echo(step, err=True))
     backtest = Scorecard(history, trials).backtest()
@@ -122,6 +125,12 @@ def evaluate(
         Console().print(traits_table(traits))
     if trials.cup_sides:
         Console().print(rotation_table(trials.cup_sides))
+    _fetch_european_history(settings)
+    try:
+        stored = stored_seasons(settings.home / WAREHOUSE)
+        Console().print(*europe_tables(list(walk_europe(stored, history, trials.models, chosen))))
+    except NoEuropeanHistoryError as error:
+        typer.echo(f"{error} They and the cups were left out.", err=True)
     if not has_peer():
         typer.echo("Dixon-Coles was left out: `pip install penaltyblog` adds it.", err=True)
     if predictions:
@@ -216,12 +225,12 @@ def paper(
 
 def _fetch_european_history(settings: "Settings") -> None:
     """No other command needs it, so no sync has brought it. Offline, what is stored must do."""
-    from training.fetch import Fetcher, SourceError
+    from training.fetch import Fetcher
     from training.warehouse.store import WAREHOUSE
     from training.warehouse.sync import sync_european_history
 
     typer.echo("Fetching the other leagues’ history", err=True)
-    with Fetcher(settings.mirror, settings.offline) as fetcher, suppress(SourceError):
+    with Fetcher(settings.mirror, settings.offline) as fetcher, suppress(TouchlineError):
         report = sync_european_history(settings.home / WAREHOUSE, fetcher, settings.clock()())
         for source in report.failures:
             typer.echo(f"{source.name}: {source.error}", err=True)

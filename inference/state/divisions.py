@@ -21,6 +21,7 @@ from inference.state.ratings import (
     edge_of,
     market_goals,
     mismatch,
+    shot_surprise,
 )
 
 HOME_EDGE, HOME_SPREAD, HOME_DRIFT = 0.25, 0.1, 0.004
@@ -31,8 +32,8 @@ PROMOTED_SHIFT, RELEGATED_SHIFT = -0.6, 0.45  # As shares of the gap between the
 NEW_AT_THE_TOP, NEW_BELOW, NEW_SPREAD = -0.25, -0.08, 0.22  # Up from a division that we lack.
 MARKET_NOISE = 0.07
 EARLY_ODDS_SHARE = 0.2  # Late moves in the odds are partly team news, which soon passes.
-GOAL_GAIN, CHANCE_GAIN, GOALS_PER_EDGE = 0.008, 0.02, 1.06
-RED_CARD_EXCUSE = 0.008  # Given back to a side whose figures suffered by one.
+GOAL_GAIN, CHANCE_GAIN, SHOT_GAIN, GOALS_PER_EDGE = 0.01, 0.006, 0.027, 0.7
+RED_CARD_EXCUSE = 0.01  # Given back to a side whose figures suffered by one.
 UNPRICED_GAIN = 1.5  # A match with no odds must do the market's share of the learning too.
 
 USUAL_GAP, GAP_SPREAD, GAP_DRIFT, GAP_NOISE = 0.7, 0.15, 0.04, 0.2
@@ -209,6 +210,7 @@ def _observe_strength(
     due = GOALS_PER_EDGE * edge
     margin = min(max(match.home.goals - match.away.goals, -BIG_WIN), BIG_WIN)
     nudge = GOAL_GAIN * (margin - due) + CHANCE_GAIN * (deserved[0] - deserved[1] - due)
+    nudge += SHOT_GAIN * shot_surprise(match, edge)
     nudge += RED_CARD_EXCUSE * ((match.home.red_cards or 0) - (match.away.red_cards or 0))
     hosts.move(gain * nudge, DRIFT)
     guests.move(-gain * nudge, DRIFT)

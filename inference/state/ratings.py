@@ -174,9 +174,7 @@ class ClubRatings:
         deserved = deserved_goals(match.home) - deserved_goals(match.away)
         due = GOALS_PER_EDGE * edge
         nudge = GOAL_GAIN * (margin - due) + CHANCE_GAIN * (deserved - due)
-        if match.home.shots is not None and match.away.shots is not None:
-            shots = math.log((match.home.shots + SPARE_SHOTS) / (match.away.shots + SPARE_SHOTS))
-            nudge += SHOT_GAIN * (shots - LOG_SHOTS_PER_EDGE * edge)
+        nudge += SHOT_GAIN * shot_surprise(match, edge)
         self.strength.advance(*pairing, nudge if market else UNPRICED_GAIN * nudge)
         return edge, edge - expected
 
@@ -233,6 +231,14 @@ def deserved_goals(side: Side) -> float:
     if side.shots is None or side.shots_on_target is None:
         return side.goals
     return XG_PER_SHOT * side.shots + XG_PER_SHOT_ON_TARGET * side.shots_on_target
+
+
+def shot_surprise(match: Match, edge: float) -> float:
+    """How far the home side outshot its opponents, in logs, beyond what the edge explains."""
+    if match.home.shots is None or match.away.shots is None:
+        return 0.0
+    ratio = (match.home.shots + SPARE_SHOTS) / (match.away.shots + SPARE_SHOTS)
+    return math.log(ratio) - LOG_SHOTS_PER_EDGE * edge
 
 
 def mismatch(edge: float) -> float:

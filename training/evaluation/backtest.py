@@ -53,6 +53,7 @@ class Trials:
     # Only those whose goals are timed: given both XIs, from the model fitted before the season.
     in_play: list[Trial] = field(default_factory=list)
     cup_sides: list[StartersNamed] = field(default_factory=list)
+    models: Models = field(default_factory=dict)
 
 
 def run_backtest(history: History, progress: Progress) -> BacktestRecord:
@@ -80,7 +81,7 @@ def run_trials(history: History, seasons: Sequence[int], progress: Progress) -> 
     def tried(kickoffs: Iterable[tuple[LeagueState, Match]]) -> list[Trial]:
         return [walk.trial(summers, state, match) for state, match in kickoffs]
 
-    trials = Trials([], [], [], [], [], [], [])
+    trials = Trials([], [], [], [], [], [], [], models=models)
     degraded = (
         (trials.no_odds, walk.without_odds),
         (trials.no_formations, walk.without_formations),

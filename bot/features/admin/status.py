@@ -23,7 +23,7 @@ from training.release.sync_record import SyncRecord, read_sync_record
 from training.sources.premier_league import NAME as FEED
 from training.sources.tables import SourceStatus
 from training.warehouse.store import WAREHOUSE, WarehouseError
-from training.warehouse.sync import HISTORY, LIVE, source_statuses
+from training.warehouse.sync import EUROPE, HISTORY, LIVE, source_statuses
 
 POSTS_SHOWN = 3
 RECENT = timedelta(days=7)
@@ -156,7 +156,7 @@ class StatusCommand:
             standings[name] += ", ⚠️ but it has stopped updating"
         if sources and not self._has_feed:
             standings[FEED] = "switched off"
-        names = [source.NAME for source in (*LIVE, *HISTORY) if source.NAME in standings]
+        names = [source.NAME for source in (*LIVE, *EUROPE, *HISTORY) if source.NAME in standings]
         lines = [f"{name}: {standings[name]}" for name in names]
         return Field("Sources", "\n".join(lines) or NEVER_SYNCED)
 
