@@ -68,6 +68,7 @@ LABELS = {
     "table": "Table",
     "scout": "Scouting report",
     "tactics": "Tactics",
+    "simulate": "Simulate it",
 }
 # One honest line, and the nearest things that we can do.
 CANNOT = {
@@ -126,7 +127,7 @@ def understand(commands: CommandTable, learned: Path, request: Request) -> Under
     guess = reader.guess(entities)
     if request.command:
         return _meaning(_after_command(guess, entities, request), entities, request)
-    if not guess.is_sure and _is_clear_enough(guess, entities):
+    if not guess.is_sure and _is_one_command(guess):
         return _meaning(guess.intent, entities, request)
     is_answerable = guess.is_sure and guess.intent in CALLS
     named = commands.read(text)
@@ -148,13 +149,10 @@ def understand(commands: CommandTable, learned: Path, request: Request) -> Under
     return _meaning(intent, entities, request)
 
 
-def _is_clear_enough(guess: IntentGuess, entities: Sequence[Entity]) -> bool:
-    """A doubt does not matter if one command answers either way, or two sides make a match."""
+def _is_one_command(guess: IntentGuess) -> bool:
+    """A doubt does not matter if much the same answer comes either way."""
     commands = {CALLS.get(intent, ("",))[0] for intent in guess.possible}
-    if len(guess.possible) > 1 and commands in ({"fixtures"}, {"table"}, {"scout"}):
-        return True
-    sides = sum(each.kind in (*SIDES, EntityKind.GROUND) for each in entities)
-    return guess.possible[:1] == [Intent.FORECAST] and sides > 1
+    return len(guess.possible) > 1 and commands in ({"fixtures"}, {"table"}, {"scout"})
 
 
 def _is_ours_to_read(request: Request) -> bool:
@@ -241,8 +239,9 @@ def _meaning(intent: Intent, entities: Sequence[Entity], request: Request) -> Me
         raise _cannot(Intent.OTHER, entities, request)
     if intent is Intent.ROUND and has_sides:
         intent = Intent.FORECAST
-    if intent is Intent.FORECAST and EntityKind.NATION in kinds and not request.command:
-        intent = Intent.SIMULATE if EntityKind.CLUB not in kinds else intent
+    if intent is Intent.FORECAST and kinds.intersection(SIDES) == {EntityKind.NATION}:
+        offers = _offers([Intent.SIMULATE], entities, request)
+        raise RefusalError("I forecast only clubs, but I can play out two nations’ match.", offers)
     return Meaning(intent, Message(entities, request))
 
 

@@ -17,9 +17,9 @@ def marker(tmp_path_factory):
         yield made
 
 
-@pytest.mark.parametrize("is_held_out", [False, True])
-def test_nearly_every_message_is_read_as_wanted(tmp_path, is_held_out):
-    marks, _, _ = score(tmp_path, is_held_out)
+def test_nearly_every_message_is_read_as_wanted(tmp_path):
+    """Not the held-out third, to which a test that ran at every change would tune the reader."""
+    marks, _, _ = score(tmp_path, is_held_out=False)
     assert marks[RIGHT] / marks.total() >= 0.92
     assert marks[WRONG] / marks.total() < 0.01
 
@@ -30,6 +30,10 @@ def test_nearly_every_message_is_read_as_wanted(tmp_path, is_held_out):
     [
         "arsenal vs spurs => predict ARS TOT",
         "!predict the NLD => predict ARS TOT",
+        "will we beat spurs => predict ARS TOT",
+        "can we beat city => predict ARS MCI",
+        "how can we beat city => tactics ARS MCI",
+        "did we beat city => scores ARS MCI",
         "!preds => predict ARS TOT",
         "!perdict => predict ARS TOT",
         "!predict can we beat city at the etihad => predict ARS MCI venue=away",
@@ -93,6 +97,7 @@ def test_nearly_every_message_is_read_as_wanted(tmp_path, is_held_out):
         "> what about everton v leeds => predict EVE LEE",
         "hi => -",
         "nice => -",
+        "!predict england v france => -",
         "are you an arsenal fan => -",
         "i support everton => club EVE",
         "who should i captain => -",
