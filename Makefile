@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-TORCH := torch==2.13.0
+TESTED_TORCH := 2.13.0
 CPU_INDEX := https://download.pytorch.org/whl/cpu
 
 .PHONY: demo run test lint bench starter
@@ -30,12 +30,16 @@ starter: $(VENV)/.peers
 	$(BIN)/touchline sync
 	$(BIN)/touchline train --backtest --starter
 
-# On Linux plain torch brings gigabytes of CUDA, so ask for the CPU build by name.
-$(VENV)/.torch:
+$(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
+
+# On Linux plain torch brings gigabytes of CUDA, so take the CPU build: from pip's own indexes if
+# they have it, or else from PyTorch's. Its dependencies come later, with ours, because pip before
+# 23.3 rejects the way in which PyTorch's index spells them.
+$(VENV)/.torch: | $(BIN)/pip
 ifeq ($(shell uname -s),Linux)
-	$(BIN)/pip install -q "$(TORCH)+cpu" 2>/dev/null || \
-		$(BIN)/pip install -q "$(TORCH)" --index-url $(CPU_INDEX)
+	$(BIN)/pip install -q --no-deps "torch==$(TESTED_TORCH)+cpu" 2>/dev/null || \
+		$(BIN)/pip install -q --no-deps "torch>=$(TESTED_TORCH),<3" --index-url $(CPU_INDEX)
 endif
 	touch $@
 
