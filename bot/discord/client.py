@@ -2,17 +2,22 @@
 
 import asyncio
 import logging
+from contextlib import suppress
+from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.app import App
+from bot.core.outlet import Address, DeliveryError
 from bot.discord.departures import DeparturesJob
 from bot.discord.dispatcher import Dispatcher
+from bot.discord.origins import bot_permissions
 from bot.discord.outlet import DiscordOutlet
 from bot.discord.playback import Sleep
 from bot.discord.slash import slash_command
+from bot.features.setup.welcome import welcome
 from bot.jobs.scheduler import Scheduler
 
 log = logging.getLogger(__name__)
@@ -20,7 +25,12 @@ log = logging.getLogger(__name__)
 
 class TouchlineBot(commands.AutoShardedBot):
     def __init__(
-        self, app: App, sleep: Sleep = asyncio.sleep, *, reads_messages: bool = True
+        self,
+        app: App,
+        sleep: Sleep = asyncio.sleep,
+        *,
+        reads_messages: bool = True,
+        **connection: Any,
     ) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
@@ -32,6 +42,7 @@ class TouchlineBot(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
             max_messages=None,
             activity=discord.CustomActivity("/predict · /help"),
+            **connection,
         )
         self.app = app
         self.owners: list[int] = []
@@ -65,6 +76,16 @@ class TouchlineBot(commands.AutoShardedBot):
         if interaction.type in (kinds.component, kinds.modal_submit):
             await self.dispatcher.answer_choice(interaction)
 
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        channels = filter(None, (guild.system_channel, *guild.text_channels))
+        if channel := next(filter(_is_open_to_us, channels), None):
+            predictor = await asyncio.to_thread(self.app.models.predictor)
+            prefix = self.app.preferences.of_server(guild.id).prefix
+            typed = prefix if self.intents.message_content else f"@{guild.me.name} "
+            with suppress(DeliveryError):
+                greeting = welcome(predictor.clubs, typed)
+                await self.outlet.send(Address(channel.id), greeting, nonce=f"welcome {guild.id}")
+
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await asyncio.to_thread(self.app.preferences.forget_server, guild.id)
 
@@ -84,3 +105,7 @@ class TouchlineBot(commands.AutoShardedBot):
         team = application.team
         admins = [each.id for each in team.members if each.role is discord.TeamMemberRole.admin]
         return [team.owner_id, *admins] if team.owner_id else admins
+
+
+def _is_open_to_us(channel: discord.TextChannel) -> bool:
+    return bot_permissions(channel).send_messages

@@ -34,8 +34,9 @@ POST_CHOICES = {  # Of the slash form.
     "preview and results": (PostKind.PREVIEW, PostKind.FULL_TIME),
     "team news and results": (PostKind.TEAM_NEWS, PostKind.FULL_TIME),
 }
+LIVE_HERE = "in this channel"
 LIVE_CHOICES = {  # Of the slash form: whether it is live, and whether in a thread.
-    "in this channel": (True, False),
+    LIVE_HERE: (True, False),
     "in a thread": (True, True),
     "off": (False, False),
 }

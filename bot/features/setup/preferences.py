@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from bot.core.command import Command, CommandTable, Option, Section, complete_club
@@ -11,6 +12,7 @@ from bot.core.reply import Field, Reply, choice
 from bot.core.request import NO_PREFIX, Rank, Request
 from bot.features.matchday import subscribe
 from bot.features.matchday.subscriptions import Subscriptions
+from bot.features.matchday.terms import LIVE_HERE
 from bot.features.picks.cards import Cards
 from bot.language.options import club_called
 from bot.store.preferences import DEFAULT_PREFIX
@@ -41,7 +43,13 @@ def club(request: Request) -> Reply:
     else:
         preferences.set_member_club(request.origin.member, chosen)
     whose = "This server’s" if server else "Your"
-    return _club_reply(request, f"{whose} club is {f'now **{chosen}**' if chosen else 'cleared'}.")
+    reply = _club_reply(request, f"{whose} club is {f'now **{chosen}**' if chosen else 'cleared'}.")
+    if not (server and chosen):
+        return reply
+    offers = [choice("Post its matches here", "subscribe", club=chosen)]
+    if chosen in request.predictor.clubs:
+        offers.append(choice("Post them with live goals", "subscribe", club=chosen, live=LIVE_HERE))
+    return replace(reply, buttons=[*offers, *reply.buttons])
 
 
 def _followable(typed: str, request: Request) -> str:
