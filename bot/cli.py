@@ -1,15 +1,18 @@
 """The `touchline` command line. Each command imports what it needs, so that `--help` is instant."""
 
+import codecs
 import io
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from anyascii import anyascii
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn
 
@@ -57,6 +60,16 @@ def _explaining_errors(subcommand: Callable[..., None]) -> Callable[..., None]:
 def _group() -> None:
     """Premier League forecasts, in Discord or here."""
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # Our arrays are too small to share out.
+    codecs.register_error("anyascii", _nearest_ascii)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="anyascii")
+
+
+def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
+    """For a console whose code page lacks a letter or a curly quote."""
+    assert isinstance(error, UnicodeEncodeError)
+    return anyascii(error.object[error.start : error.end]), error.end
 
 
 @contextmanager
@@ -103,10 +116,13 @@ def chat(as_json: AsJson = False, folder: Folder = None) -> None:
 
 def run() -> None:
     """Run the Discord bot."""
-    from bot.discord.launch import launch
-    from bot.settings import load_settings
+    # First, as a container's main process ignores any signal for which it has no handler.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        from bot.discord.launch import launch
+        from bot.settings import load_settings
 
-    launch(load_settings())
+        launch(load_settings())
 
 
 def doctor() -> None:

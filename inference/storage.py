@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 import numpy as np
+import tenacity
 
 from inference.errors import BundleError
 
@@ -18,6 +19,14 @@ Json = dict[str, Any]
 Upgrades = Mapping[int, Callable[[Json], Json]]  # By the older version that each reads.
 
 UNREADABLE = (OSError, EOFError, zlib.error, msgspec.DecodeError, UnicodeError)
+
+# Windows refuses to replace a file that is open, and to open one that is being replaced.
+_once_free = tenacity.retry(
+    retry=tenacity.retry_if_exception_type(PermissionError),
+    wait=tenacity.wait_exponential(0.005, max=0.2),
+    stop=tenacity.stop_after_delay(2),
+    reraise=True,
+)
 
 
 class _Envelope(msgspec.Struct, Generic[Content]):
@@ -33,7 +42,7 @@ def write_whole(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _once_free(draft.replace)(path)
     finally:
         draft.unlink(missing_ok=True)
 
@@ -74,7 +83,8 @@ def stored_version(path: Path) -> int | None:
 
 
 def _read_envelope(path: Path) -> _Envelope[msgspec.Raw]:
-    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    stored = _once_free(path.read_bytes)()
+    data = gzip.decompress(stored) if path.suffix == ".gz" else stored
     return msgspec.json.decode(data, type=_Envelope[msgspec.Raw])
 
 

@@ -17,6 +17,7 @@ from bot.app import App
 from bot.core.reply import Call
 from bot.core.request import TERMINAL
 from bot.discord.client import TouchlineBot
+from bot.discord.network import connection, wait_for_turn_to_log_in
 from bot.jobs.tasks import Task
 from bot.settings import Settings, SettingsError
 from inference.errors import BundleError, TouchlineError
@@ -42,7 +43,8 @@ def launch(settings: Settings) -> None:
             raise LaunchError("TOUCHLINE_OFFLINE is set, so the bot may not connect to Discord.")
         discord.utils.setup_logging()
         warm_up(app)
-        with explaining_failure(), suppress(KeyboardInterrupt, asyncio.CancelledError):
+        wait_for_turn_to_log_in(settings.home)
+        with explaining_failure(), suppress(asyncio.CancelledError):
             asyncio.run(serve(app, settings.token.get_secret_value()))
 
 
@@ -100,7 +102,7 @@ async def serve(app: App, token: str) -> None:
         with suppress(NotImplementedError):  # Windows has no such signal handlers.
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
     try:
-        async with TouchlineBot(app) as bot:
+        async with TouchlineBot(app, **connection()) as bot:
             await bot.start(token)
     except discord.PrivilegedIntentsRequired:
         log.warning(
@@ -108,5 +110,5 @@ async def serve(app: App, token: str) -> None:
             "on Message Content Intent on %s, and restart.",
             PORTAL,
         )
-        async with TouchlineBot(app, reads_messages=False) as bot:
+        async with TouchlineBot(app, reads_messages=False, **connection()) as bot:
             await bot.start(token)

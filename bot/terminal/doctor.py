@@ -15,6 +15,7 @@ import discord
 
 from bot.core.serving import staleness_warning
 from bot.discord.launch import PORTAL, LaunchError, explaining_failure
+from bot.discord.network import connection
 from bot.features.admin.retraining import model_name
 from bot.settings import ENV_FILE, Settings, load_settings
 from bot.store.database import FILENAME, Store, StoreError
@@ -219,7 +220,7 @@ async def check_application(settings: Settings) -> list[Finding]:
         return list(_check_offline(token))
     try:
         with explaining_failure():
-            async with discord.Client(intents=discord.Intents.none()) as client:
+            async with discord.Client(intents=discord.Intents.none(), **connection()) as client:
                 await client.login(token)
                 application = client.application or await client.application_info()
     except LaunchError as error:

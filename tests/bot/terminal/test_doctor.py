@@ -130,3 +130,8 @@ def test_the_feeds_cups_are_read_and_a_surprise_is_only_a_warning(portal, tmp_pa
     assert "warning The feed’s cups: League Cup: the feed is not as expected" in report
     assert "Europa League: the feed lists no ties." in report
     assert "Ties read for 2025-26: FA Cup 1." in report
+
+
+def test_a_console_without_curly_quotes_gets_plain_ones():
+    result = CliRunner(charset="cp437").invoke(app, ["doctor"])
+    assert "Users' data: users.db is sound." in result.output

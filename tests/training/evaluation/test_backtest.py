@@ -37,7 +37,7 @@ def test_late_odds_hide_the_last_week_and_nothing_else(invented_history):
 
 
 def test_evaluate_prints_its_tables_and_writes_every_forecast(
-    synced_home, tmp_path, monkeypatch, quick_fits
+    synced_home, invented_history, tmp_path, monkeypatch, quick_fits
 ):
     monkeypatch.setattr("training.evaluation.backtest.has_peer", lambda: False)
     arguments = ["evaluate", "--season", "2025", "--predictions", "out.csv", "--plot", "out.png"]
@@ -46,6 +46,10 @@ def test_evaluate_prints_its_tables_and_writes_every_forecast(
     for measure in ("Outcome RPS, odds a week late", "Starters named, fantasy transfers blank"):
         assert measure in result.stdout.splitlines()
     assert "…" not in result.stdout
+    both_scored = next(line for line in result.stdout.splitlines() if "Both to" in line)
+    played = [match for match in invented_history.matches if match.season == 2025]
+    share = np.mean([match.home.goals > 0 and match.away.goals > 0 for match in played])
+    assert f"{share:.1%}" in both_scored
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8").splitlines()))
     assert len(rows) == 56
     for row in rows:
