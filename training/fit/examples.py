@@ -17,7 +17,7 @@ from inference.state.league import LeagueState
 from inference.state.pairing import rate_pairing
 from inference.state.ratings import deserved_goals, edge_of, goal_rates, market_goals
 
-MARKET_WEIGHT = 0.9  # Closing odds say much more about a match's chances than its result does.
+MARKET_WEIGHT = 0.9  # Of the closing odds in the goals' label, beside the score and the xG.
 LEAST_AVAILABLE = 0.2  # Leaving out anyone less fit says nothing of the manager's choices.
 
 
@@ -86,7 +86,7 @@ def _label_rows(match: Match) -> list[tuple[object, ...]]:
     sides = match.home, match.away
     goals = np.array([(side.goals + deserved_goals(side)) / 2 for side in sides])
     if market := match.closing:
-        outcome += MARKET_WEIGHT * (np.array(market.outcome) - outcome)
+        outcome = np.array(market.outcome)  # It says far more of the chances than one result does.
         if total := market_goals(market):
             goals += MARKET_WEIGHT * (goal_rates(edge_of(market.outcome), total) - goals)
     return [

@@ -130,7 +130,7 @@ def test_labels_tell_each_side_its_own_match(fitted):
     assert labels.offensive.tolist() == 2 * [1, 0]
     assert [ALL_FORMATIONS[row.argmax()] for row in labels.formations] == 2 * ["4-3-3", "3-5-2"]
     priced = example_labels([replace(match, closing=Market(Outcome(0.2, 0.3, 0.5)))])
-    assert priced.outcome[0] == pytest.approx([0.28, 0.27, 0.45])
+    assert priced.outcome[0] == pytest.approx([0.2, 0.3, 0.5])
 
 
 def test_every_head_learns_what_only_the_deep_layers_can_see(fitted, monkeypatch):
