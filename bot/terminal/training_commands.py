@@ -74,7 +74,7 @@ def train(
             sum_rivalries(settings.home / WAREHOUSE, season).write(bundle.folder)
         else:
             folder = ModelRegistry(settings.home).next_folder()
-            bundle = write_bundle(folder, fitted, history, record)
+            bundle = write_bundle(folder, fitted, record)
         refresh(settings.home, bundle)
     first, *_, last = map(season_name, 2 * bundle.provenance.seasons)
     typer.echo(

@@ -74,7 +74,7 @@ def walk(
     opening: LeagueState | None = None,
 ) -> Iterator[tuple[LeagueState, Match]]:
     """The state at each of a season's kick-offs, having seen the season's news degraded."""
-    state = _own_opening(history, season, opening)
+    state = own_opening(history, season, opening)
     during = between(history, season_start(season), season_start(season + 1))
     real = {key(match): match for match in during.matches}
     for match in replay(state, degrade(during)):
@@ -87,7 +87,7 @@ def walk_with_late_odds(
     """Each day's state is rebuilt with no odds for the matches of the week before."""
     during = between(history, season_start(season), season_start(season + 1))
     league = [match for match in during.matches if match.league.has_squads]
-    settled, settled_until = _own_opening(history, season, opening), season_start(season)
+    settled, settled_until = own_opening(history, season, opening), season_start(season)
     for _, day in groupby(league, lambda match: match.kickoff.date()):
         today = {key(match): match for match in day}
         last = max(today.values(), key=known_at)
@@ -101,7 +101,8 @@ def walk_with_late_odds(
                 yield state, today[key(match)]
 
 
-def _own_opening(history: History, season: int, opening: LeagueState | None) -> LeagueState:
+def own_opening(history: History, season: int, opening: LeagueState | None) -> LeagueState:
+    """A state before the season that may be changed: a copy of `opening`, if there is one."""
     return copy.deepcopy(opening) if opening else next(opening_states(history, [season]))
 
 

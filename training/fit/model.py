@@ -3,7 +3,7 @@
 import copy
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -27,6 +27,7 @@ from training.roles import fit_segmenter
 
 SEED = 0
 LEAST_MATCHES = 300
+OPENINGS_KEPT = 3  # Enough for the gate's matches and the checkpoint.
 
 SELECTOR_STEPS, SELECTOR_BATCH = 2500, 512
 MOST_PASSES = 20  # Over the selector's examples; with more, it learns a short history by heart.
@@ -58,6 +59,7 @@ class FittedModel:
     matches: Sequence[Match]
     selections: Sequence[SelectionExample]
     inputs: Sequence[MatchInputs]
+    openings: Mapping[int, LeagueState]  # Before each of the latest seasons; copy one to replay it.
 
 
 def with_lineups(history: History) -> list[Match]:
@@ -78,14 +80,19 @@ def fit_model(
     torch.manual_seed(seed)
     progress("Segmenting positions")
     model = Model(fit_segmenter(history, seed), Networks())
-    start = season_start(known[0].season)
-    background = caught_up(LeagueState(), between(history, None, start))
+    latest = max([history.matches[-1].season, *(each.season for each in history.squad_lists)])
+    background = caught_up(LeagueState(), between(history, None, season_start(known[0].season)))
+    openings = {}
 
     def kickoffs() -> Iterator[tuple[LeagueState, Match]]:
         state = copy.deepcopy(background)
-        for match in replay(state, between(history, start, None)):
-            if examples.can_learn_from(state, match):
-                yield state, match
+        for season in range(known[0].season, latest + 1):
+            if season > latest - OPENINGS_KEPT and season not in openings:
+                openings[season] = copy.deepcopy(state)
+            during = between(history, season_start(season), season_start(season + 1))
+            for match in replay(state, during):
+                if examples.can_learn_from(state, match):
+                    yield state, match
 
     progress("Learning who starts")
     selections = [examples.selection_example(state, match) for state, match in kickoffs()]
@@ -97,7 +104,7 @@ def fit_model(
         inputs.append(examples.example_inputs(model, state, match))
     progress("Fitting MOS")
     fit_mos(model.networks.mos, MatchInputs.join(inputs), examples.example_labels(matches))
-    return FittedModel(model, matches, selections, inputs)
+    return FittedModel(model, matches, selections, inputs, openings)
 
 
 def fit_twin(fitted: FittedModel, until: datetime, seed: int = SEED) -> Model:

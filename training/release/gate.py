@@ -11,16 +11,17 @@ import numpy as np
 
 from inference.football.records import History, Market, Match
 from inference.football.scores import Floats
+from inference.football.seasons import season_start
 from inference.forecast.model import Model
 from inference.state.league import LeagueState
 from inference.state.ratings import edge_of, goal_rates, market_goals
 from training.evaluation import marks
 from training.evaluation.measures import paired_interval, ranked_probability
-from training.evaluation.walk import Trial, key, outcomes_in, trial
+from training.evaluation.walk import Trial, key, outcomes_in, own_opening, trial
 from training.fit.examples import outcome_index
 from training.fit.model import SEED
 from training.release.verdict import GateScore, RetrainVerdict
-from training.replay import replay
+from training.replay import between, replay
 
 MOST_HELD_OUT = 150
 MOST_HELD_OUT_SHARE = 0.25
@@ -61,13 +62,21 @@ def held_out(matches: Sequence[Match]) -> list[Match]:
 
 
 def judge(
-    new: Model, twin: Model, serving: Model, history: History, matches: Sequence[Match]
+    new: Model,
+    twin: Model,
+    serving: Model,
+    history: History,
+    matches: Sequence[Match],
+    opening: LeagueState | None = None,
 ) -> RetrainVerdict:
-    """`twin` must not have been fitted on `matches`; the scores are its own."""
+    """`twin` must not have been fitted on `matches`; the scores are its own.
+
+    `opening` is the state before the first match's season, which spares replaying the earlier ones.
+    """
     weights = [each for model in (new, twin) for each in model.networks.state_dict().values()]
     if not all(each.isfinite().all() for each in weights):
         return RetrainVerdict(len(matches), objections=("some of its weights are not numbers",))
-    trials = _forecasts([new, twin, serving], history, matches)
+    trials = _forecasts([new, twin, serving], history, matches, opening)
     baselines = _Baselines(history, matches[0])
     new_errors, twin_errors, serving_errors = map(baselines.errors, trials)
     faults = {
@@ -93,12 +102,13 @@ def judge(
 
 
 def _forecasts(
-    models: Sequence[Model], history: History, matches: Sequence[Match]
+    models: Sequence[Model], history: History, matches: Sequence[Match], opening: LeagueState | None
 ) -> list[list[Trial]]:
     """Each model's forecast of each match, from the same state at its kick-off."""
-    wanted, state = set(map(key, matches)), LeagueState()
+    wanted, season = set(map(key, matches)), matches[0].season
+    state = own_opening(history, season, opening)
     trials: list[list[Trial]] = [[] for _ in models]
-    for match in replay(state, history):
+    for match in replay(state, between(history, season_start(season), None)):
         if key(match) in wanted:
             for model, own in zip(models, trials, strict=True):
                 own.append(trial({match.kickoff: model}, state, match))

@@ -1,18 +1,18 @@
 """Fits a new model, takes it through the gate and, if it passes, serves it as a bundle."""
 
+import copy
 from dataclasses import replace
 from pathlib import Path
 
 from inference.bundles.bundle import SNAPSHOT, STARTER, BacktestRecord, Bundle, Provenance, Snapshot
 from inference.bundles.registry import ModelRegistry
 from inference.football.records import History
-from inference.football.seasons import season_start
 from inference.state.league import LeagueState
 from training.fit.model import FittedModel, Progress, fit_model, fit_twin
 from training.release import gate
 from training.release.publishing import refresh, writer_lock
 from training.release.verdict import RetrainVerdict
-from training.replay import between, caught_up, rebuild_present
+from training.replay import rebuild_present
 
 TOO_FEW_TO_JUDGE = "too few matches have the odds, possession and formations to check it on"
 
@@ -30,22 +30,21 @@ def retrain(home: Path, history: History, progress: Progress) -> RetrainVerdict:
         progress(f"Fitting again without the latest {len(matches)} matches")
         twin = fit_twin(fitted, matches[0].kickoff)
         progress("Checking the new model")
-        verdict = gate.judge(fitted.model, twin, registry.current().model, history, matches)
+        serving, opening = registry.current().model, fitted.openings.get(matches[0].season)
+        verdict = gate.judge(fitted.model, twin, serving, history, matches, opening)
         if verdict.objections:
             return verdict
         progress("Putting it into service")
         backtest = Bundle(STARTER).provenance.backtest  # It measures the method, not one fit.
-        bundle = write_bundle(registry.next_folder(), fitted, history, backtest)
+        bundle = write_bundle(registry.next_folder(), fitted, backtest)
         refresh(home, bundle)
         return replace(verdict, promoted=bundle.name, matches=len(fitted.matches))
 
 
-def write_bundle(
-    folder: Path, fitted: FittedModel, history: History, backtest: BacktestRecord | None
-) -> Bundle:
+def write_bundle(folder: Path, fitted: FittedModel, backtest: BacktestRecord | None) -> Bundle:
     """Its checkpoint is the state before the latest season, which is replayed when serving."""
-    season = max([history.matches[-1].season, *(squads.season for squads in history.squad_lists)])
-    checkpoint = caught_up(LeagueState(), between(history, None, season_start(season)))
+    season = max(fitted.openings)
+    checkpoint = copy.deepcopy(fitted.openings[season])
     _drop_news(checkpoint)
     provenance = Provenance(
         seasons=tuple(sorted({match.season for match in fitted.matches})),
@@ -59,7 +58,7 @@ def write_bundle(
 
 def write_starter(fitted: FittedModel, history: History, backtest: BacktestRecord | None) -> Bundle:
     """The bundle that ships, with a snapshot that has no fixture list."""
-    bundle = write_bundle(STARTER, fitted, history, backtest)
+    bundle = write_bundle(STARTER, fitted, backtest)
     state = rebuild_present(bundle, history).state
     _drop_news(state)
     Snapshot(state).write(STARTER / SNAPSHOT)

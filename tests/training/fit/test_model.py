@@ -29,8 +29,8 @@ from training.replay import between, caught_up, rebuild_present, replay
 
 
 @pytest.fixture
-def bundle(fitted, invented_history, tmp_path):
-    return write_bundle(tmp_path / "bundle", fitted, invented_history, None)
+def bundle(fitted, tmp_path):
+    return write_bundle(tmp_path / "bundle", fitted, None)
 
 
 def inputs_at(model, history, target):

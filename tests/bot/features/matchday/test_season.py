@@ -271,7 +271,7 @@ async def test_a_season_with_no_post_lost_or_doubled_and_no_hindsight(
 ):
     rng, start = random.Random(2025), season_start(season.year)
     past = between(season.history, season_start(season.fitted_from), start)
-    bundle = Bundle(write_bundle(tmp_path / "bundle", fit_model(past), past, None).folder)
+    bundle = Bundle(write_bundle(tmp_path / "bundle", fit_model(past), None).folder)
     assert bundle.provenance.trained_through < start
     ground = Ground(guild, monkeypatch)
     ground.move_to(start, is_synced=False)
