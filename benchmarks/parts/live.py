@@ -1,6 +1,7 @@
 """A goal, sent to 2,000 channels while ten matches are polled and their edits are waiting."""
 
 import asyncio
+import gc
 import os
 import time
 from collections.abc import Iterator
@@ -73,6 +74,7 @@ async def _measure(count: int, scripts: list[Script], server: MirrorServer) -> T
             patch.object(job, "PATIENCE_SECONDS", PATIENCE_SECONDS),
         ):
             await guild.bot.scheduler.run_now()  # Each channel gets the message that is edited.
+        gc.freeze()  # simcord keeps all those channels and messages in our process.
         guild.clock.now += 2 * MINUTE
         with patch.object(job, "PATIENCE_SECONDS", 0):
             await guild.bot.scheduler.run_now()  # And now each is owed an edit.

@@ -5,7 +5,7 @@ import time
 from unittest.mock import patch
 
 from bot.core.request import Origin, Rank
-from bot.features.forecast import predict
+from bot.features.forecast import reply as forecast_reply
 from bot.features.matchday.subscriptions import Subscription
 from bot.jobs.scheduler import Scheduler
 from inference.predictor import Predictor
@@ -44,7 +44,9 @@ async def test_two_thousand_subscriptions_cost_one_forecast_and_one_picture(talk
     jobs, outlet = with_subscribers(talk, 2000)
     with (
         patch.object(Predictor, "forecast", autospec=True, side_effect=Predictor.forecast) as model,
-        patch.object(predict, "draw_forecast", wraps=predict.draw_forecast) as painter,
+        patch.object(
+            forecast_reply, "draw_forecast", wraps=forecast_reply.draw_forecast
+        ) as painter,
     ):
         await jobs.run_now()
         await jobs.run_now()
