@@ -125,6 +125,8 @@ def _route(route: Route) -> Caption:
 def _route_title(route: Route) -> str:
     first, (setting, _) = route.traits[0], KINDS[route.kind]
     if route.kind is ShotKind.ANY:
+        if not route.attack:  # Of the attackers, we know nothing.
+            return f"{supply(route)} against {first.club}"
         return f"{supply(route)} for {route.club}"
     if first is route.attack:
         return f"{route.club} {setting}"

@@ -135,11 +135,13 @@ def test_announced_xis_are_the_start_and_the_result_leads_afterwards(talk, monke
 
 
 def test_a_club_with_no_known_squad_gets_half_a_plan_or_a_polite_refusal(talk, monkeypatch):
-    serve_record(talk, monkeypatch, SEASON | {"allows": {"Arsenal": 2 * [SHOTS["corner"]]}})
+    serve_record(talk, monkeypatch, SEASON | {"allows": {"Arsenal": 4 * [SHOTS["corner"]]}})
     for words in ("Arsenal vs Real Madrid", "Real Madrid vs Arsenal"):
         reply = talk(f"tactics {words}")
         assert "I do not know how Real Madrid play" in reply.text
-        assert "Arsenal are open at corners" in titles(reply)
+        assert {"Arsenal are open at corners", "Plenty of shots against Arsenal"} <= {
+            *titles(reply)
+        }
     refusal = talk("tactics Real Madrid vs Barcelona")
     assert not refusal.ok
     assert talk.press(refusal.buttons[0]).data["club"] == "Real Madrid"
