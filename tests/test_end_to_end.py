@@ -61,7 +61,7 @@ async def test_an_admin_retrains_and_a_fan_gets_the_new_models_forecast(sources,
     while "to come, confirmed" not in words_of(await guild.say("!status")):
         assert time.monotonic() < deadline, "the first sync never ended"
         await asyncio.sleep(0.3)
-    assert len(Predictor.load().fixtures) == sources.fixtures
+    assert sum(each.is_league for each in Predictor.load().fixtures) == sources.fixtures
     assert not any("codeload" in request.path for request in server.requests)
 
     progress = await guild.say("!retrain", by=guild.admin)

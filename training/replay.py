@@ -79,7 +79,7 @@ def caught_up(state: LeagueState, history: History) -> LeagueState:
 
 def season_fixtures(history: History, season: int) -> tuple[Fixture, ...]:
     """The league's matches and its clubs' ties, in playing order."""
-    listed = (each for each in history.fixtures if each.season == season)
+    listed = (each for each in history.fixtures + history.cup_fixtures if each.season == season)
     return tuple(sorted(listed, key=playing_order))
 
 
