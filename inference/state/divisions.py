@@ -12,16 +12,19 @@ from statistics import fmean
 
 from inference.football.competitions import COMPETITIONS, Competition, Format, league_at
 from inference.football.records import Match
+from inference.football.scores import points_for
 from inference.state.ratings import (
     ABSURD_EDGE,
     ABSURD_ERRORS,
     ABSURD_LOG_GOALS,
     BIG_WIN,
+    STAKES_EDGE,
     deserved_goals,
     edge_of,
     market_goals,
     mismatch,
     shot_surprise,
+    stakes,
 )
 
 HOME_EDGE, HOME_SPREAD, HOME_DRIFT = 0.25, 0.1, 0.004
@@ -34,6 +37,7 @@ MARKET_NOISE = 0.07
 EARLY_ODDS_SHARE = 0.2  # Late moves in the odds are partly team news, which soon passes.
 GOAL_GAIN, CHANCE_GAIN, SHOT_GAIN, GOALS_PER_EDGE = 0.01, 0.006, 0.027, 0.7
 RED_CARD_EXCUSE = 0.01  # Given back to a side whose figures suffered by one.
+STAKES_ROUNDS = 10  # With more to play, what is at stake makes next to no difference.
 UNPRICED_GAIN = 1.5  # A match with no odds must do the market's share of the learning too.
 
 USUAL_GAP, GAP_SPREAD, GAP_DRIFT, GAP_NOISE = 0.7, 0.15, 0.04, 0.2
@@ -87,6 +91,7 @@ class Division:
         default_factory=lambda: Estimate(USUAL_LOG_GOALS, LOG_GOALS_SPREAD**2)
     )
     gap: Estimate = field(default_factory=lambda: Estimate(USUAL_GAP, GAP_SPREAD**2))  # Upwards.
+    points: dict[str, int] = field(default_factory=dict)  # This season's, in a league with a table.
 
 
 @dataclass
@@ -105,6 +110,19 @@ class DomesticRatings:
         league = COMPETITIONS[rating.competition]
         is_over = league.format is Format.LEAGUE and rating.played == league.rounds
         return rating.long_run if is_over or rating.season < self.season else rating.strength.mean
+
+    def stakes(self, home: str, away: str, league: Competition) -> float:
+        """How much more the hosts have to play for, in a match of their league."""
+        points = self.divisions[league.key].points
+        if home not in points or away not in points:
+            return 0.0
+        if self.clubs[home].played < league.rounds - STAKES_ROUNDS:
+            return 0.0
+        table = list(points.values())
+        hosts, guests = (
+            stakes(points[club], self.clubs[club].played, table, league) for club in (home, away)
+        )
+        return hosts - guests
 
     def depth(self, country: str, tier: int) -> float:
         """How far a division's average club is below that of its country's top one."""
@@ -138,13 +156,19 @@ class DomesticRatings:
         away = self.enter(match.away.club, match.season, match.competition)
         division = self.divisions[match.competition]
         deserved = deserved_goals(match.home), deserved_goals(match.away)
-        edge = _observe_strength(match, deserved, home, away, division)
+        league, explained = match.league, 0.0
+        if league.has_table:
+            explained = STAKES_EDGE * self.stakes(match.home.club, match.away.club, league)
+            for side, other in ((match.home, match.away), (match.away, match.home)):
+                earned = points_for(side.goals, other.goals)
+                division.points[side.club] = division.points.get(side.club, 0) + earned
+        edge = _observe_strength(match, deserved, explained, home, away, division)
         _observe_tempo(match, sum(deserved), edge, home, away, division)
         for rating in (home, away):
             rating.played += 1
             rating.long_run += LONG_RUN_RATE * (rating.strength.mean - rating.long_run)
             if rating.came_from and rating.played == SETTLED:
-                self._observe_gap(match.league, rating.strength.mean, *rating.came_from)
+                self._observe_gap(league, rating.strength.mean, *rating.came_from)
 
     def _division(self, country: str, tier: int) -> Division:
         return self.divisions.get(league_at(tier, country).key) or Division()
@@ -166,6 +190,7 @@ class DomesticRatings:
             if rating.season < season - 1:
                 del self.clubs[club]
         division.season, self.season = season, max(season, self.season)
+        division.points = {}
         division.gap.move(0, GAP_DRIFT)
 
     def _carry(self, rating: DomesticRating, league: Competition) -> None:
@@ -191,13 +216,14 @@ class DomesticRatings:
 def _observe_strength(
     match: Match,
     deserved: tuple[float, float],
+    explained: float,
     home: DomesticRating,
     away: DomesticRating,
     division: Division,
 ) -> float:
     """Gives the match's edge, by the odds if it has credible ones."""
     hosts, guests = home.strength, away.strength
-    edge = hosts.mean - guests.mean + division.home.mean
+    edge = hosts.mean - guests.mean + division.home.mean + explained
     gain = UNPRICED_GAIN
     if last := match.closing or match.pre_match:
         closing, early = edge_of(last.outcome), edge_of((match.pre_match or last).outcome)

@@ -27,12 +27,13 @@ def rate_pairing(
     if home in state.clubs and away in state.clubs:
         return _in_the_league(state, home, away, is_neutral)
     hosts, guests = state.place(home), state.place(away)
+    league = hosts.league if hosts.league is guests.league and not is_neutral else None
     return RatedPairing(
         edge=state.europe.edge(hosts, guests, is_neutral),
         log_goals=hosts.log_goals + guests.log_goals,
         possession=_possession(state, home) - _possession(state, away),
         quality=max(hosts.strength + guests.strength, LOWEST_QUALITY),
-        stakes=0,
+        stakes=state.europe.domestic.stakes(home, away, league) if league else 0,
         levels=(level_of(hosts.strength), level_of(guests.strength)),
         is_neutral=is_neutral,
         home_edge=0 if is_neutral else state.europe.home_edge(hosts, guests),

@@ -4,6 +4,7 @@ from itertools import permutations
 
 import pytest
 
+from inference.football.competitions import COMPETITIONS
 from inference.football.leagues import CupResult, CupStage
 from inference.football.records import Market, Match, Outcome, Side
 from inference.state.divisions import Estimate, learn
@@ -99,3 +100,15 @@ def test_a_club_that_misses_a_whole_season_is_no_longer_rated(europe):
     assert europe.place("Elche").is_rated
     europe.observe(played(staying, season=2023))
     assert not europe.place("Elche").is_rated
+
+
+def test_late_in_a_season_a_club_on_a_border_has_more_to_play_for():
+    clubs = [f"Verein {number}" for number in range(18)]
+    domestic, league = EuropeanRatings().domestic, COMPETITIONS["bundesliga"]
+    for home, away in permutations(range(18), 2):
+        if {home, away} != {home, 17 - home}:  # Each has one opponent left, home and away.
+            sides = Side(clubs[home], int(home < away)), Side(clubs[away], int(away < home))
+            domestic.observe(Match(2021, league.key, KICKOFF, *sides))
+    assert domestic.stakes(clubs[15], clubs[10], league) > 0.3
+    domestic.enter(clubs[0], 2022, league.key)
+    assert domestic.stakes(clubs[15], clubs[10], league) == 0
