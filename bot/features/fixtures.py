@@ -91,9 +91,11 @@ def _fixtures(freshness: FixtureFreshness, request: Request) -> Reply:
     buttons = []
     if skip + len(shown) < len(dated):
         options = {**request.options, "skip": skip + len(shown)}
-        buttons.append(Choice("Later matches", Call("fixtures", options=options), private=True))
+        words = f"{_whose(search)} {dated[skip + len(shown)].kickoff:%B}"
+        buttons.append(Choice("Later matches", Call("fixtures", options=options), words, True))
     if search.club and "club" not in request.options and not search.opponent:
-        buttons.append(choice("Every club", "fixtures", **{**request.options, "club": EVERY_CLUB}))
+        everyone = Call("fixtures", options={**request.options, "club": EVERY_CLUB})
+        buttons.append(Choice("Every club", everyone, f"{PREMIER_LEAGUE.name} {search.period}"))
     forecasts = [_forecast(each, _pair(each)) for each in shown if _can_forecast(each, now)]
     return Reply(
         "\n".join(filter(None, [warning and f"{warning}\n", *(lines or [_nothing(search)])])),

@@ -99,6 +99,9 @@ def _meetings(home: Path, clubs: tuple[str, str], request: Request) -> list[Meet
 def _verdict(record: HeadToHead, span: str, clubs: tuple[str, str]) -> str:
     if record.losses > record.wins:
         return _verdict(record.mirrored(), span, clubs[::-1])
+    if record.played == 1:
+        result = f"**{clubs[0]} won**" if record.wins else "They drew"
+        return f"{result} {span}, {record.scored}–{record.conceded}."
     wins, goals = counted(record.wins, "win"), f"goals {record.scored}–{record.conceded}"
     if record.wins == record.losses:
         return f"**Level** in {span}: {wins} each, {record.draws} drawn; {goals}."

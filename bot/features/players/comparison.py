@@ -8,10 +8,11 @@ from functools import partial
 import msgspec
 
 from bot.core.markup import counted, plain
-from bot.core.reply import Picture, Reply, choice
+from bot.core.reply import Picture, Reply
 from bot.core.request import Request
 from bot.drawing import charts, theme
 from bot.drawing.canvas import Box, Canvas
+from bot.features.players.buttons import player_choice
 from bot.features.players.injuries import absences_of, fitness_data, fitness_words
 from bot.features.players.scorers import missing_figures
 from inference.analysis.fitness import Absence
@@ -130,7 +131,7 @@ def comparison_reply(pair: Sequence[PlayerRecord], predictor: Predictor, now: da
         title=" vs ".join(f"{each.member.player.name} ({each.member.club})" for each in pair),
         footer=dates_note(pair[0], predictor),
         picture=draw_comparison(pair, totals, season),
-        buttons=[choice(each.full_name, "player", player=each.code) for each in players],
+        buttons=[player_choice(each.full_name, each) for each in players],
         data={"players": [each.data() for each in pair]},
     )
 

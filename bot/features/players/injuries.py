@@ -1,6 +1,7 @@
 """`!injuries`: everyone at a club who is out, doubtful or banned, or one player's fitness."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from bot.core.command import Command, Option, Section, complete_club, complete_player
@@ -57,6 +58,7 @@ def _fitness_reply(players: list[Player], predictor: Predictor, request: Request
     lines = [f"**{plain(each.name)}** is {fitness_words(absences[each], now)}." for each in players]
     lines.append(f"-# Team news as of {long_date(news_at)}. {_age_warning(news_at, now)}".strip())
     start = choice(f"Will {first.name} start?", "lineup", club=club, player=first.code)
+    start = replace(start, words=f"will {first.full_name} start")
     return Reply(
         "\n".join(lines),
         buttons=[start, choice(f"All at {club}", "injuries", club=club)],

@@ -7,12 +7,13 @@ from math import log
 from bot.core.command import Command, Option, Section, complete_player
 from bot.core.errors import UsageError
 from bot.core.markup import listed, plain
-from bot.core.reply import Call, Choice, Field, Menu, Picture, Reply, choice
+from bot.core.reply import Choice, Field, Menu, Picture, Reply, choice
 from bot.core.request import Request
 from bot.drawing import charts, theme
 from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import Axes
 from bot.drawing.pitch import ROLE_KEYS
+from bot.features.players.buttons import player_choice
 from bot.features.players.comparison import (
     PlayerRecord,
     comparison_reply,
@@ -21,7 +22,7 @@ from bot.features.players.comparison import (
 )
 from bot.language.options import read_players
 from inference.analysis.players import PlayerDirectory, ProfiledPlayer, StatisticRank
-from inference.football.records import STATISTIC_LABELS, Line, Player
+from inference.football.records import STATISTIC_LABELS, Line
 from inference.football.scores import MATCH_MINUTES
 from inference.football.seasons import season_name
 from inference.forecast.roles import is_well_known
@@ -79,10 +80,6 @@ def player(request: Request) -> Reply:
         },
         subject={"player": record.member.player.code},
     )
-
-
-def player_choice(label: str, player: Player) -> Choice:
-    return Choice(label, Call("player", options={"player": player.code}), player.full_name)
 
 
 def _role_reply(record: PlayerRecord, roster: PlayerDirectory) -> Reply:

@@ -8,6 +8,7 @@ from bot.core.errors import RefusalError
 from bot.core.markup import counted, listed, plain
 from bot.core.reply import Menu, Reply, choice
 from bot.core.request import Request
+from bot.features.players.buttons import player_choice
 from bot.language.options import read_club, read_competition
 from inference.analysis.season_totals import SeasonTotals, last_season_totals, this_season_totals
 from inference.errors import UnknownSquadError
@@ -58,7 +59,7 @@ def _scorers(request: Request) -> Reply:
         names = (f"{plain(row.player.name)} {row.totals.assists}" for row in creators)
         lines.append(f"**Most assists:** {', '.join(names)}")
     current = [row for row in scorers if predictor.club_of(row.player.code) in predictor.clubs]
-    choices = [choice(row.player.full_name, "player", player=row.player.code) for row in current]
+    choices = [player_choice(row.player.full_name, row.player) for row in current]
     return Reply(
         "\n".join(lines),
         title=f"{club or PREMIER_LEAGUE.name} top scorers, {season_name(season)}",

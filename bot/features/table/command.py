@@ -13,7 +13,7 @@ from bot.features.table.league_table import FAINTEST, LeagueTable, TableMaker
 from bot.features.table.picture import draw_table, write_table
 from bot.language.entities import own_club
 from bot.language.options import read_club, read_competition
-from inference.football.competitions import PREMIER_LEAGUE, TABLE_LEAGUES, Competition
+from inference.football.competitions import CHAMPIONSHIP, PREMIER_LEAGUE, TABLE_LEAGUES, Competition
 from inference.football.leagues import LeagueSeason
 from inference.football.records import MATCH_LENGTH, Fixture
 from inference.football.seasons import long_date, season_name, season_of
@@ -24,7 +24,8 @@ CONTENDERS = 3  # Named in a summary; a race on its own has as many more as it h
 WORTH_NAMING = 0.03
 WORTH_TELLING = 0.01  # Of a move in a chance.
 LEAST_ODDS = "<1%"
-RACES = ("title", "top four", "relegation", "promotion", "play-offs")
+PROMOTION_RACES = ("promotion", "play-offs")
+RACES = ("title", "top four", "relegation", *PROMOTION_RACES)
 SUPPOSED_SCORES = {"win": (1, 0), "draw": (1, 1), "loss": (0, 1)}
 VERBS = {"win": "beat", "draw": "draw with", "loss": "lose to"}
 
@@ -101,6 +102,8 @@ def _table(request: Request) -> Reply:
 def _league(request: Request, predictor: Predictor, named: str | None) -> Competition:
     """The one asked for, else the named club's, else the asker's if we have anything of it."""
     league = read_competition(request)
+    if league is None and named is None and request.options.get("race") in PROMOTION_RACES:
+        return CHAMPIONSHIP
     if league is None and named is None:
         league = predictor.league_of(own_club(request))
         is_held = league and league.has_table and predictor.league(league.key).clubs

@@ -73,7 +73,7 @@ def test_one_players_fitness_is_two_lines(talk, spurs):
         reply = talk(f"injuries {player.full_name}")
         assert words in reply.text
         assert len(talk.read(reply).splitlines()) == 2
-        assert all(talk.press(each).ok for each in reply.buttons)
+        assert all(talk.press(each).text == talk(each.message).text for each in reply.buttons)
         assert words in talk(f"player {player.full_name}").text
 
 

@@ -148,3 +148,9 @@ async def test_a_channel_gets_the_picture_and_the_text_is_behind_a_button(guild)
     assert "```" in words_of(result.response.message)
     result = await guild.fan.slash(guild.channel, "table", race="top four", club="toffees")
     assert "Top four:" in words_of(result.response.message)
+
+
+def test_promotion_is_the_championships_race(talk, monkeypatch):
+    serve(talk, monkeypatch, leagues={"championship": other_league("championship", 100)})
+    reply = talk.router.answer(Call("table", options={"race": "promotion"}), TERMINAL)
+    assert reply.text.startswith("**Automatic promotion:**")
