@@ -68,8 +68,9 @@ class MatchReader:
         is_ours = fixture and fixture.kickoff and dates.today(fixture.kickoff)
         is_others_day = any(is_ours not in day.values for day in days) and not self.message.earlier
         number = self.message.first(EntityKind.ROUND)
-        if number or is_others_day or self.intent is Intent.ROUND:
-            return {"round": number or "next"}
+        competition = self.message.first(EntityKind.COMPETITION)
+        if number or competition or is_others_day or self.intent is Intent.ROUND:
+            return {"round": number or "next", "competition": competition}
         return {}
 
     def _resolved(self, name: str) -> str:

@@ -44,6 +44,7 @@ def test_nearly_every_message_is_read_as_wanted(tmp_path):
         "!predict spurs 1-3 arsenal COYG => predict TOT ARS score=1,3 venue=home",
         "!predict this weekend => predict round=next",
         "!predict all => predict round=next",
+        "!predict league cup this week => predict round=next competition=league-cup",
         "!predict gw27 => predict round=27",
         "!predict btts arsenal spurs => predict ARS TOT question=both_score",
         "!predict over 2.5 goals => predict question=over goals=2.5",
