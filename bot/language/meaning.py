@@ -1,5 +1,6 @@
 """Makes a typed call of an intent and the entities that came with it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -57,6 +58,7 @@ CALLS: dict[Intent, tuple[str, Options]] = {
     Intent.ACCURACY: ("accuracy", {}),
 }
 RESULTS = {EntityKind.WIN: "win", EntityKind.DRAW: "draw", EntityKind.LOSE: "loss"}
+OTHER_RACES = {"promotion": r"\bpromot|\bgo(es|ing)? up\b", "play-offs": r"\bplay ?off"}
 PERIODS = {EntityKind.MONTH: "month", EntityKind.ROUND: "round"}
 
 
@@ -190,6 +192,8 @@ class Meaning:
         options |= self._pair(self.message.earlier_pair() if is_open else ())
         if "club" not in options and self.message.of_kind(EntityKind.PLAYER):
             options["club"] = self._club()
+        if not is_past and not is_open and self.message.entities[-1].words == "all":
+            options.setdefault("club", "all")
         if self.intent is Intent.NEXT_FIXTURE:
             if is_open and "club" not in options:
                 options["club"] = own_club(self.message.request)
@@ -202,6 +206,10 @@ class Meaning:
         competition = self.message.first(EntityKind.COMPETITION)
         is_prize = self.intent is Intent.TOP_FOUR and competition == "champions-league"
         options: Options = {"competition": None if is_prize else competition}
+        said = " ".join(each.words for each in entities)
+        for race, pattern in OTHER_RACES.items():
+            if re.search(pattern, said):
+                options["race"] = race
         supposed = [at for at, each in enumerate(entities) if each.kind is EntityKind.IF]
         clause = _first_result(entities[supposed[0] :]) if supposed else []
         words = read_sides(clause, request)

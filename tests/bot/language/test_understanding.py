@@ -87,6 +87,7 @@ def test_nearly_every_message_is_read_as_wanted(tmp_path):
         "!predict top 4 => table race=top_four",
         "!predict relegation => table race=relegation",
         "!table if we lose to spurs => table ARS TOT result=loss",
+        "!table promotion => table race=promotion",
         "!table serie a => table competition=serie-a",
         "!compare saka palmer => player player=Saka,Cole_Palmer",
         "!form => scout form=1",
