@@ -229,7 +229,8 @@ def test_the_present_answers_before_any_sync(terminal):
     assert forecast["data"]["kickoff"] == "2026-10-04T13:00:00Z"
     chances = {"win": 0.4371, "draw": 0.2532, "loss": 0.3098}
     assert forecast["data"]["outcome"] == pytest.approx(chances, abs=0.05)
-    has(forecast["text"], "Manchester United", "3-4-2-1", "Duncombe", "Out: Inkholm")
+    has(forecast["text"], "Manchester United", "3-4-2-1", "Inkholm")
+    has(ask("!lineup Arsenal")["text"], "Duncombe")
     has(ask("!player Ivo Ashwood")["text"], "out-and-out striker")
     report = ask("!scout Everton")
     has(report["text"], "4-3-3")
@@ -271,7 +272,7 @@ async def test_it_answers_through_a_sync_and_sends_just_the_posts_that_are_owed(
         handler.answer(200 if content else 404, content)
 
     async def has_answers():
-        has(await bot.say("?predict", bot.north_manager, bot.football), "Arsenal", "Duncombe")
+        has(await bot.say("?lineup", bot.north_manager, bot.football), "Arsenal", "Duncombe")
 
     async def start(moment, mirror):
         """The bot is asked something while its first sync waits for the sources."""
