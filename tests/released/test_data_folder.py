@@ -50,7 +50,7 @@ CHOICES = {
     ">worldcup 2018 Morocco": ["Morocco at the 2018"],
     ">worldcup 2026 Morocco": ["Morocco at the 2026"],
     ">help status": ["status"],
-    "#41d3e109f7d2b6f5e59701ee": ["Arsenal at Chelsea", "8 starters"],
+    "#41d3e109f7d2b6f5e59701ee": ["Chelsea vs Arsenal", "8 starters"],
     "#a596f8361307545f77595742": ["without Fenwell", "8 starters"],
     "#2ef1e05b24269aa360b56423": ["in a 3-4-2-1", "8 starters"],
     "#c03cbf87ad331318dbb73ba0": ["in a 3-4-3", "8 starters"],

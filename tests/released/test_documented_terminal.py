@@ -109,7 +109,7 @@ def test_an_env_file_may_hold_every_setting(encoding, tmp_path, monkeypatch):
         "TOUCHLINE_NOW=2026-08-25T12:00Z",
     ]
     Path(".env").write_bytes("\r\n".join(lines).encode(encoding))
-    has(ask("!predict vs Everton")["text"], "Arsenal vs Everton", "3 days")
+    has(ask("!predict vs Everton more")["text"], "Arsenal vs Everton", "3 days")
     assert Path("données/users.db").is_file()
 
 
