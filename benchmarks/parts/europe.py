@@ -3,6 +3,7 @@
 The round is a season's last, which is our worst: every sync replays the whole season.
 """
 
+import gc
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -34,6 +35,7 @@ def measure(stage: Stage) -> list[Table]:
         sync_european_history(path, fetcher, datetime.fromisoformat(NOW))
     fit_europe(path, SEASON).write(stage.home)
     tables = _peer_tables(path)
+    gc.freeze()  # Neither is charged for sweeping the libraries that only the other loads.
 
     def replay(_: int) -> None:
         ratings = PackagedEurope.read(stage.home).checkpoint

@@ -152,6 +152,7 @@ class DomesticRatings:
         return rating
 
     def observe(self, match: Match) -> None:
+        """Take in a finished match."""
         home = self.enter(match.home.club, match.season, match.competition)
         away = self.enter(match.away.club, match.season, match.competition)
         division = self.divisions[match.competition]
