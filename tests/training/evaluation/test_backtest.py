@@ -47,7 +47,9 @@ def test_evaluate_prints_its_tables_and_writes_every_forecast(
         assert measure in result.stdout.splitlines()
     assert "…" not in result.stdout
     both_scored = next(line for line in result.stdout.splitlines() if "Both to" in line)
-    played = [match for match in invented_history.matches if match.season == 2025]
+    played = [
+        each for each in invented_history.matches if (each.season, each.division) == (2025, 1)
+    ]
     share = np.mean([match.home.goals > 0 and match.away.goals > 0 for match in played])
     assert f"{share:.1%}" in both_scored
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8").splitlines()))
