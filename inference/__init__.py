@@ -9,7 +9,7 @@ __all__ = ["Predictor"]
 
 
 def __getattr__(name: str) -> "type[Predictor]":
-    """Imports torch only for those who want a forecast."""
+    """Imports NumPy and the models only for those who want a forecast."""
     if name != "Predictor":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from inference.predictor import Predictor

@@ -16,10 +16,11 @@ from benchmarks.tables import RATIO_COLUMNS, Table, faster
 from inference.football.formations import Position
 from inference.football.records import History
 from inference.forecast.features import MatchInputs
-from inference.forecast.model import MOS_SIZES
-from inference.forecast.mos import MOS, MOSSizes
+from inference.forecast.mos import MOSSizes
+from inference.forecast.networks import MOS_SIZES
 from training.fit import model
 from training.fit.examples import Labels
+from training.fit.networks import MOS
 from training.history import load_history
 from training.papers.tactics.networks import BATCH, LEARNING_RATE
 from training.roles import BORUTA_DEPTH, candidates, collect_samples, estimates, in_position

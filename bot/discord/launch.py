@@ -55,7 +55,7 @@ def warm_up(app: App) -> None:
     club, opponent, *_ = app.models.predictor().clubs
     for name in REHEARSED:
         app.router.answer(Call(name, f"{club} vs {opponent}"), TERMINAL)
-    gc.freeze()  # Or each full collection walks all of torch.
+    gc.freeze()  # Or each full collection walks every module and model.
     sys.setswitchinterval(SWITCH_SECONDS)
 
 

@@ -6,19 +6,17 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from inference.bundles.version_one import upgrade_snapshot
 from inference.errors import BundleError
 from inference.football.leagues import LeagueSeason
 from inference.football.records import Fixture
+from inference.forecast.model import Model
+from inference.forecast.networks import Networks
 from inference.roles.segmenter import PositionSegmenter
 from inference.state.league import LeagueState
 from inference.storage import read_json, stored_version, write_json, write_whole
-
-if TYPE_CHECKING:  # Rebuilding the snapshot needs no torch, which is slow to load.
-    from inference.forecast.model import Model
-
 
 FORMAT_VERSION = 2
 STARTER = Path(__file__).parent / "starter"
@@ -105,7 +103,7 @@ class Bundle:
 
     @classmethod
     def write(
-        cls, folder: Path, model: "Model", checkpoint: LeagueState, provenance: Provenance
+        cls, folder: Path, model: Model, checkpoint: LeagueState, provenance: Provenance
     ) -> Self:
         folder.mkdir(parents=True, exist_ok=True)
         weights = model.networks.to_bytes()
@@ -130,16 +128,14 @@ class Bundle:
         return self._manifest.provenance
 
     @cached_property
-    def model(self) -> "Model":
-        from inference.forecast.model import Model, Networks
-
+    def model(self) -> Model:
         path = self.folder / WEIGHTS
         weights = path.read_bytes() if path.is_file() else b""
         if hashlib.sha256(weights).hexdigest() != self._manifest.weights_sha256:
             raise BundleError(f"{path} is missing or damaged (its checksum is wrong).")
         try:
             networks = Networks.from_bytes(weights)
-        except RuntimeError as error:
+        except (KeyError, ValueError) as error:
             raise BundleError(f"{path} was made by another version of Touchline.") from error
         segmenter = read_json(self.folder / SEGMENTER, PositionSegmenter, FORMAT_VERSION)
         return Model(segmenter, networks)

@@ -1,17 +1,33 @@
-"""The Multi-Output model for Soccer, as Lee & Jung's Figure 3 draws it.
+"""How values pass through the Multi-Output model for Soccer, as Lee & Jung's Figure 3 draws it.
 
-Its layers hold several independent networks at once, as (members, batch, width) tensors. Small
+The passes are written once, for either kind of array: torch modules take them up for fitting, and
+`networks` runs them in NumPy on the fitted weights.
+
+The layers hold several independent networks at once, as (members, batch, width) arrays. Small
 networks are bound by call overhead, so an ensemble, or every fold of a cross-validation, costs
 little more than one network.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
-from typing import NamedTuple
+from types import ModuleType
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
-import torch
-from torch import Tensor, nn
+import numpy as np
+
+from inference.football.scores import EVEN_POSSESSION
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+Array = TypeVar("Array", np.ndarray, "Tensor")
+Layer = Callable[[Array], Array]
+
+NORM_EPSILON = 1e-5  # Added to each variance in a batch normalisation.
+RESIDUAL_SCALE = 0.1
+POSSESSION_SCALE = 10.0  # Points.
+SHARPNESS = 2.2  # Log odds of the offensive style for each POSSESSION_SCALE above a half.
+QUANTITIES = 6  # Possession, three outcome logits and two log goal rates.
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,102 +47,86 @@ class MOSSizes:
     dropout: float = 0.2
 
 
-EMBEDDING_RANGE = 0.05  # Of the weights at the start.
-
-
-class Linear(nn.Module):
-    def __init__(self, members: int, inputs: int, outputs: int) -> None:
-        super().__init__()
-        bound = inputs**-0.5  # As torch.nn.Linear starts.
-        self.weight = nn.Parameter(torch.empty(members, inputs, outputs).uniform_(-bound, bound))
-        self.bias = nn.Parameter(torch.zeros(members, 1, outputs))
-
-    def forward(self, values: Tensor) -> Tensor:
-        return torch.baddbmm(self.bias, values, self.weight)
-
-
-class BatchNorm(nn.Module):
-    def __init__(self, members: int, width: int) -> None:
-        super().__init__()
-        self.norm = nn.BatchNorm1d(members * width)
-
-    def forward(self, values: Tensor) -> Tensor:
-        members, batch, width = values.shape
-        normalised: Tensor = self.norm(values.transpose(0, 1).reshape(batch, members * width))
-        return normalised.view(batch, members, width).transpose(0, 1)
-
-
-class Embeddings(nn.Module):
-    """Equation 3: one vector for each categorical input, side by side."""
-
-    starts: Tensor
-
-    def __init__(self, members: int, vocabularies: Sequence[int], size: int) -> None:
-        super().__init__()
-        *starts, total = accumulate(vocabularies, initial=0)
-        self.table = nn.Parameter(
-            torch.empty(members * total, size).uniform_(-EMBEDDING_RANGE, EMBEDDING_RANGE)
-        )
-        offsets = torch.arange(members).view(-1, 1, 1) * total + torch.tensor(starts)
-        self.register_buffer("starts", offsets, persistent=False)
-
-    def forward(self, categories: Tensor) -> Tensor:
-        return nn.functional.embedding(categories + self.starts, self.table).flatten(2)
-
-
-def dense(members: int, *widths: int) -> nn.Sequential:
-    """Fully connected layers, with a ReLU between each and the next."""
-    layers: list[nn.Module] = []
-    for inputs, outputs in pairwise(widths):
-        layers += [Linear(members, inputs, outputs), nn.ReLU()]
-    return nn.Sequential(*layers[:-1])
-
-
-class ResidualBlock(nn.Module):
-    """Equations 7 and 8."""
-
-    def __init__(self, members: int, inputs: int, width: int, dropout: float) -> None:
-        super().__init__()
-        self.first = nn.Sequential(
-            Linear(members, inputs, width),
-            nn.ReLU(),
-            nn.Dropout(dropout),
-            BatchNorm(members, width),
-        )
-        self.second = Linear(members, width, width)
-
-    def forward(self, values: Tensor) -> Tensor:
-        first: Tensor = self.first(values)
-        return first + torch.relu(self.second(first))
-
-
-class Heads(NamedTuple):
+class Heads(NamedTuple, Generic[Array]):
     """Each head's output before its softmax, as (members, batch, classes)."""
 
-    formation: Tensor
-    style: Tensor
-    outcome: Tensor
+    formation: Array
+    style: Array
+    outcome: Array
 
 
-class MOS(nn.Module):
+class AnchoredOutputs(NamedTuple, Generic[Array]):
+    """Each is (members, batch, ...)."""
+
+    formation: Array  # Logits.
+    style: Array  # The log odds of the offensive style.
+    quantities: Array
+    residuals: Heads[Array]  # What the deep layers added to the skip connections.
+
+    @property
+    def possession(self) -> Array:
+        share: Array = EVEN_POSSESSION + POSSESSION_SCALE * self.quantities[..., 0]
+        return share
+
+    @property
+    def outcome(self) -> Array:
+        return self.quantities[..., 1:4]
+
+    @property
+    def log_rates(self) -> Array:
+        return self.quantities[..., 4:]
+
+
+class ResidualPass(Generic[Array]):
+    """Equations 7 and 8."""
+
+    first: Layer[Array]
+    second: Layer[Array]
+    relu: Layer[Array]
+
+    def forward(self, values: Array) -> Array:
+        first = self.first(values)
+        joined: Array = first + self.relu(self.second(first))
+        return joined
+
+
+class MOSPass(Generic[Array]):
     """Every input is (members, batch, features), so each member can have a batch of its own."""
 
-    def __init__(self, sizes: MOSSizes) -> None:
-        super().__init__()
-        members, width = sizes.members, sizes.width
-        self.embeddings = Embeddings(members, sizes.vocabularies, sizes.embedding)
-        self.binary = Linear(members, sizes.binary, width)
-        self.continuous = dense(members, sizes.continuous, width, width, width)
-        joined = len(sizes.vocabularies) * sizes.embedding + 2 * width
-        inputs = [joined] + [width] * (sizes.blocks - 1)
-        self.blocks = nn.Sequential(
-            *(ResidualBlock(members, size, width, sizes.dropout) for size in inputs)
-        )
-        self.formation = dense(members, width, width, sizes.formations)
-        self.style = dense(members, width, width, sizes.styles)
-        self.outcome = dense(members, width, width, width, width, sizes.outcomes)
+    library: ModuleType  # torch or NumPy.
+    embeddings: Layer[Array]
+    binary: Layer[Array]
+    continuous: Layer[Array]
+    blocks: Layer[Array]
+    formation: Layer[Array]
+    style: Layer[Array]
+    outcome: Layer[Array]
 
-    def forward(self, categorical: Tensor, binary: Tensor, continuous: Tensor) -> Heads:
+    def forward(self, categorical: Array, binary: Array, continuous: Array) -> Heads[Array]:
         parts = self.embeddings(categorical), self.binary(binary), self.continuous(continuous)
-        shared = self.blocks(torch.cat(parts, dim=-1))  # Equation 5.
+        shared = self.blocks(self.library.concatenate(parts, axis=-1))  # Equation 5.
         return Heads(self.formation(shared), self.style(shared), self.outcome(shared))
+
+
+class AnchoredPass(Generic[Array]):
+    """MOS with skip connections from the ratings and habits, so that it learns only the residual.
+
+    The style head gives possession and how sure that is; the outcome head, goal rates too.
+    """
+
+    mos: MOSPass[Array]
+    anchor: Layer[Array]
+    evidence: Layer[Array]
+    evidence_anchor: Layer[Array]
+
+    def forward(
+        self, categorical: Array, binary: Array, continuous: Array, evidence: Array
+    ) -> AnchoredOutputs[Array]:
+        library, heads = self.mos.library, self.mos.forward(categorical, binary, continuous)
+        formation, style, outcome = residuals = Heads(*(RESIDUAL_SCALE * head for head in heads))
+        deep = library.concatenate([style[..., :1], outcome], axis=-1)
+        quantities = self.anchor(continuous) + deep
+        cases = evidence.reshape(len(evidence), -1, evidence.shape[-1])
+        case = (self.evidence(cases) + self.evidence_anchor(cases)).reshape(formation.shape)
+        offensive = quantities[..., 0] * SHARPNESS * library.exp(style[..., 1])
+        return AnchoredOutputs(case + formation, offensive, quantities, residuals)

@@ -13,7 +13,7 @@ from inference.football.formations import OUTFIELD_PLAYERS, PLAYERS, Formation, 
 from inference.football.records import Line, Player, PlayerStatus
 from inference.football.scores import Floats
 from inference.forecast import Plan, Strength
-from inference.forecast.selector import Occasion, Selector, selector_features
+from inference.forecast.selector import Occasion, selector_features
 from inference.state.career import (
     FAST,
     IN_SQUAD,
@@ -152,11 +152,9 @@ class CandidatePool:
             affinity[self.mask(frozenset({player}))] = affinities(starts, starts[:, KEEPER] == 1)
         return affinity
 
-    def odds(self, selector: Selector) -> Floats:
+    def odds(self, chances: Floats) -> Floats:
         """Each player's odds of starting, allowing for his fitness and a newcomer's pre-season."""
-        chances = np.clip(
-            selector.chances(self.features) * self.eligible, LEAST_CHANCE, MOST_CHANCE
-        )
+        chances = np.clip(chances * self.eligible, LEAST_CHANCE, MOST_CHANCE)
         # How new he is halves with each match since he came.
         warm_ups = [each.warm_up * (1 - each.traces[IN_SQUAD, FAST]) for each in self.careers]
         return np.asarray(chances / (1 - chances) * np.exp(warm_ups))

@@ -1,17 +1,14 @@
-"""The network that gives each player odds of starting, and its inputs."""
+"""The inputs of the selector, the network that gives each player odds of starting."""
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import Tensor, nn
 
 from inference.football.formations import Spot
 from inference.football.records import Line
 from inference.football.scores import Floats
-from inference.forecast.mos import dense
 from inference.state.career import (
     IN_SQUAD,
     LAST_MATCH,
@@ -28,8 +25,6 @@ from inference.state.placement import SPOTS
 SUMMARY_FEATURES = 36  # Those between a player's traces and his transfers.
 TRADE_FEATURES = 8  # They come last.
 SELECTOR_FEATURES = SIGNALS * len(TRACE_RATES) + SUMMARY_FEATURES + TRADE_FEATURES
-SELECTOR_HIDDEN = (32, 32)
-SELECTORS = 4  # Members of the ensemble.
 SPECIALISTS = [SPOTS.index(spot) for spot in (Spot.GK, Spot.CB, Spot.ST)]
 LINES = dict(zip(Line, np.eye(len(Line)), strict=True))
 LEAST_PRESENCE = 1e-6  # Keeps a newcomer's share of starts from dividing by zero.
@@ -42,24 +37,6 @@ LOG_UNIT = 2
 TRADE_UNIT = 1.5
 RANK_UNIT = 4  # Rivals.
 USUAL_PAUSE, LEAST_PAUSE = 7, 2  # Days.
-
-
-class Selector(nn.Module):
-    """Gives the log odds that an available player starts, before his rivals are counted."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.layers = dense(SELECTORS, SELECTOR_FEATURES, *SELECTOR_HIDDEN, 1)
-
-    def forward(self, features: Tensor) -> Tensor:
-        """From (members, players, features) to (members, players)."""
-        odds: Tensor = self.layers(features)[..., 0]
-        return odds
-
-    def chances(self, features: Floats) -> Floats:
-        with torch.inference_mode():
-            logits = self(torch.from_numpy(features).float().expand(SELECTORS, -1, -1))
-        return np.asarray(1 / (1 + np.exp(-logits.mean(0).double().numpy())))
 
 
 class Occasion(NamedTuple):

@@ -17,11 +17,13 @@ from inference.football.records import History, Match
 from inference.football.scores import EVEN_POSSESSION
 from inference.football.seasons import season_start
 from inference.forecast.features import MatchInputs
-from inference.forecast.model import POSSESSION_SCALE, AnchoredMOS, AnchoredOutputs, Model, Networks
-from inference.forecast.selector import SELECTORS, TRADE_FEATURES, Selector
+from inference.forecast.model import Model
+from inference.forecast.mos import POSSESSION_SCALE, AnchoredOutputs
+from inference.forecast.selector import TRADE_FEATURES
 from inference.state.league import LeagueState
 from training.fit import examples
 from training.fit.examples import Labels, SelectionExample
+from training.fit.networks import SELECTORS, AnchoredMOS, Selector, TrainableNetworks
 from training.replay import between, caught_up, replay
 from training.roles import fit_segmenter
 
@@ -79,7 +81,7 @@ def fit_model(
     torch.set_num_threads(1)  # Quicker at this size, and leaves a core for the bot.
     torch.manual_seed(seed)
     progress("Segmenting positions")
-    model = Model(fit_segmenter(history, seed), Networks())
+    segmenter, networks = fit_segmenter(history, seed), TrainableNetworks()
     latest = max([history.matches[-1].season, *(each.season for each in history.squad_lists)])
     background = caught_up(LeagueState(), between(history, None, season_start(known[0].season)))
     openings = {}
@@ -96,26 +98,27 @@ def fit_model(
 
     progress("Learning who starts")
     selections = [examples.selection_example(state, match) for state, match in kickoffs()]
-    fit_selector(model.networks.selector, selections)
+    fit_selector(networks.selector, selections)
+    model = Model(segmenter, networks.served())
     progress("Replaying the seasons")  # Again, since MOS reads the XIs that the selector expects.
     matches, inputs = [], []
     for state, match in kickoffs():
         matches.append(match)
         inputs.append(examples.example_inputs(model, state, match))
     progress("Fitting MOS")
-    fit_mos(model.networks.mos, MatchInputs.join(inputs), examples.example_labels(matches))
-    return FittedModel(model, matches, selections, inputs, openings)
+    fit_mos(networks.mos, MatchInputs.join(inputs), examples.example_labels(matches))
+    return FittedModel(Model(segmenter, networks.served()), matches, selections, inputs, openings)
 
 
 def fit_twin(fitted: FittedModel, until: datetime, seed: int = SEED) -> Model:
     """New networks, fitted in the same way on just the examples from before `until`."""
     count = bisect_left(fitted.matches, until, key=lambda match: match.kickoff)
     torch.manual_seed(seed)
-    networks = Networks()
+    networks = TrainableNetworks()
     fit_selector(networks.selector, fitted.selections[:count])
     labels = examples.example_labels(fitted.matches[:count])
     fit_mos(networks.mos, MatchInputs.join(fitted.inputs[:count]), labels)
-    return Model(fitted.model.segmenter, networks)
+    return Model(fitted.model.segmenter, networks.served())
 
 
 def fit_selector(selector: Selector, selections: Sequence[SelectionExample]) -> None:
@@ -148,7 +151,7 @@ def fit_mos(mos: AnchoredMOS, inputs: MatchInputs, labels: Labels) -> None:
 
 
 def _loss(
-    outputs: AnchoredOutputs,
+    outputs: AnchoredOutputs[Tensor],
     formations: Tensor,
     possession: Tensor,
     offensive: Tensor,

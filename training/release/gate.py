@@ -73,8 +73,8 @@ def judge(
 
     `opening` is the state before the first match's season, which spares replaying the earlier ones.
     """
-    weights = [each for model in (new, twin) for each in model.networks.state_dict().values()]
-    if not all(each.isfinite().all() for each in weights):
+    weights = [each for model in (new, twin) for each in model.networks.weights.values()]
+    if not all(np.isfinite(each).all() for each in weights):
         return RetrainVerdict(len(matches), objections=("some of its weights are not numbers",))
     trials = _forecasts([new, twin, serving], history, matches, opening)
     baselines = _Baselines(history, matches[0])

@@ -96,7 +96,7 @@ def _with_old_dates(listed: Iterable[Fixture], old: Iterable[Fixture]) -> tuple[
 
 
 def _served(home: Path, last: SyncRecord | None) -> tuple[Bundle, Snapshot, list[str]]:
-    """Trying a model out takes torch, which is dear; files that have not changed are spared."""
+    """Trying a bundle out means reading all of it; files that have not changed are spared."""
     registry = ModelRegistry(home)
     if last and last.files_digest == files_digest(home):
         return registry.current(), registry.snapshot(registry.pointer()), []

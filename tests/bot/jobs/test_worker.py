@@ -59,7 +59,7 @@ def test_a_sync_loads_no_heavy_library_and_publishes_only_news(mirrored, talk, m
     assert mirrored.registry.pointer() != version
 
 
-def test_serving_loads_no_scikit_learn(mirrored):
+def test_serving_loads_neither_torch_nor_scikit_learn(mirrored):
     code = f"""{BOT}
 import bot.discord.launch
 from bot.core.request import TERMINAL
@@ -67,7 +67,7 @@ for message in ("status", "retrain", "rollback", "predict vs Everton"):
     assert app.router.answer(app.commands.read(message), TERMINAL).ok
 {HEAVY}"""
     ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert ended.stderr.strip() == "torch"
+    assert (ended.returncode, ended.stderr.strip()) == (0, "")
 
 
 @needs_fork

@@ -75,7 +75,7 @@ def test_chat_prints_due_posts_and_takes_numbered_choices(drills):
     ("arguments", "unwanted"),
     [
         (["--help"], {"torch", "numpy", "discord"}),
-        (["ask", "!predict vs Everton"], {"sklearn", "matplotlib", "discord", "httpx"}),
+        (["ask", "!predict vs Everton"], {"torch", "sklearn", "matplotlib", "discord", "httpx"}),
     ],
 )
 def test_nothing_heavy_is_imported_without_need(arguments, unwanted):

@@ -17,13 +17,14 @@ from inference.football.records import Market, Outcome
 from inference.football.seasons import season_start
 from inference.forecast import Venue
 from inference.forecast.features import MatchInputs
-from inference.forecast.model import Model, Networks
+from inference.forecast.model import Model
 from inference.predictor import Predictor
 from inference.state.league import LeagueState
 from inference.state.placement import ALL_FORMATIONS
 from training.evaluation.walk import key
 from training.fit.examples import Labels, example_inputs, example_labels
 from training.fit.model import TooFewMatchesError, fit_model, fit_mos, fit_twin
+from training.fit.networks import TrainableNetworks
 from training.release.retraining import write_bundle, write_starter
 from training.replay import between, caught_up, rebuild_present, replay
 
@@ -90,8 +91,8 @@ def test_training_and_serving_see_the_same_features(fitted, invented_history, bu
 
 def test_the_same_seed_gives_the_same_weights(invented_history, quick_fits):
     history = between(invented_history, None, season_start(2024))
-    first, again = (fit_model(history).model.networks.state_dict() for _ in range(2))
-    assert all(torch.equal(weights, again[name]) for name, weights in first.items())
+    first, again = (fit_model(history).model.networks.weights for _ in range(2))
+    assert all(np.array_equal(weights, again[name]) for name, weights in first.items())
 
 
 def test_too_little_history_is_refused(invented_history):
@@ -148,7 +149,7 @@ def test_every_head_learns_what_only_the_deep_layers_can_see(fitted, monkeypatch
         np.tile(1 + goals, (2, 1)).T,
     )
     torch.manual_seed(0)
-    mos = Networks().mos
+    mos = TrainableNetworks().mos
     fit_mos(mos, blank, Labels(*(each.astype(np.float32) for each in labels)))
     with torch.no_grad():
         said = mos(*(torch.from_numpy(each).expand(mos.members, *each.shape) for each in blank))
@@ -170,12 +171,12 @@ def test_a_twin_learns_from_all_before_its_cut_off_and_nothing_after(fitted, qui
         parts = {
             name: getattr(fitted, name)[:count] for name in ("matches", "selections", "inputs")
         }
-        networks = fit_twin(replace(fitted, **parts), until).networks
-        return [next(each.parameters()) for each in (networks.selector, networks.mos)]
+        weights = fit_twin(replace(fitted, **parts), until).networks.weights
+        return weights["selector.layers.0.weight"], weights["mos.mos.embeddings.table"]
 
     earlier = sum(match.kickoff < until for match in fitted.matches)
-    assert all(map(torch.equal, twin_of(None), twin_of(earlier)))
-    assert not any(map(torch.equal, twin_of(None), twin_of(earlier - 1)))
+    assert all(map(np.array_equal, twin_of(None), twin_of(earlier)))
+    assert not any(map(np.array_equal, twin_of(None), twin_of(earlier - 1)))
 
 
 def test_a_starter_passes_on_no_sources_words(fitted, invented_history, tmp_path, monkeypatch):

@@ -1,13 +1,12 @@
 """The gate, on a real fit of the invented league and on copies with one part broken."""
 
-import copy
 from dataclasses import replace
 
 import pytest
 import torch
 
-from inference.forecast.model import Networks
 from training.fit.model import fit_twin
+from training.fit.networks import TrainableNetworks
 from training.release import gate
 
 MEASURES = ["results", "chances", "goals", "possession", "style", "formation", "starters"]
@@ -24,11 +23,12 @@ def judge(fitted, invented_history, matches):
     """Each model is the sound one, unless a change to its networks is given."""
 
     def changed(change):
-        model = replace(fitted.model, networks=copy.deepcopy(fitted.model.networks))
+        networks, weights = TrainableNetworks(), fitted.model.networks.weights
+        networks.load_state_dict({name: torch.tensor(each) for name, each in weights.items()})
         torch.manual_seed(0)
         with torch.no_grad():
-            change(model.networks)
-        return model
+            change(networks)
+        return replace(fitted.model, networks=networks.served())
 
     def run(new=sound, twin=sound, serving=sound):
         return gate.judge(*map(changed, (new, twin, serving)), invented_history, matches[-40:])
@@ -41,15 +41,15 @@ def sound(networks):
 
 
 def untrained(networks):
-    networks.load_state_dict(Networks().state_dict())
+    networks.load_state_dict(TrainableNetworks().state_dict())
 
 
 def untrained_selector(networks):
-    networks.selector = Networks().selector
+    networks.selector = TrainableNetworks().selector
 
 
 def untrained_formation(networks):
-    fresh = Networks().mos
+    fresh = TrainableNetworks().mos
     networks.mos.evidence, networks.mos.evidence_anchor = fresh.evidence, fresh.evidence_anchor
 
 

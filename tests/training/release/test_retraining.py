@@ -1,15 +1,15 @@
 """A retrain's steps, from the fit to the bundle that is served."""
 
-import copy
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
-import torch
 
 from inference.bundles.bundle import STARTER, Bundle
-from inference.forecast.model import Networks
+from inference.forecast.networks import Networks
 from tests.support.folder import Folder
+from training.fit.networks import TrainableNetworks
 from training.release import retraining
 from training.release.coverage import ThinHistoryError, require_history
 from training.warehouse.store import WAREHOUSE
@@ -37,22 +37,20 @@ def retrain(folder, fitted, invented_history, monkeypatch):
 
 
 def test_the_model_that_has_seen_every_match_is_served(retrain, folder, fitted):
-    twin = copy.deepcopy(fitted.model)
-    twin.networks.mos.anchor.bias.data += 0.001
+    weights, name = fitted.model.networks.weights, "mos.anchor.bias"
+    twin = replace(fitted.model, networks=Networks(weights | {name: weights[name] + 0.001}))
     verdict, cutoffs = retrain(twin=twin)
     serving = folder.registry.current()
     assert (verdict.promoted, serving.name) == ("0002", "0002")
     assert cutoffs == [fitted.matches[-verdict.unseen].kickoff]
-    assert torch.equal(
-        serving.model.networks.mos.anchor.bias, fitted.model.networks.mos.anchor.bias
-    )
+    assert np.array_equal(serving.model.networks.weights[name], weights[name])
     assert serving.provenance.trained_through == fitted.matches[-1].kickoff
     assert serving.provenance.backtest == Bundle(STARTER).provenance.backtest
 
 
 @pytest.mark.parametrize("broken", ["new", "twin"])
 def test_a_refused_model_changes_nothing(retrain, folder, fitted, broken):
-    model = replace(fitted.model, networks=Networks().eval())
+    model = replace(fitted.model, networks=TrainableNetworks().served())
     verdict, _ = retrain(**{broken: replace(fitted, model=model) if broken == "new" else model})
     assert "falls short" in verdict.objections[0]
     assert verdict.promoted is None

@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 
 from inference.errors import TouchlineError
-from inference.forecast.mos import MOS
+from training.fit.networks import MOS
 from training.papers.tactics.dataset import (
     GameAppearance,
     InputChoice,

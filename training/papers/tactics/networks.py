@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from inference.forecast.mos import Embeddings, Heads, Linear, MOSSizes, dense
+from inference.forecast.mos import Heads, MOSSizes
+from training.fit.networks import Embeddings, Linear, dense
 from training.papers.tactics.dataset import Dataset, InputChoice, ValidationSplit
 
 BATCH = 24
@@ -44,7 +45,7 @@ class FeedForward(nn.Module):
         inputs = sum(shape.vocabularies) + shape.binary + shape.continuous
         self.layers = dense(shape.members, inputs, shape.width, shape.width, _outputs(shape))
 
-    def forward(self, categorical: Tensor, binary: Tensor, continuous: Tensor) -> Heads:
+    def forward(self, categorical: Tensor, binary: Tensor, continuous: Tensor) -> Heads[Tensor]:
         joined = torch.cat([_one_hot(categorical, self.shape), binary, continuous], dim=-1)
         return _split(self.layers(joined), self.shape)
 
@@ -65,7 +66,7 @@ class WideAndDeep(nn.Module):
             Linear(members, width, _outputs(shape)),
         )
 
-    def forward(self, categorical: Tensor, binary: Tensor, continuous: Tensor) -> Heads:
+    def forward(self, categorical: Tensor, binary: Tensor, continuous: Tensor) -> Heads[Tensor]:
         wide = self.wide(torch.cat([_one_hot(categorical, self.shape), binary], dim=-1))
         deep = self.deep(torch.cat([self.embeddings(categorical), binary, continuous], dim=-1))
         return _split(wide + deep, self.shape)
@@ -101,7 +102,7 @@ class GatedResidualNetwork(nn.Module):
             Linear(shape.members, shape.width, _outputs(shape)),
         )
 
-    def forward(self, categorical: Tensor, binary: Tensor, continuous: Tensor) -> Heads:
+    def forward(self, categorical: Tensor, binary: Tensor, continuous: Tensor) -> Heads[Tensor]:
         joined = torch.cat([self.embeddings(categorical), binary, continuous], dim=-1)
         return _split(self.layers(joined), self.shape)
 
@@ -120,7 +121,7 @@ def _outputs(shape: MOSSizes) -> int:
     return shape.formations + shape.styles + shape.outcomes
 
 
-def _split(logits: Tensor, shape: MOSSizes) -> Heads:
+def _split(logits: Tensor, shape: MOSSizes) -> Heads[Tensor]:
     return Heads(*torch.split(logits, [shape.formations, shape.styles, shape.outcomes], dim=-1))
 
 
