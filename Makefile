@@ -1,4 +1,4 @@
-# Each target sets up .venv for itself. The README gives the same steps as plain pip commands.
+# Each target sets up .venv for itself. docs/hosting.md has the ways to install without make.
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin

@@ -17,7 +17,7 @@ from inference.errors import TouchlineError
 if TYPE_CHECKING:  # It is slow to load, and most commands only need the sources' names.
     import httpx
 
-USER_AGENT = "Touchline/0.1 (a football forecasting bot for Discord)"
+USER_AGENT = "Touchline/0.2 (a football forecasting bot for Discord)"
 MEGABYTE = 1_000_000
 DEFAULT_MAX_BYTES = 32 * MEGABYTE
 IN_MEMORY_BYTES = 4 * MEGABYTE  # A larger download waits in a temporary file.

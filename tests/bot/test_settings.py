@@ -87,7 +87,7 @@ def test_the_clock_starts_where_it_is_set(monkeypatch, written):
     assert timedelta() <= now - datetime(2026, 8, 22, 12, tzinfo=UTC) < timedelta(minutes=10)
 
 
-@pytest.mark.parametrize("page", [".env.example", "docs/settings.md"])
+@pytest.mark.parametrize("page", [".env.example", "docs/hosting.md"])
 def test_every_setting_is_documented(page):
     text = (ROOT / page).read_text("utf-8")
     assert [name for name in variable_names() if name not in text] == []

@@ -34,8 +34,8 @@ class ModelCommands:
             "Fit a new model on the latest matches, and use it if it is no worse.",
             examples=["retrain"],
             details=(
-                "I sync, fit a candidate and compare it with the serving model on matches that "
-                "neither has seen. I also do this weekly by myself, and results, injuries and "
+                "I sync, fit a model, and check it against simple baselines and the serving one on "
+                "the latest matches. I also do this weekly by myself, and results, injuries and "
                 "transfers reach my forecasts without it. Every server shares the model, so there "
                 "are six hours between runs, and only the servers that my owner is in, or has "
                 "listed, may ask."

@@ -1,4 +1,4 @@
-"""Holds the shipped classifier to the figures in docs/commentary.md."""
+"""Holds the shipped classifier to the figures in docs/papers.md."""
 
 import pytest
 from typer.testing import CliRunner
