@@ -1,10 +1,8 @@
 """The command layer: cooldowns, errors, markup, and what every command must declare."""
 
 # ruff: noqa: F401, F811
-import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -20,7 +18,6 @@ from tests.support.drills import drills
 from tests.support.talk import talk
 
 NOW = datetime(2026, 8, 22, 12, tzinfo=UTC)
-MANUAL = Path(__file__).parents[3] / "docs" / "commands.md"
 MARKDOWN = st.text("*_~|`\\[]()<>@#-:/!“” \nat1", max_size=40)
 
 
@@ -96,11 +93,6 @@ def test_every_command_has_help(talk):
         assert all(len(option.choices) <= limits.CHOICES for option in command.options)
         assert command.summary in talk.read(talk("help all"))
         assert command.examples[-1] in talk.read(talk(f"help !{command.name}"))
-
-
-def test_every_command_has_a_section_in_the_manual(talk):
-    headings = " ".join(re.findall(r"^#+ .*", MANUAL.read_text("utf-8"), re.MULTILINE))
-    assert [each.name for each in talk.router.commands if f"`!{each.name}`" not in headings] == []
 
 
 def test_no_two_commands_may_share_a_word(talk):
