@@ -307,9 +307,9 @@ def _played(games, until):
     }
 
 
-def write_cup_tie(folder, gameweek, game):
+def write_cup_tie(folder, gameweek, game, until=None):
     """Files a game as a League Cup tie, under that gameweek."""
-    for name, content in _played([game], game.kickoff + timedelta(days=1)).items():
+    for name, content in _played([game], until or game.kickoff + timedelta(days=1)).items():
         path = path_of(folder, fpl_core.address(game.season, f"By Gameweek/GW{gameweek}/{name}"))
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.replace(b"-prem-", b"-efl-cup-"))

@@ -1,5 +1,6 @@
 """Keeps the warehouse's copy of one source the same as the source, asking as little as it can."""
 
+import zlib
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -22,8 +23,7 @@ from training.sources.tables import NO_SEASON, Row, Visit
 R = TypeVar("R", bound=Row)
 Reader = Callable[[SourceFile], Iterable[Row]]
 
-SETTLED_RECHECK = timedelta(days=7)
-MISSING_RECHECK = timedelta(days=1)
+NO_REST, DAY, WEEK = timedelta(), timedelta(days=1), timedelta(weeks=1)
 MOST_REFUSALS = 8  # After this many failed downloads the source is left until the next sync.
 
 
@@ -61,6 +61,7 @@ class Collector:
         }
         self.unsaved: list[Visit] = []  # Those that changed no row.
         self._wanted: set[str] = set()
+        self._asked: set[str] = set()
         self._answered: set[int] = set()  # The seasons for which the source has shown a file.
         self._was_unreachable = False
         self._refusals = 0
@@ -84,6 +85,10 @@ class Collector:
     def holds_season(self, season: int) -> bool:
         return any(visit.was_found and visit.season == season for visit in self.visits.values())
 
+    def has_rested(self, url: str) -> bool:
+        """Whether this sync has passed over the file without asking."""
+        return url in self._wanted and url not in self._asked
+
     def pull(
         self,
         url: str,
@@ -91,20 +96,24 @@ class Collector:
         season: int,
         *,
         settles: datetime | None = None,
+        rest: timedelta = NO_REST,
         optional: bool = False,
+        expected: bool = True,
         conditional: bool = True,
         max_bytes: int = DEFAULT_MAX_BYTES,
     ) -> bool:
         """Replaces the rows of a file that has changed, and says whether they differ.
 
-        A file seen after it `settles` is asked about only weekly, unless it is faulty or has just
-        changed. An optional file may be missing, unless we have had it before.
+        A file is left to `rest` after each visit. Once seen after it `settles`, it is asked about
+        weekly, or daily while it is `expected` but missing. One that is faulty or has just changed
+        is always asked about. An optional file may be missing, unless we have had it before.
         """
         self._wanted.add(url)
         last = self.visits.get(url)
-        if last and settles and not self.thorough and self._is_fresh(last, settles):
+        if last and not self.thorough and self._is_fresh(last, settles, rest, expected):
             self._note(last)
             return False
+        self._asked.add(url)
         visit = (
             replace(last, at=self.now, was_altered=False)
             if last
@@ -174,12 +183,17 @@ class Collector:
         for url in gone:
             del self.visits[url]
 
-    def _is_fresh(self, visit: Visit, settles: datetime) -> bool:
+    def _is_fresh(
+        self, visit: Visit, settles: datetime | None, rest: timedelta, expected: bool
+    ) -> bool:
         """Never if the visit is dated after now, by a clock that was wrong."""
-        if visit.faults or visit.was_altered:
+        if visit.faults or visit.was_altered or self.now < visit.at:
             return False
-        recheck = SETTLED_RECHECK if visit.was_found else MISSING_RECHECK
-        return settles <= visit.at <= self.now < visit.at + recheck
+        if settles is None or visit.at < settles:
+            return self.now < visit.at + rest
+        if expected and not visit.was_found:
+            return self.now < visit.at + DAY
+        return _week_of(visit.url, visit.at) == _week_of(visit.url, self.now)
 
     def _fetch(self, visit: Visit, read: Reader, tag: str | None, max_bytes: int) -> bool:
         download = self.fetcher.download(visit.url, tag, max_bytes)
@@ -220,6 +234,11 @@ class Collector:
         if self._refusals > MOST_REFUSALS:
             raise SourceError("Its other files were not tried.")
         self.problems.append(str(error))
+
+
+def _week_of(url: str, moment: datetime) -> int:
+    """Each file's week starts on a day of its own, so that no day has to ask about them all."""
+    return (moment.toordinal() + zlib.crc32(url.encode())) // WEEK.days
 
 
 def season_end(season: int) -> datetime:

@@ -9,6 +9,7 @@ from typing import TypeVar
 from inference.football.leagues import playing_order
 from inference.football.records import Appearance, Fixture, Match, MatchStatus, Side, TeamSheet
 from training.sources import football_data, fpl_core, premier_league
+from training.sources.collector import DAY
 from training.sources.tables import SideFigures, TeamSheetRow
 from training.warehouse.joining.claims import Claim, Pairing
 from training.warehouse.joining.lineups import JoinedLineup, Lineups
@@ -96,11 +97,17 @@ def _flag_placeholders(fixtures: Sequence[Fixture]) -> list[Fixture]:
 def fixtures_confirmed_at(rows: SeasonRows, fixtures: Sequence[Fixture]) -> datetime | None:
     """When a source last showed us all that it lists of the matches to come."""
     to_play = [fixture for fixture in fixtures if fixture.score is None] or fixtures[-1:]
-    moments = (
-        min((claim.file.at for claim in _claims(rows, to_play, source)), default=None)
-        for source in SCHEDULE_SOURCES
+    listed = (_claims(rows, to_play, source) for source in SCHEDULE_SOURCES)
+    return max(map(_confirmed_at, filter(None, listed)), default=None)
+
+
+def _confirmed_at(claims: Sequence[Claim]) -> datetime:
+    """A list of far-off matches is asked about daily, so for a day it counts as just seen."""
+    latest = max(claim.file.at for claim in claims)
+    return min(
+        claim.file.at if fpl_core.is_near(claim.row, latest) else min(claim.file.at + DAY, latest)
+        for claim in claims
     )
-    return max(filter(None, moments), default=None)
 
 
 def stalled_sources(rows: SeasonRows, fixtures: Sequence[Fixture]) -> dict[str, datetime]:
