@@ -209,7 +209,7 @@ class Collector:
         visit = replace(visit, was_found=True, tag=download.tag, faults=faults)
         changed = self.warehouse.replace(visit, rows)
         self.changed |= changed
-        if changed and self.holds(visit.url):
+        if changed and visit.url in self.visits:
             self._remember(replace(visit, was_altered=True))
         else:
             self._note(visit)

@@ -75,7 +75,7 @@ def test_a_sync_with_nothing_new_asks_little_and_downloads_less(tmp_path):
         server.bodies_sent = 0
         second = sync_over_http(world.warehouse, server, NOW + HOUR)
     assert (first.changed, second.changed, second.failures) == (True, False, ())
-    assert server.bodies_sent == 1  # The feed's list of matches.
+    assert server.bodies_sent == 7  # The feed's lists of matches: the league's and six cups'.
     this_season = ("/2026-2027/", "/2627/", "/v2/matches", "/2026/standings")
     assert all(any(part in each.path for part in this_season) for each in server.requests)
     assert len(server.requests) < 60
