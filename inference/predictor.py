@@ -1,9 +1,9 @@
 """Forecasts, from one model and one league state."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -28,6 +28,7 @@ from inference.forecast.explanation import explain_drivers, side_forecast
 from inference.forecast.features import Contender, FieldedTeam, MatchInputs, match_inputs
 from inference.forecast.model import Model
 from inference.forecast.rotation import rotated_for, with_changes
+from inference.forecast.selection import Roster
 from inference.roles.segmenter import PositionSegmenter
 from inference.state.filters import RatingFilter
 from inference.state.league import LeagueState
@@ -251,7 +252,7 @@ class Predictor:
         if not self.has_squad(club):
             raise UnknownSquadError(club)
         fixture, _, kickoff = self._occasion(club, opponent, venue, now)
-        contender = self.model.contender(self.state, club, opponent, kickoff, NO_PLAN)
+        contender = self._league_contender(club, opponent, kickoff, NO_PLAN)
         return rotated_for(fixture, contender, NO_PLAN)
 
     def compare(
@@ -286,6 +287,15 @@ class Predictor:
             grids.swapaxes(1, 2), outcomes[..., ::-1], 100 - possession, 1 - offensive
         )
 
+    @cached_property
+    def _roster(self) -> Callable[[str], Roster]:
+        return cache(partial(Roster.of, self.state))
+
+    def _league_contender(
+        self, club: str, opponent: str, kickoff: datetime, plan: Plan
+    ) -> Contender:
+        return self.model.contender(self.state, club, opponent, kickoff, plan, self._roster(club))
+
     def _fielded(
         self,
         clubs: tuple[str, str],
@@ -294,9 +304,7 @@ class Predictor:
         fixture: Fixture | None,
     ) -> tuple[list[Contender | None], list[FieldedTeam | None]]:
         contenders = [
-            rotated_for(
-                fixture, self.model.contender(self.state, club, opponent, kickoff, plan), plan
-            )
+            rotated_for(fixture, self._league_contender(club, opponent, kickoff, plan), plan)
             if self.has_squad(club)
             else None
             for club, opponent, plan in zip(clubs, clubs[::-1], plans, strict=True)

@@ -23,6 +23,7 @@ class ServingModel:
         self._home = home
         self._registry = ModelRegistry(home)
         self._pointer: Pointer | None = None
+        self._stamp: tuple[int, ...] | None = None
         self._predictor: Predictor | None = None
         self._fault = ""
         self._loading = threading.Lock()
@@ -47,7 +48,11 @@ class ServingModel:
         return self._predictor
 
     def _refresh(self) -> None:
+        stamp = self._registry.pointer_stamp()
+        if stamp == self._stamp and self._predictor:
+            return
         pointer = self._registry.pointer()
+        self._stamp = stamp
         if pointer != self._pointer or self._predictor is None:
             self._pointer = pointer
             self._predictor = Predictor.load(self._home)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from io import BytesIO
 from typing import Literal, NamedTuple
 
 from PIL import Image
@@ -10,6 +9,7 @@ from PIL import Image
 from bot.core.reply import ALT_LIMIT, Picture
 from bot.drawing import stencils, theme
 from bot.drawing.kits import Kit
+from bot.drawing.png import indexed_png
 from bot.drawing.stencils import CAP_HEIGHT, MarkerShape, Point, letter, stencil
 from bot.drawing.theme import Colour
 
@@ -25,6 +25,7 @@ BLENDS = (
     (theme.TEXT, theme.SERIES, 4),
 )
 FLATS = (theme.BACKGROUND, theme.PANEL, theme.RULE, theme.SLATE, theme.MUTED, theme.TEXT)
+PALETTES = 24  # Kept, at half a megabyte each: enough for a round and its live charts.
 TURFS = (theme.TURF, theme.MOWN_TURF)
 
 
@@ -106,10 +107,13 @@ class Canvas:
         left, top, right, bottom = (round(edge) for edge in box)
         if right <= left or bottom <= top:
             return
+        radius = min(radius, (right - left) // 2, (bottom - top) // 2)
+        self.image.paste(colour, (left, top + radius, right, bottom - radius))
         if radius:
-            self._stamp(stencils.rounded(right - left, bottom - top, radius), left, top, colour)
-        else:
-            self.image.paste(colour, (left, top, right, bottom))
+            self.image.paste(colour, (left + radius, top, right - radius, bottom))
+            for (is_right, is_low), corner in stencils.corners(radius).items():
+                at = right - radius if is_right else left, bottom - radius if is_low else top
+                self._stamp(corner, *at, colour)
 
     def marker(
         self,
@@ -139,13 +143,10 @@ class Canvas:
 
 def encode(image: Image.Image, kits: tuple[Kit, ...] = ()) -> bytes:
     """A byte a pixel compresses several times faster than three, and looks the same."""
-    indexed = image.quantize(palette=_palette(kits), dither=Image.Dither.NONE)
-    buffer = BytesIO()
-    indexed.save(buffer, "PNG", compress_level=2)
-    return buffer.getvalue()
+    return indexed_png(image.quantize(palette=_palette(kits), dither=Image.Dither.NONE))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=PALETTES)
 def _palette(kits: tuple[Kit, ...]) -> Image.Image:
     """One palette holds the theme's colours, the kits', and the blends at their edges."""
     edges = [
@@ -157,13 +158,17 @@ def _palette(kits: tuple[Kit, ...]) -> Image.Image:
             (theme.TURF, (trim, shirt), 3),
         )
     ]
-    blends = [
-        theme.mix(ground, ink, step / steps)
-        for ground, inks, steps in (*BLENDS, *edges)
-        for ink in inks
-        for step in range(1, steps + 1)
-    ]
-    colours = dict.fromkeys([*FLATS, *TURFS, *blends])
+    colours = dict.fromkeys([*FLATS, *TURFS, *_blended(BLENDS), *_blended(tuple(edges))])
     holder = Image.new("P", (1, 1))
     holder.putpalette([channel for colour in colours for channel in colour])
     return holder
+
+
+@lru_cache(maxsize=PALETTES)
+def _blended(blends: tuple[tuple[Colour, tuple[Colour, ...], int], ...]) -> list[Colour]:
+    return [
+        theme.mix(ground, ink, step / steps)
+        for ground, inks, steps in blends
+        for ink in inks
+        for step in range(1, steps + 1)
+    ]

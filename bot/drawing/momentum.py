@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from bot.core.markup import percents
 from bot.core.reply import Picture
@@ -79,17 +80,16 @@ def _colours(home: str, away: str) -> tuple[Colour, Colour]:
 def _draw_bands(canvas: Canvas, momentum: Momentum, colours: tuple[Colour, Colour]) -> None:
     """The home side's chance stands on the bottom, and the away side's hangs from the top."""
     times = np.linspace(0, momentum.times[-1], COLUMNS)
-    outcomes = momentum.outcomes[np.searchsorted(momentum.times, times)].tolist()
+    win, _, loss = momentum.outcomes[np.searchsorted(momentum.times, times)].T
     faded_home, faded_away = (theme.mix(theme.BACKGROUND, each, FADED) for each in colours)
-    for place, (time, (win, _, loss)) in enumerate(zip(times.tolist(), outcomes, strict=True)):
-        home, draw, away = colours[0], theme.SLATE, colours[1]
-        if time > momentum.played:
-            home, draw, away = faded_home, theme.PANEL, faded_away
-        left = PLOT.left + place * COLUMN
-        column = PLOT._replace(left=left, right=left + COLUMN)
-        canvas.rectangle(column, draw)
-        canvas.rectangle(column._replace(bottom=PLOT.top + loss * PLOT.height), away)
-        canvas.rectangle(column._replace(top=PLOT.bottom - win * PLOT.height), home)
+    shades = [theme.SLATE, colours[1], colours[0]], [theme.PANEL, faded_away, faded_home]
+    depths = np.arange(PLOT.height)[:, None]
+    is_away = depths < np.round(loss * PLOT.height)
+    is_home = depths >= np.round((1 - win) * PLOT.height)
+    shade = np.where(is_home, 2, is_away) + len(shades[0]) * (times > momentum.played)
+    bands = Image.fromarray(shade.astype(np.uint8).repeat(COLUMN, axis=1))
+    bands.putpalette(np.array(shades, np.uint8).tobytes())
+    canvas.image.paste(bands, (round(PLOT.left), round(PLOT.top)))
 
 
 def _draw_marks(canvas: Canvas, axes: Axes, marks: Sequence[Mark]) -> None:

@@ -58,7 +58,7 @@ def letter(text: str, size: int, bold: bool = False) -> Lettering:
     return Lettering(line, size, bold)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def stencil(lettering: Lettering) -> tuple[Image.Image, int, int]:
     """The text's mask, and its offset from the left end of the baseline."""
     font = _font(lettering.size, lettering.bold)
@@ -106,17 +106,15 @@ def sprite(shape: MarkerShape, size: int, stroke: int = 0) -> Image.Image:
     return mask.reduce(SPRITE_SCALE)
 
 
-def rounded(width: int, height: int, radius: int) -> Image.Image:
-    """A rectangle whose corners are the quarters of a circle."""
-    mask = Image.new("L", (width, height), 255)
-    radius = min(radius, width // 2, height // 2)
-    if radius:
-        circle = sprite(MarkerShape.CIRCLE, 2 * radius)
-        for right, low in ((0, 0), (1, 0), (0, 1), (1, 1)):
-            left, top = right * radius, low * radius
-            quarter = circle.crop((left, top, left + radius, top + radius))
-            mask.paste(quarter, (right * (width - radius), low * (height - radius)))
-    return mask
+@lru_cache(maxsize=64)
+def corners(radius: int) -> dict[tuple[bool, bool], Image.Image]:
+    """The quarters of a circle, by whether each is on the right and whether it is low."""
+    circle = sprite(MarkerShape.CIRCLE, 2 * radius)
+    return {
+        (is_right, is_low): circle.crop((left, top, left + radius, top + radius))
+        for is_right, left in ((False, 0), (True, radius))
+        for is_low, top in ((False, 0), (True, radius))
+    }
 
 
 def path(points: Sequence[Point], stroke: float) -> tuple[Image.Image, int, int]:

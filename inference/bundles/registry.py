@@ -44,6 +44,14 @@ class ModelRegistry:
                 raise NewerRegistryError(str(error)) from error
             raise
 
+    def pointer_stamp(self) -> tuple[int, ...]:
+        """It changes whenever the pointer does, and is far quicker to read."""
+        try:
+            status = self._pointer.stat()
+        except OSError:
+            return ()
+        return status.st_ino, status.st_size, status.st_mtime_ns
+
     def bundle(self, name: str) -> Bundle:
         return Bundle(STARTER if name == STARTER.name else self._bundles / name)
 

@@ -10,7 +10,7 @@ from inference.football.scores import Floats, scaled_grids
 from inference.forecast import Plan
 from inference.forecast.features import Contender, MatchInputs
 from inference.forecast.networks import Networks, sigmoid
-from inference.forecast.selection import CandidatePool
+from inference.forecast.selection import CandidatePool, Roster
 from inference.roles.segmenter import PositionSegmenter
 from inference.state.league import LeagueState
 from inference.state.placement import ALL_FORMATIONS
@@ -34,9 +34,15 @@ class Model:
     networks: Networks
 
     def contender(
-        self, state: LeagueState, club: str, opponent: str, kickoff: datetime, plan: Plan
+        self,
+        state: LeagueState,
+        club: str,
+        opponent: str,
+        kickoff: datetime,
+        plan: Plan,
+        roster: Roster | None = None,
     ) -> Contender:
-        pool = CandidatePool.gather(state, club, opponent, kickoff, plan)
+        pool = CandidatePool.gather(state, club, opponent, kickoff, plan, roster)
         odds = pool.odds(self.networks.starting_chances(pool.features))
         return Contender.prepare(state, self.segmenter, pool, odds)
 

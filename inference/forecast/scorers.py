@@ -68,7 +68,7 @@ def scorer_chances(forecast: Forecast) -> list[ScorerChance]:
         (forecast.opponent, forecast.grid.mirrored()),
     ):
         shares = np.array([each.goal_share for each in side.squad])
-        anytime = 1 - (1 - shares[:, None]) ** GOAL_COUNTS @ grid.chances.sum(axis=1)
+        anytime = (1 - (1 - shares[:, None]) ** GOAL_COUNTS) @ grid.chances.sum(axis=1)
         opens = grid.scores_first
         found += [
             ScorerChance(each.player, side.club, chance, opens * each.goal_share)

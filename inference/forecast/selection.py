@@ -1,8 +1,10 @@
 """Who will start: each player's chance, from recent selection, availability and his rivals."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Self
 
 import lap
@@ -13,7 +15,7 @@ from inference.football.formations import OUTFIELD_PLAYERS, PLAYERS, Formation, 
 from inference.football.records import Line, Player, PlayerStatus
 from inference.football.scores import Floats
 from inference.forecast import Plan, Strength
-from inference.forecast.selector import Occasion, selector_features
+from inference.forecast.selector import Occasion, SelectorInputs
 from inference.state.career import (
     FAST,
     IN_SQUAD,
@@ -66,6 +68,26 @@ SHORT_ABSENCES = {
 
 
 @dataclass(frozen=True, eq=False)
+class Roster:
+    """A club's players, and what holds of them in any match until the state moves on."""
+
+    careers: list[Career]
+    affinity: Floats
+    sides: Floats
+    worths: Floats
+    inputs: SelectorInputs
+
+    @classmethod
+    def of(cls, state: LeagueState, club: str, outsiders: Sequence[Career] = ()) -> Self:
+        careers = [*state.squads.of(club), *outsiders]
+        if not CandidatePool.can_field(state, club):
+            careers += _stand_ins()
+        affinity, sides = versatility(careers)
+        worths = np.array([state.values.worth(career) for career in careers])
+        return cls(careers, affinity, sides, worths, SelectorInputs(careers, affinity))
+
+
+@dataclass(frozen=True, eq=False)
 class CandidatePool:
     """A club's candidates for one match; each array has a row for each career."""
 
@@ -90,19 +112,23 @@ class CandidatePool:
 
     @classmethod
     def gather(
-        cls, state: LeagueState, club: str, opponent: str, kickoff: datetime, plan: Plan
+        cls,
+        state: LeagueState,
+        club: str,
+        opponent: str,
+        kickoff: datetime,
+        plan: Plan,
+        roster: Roster | None = None,
     ) -> Self:
-        careers = state.squads.of(club) + _outsiders(state, club, plan)
-        if not cls.can_field(state, club):
-            careers += _stand_ins()
-        affinity, sides = versatility(careers)
-        habit = state.habits[club]
+        """`roster` is the club's in this state, if it is to hand."""
+        if (outsiders := _outsiders(state, club, plan)) or roster is None:
+            roster = Roster.of(state, club, outsiders)
+        careers, habit = roster.careers, state.habits[club]
         pause = abs(kickoff - habit.last_played) if habit.last_played else SUMMER
         rest, is_opener = min(pause / FULL_REST, 1), pause >= SUMMER
         demand = state.habits.usual(club) @ SPOT_COUNTS
         listed_at = state.squads.listed_at or kickoff
         available = np.array([_availability(each.fitness, listed_at, kickoff) for each in careers])
-        worths = np.array([state.values.worth(career) for career in careers])
         played = 0 if is_opener else state.ratings.clubs[club].played
         occasion = Occasion(
             pause=min(pause, SUMMER) / timedelta(days=1),
@@ -117,15 +143,15 @@ class CandidatePool:
             last_result=np.sign(habit.last_margin),
         )
         is_banned = np.array([career.is_banned for career in careers])
-        features = selector_features(careers, affinity, demand, available, occasion)
+        features = roster.inputs.for_match(demand, available, occasion)
         return cls(
             club,
             careers,
-            affinity,
-            sides,
+            roster.affinity,
+            roster.sides,
             available,
             available * np.where(occasion.is_next & is_banned, BAN_ESCAPED, 1),
-            worths,
+            roster.worths,
             demand,
             rest,
             is_opener,
@@ -133,7 +159,7 @@ class CandidatePool:
             features,
         )
 
-    @property
+    @cached_property
     def keepers(self) -> np.ndarray:
         return np.asarray(self.affinity[:, KEEPER] == 1)
 
@@ -142,6 +168,8 @@ class CandidatePool:
         return np.array([career.traces[STARTED, LAST_MATCH] for career in self.careers])
 
     def mask(self, players: frozenset[int]) -> np.ndarray:
+        if not players:
+            return np.zeros(len(self.careers), dtype=bool)
         return np.array([career.player.code in players for career in self.careers])
 
     def affinity_under(self, plan: Plan) -> Floats:
@@ -162,7 +190,8 @@ class CandidatePool:
     def chances(self, odds: Floats, plan: Plan) -> Floats:
         """Starting chances that sum to eleven: a missing player's goes to those in his spot."""
         named, absent = self.mask(plan.named), self.mask(plan.absent)
-        self._check(named, absent)
+        if plan.named or plan.absent:
+            self._check(named, absent)
         self._check_places(plan)
         if named.sum() == PLAYERS:
             return named.astype(float)

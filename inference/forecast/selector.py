@@ -54,64 +54,70 @@ class Occasion(NamedTuple):
     last_result: float
 
 
-def selector_features(
-    careers: Sequence[Career], affinity: Floats, demand: Floats, available: Floats, match: Occasion
-) -> Floats:
-    traces = np.array([career.traces for career in careers])
-    shares = traces[:, STARTED] / np.maximum(traces[:, IN_SQUAD], LEAST_PRESENCE)
-    spots = affinity / affinity.sum(axis=1, keepdims=True)
-    fielded = spots.T @ (traces[:, STARTED, [LAST_MATCH, MEDIUM]] * available[:, None])
-    own = [
-        (
-            career.standing,
-            career.threat,
-            math.log1p(career.nineties) / LOG_UNIT,
-            RARE_SCALE * career.is_banned * match.is_next,
-            career.midweek * match.is_next,
+class SelectorInputs:
+    """A squad's. What holds for any match is worked out once, and the rest for each."""
+
+    def __init__(self, careers: Sequence[Career], affinity: Floats) -> None:
+        traces = np.array([career.traces for career in careers])
+        shares = traces[:, STARTED] / np.maximum(traces[:, IN_SQUAD], LEAST_PRESENCE)
+        self._spots = affinity / affinity.sum(axis=1, keepdims=True)
+        self._history = np.column_stack([traces.reshape(len(careers), -1), shares[:, SLOW:]])
+        self._starts = traces[:, STARTED, [LAST_MATCH, MEDIUM]]
+        self._churn = traces[:, SWITCHED, [LAST_MATCH, SLOW]].sum(axis=0) / USUAL_CHURN - 1
+        self._own = np.array(
+            [(each.standing, each.threat, math.log1p(each.nineties) / LOG_UNIT) for each in careers]
         )
-        for career in careers
-    ]
-    setting = [
-        math.log(max(match.pause, LEAST_PAUSE) / USUAL_PAUSE),
-        min(match.pause / USUAL_PAUSE, 1),
-        math.log1p(match.played) / LOG_UNIT,
-        *(match.is_opener, match.has_fitness_news, match.stakes, match.last_result),
-        *(match.strength, match.opponent_strength),
-        *traces[:, SWITCHED, [LAST_MATCH, SLOW]].sum(axis=0) / USUAL_CHURN - 1,
-    ]
-    return np.column_stack(
-        [
-            traces.reshape(len(careers), -1),
-            shares[:, SLOW:],
-            spots @ (fielded - demand[:, None]),  # How crowded his spots are.
-            spots[:, SPECIALISTS],
-            RARE_SCALE * (1 - available),
-            own,
-            np.tile(setting, (len(careers), 1)),
-            _reputation(careers, spots, available),
-            _trade(careers, traces[:, STARTED, MEDIUM]) * match.has_fresh_list,
+        self._held_back = np.array(
+            [(RARE_SCALE * each.is_banned, each.midweek) for each in careers]
+        )
+        self._reputation = _Reputation(careers, self._spots)
+        self._trade = _trade(careers, traces[:, STARTED, MEDIUM])
+
+    def for_match(self, demand: Floats, available: Floats, match: Occasion) -> Floats:
+        spots = self._spots
+        fielded = spots.T @ (self._starts * available[:, None])
+        setting = [
+            math.log(max(match.pause, LEAST_PAUSE) / USUAL_PAUSE),
+            min(match.pause / USUAL_PAUSE, 1),
+            math.log1p(match.played) / LOG_UNIT,
+            *(match.is_opener, match.has_fitness_news, match.stakes, match.last_result),
+            *(match.strength, match.opponent_strength),
+            *self._churn,
         ]
-    )
+        return np.column_stack(
+            [
+                self._history,
+                spots @ (fielded - demand[:, None]),  # How crowded his spots are.
+                spots[:, SPECIALISTS],
+                RARE_SCALE * (1 - available),
+                self._own,
+                self._held_back * match.is_next,
+                np.tile(setting, (len(spots), 1)),
+                *self._reputation.columns(available),
+                self._trade * match.has_fresh_list,
+            ]
+        )
 
 
-def _reputation(careers: Sequence[Career], spots: Floats, available: Floats) -> Floats:
+class _Reputation:
     """Price and ownership: as they are, against his line's, and how many fit rivals lead him."""
-    crowds = [career.known_crowd for career in careers]
-    values = np.array([(math.asinh(each.premium), each.following / LOG_UNIT) for each in crowds])
-    lines = np.array([LINES[career.player.line or Line.MIDFIELD] for career in careers])
-    same_line = lines @ lines.T
-    same_spot = spots @ spots.T
-    is_behind = values.T[:, None, :] > values.T[:, :, None]
-    return np.column_stack(
-        [
-            values,
-            values - same_line @ values / same_line.sum(axis=1, keepdims=True),
-            ((is_behind * same_line) @ available).T / RANK_UNIT,
-            ((is_behind * same_spot) @ available).T,
-            [career.following_lost for career in careers],
-            lines[:, 1:],
-        ]
-    )
+
+    def __init__(self, careers: Sequence[Career], spots: Floats) -> None:
+        crowds = [career.known_crowd for career in careers]
+        values = np.array(
+            [(math.asinh(each.premium), each.following / LOG_UNIT) for each in crowds]
+        )
+        lines = np.array([LINES[career.player.line or Line.MIDFIELD] for career in careers])
+        same_line = lines @ lines.T
+        is_behind = values.T[:, None, :] > values.T[:, :, None]
+        self._values = values, values - same_line @ values / same_line.sum(axis=1, keepdims=True)
+        self._behind_in_line = is_behind * same_line
+        self._behind_in_spot = is_behind * (spots @ spots.T)
+        self._others = np.array([career.following_lost for career in careers]), lines[:, 1:]
+
+    def columns(self, available: Floats) -> list[Floats]:
+        in_line, in_spot = self._behind_in_line @ available, self._behind_in_spot @ available
+        return [*self._values, in_line.T / RANK_UNIT, in_spot.T, *self._others]
 
 
 def _trade(careers: Sequence[Career], regularity: Floats) -> Floats:

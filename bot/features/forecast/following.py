@@ -63,7 +63,7 @@ def state_of_play(request: Request, clubs: Collection[str]) -> str:
             return f"**Full time: {_scoreline(fixture, fixture.score)}.** {ending}".strip()
         return f"**{fixture.home} vs {fixture.away} has kicked off**, and I have no score."
     for fixture in request.predictor.fixtures:
-        if fixture.is_off and fixture.home in clubs and fixture.away in clubs:
+        if fixture.home in clubs and fixture.away in clubs and fixture.is_off:
             return f"**{fixture.home} vs {fixture.away} is {fixture.status}**, with no new date."
     return ""
 
