@@ -1,5 +1,6 @@
 """Every download: from the source or its mirror, patiently, politely and within limits."""
 
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -31,9 +32,15 @@ MISSING = {HTTPStatus.MULTIPLE_CHOICES, HTTPStatus.NOT_FOUND, HTTPStatus.GONE}
 PASSING = {HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS}
 CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
+# What httpx and ssl quote in an error is part of the mirror's address or the proxy's.
+QUOTED = re.compile(r"""['"].*['"]""", re.DOTALL)
+
 
 class SourceError(TouchlineError):
-    """A source that could not be reached, or sent something unusable."""
+    """A source that could not be reached, or sent something unusable.
+
+    Its message may be shown in Discord, so it names the source, and never the mirror or the proxy.
+    """
 
 
 class NotFoundError(SourceError):
@@ -98,7 +105,7 @@ class Fetcher:
     def check(self) -> None:
         """Raises if nothing at all can be fetched."""
         if self.folder and not self.folder.is_dir():
-            raise SourceError(f"TOUCHLINE_MIRROR is {self.folder}, which is not a folder.")
+            raise SourceError("TOUCHLINE_MIRROR names a place which is not a folder.")
         if self.offline and not self.folder:
             raise SourceError("Touchline is offline: unset TOUCHLINE_OFFLINE to download data.")
 
@@ -168,7 +175,8 @@ class Fetcher:
             current = f"File: {stat.st_size} {stat.st_mtime_ns}"
             return None if current == tag else Download(path.open("rb"), current)
         except OSError as error:
-            raise SourceError(f"{path} could not be read: {error.strerror}.") from error
+            fault = f"could not be read from the mirror: {error.strerror}"
+            raise SourceError(f"{short_address(url)} {fault}.") from error
 
     def _from_server(self, url: str, tag: str | None, max_bytes: int) -> Download | None:
         import httpx
@@ -189,7 +197,8 @@ class Fetcher:
         except (httpx.RemoteProtocolError, httpx.ReadError, httpx.DecodingError) as error:
             raise UnreachableError(f"{short_address(url)} was cut short.") from error
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise UnreachableError(f"{short_address(url)} could not be reached: {error}") from error
+            cause = QUOTED.sub("…", str(error))
+            raise UnreachableError(f"{short_address(url)} could not be reached: {cause}") from error
 
     def _pace(self, host: str) -> None:
         if host in LEAST_GAP_SECONDS:

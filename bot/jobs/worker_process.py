@@ -12,6 +12,7 @@ import psutil
 
 from bot.jobs.tasks import Task, TaskDone, TaskFailed, TaskMessage, TaskOrder, TaskStep
 from inference.bundles.registry import ModelRegistry
+from inference.data_folder import without_paths
 from inference.errors import TouchlineError
 from training.fetch import Fetcher, SourceError
 from training.history import stored_history
@@ -105,7 +106,7 @@ def main() -> None:
     try:
         _tell(run(order, lambda text: _tell(TaskStep(text))))
     except TouchlineError as error:
-        message = str(error).replace(order.home, "the data folder")  # It may be shown in public.
+        message = without_paths(str(error), Path(order.home))
         _tell(TaskFailed(message[0].upper() + message[1:], isinstance(error, BusyError)))
 
 

@@ -3,12 +3,15 @@
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import msgspec
 import numpy as np
 import pytest
 
+from inference.bundles.bundle import STARTER
 from inference.commentary.classifier import Classifier
+from inference.data_folder import without_paths
 from inference.errors import BundleError
 from inference.nations import ratings
 from inference.nations.ratings import Nations
@@ -70,3 +73,12 @@ def test_finding_the_data_folder_loads_no_numpy(tmp_path):
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert done.stdout.strip() == f"{tmp_path / 'home'} False"
+
+
+def test_a_message_loses_the_hosts_folders_and_keeps_a_sources_address():
+    home, source = Path("/data"), "github.com/main/data/teams.csv"
+    missing = FileNotFoundError(2, "No such file", str(home / "current.json"))
+    said = without_paths(f"{home} lacks {source} ({missing}), and {STARTER} too.", home)
+    assert said.startswith(f"the data folder lacks {source} (")
+    assert said.count("the data folder") == 2
+    assert str(STARTER.parents[2]) not in said

@@ -69,6 +69,23 @@ def test_a_mistyped_mirror_is_named(tmp_path):
         Fetcher(str(tmp_path / "nowhere"), offline=True).get(URL)
 
 
+@pytest.mark.parametrize(
+    ("mirror", "proxy"),
+    [
+        ("secret/nowhere", ""),
+        ("ftp://me:secret@127.0.0.1/files", ""),
+        ("http://me:secret/1@127.0.0.1", ""),  # The slash makes a port of the password.
+        (None, "http://me:secret/1@127.0.0.1"),
+    ],
+)
+def test_no_error_quotes_the_mirror_or_the_proxy(server, monkeypatch, mirror, proxy):
+    monkeypatch.setenv("http_proxy", proxy)
+    fetcher = Fetcher(mirror or server.url, offline=False, sleep=lambda _: None)
+    with pytest.raises(SourceError) as caught:
+        fetcher.get(URL)
+    assert "secret" not in str(caught.value)
+
+
 def test_an_address_cannot_leave_the_mirror(tmp_path, file):
     (tmp_path / "inner" / "host").mkdir(parents=True)
     with pytest.raises(NotFoundError):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from bot.core.command import Command, Section
 from bot.core.errors import error_markdown
@@ -16,6 +17,7 @@ from bot.features.matchday.subscriptions import Subscription, Subscriptions
 from bot.jobs.failures import FailureLog, FailureRun
 from bot.settings import Settings
 from inference.bundles.registry import ModelRegistry, NewerRegistryError
+from inference.data_folder import without_paths
 from inference.errors import BundleError
 from inference.football.seasons import season_name, season_of
 from inference.predictor import Predictor
@@ -108,7 +110,7 @@ class StatusCommand:
                 _data_field(predictor, record, now),
                 self._sources_field(sources, record, now),
                 self._posts_field(request, [] if silence else visible),
-                _failures_field(request, runs),
+                _failures_field(request, runs, self._home),
             ],
             data={
                 "model": predictor.bundle and predictor.bundle.name,
@@ -212,14 +214,14 @@ def _standing(status: SourceStatus, now: datetime) -> str:
     return f"{age}, ⚠️ {counted(status.failures, 'failure')} in a row" if status.failures else age
 
 
-def _failures_field(request: Request, runs: Sequence[FailureRun]) -> Field:
-    """Their messages can name the host's folders or other servers' channels."""
+def _failures_field(request: Request, runs: Sequence[FailureRun], home: Path) -> Field:
+    """Their messages can name other servers' channels, and even the owner may ask in public."""
     lines = []
     for run in runs:
         state = "since put right" if run.is_over else f"{counted(run.count, 'failure')} so far"
         lines.append(f"**{run.area.capitalize()}**: {_ago(run.last_at, request.now)}, {state}.")
         if request.origin.rank is Rank.OWNER:
-            lines.append(plain(clip(run.message, MESSAGE_LENGTH)))
+            lines.append(plain(clip(without_paths(run.message, home), MESSAGE_LENGTH)))
     return Field("Recent failures", "\n".join(lines) or "None this week.")
 
 
