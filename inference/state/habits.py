@@ -9,14 +9,15 @@ import numpy as np
 from inference.football.formations import PLAYERS, Formation
 from inference.football.records import Side
 from inference.football.scores import Floats
-from inference.state.career import Career, versatility
-from inference.state.placement import ALL_FORMATIONS, fits
+from inference.state.career import Career
+from inference.state.placement import ALL_FORMATIONS, affinities, fits
 from inference.state.ratings import LEVELS
 
 HABIT_RATES = np.array([[1.0], [0.5], [0.25], [0.1], [0.03]])
 LAST, RECENT, USUAL, SLOW = range(4)  # Rows of HABIT_RATES; USUAL best sums a club up.
 CONTEXT_RATE = 0.25
 INHERITED = 0.3  # The share of its habits that a club keeps under a new manager.
+FIT_WEIGHT = 0.3  # Of how well an unlabelled XI fills a formation, beside the habit.
 LEAGUE_RATE = 0.004
 LEAGUE_PRIOR = 0.02  # The league's habits count for this much of a full record.
 BACK_THREES = np.array([not each.startswith("4") for each in ALL_FORMATIONS], dtype=float)
@@ -69,12 +70,8 @@ class Habits:
         possible = formation_mask(side)
         weights: Floats = possible.astype(float)
         if possible.sum() > 1:
-            fit = (
-                fits(versatility(starters)[0])
-                if len(starters) == PLAYERS
-                else np.zeros(len(ALL_FORMATIONS))
-            )
-            weights *= self.usual(side.club) * np.exp(fit - fit[possible].max())
+            fit = _record_fits(starters) if len(starters) == PLAYERS else np.zeros(len(weights))
+            weights *= self.usual(side.club) * np.exp(FIT_WEIGHT * (fit - fit[possible].max()))
         return weights / float(weights.sum())
 
     def observe_manager(self, club: str, manager: int | None) -> bool:
@@ -103,6 +100,12 @@ class Habits:
 
     def plays_back_three(self, club: str) -> float:
         return float(self.usual(club) @ BACK_THREES)
+
+
+def _record_fits(starters: Sequence[Career]) -> Floats:
+    """By their starts alone: doubt over who can hold would wear some formations away."""
+    starts = np.array([career.spot_starts for career in starters])
+    return fits(affinities(starts, np.array([career.is_keeper for career in starters])))
 
 
 def formation_mask(side: Side) -> np.ndarray:

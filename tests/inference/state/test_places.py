@@ -112,3 +112,13 @@ def test_a_new_manager_is_followed_faster_than_an_old_one_who_changes():
     (same, sure), (unnamed, _), (new, unsure) = map(after, (1, None, 2))
     assert same == unnamed < 0.3 < 0.5 < new
     assert unsure > sure
+
+
+def test_a_club_that_keeps_its_xi_keeps_its_formation_when_the_team_sheets_stop():
+    state = listed()
+    play(state, Formation.F4231, XI, times=10)
+    for week in range(30):
+        side = Side("A", 1, appearances=tuple(Appearance(code, 90, True) for code in XI))
+        kickoff = START + timedelta(weeks=11 + week)
+        state.observe(Match(2026, "premier-league", kickoff, side, Side("B", 1)), {})
+    assert state.habits.usual("A")[list(Formation).index(Formation.F4231)] > 0.7
