@@ -1,5 +1,6 @@
 """Who is picked and where, and what an asker can fix about an XI, on the starter."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -116,7 +117,7 @@ def test_a_regular_whom_the_crowd_is_selling_is_less_likely_to_start_that_week(t
         for each in squad:
             each.crowd = each.crowd._replace(trade=trade if each is career else (0, 0))
             each.has_played_since_list = False
-        contender = predictor.contender("Arsenal", "Leeds", NOW + timedelta(days), None)
+        contender = replace(predictor).contender("Arsenal", "Leeds", NOW + timedelta(days), None)
         return contender.plain_chances[[each is career for each in squad].index(True)]
 
     assert chance((-3, 2), days=5) < chance((0, 0), days=5) - 0.25
