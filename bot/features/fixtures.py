@@ -11,6 +11,7 @@ from bot.core.live import LONGEST_MATCH, LiveScores
 from bot.core.markup import listed, timestamp
 from bot.core.reply import Call, Choice, Field, Menu, Reply, Value, choice
 from bot.core.request import Request
+from bot.core.scorelines import scoreline, versus
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.subscriptions import EVERY_CLUB
 from bot.language.dates import today
@@ -96,14 +97,14 @@ def _fixtures(freshness: FixtureFreshness, request: Request) -> Reply:
     if search.club and "club" not in request.options and not search.opponent:
         everyone = Call("fixtures", options={**request.options, "club": EVERY_CLUB})
         buttons.append(Choice("Every club", everyone, f"{PREMIER_LEAGUE.name} {search.period}"))
-    forecasts = [_forecast(each, _pair(each)) for each in shown if _can_forecast(each, now)]
+    forecasts = [_forecast(each, versus(each)) for each in shown if _can_forecast(each, now)]
     return Reply(
         "\n".join(filter(None, [warning and f"{warning}\n", *(lines or [_nothing(search)])])),
         title=f"{_whose(search)} fixtures {search.period}".strip(),
         fields=[
             Field(heading, listed(pairs))
             for status, heading in UNDATED_HEADINGS.items()
-            if (pairs := [_pair(each) for each in undated if each.status is status])
+            if (pairs := [versus(each) for each in undated if each.status is status])
         ],
         footer=note,
         buttons=buttons,
@@ -215,11 +216,7 @@ def _can_forecast(fixture: Fixture, now: datetime) -> bool:
 def _forecast(fixture: Fixture, label: str) -> Choice:
     venue = Venue.NEUTRAL if fixture.is_neutral else Venue.HOME
     button = choice(label, "predict", club=fixture.home, opponent=fixture.away, venue=venue.value)
-    return replace(button, words=f"{_pair(fixture)} {venue}")
-
-
-def _pair(fixture: Fixture, score: tuple[int, int] | None = None) -> str:
-    return f"{fixture.home} {'{}–{}'.format(*score) if score else 'vs'} {fixture.away}"
+    return replace(button, words=f"{versus(fixture)} {venue}")
 
 
 def _line(
@@ -241,7 +238,7 @@ def _line(
         when = timestamp(fixture.kickoff) + ", no result yet" * (fixture.kickoff < now)
     billing = "" if fixture.is_league else fixture.billing
     billing = billing.removeprefix(heading.name if heading else "").strip(" ,")
-    return " · ".join(filter(None, [f"**{_pair(fixture, score)}**", when, billing]))
+    return " · ".join(filter(None, [f"**{scoreline(fixture.clubs, score)}**", when, billing]))
 
 
 def _data(

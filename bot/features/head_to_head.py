@@ -8,6 +8,7 @@ from bot.core.errors import UsageError
 from bot.core.markup import counted, timestamp
 from bot.core.reply import Field, Reply, choice
 from bot.core.request import Request
+from bot.core.scorelines import scoreline, versus
 from bot.language.entities import next_opponent, own_club
 from bot.language.options import read_club
 from inference.bundles.rivalries import packaged_rivalries
@@ -40,7 +41,7 @@ def _head_to_head(home: Path, request: Request) -> Reply:
     if not lines:
         lines.append("I have no meeting between {} and {} on record.".format(*clubs))
     if (coming := predictor.next_fixture(request.now, *clubs)) and coming.kickoff:
-        lines.append(f"Next: {coming.home} vs {coming.away}, {timestamp(coming.kickoff, 'D')}.")
+        lines.append(f"Next: {versus(coming)}, {timestamp(coming.kickoff, 'D')}.")
     latest, lack = meetings[:LISTED], ""
     is_whole = len(meetings) >= league.played + cups.played
     if not is_whole and len(latest) < LISTED:
@@ -112,7 +113,7 @@ def _verdict(record: HeadToHead, span: str, clubs: tuple[str, str]) -> str:
 
 def _line(meeting: Meeting) -> str:
     competition, day = COMPETITIONS[meeting.competition], meeting.kickoff
-    result = "{} {}–{} {}".format(meeting.home, *meeting.score, meeting.away)
+    result = scoreline((meeting.home, meeting.away), meeting.score)
     where = "" if competition is PREMIER_LEAGUE else f" · {competition.name}"
     return f"{result} · {day.day} {day:%b %Y}{where}"
 

@@ -8,6 +8,7 @@ from bot.core.errors import RefusalError
 from bot.core.markup import percent, plain
 from bot.core.reply import Call, Choice, Picture, Reply, choice
 from bot.core.request import Request
+from bot.core.scorelines import scoreline
 from bot.drawing import theme
 from bot.drawing.canvas import Canvas
 from bot.drawing.pitch import draw_half, half_height
@@ -121,7 +122,7 @@ def _last_lineup(club: str, predictor: Predictor, request: Request) -> Reply:
     fixture, side = last_lineup(predictor, club, played, request.now)
     occasion = "their last league match"
     if fixture and fixture.score:
-        occasion = "{} {}–{} {}".format(fixture.home, *fixture.score, fixture.away)
+        occasion = scoreline(fixture.clubs, fixture.score)
     guess = "" if side.formations else " (my reading of the shape)"
     return Reply(
         f"**{side.lineup.formation}**{guess}: {eleven(side)}",

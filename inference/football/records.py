@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition, Format
 from inference.football.events import MatchEvent, PlayFigures
-from inference.football.formations import Formation
+from inference.football.formations import PLAYERS, Formation
 from inference.football.shots import Shot
 from inference.football.ties import TieEnding, TieTerms
 
@@ -233,8 +233,30 @@ class Fixture:
         return self.status.is_off
 
     @property
+    def has_begun(self) -> bool:
+        return self.status in (MatchStatus.IN_PLAY, MatchStatus.FINISHED)
+
+    def is_to_come(self, moment: datetime) -> bool:
+        """A match with no date is, until it gets one."""
+        return not self.has_begun and (self.kickoff is None or moment < self.kickoff)
+
+    @property
+    def clubs(self) -> tuple[str, str]:
+        return self.home, self.away
+
+    def starters(self, side: int) -> tuple[int, ...]:
+        """Empty until that side's whole XI has been announced."""
+        sheet = (self.home_sheet, self.away_sheet)[side]
+        return sheet.starters if sheet and len(set(sheet.starters)) == PLAYERS else ()
+
+    @property
     def is_league(self) -> bool:
         return COMPETITIONS[self.competition].format is Format.LEAGUE
+
+    @property
+    def is_reported_late(self) -> bool:
+        """Whether it is in one of the leagues with no live feed, whose results take days."""
+        return self.is_league and not COMPETITIONS[self.competition].has_squads
 
     @property
     def is_neutral(self) -> bool:

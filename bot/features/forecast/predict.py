@@ -7,6 +7,7 @@ from bot.core.command import Command, Option, Section, complete_player
 from bot.core.errors import RefusalError
 from bot.core.reply import Reply
 from bot.core.request import Request
+from bot.features.buttons import ROUND_BUTTON, pick_buttons
 from bot.features.forecast import questions
 from bot.features.forecast.cache import ForecastCache
 from bot.features.forecast.following import about_his_club, after_undecided, in_play, state_of_play
@@ -19,7 +20,6 @@ from bot.features.forecast.reply import (
     leading_lines,
 )
 from bot.features.forecast.round import round_fixtures, round_reply
-from bot.features.pick_button import ROUND_BUTTON, pick_buttons
 from bot.language.matchup import MATCH_OPTIONS, MATCH_USAGE, Matchup, read_matchup
 from bot.language.options import read_competition, read_players, read_round
 from inference.football.competitions import PREMIER_LEAGUE

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 
 from bot.core.live import STALE_AFTER, LiveScores, aged, is_same_occasion
 from bot.core.outlet import Address, Outlet
+from bot.core.scorelines import versus
 from bot.core.serving import ServingModel
 from bot.features.live.ledger import LiveLedger, Occasion
 from bot.features.live.poller import Poller, is_on
@@ -138,7 +139,7 @@ class LiveJob(Job):
                 self._poller.poll(fixture, predictor.state.squads.careers)
                 self._has_feed_worked = True
             elif not fixture.feed_id and fixture.score is None and is_on(fixture, self._clock()):
-                raise SourceError(f"The feed does not list {fixture.home} vs {fixture.away}.")
+                raise SourceError(f"The feed does not list {versus(fixture)}.")
         except SourceError as error:
             if fixture.id not in self._failing:
                 log.warning("No live score for %s: %s", fixture.id, error)

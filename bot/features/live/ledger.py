@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from bot.features.matchday.ledger import KEPT, from_seconds, to_seconds
-from bot.store.database import Store
+from bot.features.matchday.ledger import KEPT
+from bot.store.database import Store, from_seconds, to_seconds
 
 # The notice that there are no live updates is filed as if it were a match's post.
 NO_FEED = "no feed", from_seconds(0)

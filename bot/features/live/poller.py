@@ -5,6 +5,7 @@ from contextlib import closing
 from datetime import datetime, timedelta
 
 from bot.core.live import LONGEST_MATCH, LiveScores, is_same_occasion
+from bot.core.scorelines import versus
 from bot.features.live.tracking import advanced
 from bot.settings import Clock, Settings
 from inference.bundles.registry import ModelRegistry
@@ -86,4 +87,4 @@ def poll_once(settings: Settings) -> Iterator[str]:
                 poller.poll(fixture, snapshot.state.squads.careers)
             except SourceError as error:
                 if fixture.score is None:
-                    yield f"No live score for {fixture.home} vs {fixture.away}: {error}"
+                    yield f"No live score for {versus(fixture)}: {error}"

@@ -9,11 +9,10 @@ import numpy as np
 from bot.core.live import LONGEST_MATCH
 from bot.core.markup import percents, plain
 from bot.core.reply import Picture, Reply
-from bot.core.scorers import card_line, goal_data, scorer_lines
+from bot.core.scorelines import card_line, describe_occasion, goal_data, scoreline, scorer_lines
 from bot.drawing.momentum import COLUMNS, TICK_MINUTES, Mark, Momentum, draw_momentum
 from bot.features.forecast.wording import describe_ending
 from bot.features.live.ledger import NO_FEED, Occasion
-from bot.features.matchday.occasion import describe_occasion
 from bot.jobs.pace import Urgency
 from inference.football.events import (
     EventKind,
@@ -101,27 +100,23 @@ class _Words:
     chances: ChancesInPlay | None
     is_recent: bool
 
-    @property
-    def clubs(self) -> tuple[str, str]:
-        return self.fixture.home, self.fixture.away
-
     def scoreboard(self) -> LivePost:
         match, is_in_play = self.match, self.match.status is MatchStatus.IN_PLAY
         heading = "Live" if is_in_play else "As it happened"
-        title = f"{heading}: {_scoreline(self.clubs, match.score)}"
+        title = f"{heading}: {scoreline(self.fixture.clubs, match.score)}"
         has_chances = self.chances and match.period in NORMAL_TIME and not match.is_stale
         outcome = self.chances.now(match) if self.chances and has_chances else None
         lines = [
             " · ".join(filter(None, [f"**{match.clock.capitalize()}**", self._outcome(outcome)])),
             describe_ending(self.fixture) if match.period is Period.FULL_TIME else "",
-            *scorer_lines(self.clubs, match.score, match.events),
-            card_line("🟥", self.clubs, red_cards_in(match.events)),
-            card_line("🟨", self.clubs, match.yellow_cards),
+            *scorer_lines(self.fixture.clubs, match.score, match.events),
+            card_line("🟥", self.fixture.clubs, red_cards_in(match.events)),
+            card_line("🟨", self.fixture.clubs, match.yellow_cards),
         ]
         text = "\n".join(filter(None, lines))
         data = self._data("live", match.score, outcome) | {
             "minute": match.minute.regular if is_in_play else None,
-            "goals": goal_data(self.clubs, match.events),
+            "goals": goal_data(self.fixture.clubs, match.events),
         }
         reply = Reply(text, title=title, footer=describe_occasion(self.fixture), data=data)
         whistles = min(match.period.order // 2, 2)  # Kick-off, half time, and the end of 90.
@@ -145,7 +140,7 @@ class _Words:
         event, before, after = tallied.event, None, None
         score = count_by_side(goals_in([*earlier, event]))
         title = f"{'⚽ Goal!' if event.kind.is_goal else '🟥 Red card.'} "
-        title += _scoreline(self.clubs, score)
+        title += scoreline(self.fixture.clubs, score)
         facts = self._describe(event)
         if event.assist and event.kind is EventKind.GOAL:
             facts += f", set up by {plain(event.assist)}"
@@ -171,7 +166,7 @@ class _Words:
     def _withdrawal(self, tallied: TalliedEvent, earlier: Sequence[MatchEvent]) -> LivePost:
         event, score = tallied.event, count_by_side(goals_in(earlier))
         heading, fate = ("No goal", "ruled out") if event.kind.is_goal else ("No red", "withdrawn")
-        title = f"🚫 {heading}: {_scoreline(self.clubs, score)}"
+        title = f"🚫 {heading}: {scoreline(self.fixture.clubs, score)}"
         text = f"**{plain(title)}**\n~~{self._describe(event)}.~~ It was {fate}."
         reply = Reply(text, data=self._data(heading.lower(), score, None))
         item = f"event {tallied.number}"
@@ -180,7 +175,7 @@ class _Words:
     def _half_time(self) -> LivePost:
         events = [e.event for e in self.match.tallied if _is_early(e) and not e.is_withdrawn]
         score = count_by_side(goals_in(events))
-        title = f"Half time: {_scoreline(self.clubs, score)}"
+        title = f"Half time: {scoreline(self.fixture.clubs, score)}"
         outcome = self.chances.at(HALF_TIME, events) if self.chances else None
         text = " · ".join(filter(None, [f"**{plain(title)}**", self._outcome(outcome)]))
         is_news = self.match.period is Period.HALF_TIME and not self.match.is_stale
@@ -189,7 +184,7 @@ class _Words:
 
     def _describe(self, event: MatchEvent) -> str:
         """As in “Saka 23', a penalty for Arsenal”; the feed may give the score before the name."""
-        club, who = self.clubs[event.side], plain(event.name)
+        club, who = self.fixture.clubs[event.side], plain(event.name)
         when = f" {event.minute}" if event.minute else ""
         if event.kind is EventKind.RED_CARD:
             return f"{club} have {who or 'a man'} sent off{when and ','}{when}"
@@ -209,7 +204,9 @@ class _Words:
             ]
         tie = self.fixture.tie
         can_run_on = tie and tie.decider is not Decider.NOTHING and tie.leg != 1
-        line = "{} {} · draw {} · {} {}".format(self.clubs[0], *shown[:2], self.clubs[1], shown[2])
+        line = "{} {} · draw {} · {} {}".format(
+            self.fixture.clubs[0], *shown[:2], self.fixture.clubs[1], shown[2]
+        )
         return f"{line}, after 90 minutes" if can_run_on else line
 
     def _data(
@@ -228,10 +225,6 @@ class _Words:
 def _is_early(tallied: TalliedEvent) -> bool:
     """Whether it was in the first half."""
     return tallied.minute.regular <= HALF_MINUTES
-
-
-def _scoreline(clubs: tuple[str, str], score: tuple[int, int]) -> str:
-    return f"{clubs[0]} {score[0]}–{score[1]} {clubs[1]}"
 
 
 def _draw(fixture: Fixture, match: LiveMatch, chances: ChancesInPlay) -> Picture:
@@ -258,4 +251,4 @@ def _draw(fixture: Fixture, match: LiveMatch, chances: ChancesInPlay) -> Picture
         subtitle = "The chance of each result so far and, faded, if it stays as it is"
     elif match.had_extra_time or match.had_shoot_out:
         subtitle = "The chance of each result after 90 minutes"
-    return draw_momentum(momentum, "chances", (_scoreline(clubs, match.score), subtitle), "")
+    return draw_momentum(momentum, "chances", (scoreline(clubs, match.score), subtitle), "")

@@ -10,12 +10,11 @@ from bot.core.errors import RefusalError
 from bot.core.markup import counted, listed, plain, timestamp
 from bot.core.reply import Call, Choice, Reply, choice
 from bot.core.request import Request
-from bot.core.scorers import goal_data, scorers
+from bot.core.scorelines import goal_data, scoreline, scorers, versus
 from bot.features.forecast.wording import describe_ending
 from bot.features.live.poller import is_on
-from bot.features.matchday.occasion import is_reported_late
 from bot.features.matchday.terms import can_follow
-from bot.language.dates import LONDON
+from bot.language.dates import today
 from bot.language.options import read_club, read_competition, read_day
 from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, TABLE_LEAGUES, Competition
 from inference.football.events import MatchEvent, red_cards_in
@@ -53,8 +52,8 @@ def _scores(has_feed: bool, request: Request) -> Reply:
     if day:
         shown, heading = [each for each in rows if _day_of(each.fixture) == day], _named(day)
     elif under_way:
-        today = {_day_of(each.fixture) for each in under_way}
-        over = [each for each in rows if each.fixture.score and _day_of(each.fixture) in today]
+        days = {_day_of(each.fixture) for each in under_way}
+        over = [each for each in rows if each.fixture.score and _day_of(each.fixture) in days]
         shown, heading = under_way + over[::-1], "Live scores"
     else:
         shown, heading = _latest(rows, clubs), "Latest results"
@@ -69,7 +68,7 @@ def _scores(has_feed: bool, request: Request) -> Reply:
     ]
     if not day:
         paragraphs.append(_missing(request, rows))
-    is_late = bool(rows) and all(is_reported_late(each.fixture) for each in rows)
+    is_late = bool(rows) and all(each.fixture.is_reported_late for each in rows)
     is_blind = not has_feed and any(each.is_under_way and not each.live for each in shown)
     again = Choice("Refresh", Call("scores", options=request.options))
     return Reply(
@@ -111,7 +110,7 @@ def _row(request: Request, fixture: Fixture) -> ScoreRow:
         return ScoreRow(fixture, None, False)
     assert fixture.kickoff
     is_said = fixture.status is MatchStatus.IN_PLAY
-    is_due = request.now < fixture.kickoff + MATCH_LENGTH and not is_reported_late(fixture)
+    is_due = request.now < fixture.kickoff + MATCH_LENGTH and not fixture.is_reported_late
     return ScoreRow(fixture, request.live.of(fixture), is_said or is_due)
 
 
@@ -134,7 +133,7 @@ def _nothing(
     coming = (e.fixture for e in rows if e.fixture.kickoff and e.fixture.kickoff > request.now)
     if (first := next(coming, None)) and first.kickoff:
         return (
-            f"No result yet this season. Next is **{first.home} vs {first.away}**, on "
+            f"No result yet this season. Next is **{versus(first)}**, on "
             f"{timestamp(first.kickoff)}."
         )
     return "I have no such result this season."
@@ -149,7 +148,7 @@ def _missing(request: Request, rows: Sequence[ScoreRow]) -> str:
         if not (each.score or each.is_under_way)
     ]
     if len(overdue) == 1:
-        return f"I am waiting for the result of {overdue[0].home} vs {overdue[0].away}."
+        return f"I am waiting for the result of {versus(overdue[0])}."
     return f"I am waiting for {counted(len(overdue), 'more result')}." if overdue else ""
 
 
@@ -166,8 +165,7 @@ def _listing(rows: Sequence[ScoreRow], now: datetime, *, has_days: bool) -> str:
         is_plain = fixture.competition == PREMIER_LEAGUE.key or (fixture.is_league and not is_mixed)
         notes = [_state(row, now), _named(day) if day and has_days and not is_grouped else ""]
         notes.append("" if is_plain else fixture.billing)
-        middle = "{}–{}".format(*row.score) if row.score else "vs"
-        pairing = f"{'🔴 ' * bool(row.live)}**{fixture.home} {middle} {fixture.away}**"
+        pairing = f"{'🔴 ' * bool(row.live)}**{scoreline(fixture.clubs, row.score)}**"
         lines.append(" · ".join([pairing, *filter(None, notes)]))
         if details := _details(row):
             lines.append(f"-# {details}")
@@ -203,7 +201,7 @@ def _chances_button(under_way: Sequence[ScoreRow]) -> list[Choice]:
 
 
 def _day_of(fixture: Fixture) -> date | None:
-    return fixture.kickoff.astimezone(LONDON).date() if fixture.kickoff else None
+    return today(fixture.kickoff) if fixture.kickoff else None
 
 
 def _named(day: date) -> str:

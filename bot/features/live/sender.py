@@ -13,6 +13,7 @@ from datetime import timedelta
 
 from bot.core.outlet import Address, DeliveryError, Obstacle, Outlet
 from bot.core.reply import Reply
+from bot.core.scorelines import versus
 from bot.features.live.ledger import LiveEntry, LiveLedger, Occasion
 from bot.features.live.posts import SCOREBOARD, Coverage, LivePost
 from bot.features.matchday.sender import (
@@ -258,7 +259,7 @@ class LiveSender:
     async def _start_thread(self, follower: Follower) -> None:
         fixture, message = follower.coverage.fixture, follower.entries[SCOREBOARD].message
         assert fixture and message
-        name = f"{fixture.home} vs {fixture.away}"
+        name = versus(fixture)
         thread = await self._outlet.start_thread(Address(follower.channel), message, name)
         await self._note_thread(follower, thread)
 

@@ -5,21 +5,14 @@ from dataclasses import replace
 
 from bot.core.live import SAME_OCCASION, is_same_occasion
 from bot.features.matchday.ledger import CALLED_OFF, Claim, Delivery, PostKind
-from inference.football.events import goals_in
+from inference.football.events import SIDES, goals_in
 from inference.football.records import Fixture, MatchStatus
-
-PLAYERS = 11
-
-
-def has_begun(fixture: Fixture) -> bool:
-    return fixture.status in (MatchStatus.IN_PLAY, MatchStatus.FINISHED)
 
 
 def announced_starters(fixture: Fixture) -> frozenset[int]:
     """Of both sides; none unless both XIs are whole."""
-    sides = [set(each.starters) for each in (fixture.home_sheet, fixture.away_sheet) if each]
-    is_whole = [len(side) for side in sides] == [PLAYERS, PLAYERS]
-    return frozenset().union(*sides) if is_whole else frozenset()
+    home, away = map(fixture.starters, SIDES)
+    return frozenset(home + away if home and away else ())
 
 
 def result_claim(fixture: Fixture) -> Claim:
@@ -61,10 +54,10 @@ def is_wrong(delivery: Delivery, fixture: Fixture) -> bool:
     if delivery.is_changing:
         return True
     if delivery.kind in CALLED_OFF:
-        return has_begun(fixture) and is_same_occasion(fixture, delivery.kickoff)
+        return fixture.has_begun and is_same_occasion(fixture, delivery.kickoff)
     if delivery.kind is PostKind.MOVED:
         is_put_off = fixture.kickoff and delivery.kickoff >= fixture.kickoff + SAME_OCCASION
-        return has_begun(fixture) and bool(is_put_off)
+        return fixture.has_begun and bool(is_put_off)
     return delivery.claim != rightful_claim(delivery, fixture)
 
 

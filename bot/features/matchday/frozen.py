@@ -8,8 +8,7 @@ from typing import Self
 import msgspec
 
 from bot.core.markup import percents
-from bot.features.matchday.ledger import to_seconds
-from bot.store.database import Store
+from bot.store.database import Store, to_seconds
 from inference.football.formations import Formation
 from inference.football.records import Fixture, Outcome, Player, TeamSheet
 from inference.football.scores import Scoreline, result_of

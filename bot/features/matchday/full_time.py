@@ -7,16 +7,15 @@ import numpy as np
 
 from bot.core.markup import percent, timestamp
 from bot.core.reply import Field, Reply, choice
-from bot.core.scorers import card_line, goal_data, scorer_lines
+from bot.core.scorelines import card_line, describe_occasion, goal_data, score_text, scorer_lines
 from bot.features.forecast.wording import describe_ending
-from bot.features.matchday.corrections import PLAYERS
 from bot.features.matchday.frozen import FrozenForecast, FrozenSide, SettledMatch
 from bot.features.matchday.ledger import PostKind
-from bot.features.matchday.occasion import describe_occasion, is_reported_late
 from bot.features.matchday.posts import match_data, outcome_parts
 from bot.features.matchday.races import RaceMove
 from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.events import PlayFigures, red_cards_in
+from inference.football.formations import PLAYERS
 from inference.football.records import Fixture, TeamSheet
 from inference.simulator.engine import chain_of
 from inference.simulator.parameters import load_parameters
@@ -35,7 +34,7 @@ def full_time_post(
     clubs = fixture.home, fixture.away
     lines = [describe_ending(fixture), *scorer_lines(clubs, fixture.score, fixture.events)]
     lines.append(card_line("🟥", clubs, red_cards_in(fixture.events)))
-    if is_reported_late(fixture):
+    if fixture.is_reported_late:
         lines.append(
             f"Played on {timestamp(fixture.kickoff, 'D')}; its result has just reached me."
         )
@@ -91,7 +90,7 @@ def _chances(match: SettledMatch) -> str:
 
 
 def _score(match: SettledMatch) -> str:
-    scores, final = match.said.scores, "{}–{}".format(*match.score)
+    scores, final = match.said.scores, score_text(match.score)
     chances = {(score.scored, score.conceded): score.chance for score in scores}
     best = scores[0]
     if match.score == (best.scored, best.conceded):

@@ -5,7 +5,6 @@ import logging
 from datetime import timedelta
 
 from bot.core.serving import ServingModel
-from bot.features.matchday.corrections import has_begun
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.frozen import FrozenForecasts
 from bot.features.matchday.ledger import Ledger
@@ -60,7 +59,7 @@ class MatchdayJob(Job):
         predictor, now = self._models.predictor(), self._clock()
         for fixture in predictor.all_fixtures:
             is_near = fixture.kickoff and now < fixture.kickoff <= now + FROZEN_FROM
-            if is_near and not has_begun(fixture):
+            if is_near and not fixture.has_begun:
                 try:
                     self._writer.freeze(MatchView(predictor, fixture, now))
                 except Exception:

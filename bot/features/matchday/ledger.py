@@ -1,13 +1,14 @@
 """The ledger of posts: each is entered before it is sent or edited, and confirmed afterwards."""
 
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import lru_cache
 
 import msgspec
 
-from bot.store.database import Store
+from bot.core.scorelines import scoreline
+from bot.store.database import Store, from_seconds, to_seconds
 from inference.football.records import Fixture
 
 KEPT = timedelta(days=14)  # After kick-off. For so long a post can be corrected.
@@ -28,12 +29,7 @@ class PostKind(StrEnum):
     REMINDER = "reminder"
 
     def headline(self, fixture: Fixture) -> str:
-        return f"{self.capitalize()}: {scoreline(fixture)}"
-
-
-def scoreline(fixture: Fixture) -> str:
-    middle = "{}–{}".format(*fixture.score) if fixture.score else "vs"
-    return f"{fixture.home} {middle} {fixture.away}"
+        return f"{self.capitalize()}: {scoreline(fixture.clubs, fixture.score)}"
 
 
 CHOOSABLE = (PostKind.PREVIEW, PostKind.TEAM_NEWS, PostKind.FULL_TIME)
@@ -53,6 +49,10 @@ class Claim:
     has_figures: bool = False
     winner: str | None = None  # Of a tie.
     results: tuple[tuple[str, int, int], ...] = ()  # By match, for a post about a whole round.
+
+    @property
+    def clubs(self) -> tuple[str, str]:
+        return self.home, self.away
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,11 +193,3 @@ def _changeable(delivery: Delivery) -> dict[str, object]:
 @lru_cache(CLAIMS_REMEMBERED)
 def _read_claim(text: str) -> Claim:
     return msgspec.json.decode(text, type=Claim)
-
-
-def to_seconds(moment: datetime) -> int:
-    return int(moment.timestamp())
-
-
-def from_seconds(seconds: int) -> datetime:
-    return datetime.fromtimestamp(seconds, UTC)

@@ -11,7 +11,7 @@ from bot.core.outlet import Address
 from bot.core.reply import Reply
 from bot.core.serving import ServingModel
 from bot.features.matchday.corrections import is_wrong, reversals
-from bot.features.matchday.ledger import Delivery, Ledger, to_seconds
+from bot.features.matchday.ledger import Delivery, Ledger
 from bot.features.matchday.rules import (
     NOTICE_LASTS,
     DuePost,
@@ -21,7 +21,7 @@ from bot.features.matchday.rules import (
 from bot.features.matchday.subscriptions import Pause, Subscription, Subscriptions, by_channel
 from bot.features.matchday.writer import MatchView, PostWriter, WrittenPost
 from bot.settings import Clock
-from bot.store.database import Store
+from bot.store.database import Store, to_seconds
 from inference.football.records import Fixture
 from inference.forecast.announced import SHEETS_BELIEVED
 from inference.predictor import Predictor

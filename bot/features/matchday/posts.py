@@ -7,19 +7,18 @@ from datetime import datetime
 
 from bot.core.markup import listed, percents, plain, timestamp
 from bot.core.reply import Field, Reply
+from bot.core.scorelines import scoreline
+from bot.features.buttons import pick_buttons
 from bot.features.forecast import wording
 from bot.features.forecast.reply import AskedForecast, forecast_reply
-from bot.features.matchday.corrections import has_begun
 from bot.features.matchday.frozen import FrozenForecast, FrozenSide
-from bot.features.matchday.ledger import Claim, Delivery, PostKind, scoreline
+from bot.features.matchday.ledger import Claim, Delivery, PostKind
 from bot.features.matchday.rules import DuePost
-from bot.features.pick_button import pick_buttons
 from inference.football.records import Fixture, Player, TeamSheet
 from inference.football.seasons import season_name
 from inference.forecast import Forecast, SideForecast
 from inference.predictor import Predictor
 
-FORM_SHOWN = 5
 ABANDONED = "was abandoned, and has no result. I will pick it up again if it gets a new date."
 
 
@@ -65,7 +64,7 @@ def _form(club: str, predictor: Predictor) -> str:
     club_form = predictor.state.scouting.dossiers.get(club)
     if club_form is None or not club_form.form:
         return ""
-    form, latest = f"{club} **{club_form.form[-FORM_SHOWN:]}**", club_form.campaigns[-1]
+    form, latest = f"{club} **{club_form.form[-wording.FORM_SHOWN :]}**", club_form.campaigns[-1]
     if latest.season == predictor.season:
         return form
     league = "" if latest.league.has_squads else f", in the {latest.league.name}"
@@ -132,7 +131,7 @@ def notice_post(fixture: Fixture, due: DuePost) -> Reply:
         text = f"The match on {when} is off. I will pick it up again once it has a new date."
     elif due.kind is PostKind.ABANDONED:
         text = f"The match on {when} {ABANDONED}"
-    elif has_begun(fixture):
+    elif fixture.has_begun:
         title, text = _correction_title(fixture), f"The match on {when} went ahead after all."
     elif due.expires is None:
         text = f"It kicks off on **{when}**." if fixture.kickoff else "It awaits a date."
@@ -157,7 +156,7 @@ def correction_note(wrong: Delivery, claim: Claim, predictor: Predictor) -> str:
     if was.home != claim.home:
         notes.append(f"I had {was.home} at home, but {claim.home} are the hosts.")
     if was.score and was.score != claim.score:
-        notes.append(f"I gave the result as {was.home} {was.score[0]}–{was.score[1]} {was.away}.")
+        notes.append(f"I gave the result as {scoreline(was.clubs, was.score)}.")
     elif was.is_abandoned and not claim.is_abandoned:
         notes.append("I said that it was abandoned.")
     elif claim.score and not was.score:
@@ -184,7 +183,7 @@ def short_correction(
     """Just the facts, for a post that cannot be written afresh or cannot be edited."""
     title, fields = _correction_title(fixture, claim.score), []
     if claim.score:
-        text = "It finished **{} {}–{} {}**.".format(claim.home, *claim.score, claim.away)
+        text = f"It finished **{scoreline(claim.clubs, claim.score)}**."
     elif claim.is_abandoned:
         title, text = f"Abandoned: {claim.home} vs {claim.away}", f"The match {ABANDONED}"
     elif wrong.kind is PostKind.FULL_TIME:
@@ -207,7 +206,7 @@ def short_correction(
 
 def _correction_title(fixture: Fixture, score: tuple[int, int] | None = None) -> str:
     """It gives a score only if the post claims one, and so will follow any change to it."""
-    return f"Correction: {scoreline(replace(fixture, score=score))}"
+    return f"Correction: {scoreline(fixture.clubs, score)}"
 
 
 def _players(codes: Iterable[int], predictor: Predictor) -> list[Player]:

@@ -9,8 +9,8 @@ from bot.core.command import Command, Option, Section, complete_any_club
 from bot.core.errors import UsageError
 from bot.core.reply import Reply
 from bot.core.request import Request
+from bot.core.scorelines import versus
 from bot.features.matchday import posts
-from bot.features.matchday.corrections import has_begun
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.ledger import PostKind
 from bot.features.matchday.subscriptions import EVERY_CLUB, Subscriptions
@@ -32,7 +32,7 @@ def complete_club_or_all(request: Request, options: Mapping[str, str]) -> list[s
 
 
 def _coming(predictor: Predictor, now: datetime, club: str | None) -> list[Fixture]:
-    return [each for each in predictor.upcoming(now, club) if not has_begun(each)]
+    return [each for each in predictor.upcoming(now, club) if not each.has_begun]
 
 
 def _undated(predictor: Predictor, club: str | None) -> list[Fixture]:
@@ -43,10 +43,6 @@ def _matches_of(predictor: Predictor, club: str | None) -> list[Fixture]:
     return [each for each in predictor.fixtures if club in (None, each.home, each.away)]
 
 
-def _pair(fixture: Fixture) -> str:
-    return f"{fixture.home} vs {fixture.away}"
-
-
 def _preview(
     writer: PostWriter, subscriptions: Subscriptions, freshness: FixtureFreshness, request: Request
 ) -> Reply:
@@ -55,7 +51,7 @@ def _preview(
     fixtures = _coming(predictor, request.now, club)
     fixture = next((each for each in fixtures if opponent in (None, each.home, each.away)), None)
     called_off = "".join(
-        f"**{_pair(each)}** has been {each.status}.\n\n"
+        f"**{versus(each)}** has been {each.status}.\n\n"
         for each in _undated(predictor, club)
         if each.is_off and opponent in (each.home, each.away)
     )
@@ -66,7 +62,7 @@ def _preview(
     fault = freshness.fault()
     warning = f"⚠️ This may be out of date, as {fault}.\n\n" if fault else ""
     # Under a scheduled post's title, it could be taken for one that was in doubt.
-    title = f"Coming up: {fixture.home} vs {fixture.away}"
+    title = f"Coming up: {versus(fixture)}"
     return replace(reply, title=title, text=warning + called_off + reply.text)
 
 

@@ -11,11 +11,11 @@ from bot.core.command import Command, Option, Section, complete_club
 from bot.core.markup import percent
 from bot.core.reply import Field, Reply
 from bot.core.request import Request
-from bot.features.matchday.corrections import PLAYERS
+from bot.core.scorelines import scoreline
 from bot.features.matchday.frozen import FrozenForecasts, SettledMatch
-from bot.features.matchday.ledger import scoreline
 from bot.features.matchday.posts import outcome_names
 from bot.features.matchday.subscriptions import EVERY_CLUB
+from inference.football.formations import PLAYERS
 from inference.football.names import find_club
 from inference.football.scores import WIN
 from inference.football.seasons import season_name
@@ -152,7 +152,8 @@ def _seasons(matches: Sequence[SettledMatch]) -> str:
 def _line(match: SettledMatch) -> str:
     fixture, said = match.fixture, match.said
     pick = f"{outcome_names(fixture)[said.pick]} {said.shown[said.pick]}"
-    return f"{'✅' if match.is_right else '❌'} {scoreline(fixture)} (I said {pick})"
+    mark = "✅" if match.is_right else "❌"
+    return f"{mark} {scoreline(fixture.clubs, fixture.score)} (I said {pick})"
 
 
 def record_command(frozen: FrozenForecasts) -> Command:

@@ -7,12 +7,8 @@ from itertools import takewhile
 
 from bot.core.live import is_same_occasion
 from bot.core.serving import ServingModel
-from bot.features.matchday.corrections import (
-    has_begun,
-    is_wrong,
-)
+from bot.features.matchday.corrections import is_wrong
 from bot.features.matchday.ledger import CALLED_OFF, CHOOSABLE, Delivery, Ledger, PostKind
-from bot.features.matchday.occasion import is_reported_late
 from bot.features.matchday.subscriptions import Subscription, by_channel
 from bot.settings import Clock
 from inference.football.records import MATCH_LENGTH, Fixture, MatchStatus
@@ -45,7 +41,7 @@ class PlannedPost:
 
 
 def result_lasts(fixture: Fixture) -> timedelta:
-    return LATE_RESULT_LASTS if is_reported_late(fixture) else RESULT_LASTS
+    return LATE_RESULT_LASTS if fixture.is_reported_late else RESULT_LASTS
 
 
 class PostRules:
@@ -67,7 +63,7 @@ class PostRules:
         """Any new post, and then the corrections to old ones."""
         if not self._following:
             return []
-        if has_begun(self._fixture):
+        if self._fixture.has_begun:
             news = self._result(now)
         else:
             news = self._build_up(now) or self._notice(now)
@@ -79,10 +75,10 @@ class PostRules:
         kickoff, times = self._fixture.kickoff, {}
         if kickoff is None:
             return {}
-        is_ahead = now < kickoff and not has_begun(self._fixture)
+        is_ahead = now < kickoff and not self._fixture.has_begun
         if is_ahead and (lead := self._lead()):
             times[PostKind.PREVIEW] = kickoff - lead
-        if is_ahead and self._wanting(PostKind.TEAM_NEWS) and not is_reported_late(self._fixture):
+        if is_ahead and self._wanting(PostKind.TEAM_NEWS) and not self._fixture.is_reported_late:
             times[PostKind.TEAM_NEWS] = kickoff - SHEETS_EXPECTED
         if self._awaits_result(kickoff, now):
             times[PostKind.FULL_TIME] = kickoff + MATCH_LENGTH

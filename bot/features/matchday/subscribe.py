@@ -10,9 +10,10 @@ from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import channel_links, counted, listed, plain, timestamp
 from bot.core.reply import Call, Choice, Field, Reply, choice
 from bot.core.request import TERMINAL_ID, Rank, Request
+from bot.core.scorelines import versus
+from bot.features.buttons import ROUND_BUTTON
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.ledger import PostKind
-from bot.features.matchday.occasion import is_reported_late
 from bot.features.matchday.preview import complete_club_or_all
 from bot.features.matchday.rules import PlannedPost, PostSchedule
 from bot.features.matchday.subscriptions import (
@@ -32,7 +33,6 @@ from bot.features.matchday.terms import (
     read_clubs,
     read_terms,
 )
-from bot.features.pick_button import ROUND_BUTTON
 
 DAY, HOUR, MINUTE = timedelta(days=1), timedelta(hours=1), timedelta(minutes=1)
 LOOK_AHEAD = 50  # Posts; enough to reach a preview from the middle of a round.
@@ -352,12 +352,12 @@ def describe_terms(subscription: Subscription) -> str:
 
 def describe_post(post: PlannedPost, now: datetime) -> str:
     """As in “the preview of Arsenal vs Chelsea, on Friday…”."""
-    match = f"{post.fixture.home} vs {post.fixture.away}"
+    match = versus(post.fixture)
     when = f"{timestamp(post.when)} ({timestamp(post.when, 'R')})"
     is_due = post.when - now < MINUTE
     if post.kind is PostKind.PREVIEW:
         return f"the preview of {match}, {'in a moment' if is_due else f'on {when}'}"
-    if is_reported_late(post.fixture):
+    if post.fixture.is_reported_late:
         return f"the result of {match}, some days after {timestamp(post.when, 'D')}"
     subject = "team news for" if post.kind is PostKind.TEAM_NEWS else "the result of"
     return f"{subject} {match}, {'as soon as I have it' if is_due else f'around {when}'}"

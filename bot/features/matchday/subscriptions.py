@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from bot.core.request import TERMINAL_ID, Origin
-from bot.features.matchday.ledger import CHOOSABLE, PostKind, from_seconds, to_seconds
-from bot.features.matchday.occasion import is_reported_late
-from bot.store.database import Store
+from bot.features.matchday.ledger import CHOOSABLE, PostKind
+from bot.store.database import Store, from_seconds, to_seconds
 from inference.football.records import Fixture
 
 EVERY_CLUB = "all"
@@ -41,7 +40,7 @@ class Subscription:
     def covers(self, fixture: Fixture) -> bool:
         """“All” is every match of every Premier League club."""
         if self.club == EVERY_CLUB:
-            is_followed = not is_reported_late(fixture)
+            is_followed = not fixture.is_reported_late
         else:
             is_followed = self.club in (fixture.home, fixture.away)
         return is_followed and (fixture.is_league or not self.league_only)

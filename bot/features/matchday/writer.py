@@ -11,12 +11,7 @@ from bot.core.live import LiveScores, is_same_occasion
 from bot.core.reply import Reply
 from bot.features.forecast.cache import ForecastCache
 from bot.features.matchday import posts
-from bot.features.matchday.corrections import (
-    announced_starters,
-    has_begun,
-    result_claim,
-    rightful_claim,
-)
+from bot.features.matchday.corrections import announced_starters, result_claim, rightful_claim
 from bot.features.matchday.frozen import FrozenForecast, FrozenForecasts
 from bot.features.matchday.full_time import full_time_post
 from bot.features.matchday.ledger import CHOOSABLE, Claim, PostKind
@@ -154,6 +149,6 @@ def _can_rewrite(view: MatchView, due: DuePost, claim: Claim) -> bool:
     fixture = view.fixture
     if due.kind is PostKind.FULL_TIME:
         return claim.score is not None
-    is_ahead = fixture.kickoff and view.now < fixture.kickoff and not has_begun(fixture)
+    is_ahead = fixture.kickoff and view.now < fixture.kickoff and not fixture.has_begun
     has_lineups = view.knows_lineups or not claim.starters
     return bool(is_ahead and has_lineups and is_same_occasion(fixture, due.kickoff))

@@ -5,11 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from statistics import median_low
 
-from bot.features.pick_button import is_open
 from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.records import Fixture, MatchStatus
-
-Score = tuple[int, int]
 
 UNDATED = datetime(9000, 1, 1, tzinfo=UTC)
 ROUND_REACH = timedelta(days=4)  # From a round's middle; a match any further off was rearranged.
@@ -103,7 +100,7 @@ class Calendar:
             fixture
             for fixture in self._league
             if since <= kickoff_of(fixture) <= until
-            and is_open(fixture, now)
+            and fixture.is_to_come(now)
             and self._round_of.get(fixture.id, round_) is round_
         ]
 
@@ -113,7 +110,7 @@ class Calendar:
 
     def next_match(self, club: str, now: datetime) -> Fixture | None:
         matches = self._by_club.get(club, ())
-        return next((each for each in matches if each.kickoff and is_open(each, now)), None)
+        return next((each for each in matches if each.kickoff and each.is_to_come(now)), None)
 
     def match_meant(
         self, now: datetime, clubs: Collection[str], opponents: Collection[str] | None = None
@@ -131,8 +128,8 @@ class Calendar:
             ),
             key=kickoff_of,
         )
-        locked = [each for each in reversed(matches) if not is_open(each, now)]
-        coming = [each for each in matches if each.kickoff and is_open(each, now)]
+        locked = [each for each in reversed(matches) if not each.is_to_come(now)]
+        coming = [each for each in matches if each.kickoff and each.is_to_come(now)]
         likely = [each for each in locked if now - kickoff_of(each) < JUST_STARTED]
         if opponents is not None:
             likely += [each for each in coming if kickoff_of(each) - now < SOON]

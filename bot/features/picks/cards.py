@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.core.request import Origin
+from bot.features.matchday.rules import SHEETS_EXPECTED
 from bot.features.picks.calendar import kickoff_of
 from bot.store.database import Store
 from inference.football.formations import PLAYERS
@@ -23,7 +24,6 @@ from inference.football.records import Fixture
 
 Integers = NDArray[np.integer]
 
-ELEVEN_LOCKS = timedelta(minutes=75)  # Before kick-off, when the league has the XIs out.
 # Of a pick for one match. Should the match prove to have begun early, one of these stands.
 VERSIONS_KEPT = 4
 YOU = "You"
@@ -35,7 +35,7 @@ class Game(StrEnum):
     ELEVEN = "eleven"  # The side (0 for home, 1 for away), then its starters' codes.
 
     def deadline(self, fixture: Fixture) -> datetime:
-        return kickoff_of(fixture) - (ELEVEN_LOCKS if self is Game.ELEVEN else timedelta())
+        return kickoff_of(fixture) - (SHEETS_EXPECTED if self is Game.ELEVEN else timedelta())
 
 
 # Stored, so never to change. A card is in order of match, then time (milliseconds since 1970).

@@ -11,8 +11,7 @@ from bot.core.limits import CHOICES
 from bot.core.markup import listed, plain, timestamp
 from bot.core.reply import Call, Checklist, ChecklistItem, Choice, Reply
 from bot.core.request import TERMINAL_ID, Request
-from bot.features.pick_button import is_open
-from bot.features.picks import wording
+from bot.core.scorelines import versus
 from bot.features.picks.calendar import Calendar, kickoff_of
 from bot.features.picks.cards import Game
 from bot.features.picks.league import (
@@ -23,7 +22,6 @@ from bot.features.picks.league import (
     is_on,
     require_on,
 )
-from bot.features.picks.standings import real_starters
 from bot.language.entities import EntityKind, find_entities
 from inference.football.formations import PLAYERS
 from inference.football.names import player_index
@@ -83,7 +81,7 @@ def name_eleven(league: PredictionLeague, request: Request) -> Reply:
     answer = [selection.side, *(player.code for player in named)]
     entrant = league.cards.add(request.origin, Game.ELEVEN, {fixture: answer}, asked_at(request))
     league.opponent.play(predictor, fixture, request.now)
-    lines = [f"✅ **Your {selection.club} XI** for {wording.versus(fixture)} is saved."]
+    lines = [f"✅ **Your {selection.club} XI** for {versus(fixture)} is saved."]
     is_secret = is_swap and own and not is_in_private(request)
     if not is_secret:
         ours = league.opponent.eleven(fixture, selection.side)
@@ -119,7 +117,7 @@ def _selection(request: Request, predictor: Predictor, calendar: Calendar) -> tu
 def _is_locked(selection: Selection, request: Request) -> bool:
     fixture, moment = selection.fixture, asked_at(request)
     is_announced = bool(fixture.home_sheet or fixture.away_sheet)
-    return is_announced or not is_open(fixture, moment) or moment >= Game.ELEVEN.deadline(fixture)
+    return is_announced or not fixture.is_to_come(moment) or moment >= Game.ELEVEN.deadline(fixture)
 
 
 def _players(codes: Sequence[int | None], predictor: Predictor) -> list[Player]:
@@ -177,7 +175,7 @@ def _invitation(
         for each in offered
     ]
     lines = [
-        f"Who starts for **{selection.club}** in {wording.versus(fixture)}? "
+        f"Who starts for **{selection.club}** in {versus(fixture)}? "
         "You get a point for each starter that you name, and I play too.",
         f"**{'Your XI' if own else 'Their last XI'}:** {_in_lines(start)}",
     ]
@@ -199,9 +197,9 @@ def _locked(
     league: PredictionLeague, request: Request, selection: Selection, own: Sequence[Player]
 ) -> Reply:
     fixture = selection.fixture
-    lines = [f"Name the XI is locked for {wording.versus(fixture)}."]
+    lines = [f"Name the XI is locked for {versus(fixture)}."]
     data = _data(selection, [])
-    if own and (starters := real_starters(fixture, selection.side)):
+    if own and (starters := fixture.starters(selection.side)):
         ours = league.opponent.eleven(fixture, selection.side)
         named, mine = (sum(each.code in starters for each in xi) for xi in (own, ours))
         against = f", and I named {mine}" if ours else ""
@@ -211,7 +209,7 @@ def _locked(
     coming = league.calendar(request.predictor).next_match(selection.club, kickoff_of(fixture))
     if coming:
         call = replace(selection, fixture=coming).call()
-        label = f"Name it for {wording.versus(coming)}"
+        label = f"Name it for {versus(coming)}"
         buttons.insert(0, Choice(label, call, selection.club, private=True))
     is_attempt = bool(request.numbers("starters") or "named" not in data)
     return Reply("\n".join(lines), buttons=buttons, data=data, ok=not is_attempt)

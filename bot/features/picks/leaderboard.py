@@ -1,6 +1,7 @@
 """`!leaderboard`: a server's table for the season, a month or a round."""
 
 import re
+from calendar import month_name
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,7 +11,7 @@ from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import counted, ordinal
 from bot.core.reply import Call, Choice, Reply, Value
 from bot.core.request import TERMINAL_ID, Request
-from bot.features.pick_button import ROUND_BUTTON
+from bot.features.buttons import ROUND_BUTTON
 from bot.features.picks import wording
 from bot.features.picks.calendar import kickoff_of, table_of
 from bot.features.picks.cards import Game, League
@@ -18,7 +19,7 @@ from bot.features.picks.eleven import NAME_THE_XI
 from bot.features.picks.league import REMOVED, PredictionLeague, require_on
 from bot.features.picks.pick import MY_PICKS
 from bot.features.picks.picture import can_draw, draw_table
-from bot.features.picks.standings import LeagueTable, TableRow
+from bot.features.picks.standings import PicksTable, TableRow
 from bot.language.dates import LONDON
 from bot.language.entities import EntityKind, find_entities
 from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE
@@ -26,7 +27,7 @@ from inference.football.records import Fixture
 from inference.football.seasons import season_name
 
 TOP = 10
-MONTHS = "January February March April May June July August September October November December"
+MONTHS = month_name[1:]
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 UNITS = {Game.SCORE: "point", Game.ELEVEN: "starter"}
 PERIOD = re.compile(
@@ -35,7 +36,7 @@ PERIOD = re.compile(
     r"|(?:(?:round|gw|(?:game|match)? ?week) ?)?(?P<number>\d\d?)"
     r"|(?P<round>round|gw|(?:game|match)? ?week(?:end|ly)?)"
     r"|(?P<month>month(?:ly)?)"
-    rf"|(?P<month_name>{'|'.join(f'{name[:3]}(?:t|{name[3:]})?' for name in MONTHS.split())})"
+    rf"|(?P<month_name>{'|'.join(f'{name[:3]}(?:t|{name[3:]})?' for name in MONTHS)})"
     r"|(?P<last>last|previous)"
     r"|season|overall|all|scores?|this|the|for|of|in|please|picks)\b",
     re.IGNORECASE,
@@ -43,7 +44,7 @@ PERIOD = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Period:
+class TableScope:
     """The picked matches that a table covers."""
 
     name: str
@@ -88,7 +89,7 @@ def leaderboard(league: PredictionLeague, request: Request) -> Reply:
 
 
 def table_reply(
-    table: LeagueTable,
+    table: PicksTable,
     period: str,
     *,
     member: int | None = None,
@@ -143,7 +144,7 @@ def _line(row: TableRow, game: Game) -> str:
     return f"{place} **{wording.row_name(row)}** · {' · '.join(figures)}"
 
 
-def _own_place(own: TableRow, table: LeagueTable) -> str:
+def _own_place(own: TableRow, table: PicksTable) -> str:
     return (
         f"You are **{ordinal(own.place)}** of {table.size + 1:,} with "
         f"{counted(own.points, UNITS[table.game])}, and {wording.lead_in_words(own.lead)} "
@@ -174,7 +175,7 @@ def _competition(rest: str, request: Request) -> str:
 
 def _period(
     league: PredictionLeague, request: Request, said: dict[str, str], competition: str
-) -> Period:
+) -> TableScope:
     predictor, now, is_last = request.predictor, request.now, "last" in said
     kind = next((each for each in ("month_name", "month", "number", "round") if each in said), "")
     season = 2000 + int(said["year"]) % 100 if "year" in said else predictor.season
@@ -187,20 +188,19 @@ def _period(
     label = "" if competition == PREMIER_LEAGUE.key else f"{COMPETITIONS[competition].name}, "
     when = "" if season == predictor.season else f" of {season_name(season)}"
     if kind.startswith("month"):
-        names = MONTHS.split()
-        month = (now.astimezone(LONDON).month - 1 - is_last) % len(names)
+        month = (now.astimezone(LONDON).month - 1 - is_last) % len(MONTHS)
         if kind == "month_name":
-            month = [name[:3].lower() for name in names].index(said[kind][:3])
+            month = [name[:3].lower() for name in MONTHS].index(said[kind][:3])
         within = [f for f in fixtures if kickoff_of(f).astimezone(LONDON).month == month + 1]
         dated = [each for each in within if each.kickoff]
-        return Period(f"{label}{names[month]}{when}", season, dated, "month")
+        return TableScope(f"{label}{MONTHS[month]}{when}", season, dated, "month")
     if kind and label:
         raise RefusalError("Only the Premier League has a table for each round. Try `month`.")
     if kind:
         number = int(said[kind]) if kind == "number" else _latest_round(league, request, is_last)
         within = [f for f in fixtures if (f.competition, f.gameweek) == (competition, number)]
-        return Period(f"round {number}{when}", season, within, "round")
-    return Period(f"{label}{season_name(season)}", season, fixtures)
+        return TableScope(f"round {number}{when}", season, within, "round")
+    return TableScope(f"{label}{season_name(season)}", season, fixtures)
 
 
 def _latest_round(league: PredictionLeague, request: Request, is_last: bool) -> int:
@@ -213,7 +213,7 @@ def _latest_round(league: PredictionLeague, request: Request, is_last: bool) -> 
 
 
 def _other_tables(
-    league: PredictionLeague, request: Request, period: Period, game: Game, competition: str
+    league: PredictionLeague, request: Request, period: TableScope, game: Game, competition: str
 ) -> list[Choice]:
     def button(label: str, kind: str, of_game: Game = game) -> Choice:
         options: dict[str, Value] = {"period": kind}

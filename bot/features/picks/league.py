@@ -10,11 +10,10 @@ from bot.core.live import LiveScores
 from bot.core.reply import choice
 from bot.core.request import Rank, Request
 from bot.core.serving import ServingModel
-from bot.features.matchday.corrections import has_begun
 from bot.features.picks.calendar import Calendar, kickoff_of
 from bot.features.picks.cards import Cards, Game, League
 from bot.features.picks.opponent import Opponent
-from bot.features.picks.standings import LeagueTable
+from bot.features.picks.standings import PicksTable
 from bot.jobs.scheduler import Job
 from inference.football.records import Fixture
 from inference.predictor import Predictor
@@ -44,7 +43,7 @@ class PredictionLeague:
 
     def is_in_time(self, fixture: Fixture, request: Request) -> bool:
         """News of the start does not lock out a pick that was already waiting in our queue."""
-        if has_begun(fixture):
+        if fixture.has_begun:
             arrived, unstarted = request.origin.arrived_at, self._unstarted_at.get(fixture.id)
             if not (arrived and unstarted and arrived < unstarted):
                 return False
@@ -55,8 +54,8 @@ class PredictionLeague:
     def picked_matches(self, predictor: Predictor, season: int | None = None) -> list[Fixture]:
         return self.cards.records(self.calendar(predictor).by_id, season)
 
-    def table(self, league: League, game: Game, fixtures: Sequence[Fixture]) -> LeagueTable:
-        return LeagueTable(self.cards.picks(league, game, fixtures), game, self.opponent)
+    def table(self, league: League, game: Game, fixtures: Sequence[Fixture]) -> PicksTable:
+        return PicksTable(self.cards.picks(league, game, fixtures), game, self.opponent)
 
 
 class KeepResultsJob(Job):

@@ -8,10 +8,9 @@ from cachetools import LRUCache, cachedmethod
 
 from bot.features.matchday.frozen import FrozenForecasts
 from bot.features.matchday.writer import MatchView, PostWriter
-from bot.features.pick_button import is_open
-from bot.features.picks.calendar import Score
 from inference.football.pick_points import best_pick
 from inference.football.records import Fixture, Player
+from inference.football.ties import Score
 from inference.forecast import Forecast
 from inference.predictor import Predictor
 
@@ -32,7 +31,7 @@ class Opponent:
         """Freezes our forecast, as no job may be running to. A failure must cost nobody a pick."""
         view = MatchView(predictor, fixture, now)
         try:
-            if fixture.kickoff and is_open(fixture, now):
+            if fixture.kickoff and fixture.is_to_come(now):
                 self._writer.freeze(view)
             return self._writer.forecast(view)
         except Exception:

@@ -12,9 +12,10 @@ from bot.core.limits import FORM_BOXES
 from bot.core.markup import counted, percent, timestamp
 from bot.core.reply import Call, Choice, Form, FormBox, Reply
 from bot.core.request import Request
-from bot.features.pick_button import PICK, ROUND_BUTTON, is_open, pick_buttons
+from bot.core.scorelines import score_text, scoreline, versus
+from bot.features.buttons import PICK, ROUND_BUTTON, pick_buttons
 from bot.features.picks import wording
-from bot.features.picks.calendar import Calendar, Round, Score
+from bot.features.picks.calendar import Calendar, Round
 from bot.features.picks.cards import Game
 from bot.features.picks.eleven import name_eleven
 from bot.features.picks.league import (
@@ -29,6 +30,7 @@ from bot.features.picks.reading import FAULTS, TypedPick, read_picks, read_score
 from inference.errors import TouchlineError
 from inference.football.records import Fixture
 from inference.football.scores import result_of
+from inference.football.ties import Score
 from inference.forecast import Forecast
 from inference.predictor import Predictor
 
@@ -53,9 +55,9 @@ def pick(league: PredictionLeague, request: Request) -> Reply:
         return _round_form(league, request, calendar)
     read = list(_read(request, calendar))
     if len(read) == 1 and isinstance(only := read[0], TypedPick) and only.score is None:
-        if not is_open(only.fixture, asked_at(request)):
+        if not only.fixture.is_to_come(asked_at(request)):
             raise _too_late(only.fixture, request, calendar)
-        title = wording.versus(only.fixture)
+        title = versus(only.fixture)
         return _form(
             league, request, title, [only.fixture], pick_buttons(only.fixture, request.now)
         )
@@ -90,11 +92,11 @@ def more_button(missing: Sequence[Fixture], round_: Round | None) -> list[Choice
     if len(missing) > FORM_BOXES:
         label = f"Pick {FORM_BOXES} of the {len(missing)} missing"
     elif len(missing) == 1:
-        label = f"Pick {wording.versus(missing[0])}"
+        label = f"Pick {versus(missing[0])}"
     if round_ is None:
         return [replace(ROUND_BUTTON, label=label)]
     call = Call(PICK, options={"round": round_.number})
-    return [Choice(label, call, wording.versus(missing[0]), private=True)]
+    return [Choice(label, call, versus(missing[0]), private=True)]
 
 
 def _read(request: Request, calendar: Calendar) -> Iterator[TypedPick | TouchlineError]:
@@ -153,7 +155,7 @@ def _sorted_out(
         elif not league.is_in_time(each.fixture, request):
             faults.append(_too_late(each.fixture, request, calendar))
         elif each.score is None:
-            faults.append(RefusalError(f"I see no score for {wording.versus(each.fixture)}."))
+            faults.append(RefusalError(f"I see no score for {versus(each.fixture)}."))
         else:
             picks.append(each)
     return picks, faults
@@ -162,11 +164,11 @@ def _sorted_out(
 def _too_late(fixture: Fixture, request: Request, calendar: Calendar) -> RefusalError:
     coming = (calendar.next_match(club, request.now) for club in (fixture.home, fixture.away))
     buttons = [
-        replace(button, label=f"Pick {wording.versus(match)}")
+        replace(button, label=f"Pick {versus(match)}")
         for match in filter(None, coming)
         for button in pick_buttons(match, request.now)
     ]
-    return RefusalError(f"Too late for {wording.versus(fixture)}: it has kicked off.", buttons)
+    return RefusalError(f"Too late for {versus(fixture)}: it has kicked off.", buttons)
 
 
 def _warnings(faults: Sequence[TouchlineError]) -> list[str]:
@@ -182,13 +184,13 @@ def _receipt(
         forecast = league.opponent.play(predictor, fixture, request.now)
         ours = league.opponent.score(fixture)
         chance = forecast.grid.chance_of(*score) if forecast else None
-        saved = f"✅ **{wording.with_score(fixture, score)}**"
+        saved = f"✅ **{scoreline(fixture.clubs, score)}**"
         if len(scores) == 1:
             lines += [f"{saved}: {wording.result_in_words(fixture, score)}."]
             lines += [_our_view(forecast, score, ours), _until(fixture)]
         else:
             notes = [] if chance is None else [_slim(chance)]
-            notes += [f"me {wording.goals(ours)}"] if ours else []
+            notes += [f"me {score_text(ours)}"] if ours else []
             lines.append(" · ".join([saved, *notes]))
         records.append(
             {"home": fixture.home, "away": fixture.away, "kickoff": fixture.kickoff}
@@ -207,7 +209,7 @@ def _our_view(forecast: Forecast | None, score: Score, ours: Score | None) -> st
     view = f"I give that score {_slim(chance)}, and the result {percent(result)}."
     if ours is None:
         return view
-    mine = "It is my pick too" if ours == score else f"I am going {wording.goals(ours)}"
+    mine = "It is my pick too" if ours == score else f"I am going {score_text(ours)}"
     return f"{view} {mine}."
 
 
@@ -227,7 +229,7 @@ def _turned_round(picks: Sequence[TypedPick], request: Request) -> list[Choice]:
     if len(picks) > 1 or not (only.is_doubtful and only.score):
         return []
     other = only.score[::-1]
-    label = f"No, {wording.with_score(only.fixture, other)}"
+    label = f"No, {scoreline(only.fixture.clubs, other)}"
     return [replace(each, label=label) for each in pick_buttons(only.fixture, request.now, other)]
 
 
@@ -256,7 +258,7 @@ def _form(
     boxes = [
         FormBox(
             BOX + each.id,
-            wording.versus(each),
+            versus(each),
             f"Such as 2-1, with {each.home}’s goals first",
             "-".join(map(str, shown.get(each.id, ()))),
         )

@@ -13,7 +13,7 @@ from bot.drawing.canvas import Box, Canvas
 from bot.drawing.stencils import letter, stencil
 from bot.drawing.theme import Colour
 from bot.features.picks.cards import Game
-from bot.features.picks.standings import LeagueTable, TableRow
+from bot.features.picks.standings import PicksTable, TableRow
 
 MEDALS = {1: theme.AMBER, 2: theme.MUTED, 3: theme.CORAL}
 PODIUM_TOP, PODIUM_HEIGHT, STEP = 150, 290, 26  # Pixels; each place stands a step lower.
@@ -26,7 +26,7 @@ NO_GLYPH = "\U0010ffff"
 
 
 def draw_table(
-    table: LeagueTable, rows: Sequence[TableRow], titles: Sequence[str], member: int | None
+    table: PicksTable, rows: Sequence[TableRow], titles: Sequence[str], member: int | None
 ) -> Picture:
     """`titles` are the game's, the period's and the server's."""
     heading, period, server = titles
@@ -72,7 +72,7 @@ def _has_glyph(character: str) -> bool:
     return character.isspace() or drawn != missing
 
 
-def _verdict(table: LeagueTable, rows: Sequence[TableRow]) -> str:
+def _verdict(table: PicksTable, rows: Sequence[TableRow]) -> str:
     if table.size == 1:
         lead = next(row.lead for row in rows if not row.is_bot)
         return "Beating the bot" if lead > 0 else "The bot leads" if lead else "All square"

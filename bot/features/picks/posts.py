@@ -9,7 +9,9 @@ import numpy as np
 from bot.core.markup import counted, timestamp
 from bot.core.reply import Field, Reply, choice
 from bot.core.request import TERMINAL_ID
+from bot.core.scorelines import score_text, versus
 from bot.core.serving import ServingModel
+from bot.features.buttons import PICK, ROUND_BUTTON
 from bot.features.matchday.ledger import KEPT, Claim, Delivery, Ledger, PostKind
 from bot.features.matchday.outbox import PendingMatch
 from bot.features.matchday.posts import corrected
@@ -17,14 +19,13 @@ from bot.features.matchday.rules import DuePost
 from bot.features.matchday.subscriptions import PICKS, REMINDERS, Subscription, Subscriptions
 from bot.features.matchday.terms import LONGEST_LEAD
 from bot.features.matchday.writer import WrittenPost
-from bot.features.pick_button import PICK, ROUND_BUTTON, is_open
 from bot.features.picks import wording
 from bot.features.picks.calendar import Round, kickoff_of, table_of
 from bot.features.picks.cards import Game, League
 from bot.features.picks.eleven import NAME_THE_XI
 from bot.features.picks.leaderboard import table_reply
 from bot.features.picks.league import PredictionLeague
-from bot.features.picks.standings import LeagueTable
+from bot.features.picks.standings import PicksTable
 from bot.features.picks.your_round import REMIND_ME, STOP_REMINDERS
 from bot.settings import Clock
 from bot.store.preferences import Preferences
@@ -98,7 +99,7 @@ class LeaguePosts:
         if not self._is_on(league):
             buttons = [each for each in reply.buttons if each.call.command != PICK]
             return replace(reply, buttons=buttons)
-        if is_open(fixture, self._clock()):
+        if fixture.is_to_come(self._clock()):
             return reply
         picks = self._cards.picks(league, Game.SCORE, [fixture])
         if not len(picks.who):
@@ -110,7 +111,7 @@ class LeaguePosts:
             lines.insert(0, _who_called_it(names, points.tolist()))
             if ours := self._league.opponent.score(fixture):
                 earned = counted(int(pick_points(ours, final)), "point")
-                lines[0] += f" I went {wording.goals(ours)}, for {earned}."
+                lines[0] += f" I went {score_text(ours)}, for {earned}."
         elif fixture.score:
             lines.insert(0, "Void, as I cannot tell the score after 90 minutes.")
         return replace(
@@ -174,7 +175,7 @@ class LeaguePosts:
         for fixture in fixtures:
             opponent.play(predictor, fixture, now)
             ours = opponent.score(fixture)
-            middle = f"**{wording.goals(ours)}**" if ours else "vs"
+            middle = f"**{score_text(ours)}**" if ours else "vs"
             lines.append(f"{fixture.home} {middle} {fixture.away}")
         return Reply(
             "\n".join(lines),
@@ -201,7 +202,7 @@ class LeaguePosts:
             names = wording.some_names([each.name for each in leaders], count)
             lines.append(f"Top for the season: {names}, on {leaders[0].points}.")
         if waiting := [each for each in round_.matches if each.score is None]:
-            matches = ", ".join(map(wording.versus, waiting))
+            matches = ", ".join(map(versus, waiting))
             lines.append(f"-# Still to be played, and picks stand: {matches}.")
         return replace(
             reply,
@@ -217,7 +218,7 @@ def _results_claim(round_: Round) -> Claim:
     return replace(NO_CLAIM, results=tuple(results))
 
 
-def _round_verdict(table: LeagueTable) -> str:
+def _round_verdict(table: PicksTable) -> str:
     (leaders, count), bot = table.leaders(wording.MOST_NAMED), table.row_of(None)
     if not (leaders and bot):
         return ""
@@ -243,7 +244,7 @@ def _who_called_it(names: Sequence[str], points: Sequence[int]) -> str:
 
 
 def _reminder(round_: Round, missing: Sequence[Fixture]) -> Reply:
-    lines = [f"{wording.versus(each)} · {timestamp(kickoff_of(each), 'R')}" for each in missing]
+    lines = [f"{versus(each)} · {timestamp(kickoff_of(each), 'R')}" for each in missing]
     return Reply(
         "\n".join(lines),
         title=f"Round {round_.number}: you have picks missing",

@@ -8,11 +8,13 @@ from itertools import pairwise
 
 from bot.core.errors import RefusalError, UsageError
 from bot.core.request import Request
-from bot.features.picks.calendar import Calendar, Score
+from bot.core.scorelines import versus
+from bot.features.picks.calendar import Calendar
 from bot.features.picks.league import asked_at
 from bot.language.entities import Entity, EntityKind, find_entities, own_club
 from inference.errors import AmbiguousNameError, TouchlineError, UnknownNameError
 from inference.football.records import Fixture
+from inference.football.ties import Score
 
 FAULTS = (RefusalError, UnknownNameError, AmbiguousNameError)  # Those of one line, not of ours.
 MOST_GOALS = 19
@@ -62,9 +64,7 @@ def read_score(text: str, fixture: Fixture, request: Request) -> TypedPick:
     playing = {fixture.home, fixture.away}
     is_elsewhere = any(playing.isdisjoint(each.values) for each in _of_kind(entities, SIDES[0]))
     if is_elsewhere or not _of_kind(entities, EntityKind.SCORE):
-        raise RefusalError(
-            f"“{text}” is not a score for {fixture.home} vs {fixture.away}. Write it like 2-1."
-        )
+        raise RefusalError(f"“{text}” is not a score for {versus(fixture)}. Write it like 2-1.")
     own = own_club(request)
     is_ours = own in playing and _of_kind(entities, EntityKind.US, EntityKind.THEM, *RESULTS)
     return replace(_pick(entities, fixture, own if is_ours else fixture.home), is_doubtful=False)

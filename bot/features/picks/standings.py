@@ -11,7 +11,6 @@ from bot.features.picks.cards import Game, Integers, Picks
 from bot.features.picks.opponent import BOT_NAME, Opponent
 from inference.football.formations import PLAYERS
 from inference.football.pick_points import EXACT_POINTS, pick_points
-from inference.football.records import Fixture
 
 NO_MARK = -1
 FULL_MARKS = {Game.SCORE: EXACT_POINTS, Game.ELEVEN: PLAYERS}
@@ -41,7 +40,7 @@ class Marks(NamedTuple):
     bot_points: Integers  # By question, or NO_MARK.
 
 
-class LeagueTable:
+class PicksTable:
     """Touchline plays the matches that anyone in the league picked, and is the last of its rows."""
 
     def __init__(self, picks: Picks, game: Game, opponent: Opponent) -> None:
@@ -102,12 +101,6 @@ class LeagueTable:
         return TableRow(1 + int(is_above.sum()), self._members[index], self._names[index], *figures)
 
 
-def real_starters(fixture: Fixture, side: int) -> tuple[int, ...]:
-    """None until they have been announced."""
-    sheet = (fixture.home_sheet, fixture.away_sheet)[side]
-    return sheet.starters if sheet and len(set(sheet.starters)) == PLAYERS else ()
-
-
 def _mark_scores(picks: Picks, opponent: Opponent) -> Marks:
     count = len(picks.fixtures)
     finals, bot_picks = np.zeros((2, count, 2), np.int16)
@@ -128,9 +121,10 @@ def _mark_elevens(picks: Picks, opponent: Opponent) -> Marks:
     sheets = np.zeros((len(sides), PLAYERS), np.int32)
     bot_points = np.full(len(sides), NO_MARK, np.int8)
     for place in np.unique(question).tolist():
-        if starters := real_starters(*sides[place]):
+        fixture, side = sides[place]
+        if starters := fixture.starters(side):
             sheets[place] = starters
-            if ours := opponent.eleven(*sides[place]):
+            if ours := opponent.eleven(fixture, side):
                 bot_points[place] = sum(player.code in starters for player in ours)
     named = sum((picks.answer[:, 1:] == column[question, None]).sum(axis=1) for column in sheets.T)
     return Marks(question, np.asarray(named), sheets[:, 0] != 0, bot_points)

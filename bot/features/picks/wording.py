@@ -6,28 +6,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from bot.core.markup import counted, listed, percents, plain
-from bot.features.picks.calendar import Score
+from bot.core.scorelines import score_text
 from bot.features.picks.cards import Integers
 from bot.features.picks.standings import TableRow
 from inference.football.pick_points import EXACT_POINTS, RESULT_POINTS
 from inference.football.records import Fixture
+from inference.football.ties import Score
 
 RULES = f"{EXACT_POINTS} points for the exact score and {RESULT_POINTS} for the result"
 RIGHT_TO_LEFT = {"R", "AL"}  # Unicode's classes of letter.
 LEFT_TO_RIGHT_MARK = "\u200e"
 MOST_NAMED = 8
-
-
-def goals(score: Sequence[int]) -> str:
-    return "{}–{}".format(*score)
-
-
-def versus(fixture: Fixture) -> str:
-    return f"{fixture.home} vs {fixture.away}"
-
-
-def with_score(fixture: Fixture, score: Sequence[int]) -> str:
-    return f"{fixture.home} {goals(score)} {fixture.away}"
 
 
 def result_in_words(fixture: Fixture, score: Score) -> str:
@@ -65,5 +54,5 @@ def split(fixture: Fixture, scores: Integers) -> str:
     base = int(scores.max()) + 1
     tally = np.bincount(scores[:, 0] * base + scores[:, 1])
     if tally.max() > 1 and (tally == tally.max()).sum() == 1:
-        text += f"; the favourite was {goals(divmod(int(tally.argmax()), base))}"
+        text += f"; the favourite was {score_text(divmod(int(tally.argmax()), base))}"
     return text

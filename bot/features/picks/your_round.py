@@ -10,9 +10,10 @@ from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import counted, plain, timestamp
 from bot.core.reply import Call, Choice, Menu, Reply, choice
 from bot.core.request import TERMINAL_ID, Origin, Rank, Request
+from bot.core.scorelines import score_text, versus
+from bot.features.buttons import pick_buttons
 from bot.features.matchday.ledger import PostKind
 from bot.features.matchday.subscriptions import REMINDERS, Subscription, Subscriptions
-from bot.features.pick_button import is_open, pick_buttons
 from bot.features.picks import wording
 from bot.features.picks.calendar import JUST_PLAYED, Calendar, Round, kickoff_of
 from bot.features.picks.cards import Entrant, Game, League
@@ -104,10 +105,10 @@ class PicksCommand:
             raise RefusalError(NO_FIXTURES)
         is_removed = bool(own) and self._cards.enter(origin).is_removed
         missing = [each for each in to_pick if each.id not in own]
-        hidden = [each for each in fixtures if each.id in own and is_open(each, now)]
+        hidden = [each for each in fixtures if each.id in own and each.is_to_come(now)]
         hidden *= not is_in_private(request)
         shown = {match: score for match, score in own.items() if listed.get(match) not in hidden}
-        splits = self._splits(request, [each for each in fixtures if not is_open(each, now)])
+        splits = self._splits(request, [each for each in fixtures if not each.is_to_come(now)])
         lines = [self._summary(request, fixtures, len(missing), bool(to_pick))]
         for fixture in fixtures:
             lines.append(_line(fixture, shown.get(fixture.id), fixture in hidden, request))
@@ -115,7 +116,7 @@ class PicksCommand:
         if is_removed:
             lines.append(REMOVED)
         changes = [
-            replace(button, label=wording.versus(each))
+            replace(button, label=versus(each))
             for each in fixtures
             for button in pick_buttons(each, now)
         ]
@@ -273,16 +274,16 @@ def _call(round_: Round | None) -> Call:
 
 
 def _line(fixture: Fixture, score: Sequence[int] | None, is_hidden: bool, request: Request) -> str:
-    match = wording.versus(fixture)
+    match = versus(fixture)
     if score:
-        match = f"{fixture.home} **{wording.goals(score)}** {fixture.away}"
+        match = f"{fixture.home} **{score_text(score)}** {fixture.away}"
     if fixture.score:
         final = fixture.score_after_90
         if final is None:
             return f"➖ {match} · void, as I cannot tell the score after 90 minutes"
         mark = MARKS[int(pick_points(score, final))] if score else "➖"
-        return f"{mark} {match} · finished {wording.goals(final)}"
-    if not is_open(fixture, request.now):
+        return f"{mark} {match} · finished {score_text(final)}"
+    if not fixture.is_to_come(request.now):
         return f"{'🔒' if score else '➖'} {match} · kicked off"
     when = timestamp(fixture.kickoff, "R") if fixture.kickoff else "awaiting a new date"
     return f"{'☑️' if score or is_hidden else '⬜'} {match} · {when}"

@@ -12,7 +12,7 @@ from bot.core.reply import Picture, Reply
 from bot.core.request import Request
 from bot.drawing import charts, theme
 from bot.drawing.canvas import Box, Canvas
-from bot.features.players.buttons import player_choice
+from bot.features.buttons import player_choice
 from bot.features.players.injuries import absences_of, fitness_data, fitness_words
 from bot.features.players.scorers import missing_figures
 from inference.analysis.fitness import Absence

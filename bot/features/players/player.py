@@ -13,7 +13,7 @@ from bot.drawing import charts, theme
 from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import Axes
 from bot.drawing.pitch import ROLE_KEYS
-from bot.features.players.buttons import player_choice
+from bot.features.buttons import player_choice
 from bot.features.players.comparison import (
     PlayerRecord,
     comparison_reply,

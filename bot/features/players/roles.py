@@ -12,7 +12,7 @@ from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import Axes, place_label
 from bot.drawing.pitch import ROLE_KEYS
 from bot.drawing.stencils import Point, letter
-from bot.features.players.buttons import player_choice
+from bot.features.buttons import player_choice
 from inference.analysis.players import PlayerDirectory, RoleMap, RoleMapPoint
 from inference.football.formations import Position
 from inference.football.names import clubs_matching

@@ -8,7 +8,8 @@ from bot.core.errors import RefusalError
 from bot.core.markup import counted, listed, plain
 from bot.core.reply import Menu, Reply, choice
 from bot.core.request import Request
-from bot.features.players.buttons import player_choice
+from bot.core.scorelines import versus
+from bot.features.buttons import player_choice
 from bot.language.options import read_club, read_competition
 from inference.analysis.season_totals import SeasonTotals, last_season_totals, this_season_totals
 from inference.errors import UnknownSquadError
@@ -105,7 +106,7 @@ def missing_figures(totals: SeasonTotals, clubs: Collection[str]) -> str:
     lacks = {"no players’ figures": totals.uncounted, "only the goals": totals.goals_only}
     for lack, fixtures in lacks.items():
         own = [each for each in fixtures if not clubs or each.home in clubs or each.away in clubs]
-        pairs = [f"{each.home} vs {each.away}" for each in own]
+        pairs = [versus(each) for each in own]
         which = listed(pairs) if len(own) <= MATCHES_NAMED else f"{len(own)} matches"
         sentences += f"So far I have {lack} for {which}. " * bool(own)
     return sentences

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.core.limits import DESCRIPTION
 from bot.core.markup import percents, plain
 from bot.core.reply import Call, Choice, Field, Frame, Picture, Reply
+from bot.core.scorelines import score_text, scoreline
 from bot.drawing.momentum import TICK_MINUTES, Mark, Momentum, draw_momentum
 from bot.language.matchup import Matchup
 from inference.commentary.actions import GOALS, Action
@@ -119,7 +120,7 @@ def _within_limit(story: Sequence[StoryLine]) -> str:
 
 def _written(line: StoryLine) -> str:
     incident, text = line.incident, plain(line.text)
-    score = "{}–{}".format(*incident.score)
+    score = score_text(incident.score)
     if incident.action is Action.GAME_BREAK:
         return f"**{('Half', 'Full')[incident.clock.half]}-time, {score}.** {text}"
     tally = f"**{score}**" if incident.action in GOALS else ""
@@ -128,7 +129,7 @@ def _written(line: StoryLine) -> str:
 
 def _scoreline(match: SimulatedMatch, score: tuple[int, int]) -> str:
     home, away = match.contest.teams
-    return f"{home.name} {score[0]}–{score[1]} {away.name}"
+    return scoreline((home.name, away.name), score)
 
 
 def _chances(match: SimulatedMatch, outcome: Sequence[float]) -> str:

@@ -9,6 +9,7 @@ from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import counted, listed, ordinal
 from bot.core.reply import Call, Choice, Reply, choice
 from bot.core.request import TERMINAL_ID, Request
+from bot.core.scorelines import scoreline
 from bot.features.table.league_table import FAINTEST, LeagueTable, TableMaker
 from bot.features.table.picture import draw_table, write_table
 from bot.language.entities import own_club
@@ -209,8 +210,7 @@ def _caveat(table: LeagueTable, now: datetime) -> str:
 
 def _in_play(table: LeagueTable) -> str:
     scores = (
-        "{} {}–{} {} ({})".format(each.home, *match.score, each.away, match.clock)
-        for each, match in table.in_play
+        f"{scoreline(each.clubs, match.score)} ({match.clock})" for each, match in table.in_play
     )
     return f"🔴 **As it stands:** {', '.join(scores)}" if table.in_play else ""
 

@@ -1,11 +1,36 @@
-"""Writes who scored or was shown a card, and when, the same way in every reply."""
+"""Writes a match, its score, its occasion and who scored, the same way in every reply."""
 
 from collections.abc import Iterable, Sequence
 
 from bot.core.markup import plain
+from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.events import EventKind, MatchEvent, goals_in
+from inference.football.records import Fixture
 
 MARKS = {EventKind.PENALTY: "(pen)", EventKind.OWN_GOAL: "(og)"}
+
+
+def score_text(score: Sequence[int]) -> str:
+    return "{}–{}".format(*score)
+
+
+def scoreline(clubs: Sequence[str], score: Sequence[int] | None) -> str:
+    """As in “Arsenal 2–1 Leeds” or, with no score, “Arsenal vs Leeds”."""
+    return f"{clubs[0]} {score_text(score) if score else 'vs'} {clubs[1]}"
+
+
+def versus(fixture: Fixture) -> str:
+    return scoreline(fixture.clubs, None)
+
+
+def describe_occasion(fixture: Fixture) -> str:
+    """Nothing for a Premier League match, which goes without saying."""
+    if fixture.competition == PREMIER_LEAGUE.key:
+        return ""
+    parts = [fixture.billing + ", on neutral ground" * fixture.is_neutral]
+    if fixture.tie and (first := fixture.tie.first_leg):
+        parts.append(f"First leg: {scoreline(fixture.clubs[::-1], first[::-1])}")
+    return ". ".join(parts)
 
 
 def scorers(events: Iterable[MatchEvent], side: int, scored: int) -> str:

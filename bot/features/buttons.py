@@ -1,31 +1,29 @@
-"""The buttons by which other features lead into the prediction league, which builds on them."""
+"""The buttons that several features offer: to pick a score, and to open a player's page."""
 
 from datetime import datetime
 
 from bot.core.reply import Call, Choice, Value
-from inference.football.records import Fixture, MatchStatus
+from bot.core.scorelines import scoreline, versus
+from inference.football.records import Fixture, Player
 
 PICK = "pick"
 ROUND_BUTTON = Choice("Make my picks", Call(PICK, options={"round": "next"}), "round", private=True)
-
-
-def is_open(fixture: Fixture, moment: datetime) -> bool:
-    """Whether its score can be picked; a match with no date can be, until it gets one."""
-    if fixture.status in (MatchStatus.IN_PLAY, MatchStatus.FINISHED):
-        return False
-    return fixture.kickoff is None or moment < fixture.kickoff
 
 
 def pick_buttons(
     fixture: Fixture | None, now: datetime, score: tuple[int, int] | None = None
 ) -> list[Choice]:
     """A button that picks the score (home side first) or opens the form, if the match is open."""
-    if fixture is None or fixture.candidates or not is_open(fixture, now):
+    if fixture is None or fixture.candidates or not fixture.is_to_come(now):
         return []
     options: dict[str, Value] = {"match": fixture.id}
-    label, words = "Pick the score", f"{fixture.home} vs {fixture.away}"
+    label, words = "Pick the score", versus(fixture)
     if score:
         options["score"] = "{}-{}".format(*score)
         words = f"{fixture.home} {options['score']} {fixture.away}"
-        label = "Pick {} {}–{} {}".format(fixture.home, *score, fixture.away)
+        label = f"Pick {scoreline(fixture.clubs, score)}"
     return [Choice(label, Call(PICK, options=options), words, private=True)]
+
+
+def player_choice(label: str, player: Player) -> Choice:
+    return Choice(label, Call("player", options={"player": player.code}), player.full_name)
