@@ -133,7 +133,8 @@ async def test_a_reversed_fixture_is_one_match_and_the_return_keeps_its_preview(
     post = await show(ground, -22, MATCH, RETURN)
     assert "I had Everton at home, but Tottenham are the hosts." in post
     result = await show(ground, 2, finished(1, 2), RETURN)
-    assert post.replace("*", "").splitlines()[4] in result.replace("*", "")
+    (chances,) = (line for line in post.replace("*", "").splitlines() if " · Draw " in line)
+    assert chances in result.replace("*", "")
     await show(ground, 119 * 24, finished(1, 2), RETURN)
     assert ground.titles == [PREVIEW, RESULT, "Preview: Everton vs Tottenham"]
     assert sum("<@&" in (each.json.get("content") or "") for each in ground.sends()[1:]) == 2
