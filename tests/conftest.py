@@ -1,4 +1,4 @@
-"""Keeps every test off the network and out of real data folders."""
+"""Offers the shared fixtures, and keeps every test off the network and out of real data."""
 
 import os
 from pathlib import Path
@@ -8,7 +8,11 @@ from hypothesis import settings
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
-pytest_plugins = ["tests.support.warehouse"]
+pytest.register_assert_rewrite("tests.support")
+pytest_plugins = [
+    f"tests.support.{name}"
+    for name in ("drills", "feed", "folder", "guild", "matchday", "picks", "talk", "warehouse")
+]
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)

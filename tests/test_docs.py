@@ -1,13 +1,11 @@
 """The manual keeps up with the code: its commands, links, paths and Python."""
 
-# ruff: noqa: F401, F811
 import re
 from pathlib import Path
 
 import pytest
 
 from docs.command_reference import PAGE, current_page
-from tests.support.talk import talk
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -1,6 +1,5 @@
 """From a mirror, real or invented, over loopback HTTP, through sync and training, to a reply."""
 
-# ruff: noqa: F401, F811
 import asyncio
 import re
 import time
@@ -12,7 +11,7 @@ import pytest
 
 from inference import Predictor
 from tests.support.folder import Folder
-from tests.support.guild import guild, words_of
+from tests.support.guild import words_of
 from tests.support.seasons import trainable_league
 from tests.support.server import MirrorServer
 from tests.support.talk import SetClock

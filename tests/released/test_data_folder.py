@@ -1,6 +1,5 @@
 """A data folder that 0.1.0 wrote opens whole. README.md tells what had happened in it."""
 
-# ruff: noqa: F401, F811
 import threading
 import time
 from asyncio import sleep
@@ -11,8 +10,8 @@ import pytest
 from inference.bundles.registry import ModelRegistry
 from tests.released.recordings import Servers, recorded_messages, unpack
 from tests.released.terminal import ask, has, touchline
-from tests.support.guild import guild, words_of
-from tests.support.matchday import Ground, unhurried
+from tests.support.guild import words_of
+from tests.support.matchday import Ground
 from tests.support.server import MirrorServer
 
 SATURDAY = datetime(2026, 10, 3, 17, 10, tzinfo=UTC)

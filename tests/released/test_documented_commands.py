@@ -1,6 +1,5 @@
 """Every chat command in 0.1.0's docs, in each form that they show, and its JSON keys."""
 
-# ruff: noqa: F401, F811
 import os
 import shutil
 from datetime import UTC, datetime
@@ -9,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.released.terminal import ask, has, touchline
-from tests.support.guild import guild, words_of
+from tests.support.guild import words_of
 from tests.support.matchday import confirm_fixtures, publish, starter
 from tests.support.seasons import invented_season
 

@@ -1,6 +1,5 @@
 """The terminal's commands and options, the settings and the Makefile, as 0.1.0's docs show them."""
 
-# ruff: noqa: F401, F811
 import json
 import os
 import re
@@ -12,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.released.terminal import ask, has, touchline
-from tests.support.guild import Guild, guild, words_of
+from tests.support.guild import Guild, words_of
 from tests.support.server import MirrorServer
 from tests.support.warehouse import LEAGUE_NOW
 

@@ -1,20 +1,12 @@
 """From other leagues' files to what is served."""
 
-# ruff: noqa: F401, F811
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from inference.football.standings import standings
 from tests.support import server as faults
-from tests.support.europe import (
-    AUTUMN,
-    result,
-    write_cup,
-    write_fixtures,
-    write_league,
-)
-from tests.support.folder import folder
+from tests.support.europe import AUTUMN, result, write_cup, write_fixtures, write_league
 from tests.support.server import MirrorServer
 from training.europe import NoEuropeanHistoryError, fit_europe
 from training.fetch import Fetcher, RetryPolicy

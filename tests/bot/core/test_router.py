@@ -1,6 +1,5 @@
 """The command layer: cooldowns, errors, markup, and what every command must declare."""
 
-# ruff: noqa: F401, F811
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -14,8 +13,6 @@ from bot.core.markup import percent, plain, printable, timestamp, without_markup
 from bot.core.reply import Field, Reply
 from bot.core.request import TERMINAL, Rank
 from inference.errors import TouchlineError
-from tests.support.drills import drills
-from tests.support.talk import talk
 
 NOW = datetime(2026, 8, 22, 12, tzinfo=UTC)
 MARKDOWN = st.text("*_~|`\\[]()<>@#-:/!“” \nat1", max_size=40)

@@ -1,7 +1,6 @@
 """Mentions, replies, slips and clashes with other bots, through the real bot in simcord."""
 
-# ruff: noqa: F401, F811
-from tests.support.guild import guild, words_of
+from tests.support.guild import words_of
 
 
 async def test_a_mention_is_read_wherever_it_stands(guild):

@@ -1,13 +1,11 @@
 """Servers that removed the bot while it was offline are erased, and no others."""
 
-# ruff: noqa: F401, F811
 from datetime import timedelta
 
 import pytest
 
 from bot.core.request import TERMINAL_ID
 from bot.discord.departures import GRACE
-from tests.support.guild import guild
 
 GONE = 10**18
 DAY = timedelta(days=1)

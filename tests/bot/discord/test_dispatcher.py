@@ -1,6 +1,5 @@
 """Each way in and out of Discord, through the real bot in simcord."""
 
-# ruff: noqa: F401, F811
 import asyncio
 import threading
 
@@ -8,8 +7,7 @@ import discord
 import pytest
 
 from bot.core.request import MAX_ATTACHMENT_BYTES
-from tests.support.drills import drills
-from tests.support.guild import guild, words_of
+from tests.support.guild import words_of
 
 pytestmark = pytest.mark.usefixtures("drills")
 

@@ -1,14 +1,11 @@
 """Jobs, and what they post unasked."""
 
-# ruff: noqa: F401, F811
 from datetime import timedelta
 
 import pytest
 
 from bot.core.outlet import Address, DeliveryError
 from bot.core.reply import Reply
-from tests.support.drills import drills
-from tests.support.guild import guild
 
 pytestmark = pytest.mark.usefixtures("drills")
 

@@ -1,6 +1,5 @@
 """Nobody pings, sees or erases through the bot what they could not without it."""
 
-# ruff: noqa: F401, F811
 import stat
 import sys
 from contextlib import closing
@@ -9,7 +8,7 @@ import discord
 import pytest
 
 from bot.store.database import Store
-from tests.support.guild import guild, words_of
+from tests.support.guild import words_of
 
 
 def followed(guild):

@@ -1,12 +1,8 @@
 """What Discord's documentation asks of an application, where simcord would let it pass."""
 
-# ruff: noqa: F401, F811
 import re
 
 import discord
-
-from tests.support.drills import drills
-from tests.support.guild import guild
 
 IN_SERVERS, IN_DMS_WITH_THE_BOT = 0, 1
 

@@ -1,10 +1,9 @@
 """A new server is greeted once, and a manager sets it up in two presses."""
 
-# ruff: noqa: F401, F811
 import discord
 from simcord.backend.serializers import guild_create_payload
 
-from tests.support.guild import guild, words_of
+from tests.support.guild import words_of
 
 
 async def join(guild):

@@ -1,4 +1,3 @@
-# ruff: noqa: F401, F811
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -11,7 +10,6 @@ from inference.football.ties import TieTerms
 from tests.support.live import goal, in_play
 from tests.support.matchday import confirm_fixtures, starter
 from tests.support.seasons import invented_season, serve
-from tests.support.talk import talk
 
 
 def at(month, day, hour=14):

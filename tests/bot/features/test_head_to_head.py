@@ -1,16 +1,12 @@
-# ruff: noqa: F401, F811
 from dataclasses import replace
 from datetime import timedelta
-
-import pytest
 
 from inference.bundles.rivalries import PackagedRivalries
 from inference.football.ties import TieEnding
 from inference.storage import read_json
-from tests.support.folder import TODAY, synced
+from tests.support.folder import TODAY
 from tests.support.matchday import MATCH
 from tests.support.seasons import serve
-from tests.support.talk import talk
 from training.meetings import sum_rivalries
 
 

@@ -1,4 +1,3 @@
-# ruff: noqa: F401, F811
 """`!injuries`, `!scorers` and the season in `!player`."""
 
 from collections import Counter
@@ -13,12 +12,11 @@ from inference.football.live import Period
 from inference.football.records import PlayerStatus
 from inference.state.career import PlayerFitness
 from inference.state.totals import PlayerTotals, Totals
-from tests.support.folder import TODAY, synced
-from tests.support.guild import guild, words_of
+from tests.support.folder import TODAY
+from tests.support.guild import words_of
 from tests.support.live import goal, in_play
 from tests.support.matchday import MATCH, starter
 from tests.support.seasons import serve
-from tests.support.talk import talk
 
 SEPTEMBER = datetime(2026, 9, 6, tzinfo=UTC)
 NEWS = [

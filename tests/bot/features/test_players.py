@@ -1,10 +1,7 @@
-# ruff: noqa: F401, F811
 import pytest
 
 from inference.analysis.players import PlayerDirectory
 from inference.football.formations import Position
-from tests.support.guild import guild
-from tests.support.talk import talk
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """`!club`, `!settings` and `!help`, in a server."""
 
-# ruff: noqa: F401, F811
 import re
 
 import discord
@@ -8,8 +7,7 @@ import pytest
 
 from bot.core.reply import Call
 from bot.core.request import TERMINAL, TERMINAL_ID
-from tests.support.guild import guild, words_of
-from tests.support.talk import talk
+from tests.support.guild import words_of
 
 
 async def test_a_members_club_comes_before_the_servers_and_the_default(guild):

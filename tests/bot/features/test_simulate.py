@@ -1,12 +1,10 @@
-# ruff: noqa: F401, F811
 import re
 
 import pytest
 
 from bot.core.limits import fitted
 from bot.core.request import Attachment
-from tests.support.guild import guild, words_of
-from tests.support.talk import talk
+from tests.support.guild import words_of
 
 COMMENTARY = (
     "12' Quillfeather is booked for a naughty tackle on Tansy.\r\n"

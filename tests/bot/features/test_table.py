@@ -1,4 +1,3 @@
-# ruff: noqa: F401, F811
 from dataclasses import replace
 from datetime import timedelta
 
@@ -9,12 +8,10 @@ from bot.core.request import TERMINAL, Origin, Rank
 from inference.football.events import AWAY
 from inference.football.leagues import LeagueSeason
 from inference.football.live import Period
-from inference.football.records import Fixture
-from tests.support.guild import guild, words_of
+from tests.support.guild import words_of
 from tests.support.live import goal, in_play
 from tests.support.matchday import starter
 from tests.support.seasons import invented_season, serve
-from tests.support.talk import talk
 
 MEMBER = Origin(5, 10, 100, Rank.ANYONE)
 

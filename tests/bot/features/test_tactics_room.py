@@ -1,13 +1,10 @@
-# ruff: noqa: F401, F811
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
 from inference.football.records import PlayerStatus
-from tests.support.guild import guild
 from tests.support.seasons import invented_season
-from tests.support.talk import talk
 
 
 def play_until(talk, monkeypatch, played):

@@ -1,8 +1,4 @@
-# ruff: noqa: F401, F811
 import pytest
-
-from tests.support.guild import guild
-from tests.support.talk import talk
 
 
 def test_the_field_lists_every_team_beside_its_real_finish(talk):

@@ -1,11 +1,9 @@
 """Failures reach `!status`, and those that last reach the owner once."""
 
-# ruff: noqa: F401, F811
 from datetime import timedelta
 
 from bot.core.request import Origin, Rank
-from tests.support.guild import guild, words_of
-from tests.support.talk import talk
+from tests.support.guild import words_of
 
 
 async def fail(guild, times, every=timedelta(minutes=30), area="sync"):

@@ -1,7 +1,5 @@
 """The worker process under real faults."""
 
-# ruff: noqa: F811
-
 import subprocess
 import sys
 import time
@@ -16,13 +14,8 @@ from bot.jobs.tasks import Task
 from bot.jobs.worker import TaskError
 from inference.errors import BundleError
 from tests.support.faults import needs_fork
-from tests.support.folder import (
-    TODAY,
-    Folder,
-    synced,  # noqa: F401
-)
+from tests.support.folder import TODAY, Folder
 from tests.support.server import MirrorServer, hang
-from tests.support.talk import talk  # noqa: F401
 from training.release.publishing import writer_lock
 
 HEAVY = "print(*sorted({'torch', 'sklearn'} & set(sys.modules)), file=sys.stderr)"

@@ -1,6 +1,5 @@
 """`touchline ask` and `touchline chat`."""
 
-# ruff: noqa: F401, F811
 import json
 import subprocess
 import sys
@@ -13,7 +12,6 @@ from bot.cli import app
 from bot.core.outlet import Address
 from bot.core.reply import Reply
 from bot.core.request import MAX_ATTACHMENT_BYTES, TERMINAL_ID
-from tests.support.drills import drills
 
 pytestmark = pytest.mark.usefixtures("drills")
 

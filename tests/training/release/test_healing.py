@@ -1,7 +1,5 @@
 """After any wrong sync and then a right one, all is as if the wrong one had never happened."""
 
-# ruff: noqa: F811
-
 import json
 import random
 from dataclasses import replace
@@ -10,7 +8,7 @@ from datetime import datetime, timedelta
 import msgspec
 import pytest
 
-from tests.support.folder import TODAY, folder, synced  # noqa: F401
+from tests.support.folder import TODAY
 from tests.support.layouts import edit_csv, lineups_address, path_of, write_cup_tie
 from tests.support.server import MirrorServer
 from training.fetch import Fetcher

@@ -1,11 +1,8 @@
 """Which bundle a rollback goes to."""
 
-# ruff: noqa: F811
-
 import pytest
 
 from inference.bundles.bundle import WEIGHTS
-from tests.support.folder import folder  # noqa: F401
 from training.release.rollback import NothingEarlierError, roll_back
 
 

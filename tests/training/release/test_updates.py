@@ -1,7 +1,5 @@
 """News reaches what is served, and nothing that is known is ever lost."""
 
-# ruff: noqa: F811
-
 import itertools
 import json
 import math
@@ -17,7 +15,7 @@ from inference.bundles.registry import NewerRegistryError
 from inference.errors import BundleError
 from inference.state.league import LeagueState
 from tests.support import faults
-from tests.support.folder import FEED, FOOTBALL_DATA, FPL_CORE, PROMOTED, TODAY, folder, synced  # noqa: F401
+from tests.support.folder import FEED, FOOTBALL_DATA, FPL_CORE, PROMOTED, TODAY
 from tests.support.layouts import edit_csv, fantasy_id, path_of
 from training.fetch import Fetcher, SourceError
 from training.release import updates

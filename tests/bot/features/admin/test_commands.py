@@ -1,7 +1,5 @@
 """Who may retrain and roll back, and what they are told."""
 
-# ruff: noqa: F401, F811
-
 from dataclasses import replace
 from datetime import timedelta
 
@@ -10,15 +8,9 @@ import pytest
 from bot.core.request import Origin, Rank
 from bot.jobs.tasks import TaskDone
 from bot.jobs.worker import Worker
-from tests.support.folder import (
-    TODAY,
-    folder,
-)
-from tests.support.guild import guild, words_of
-from tests.support.talk import (
-    Talk,
-    talk,
-)
+from tests.support.folder import TODAY
+from tests.support.guild import words_of
+from tests.support.talk import Talk
 from training.release.verdict import RetrainVerdict
 
 ADMIN = Origin(10, 20, 30, Rank.ADMINISTRATOR, has_owner=True)

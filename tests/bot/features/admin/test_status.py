@@ -1,6 +1,5 @@
 """`!status` says that all is well only when it is, and shows each asker only what is theirs."""
 
-# ruff: noqa: F401, F811
 from dataclasses import replace
 
 import discord
@@ -8,10 +7,8 @@ import pytest
 
 from bot.core.request import TERMINAL_ID, Origin, Rank
 from bot.features.matchday.subscriptions import Pause
-from tests.support.folder import TODAY, synced
-from tests.support.guild import guild, words_of
-from tests.support.matchday import ground, unhurried
-from tests.support.talk import talk
+from tests.support.folder import TODAY
+from tests.support.guild import words_of
 from training.release.sync_record import read_sync_record, write_sync_record
 
 FAN = Origin(5, 6, 7, Rank.ANYONE)

@@ -1,7 +1,5 @@
 """The schedule, with real worker processes and sources on a loopback server."""
 
-# ruff: noqa: F811
-
 import asyncio
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -13,11 +11,7 @@ from bot.jobs.tasks import Task, TaskDone
 from bot.jobs.timetable import Timetable
 from bot.jobs.worker import TaskError, Worker
 from bot.settings import load_settings
-from tests.support.folder import (
-    FEED,
-    TODAY,
-    folder,  # noqa: F401
-)
+from tests.support.folder import FEED, TODAY
 from tests.support.server import MirrorServer, hang
 from training.release.publishing import refresh, writer_lock
 from training.release.rollback import roll_back

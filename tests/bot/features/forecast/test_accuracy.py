@@ -1,7 +1,4 @@
-from tests.support.talk import talk  # noqa: F401
-
-
-def test_accuracy_quotes_the_bundles_own_backtest(talk):  # noqa: F811
+def test_accuracy_quotes_the_bundles_own_backtest(talk):
     backtest = talk.app.models.predictor().bundle.provenance.backtest
     reply = talk("accuracy")
     text = talk.read(reply)

@@ -1,21 +1,11 @@
 """Whole matchdays through the real bot, with stale answers, second thoughts, outages and kills."""
 
-# ruff: noqa: F401, F811
 import re
 from random import Random
 
-import pytest
-
-from tests.support.feed import (
-    fixture_of,
-    invented_script,
-    live,
-    loopback,
-    real_scripts,
-    with_second_thoughts,
-)
-from tests.support.guild import guild, words_of
-from tests.support.matchday import starter, unhurried
+from tests.support.feed import fixture_of, invented_script, real_scripts, with_second_thoughts
+from tests.support.guild import words_of
+from tests.support.matchday import starter
 
 SCORELINE = r"(.+) (\d+)–(\d+) (.+?)"
 GOAL = re.compile(rf"\*\*⚽ Goal! {SCORELINE}\*\*\n(.*)")

@@ -1,25 +1,21 @@
 """When the record of a match changes, what the channel has been told changes with it."""
 
-# ruff: noqa: F401, F811
 import random
 from dataclasses import replace
 
 import pytest
 
 from inference.football.records import Fixture, MatchStatus
-from tests.support.guild import guild, words_of
+from tests.support.guild import words_of
 from tests.support.matchday import (
     DAY,
     HOUR,
     KICKOFF,
     MATCH,
-    MINUTE,
     announced,
-    ground,
     posts_in,
     publish,
     starter,
-    unhurried,
 )
 
 PREVIEW, NEWS = "Preview: Tottenham vs Everton", "Team news: Tottenham vs Everton"

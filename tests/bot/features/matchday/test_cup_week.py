@@ -1,6 +1,5 @@
 """A club's cup ties, from the sources' files through a sync to the channel that follows it."""
 
-# ruff: noqa: F401, F811
 import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -11,9 +10,9 @@ from bot.settings import load_settings
 from inference.bundles.registry import ModelRegistry
 from inference.forecast import Plan, Strength
 from tests.support.cups import Tie, write_core_ties, write_feed_ties
-from tests.support.folder import TODAY, folder
-from tests.support.guild import guild, words_of
-from tests.support.matchday import Ground, titles_in, unhurried
+from tests.support.folder import TODAY
+from tests.support.guild import words_of
+from tests.support.matchday import Ground, titles_in
 
 HOUR = timedelta(hours=1)
 MINNOWS = "Harborne Swifts"  # In no table of ours.

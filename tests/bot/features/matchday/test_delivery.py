@@ -1,6 +1,5 @@
 """Each post appears once, whatever happens to the match, the bot or Discord."""
 
-# ruff: noqa: F401, F811
 import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -13,7 +12,7 @@ from bot.features.matchday.subscriptions import Pause
 from bot.jobs.scheduler import Scheduler
 from bot.jobs.timetable import Timetable
 from inference.football.records import Fixture
-from tests.support.guild import guild, words_of
+from tests.support.guild import words_of
 from tests.support.matchday import (
     DAY,
     HOUR,
@@ -21,11 +20,9 @@ from tests.support.matchday import (
     MATCH,
     MINUTE,
     announced,
-    ground,
     posts_in,
     publish,
     titles_in,
-    unhurried,
 )
 
 PREVIEW, NEWS = "Preview: Tottenham vs Everton", "Team news: Tottenham vs Everton"

@@ -1,6 +1,5 @@
 """The feed as it stood on 77 days of 2025-26, through a real sync to a channel."""
 
-# ruff: noqa: F401, F811
 import json
 from collections import Counter
 from dataclasses import replace
@@ -12,9 +11,9 @@ from inference.football.records import History, Line, Listing, Player, SquadList
 from inference.football.seasons import season_start
 from inference.state.league import LeagueState
 from tests.support.folder import Folder
-from tests.support.guild import guild, words_of
+from tests.support.guild import words_of
 from tests.support.layouts import path_of
-from tests.support.matchday import Ground, posts_in, starter, unhurried
+from tests.support.matchday import Ground, posts_in, starter
 from training.replay import caught_up
 from training.sources import premier_league
 

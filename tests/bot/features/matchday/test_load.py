@@ -1,6 +1,5 @@
 """Many subscriptions to one fixture."""
 
-# ruff: noqa: F401, F811
 import time
 from unittest.mock import patch
 
@@ -9,8 +8,7 @@ from bot.features.forecast import reply as forecast_reply
 from bot.features.matchday.subscriptions import Subscription
 from bot.jobs.scheduler import Scheduler
 from inference.predictor import Predictor
-from tests.support.matchday import HOUR, KICKOFF, MATCH, confirm_fixtures, publish, unhurried
-from tests.support.talk import talk
+from tests.support.matchday import HOUR, KICKOFF, MATCH, confirm_fixtures, publish
 
 DISCORD_LIMIT = 50  # Requests a second.
 

@@ -1,15 +1,14 @@
 """The feed's recorded answers, from a loopback server all the way to a channel."""
 
-# ruff: noqa: F401, F811
 import json
 import shutil
 from datetime import UTC, datetime
 
 from bot.settings import load_settings
 from inference.football.records import Fixture
-from tests.support.guild import guild, words_of
+from tests.support.guild import words_of
 from tests.support.layouts import path_of
-from tests.support.matchday import MINUTE, Ground, unhurried
+from tests.support.matchday import MINUTE, Ground
 from tests.support.server import MirrorServer
 from training.fetch import Fetcher
 from training.release import updates

@@ -1,6 +1,5 @@
 """A season, real or invented, played through the real bot from a model fitted before it."""
 
-# ruff: noqa: F401, F811
 import random
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -22,8 +21,8 @@ from inference.football.records import (
 from inference.football.seasons import season_start
 from inference.forecast import Venue
 from inference.predictor import Predictor
-from tests.support.guild import guild, words_of
-from tests.support.matchday import DAY, HOUR, MINUTE, Ground, posts_in, unhurried
+from tests.support.guild import words_of
+from tests.support.matchday import DAY, HOUR, MINUTE, Ground, posts_in
 from tests.support.seasons import trainable_league
 from tests.support.warehouse import sync_folder
 from training.fit.model import fit_model

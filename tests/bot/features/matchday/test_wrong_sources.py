@@ -1,16 +1,15 @@
 """A source is wrong or late, all the way from its files to a channel."""
 
-# ruff: noqa: F401, F811
 import shutil
 from datetime import timedelta
 
 import pytest
 
 from tests.support.folder import FPL_CORE, Folder
-from tests.support.guild import guild, words_of
+from tests.support.guild import words_of
 from tests.support.layouts import edit_csv, fantasy_id, match_id, path_of
 from tests.support.league import League
-from tests.support.matchday import DAY, HOUR, Ground, posts_in, unhurried
+from tests.support.matchday import DAY, HOUR, Ground, posts_in
 from tests.support.world import World
 from training.sources import football_data
 

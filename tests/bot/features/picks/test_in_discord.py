@@ -11,11 +11,9 @@ from bot.cli import app as command_line
 from bot.core.request import Origin, Rank
 from bot.discord import dispatcher
 from bot.features.picks.picture import can_draw, drawable
-from tests.support.guild import guild, words_of
-from tests.support.matchday import DAY, HOUR, KICKOFF, MATCH, MINUTE, ground, publish, unhurried
+from tests.support.guild import words_of
+from tests.support.matchday import DAY, HOUR, KICKOFF, MATCH, MINUTE, publish
 from tests.support.picks import ROUND
-
-__all__ = ["ground", "guild", "unhurried"]
 
 RUDE = "**@everyone** <@1> `x`"
 

@@ -1,4 +1,3 @@
-# ruff: noqa: F401, F811
 from dataclasses import replace
 from datetime import timedelta
 
@@ -7,7 +6,6 @@ import pytest
 from inference.analysis import tactics
 from inference.football.records import Fixture, TeamSheet
 from tests.support.scouting import SHOTS, serve, serve_record
-from tests.support.talk import talk
 
 SEASON = {"season": 2026, "rounds": 19}
 

@@ -1,4 +1,3 @@
-# ruff: noqa: F401, F811
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -11,7 +10,6 @@ from inference.football.leagues import LeagueSeason
 from inference.football.records import Fixture
 from inference.forecast import Plan
 from tests.support.scouting import SHOTS, serve, serve_record
-from tests.support.talk import talk
 
 THREE, FOUR = [Formation.F3421], [Formation.F4231]
 LAST_SEASON = {"season": 2025, "rounds": 19}
