@@ -173,7 +173,7 @@ def sync(
     if settings.premier_league_feed:
         for failure in poll_once(settings):
             typer.echo(failure, err=True)
-    for problem in (*done.problems, *done.receipt.set_aside[1:]):  # A warning names the first.
+    for problem in (*done.problems, *done.record.set_aside[1:]):  # A warning names the first.
         typer.echo(problem, err=True)
     if any(source.error for source in done.sources):
         raise typer.Exit(FAILURE)

@@ -45,7 +45,7 @@ def run(order: TaskOrder, say: Say) -> TaskDone:
 
 
 def _done(update: updates.UpdateReport) -> TaskDone:
-    return TaskDone(tuple(update.failures), update.repairs, warnings=tuple(update.receipt.warnings))
+    return TaskDone(tuple(update.failures), update.repairs, warnings=tuple(update.record.warnings))
 
 
 def _retrain(order: TaskOrder, fetcher: Fetcher, say: Say) -> TaskDone:

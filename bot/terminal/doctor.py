@@ -55,7 +55,7 @@ PERMISSIONS = discord.Permissions(
 )
 
 
-class Mark(StrEnum):
+class Health(StrEnum):
     OK = "ok"
     SKIPPED = "skipped"
     WARNING = "warning"  # The bot will run, but not at its best.
@@ -65,7 +65,7 @@ class Mark(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Finding:
     subject: str
-    mark: Mark
+    mark: Health
     text: str
     fix: str = ""
 
@@ -74,16 +74,16 @@ def examine() -> Iterator[Finding]:
     try:
         settings = load_settings()
     except TouchlineError as error:
-        yield Finding("Settings", Mark.FAILED, str(error), "Correct it, and run this again.")
+        yield Finding("Settings", Health.FAILED, str(error), "Correct it, and run this again.")
         return
     where = (
         f" and {ENV_FILE.absolute()}" if ENV_FILE.is_file() else f"; there is no {ENV_FILE} here"
     )
-    yield Finding("Settings", Mark.OK, f"Read from the environment{where}.")
+    yield Finding("Settings", Health.OK, f"Read from the environment{where}.")
     now = settings.clock()()
     if settings.now:
         text = f"TOUCHLINE_NOW makes it {now:%Y-%m-%d %H:%M} UTC."
-        yield Finding("Clock", Mark.WARNING, text, "Unset it, unless this is a replay.")
+        yield Finding("Clock", Health.WARNING, text, "Unset it, unless this is a replay.")
     yield check_folder(settings.home)
     if settings.home.is_dir():
         yield check_store(settings.home)
@@ -99,61 +99,61 @@ def check_folder(home: Path) -> Finding:
         TemporaryFile(dir=home).close()
     except OSError as error:
         fix = "Set TOUCHLINE_HOME to a folder that this user can write to."
-        return Finding("Data folder", Mark.FAILED, f"{home}: {error.strerror}.", fix)
+        return Finding("Data folder", Health.FAILED, f"{home}: {error.strerror}.", fix)
     free = shutil.disk_usage(home).free // MEGABYTE
     text = f"{home}, with {free:,} MB free."
     if free < ROOM_MB:
-        return Finding("Data folder", Mark.FAILED, text, f"Make at least {ROOM_MB} MB free.")
-    return Finding("Data folder", Mark.OK, text)
+        return Finding("Data folder", Health.FAILED, text, f"Make at least {ROOM_MB} MB free.")
+    return Finding("Data folder", Health.OK, text)
 
 
 def check_store(home: Path) -> Finding:
     try:
         with closing(Store(home)):
-            return Finding("Users’ data", Mark.OK, f"{FILENAME} is sound.")
+            return Finding("Users’ data", Health.OK, f"{FILENAME} is sound.")
     except StoreError as error:
-        return Finding("Users’ data", Mark.FAILED, str(error))
+        return Finding("Users’ data", Health.FAILED, str(error))
 
 
 def check_warehouse(home: Path) -> Finding:
     if not (home / WAREHOUSE).exists():
         fix = "`touchline run` syncs when it starts; `touchline sync` does it now."
-        return Finding("Warehouse", Mark.WARNING, "Nothing has been synced yet.", fix)
+        return Finding("Warehouse", Health.WARNING, "Nothing has been synced yet.", fix)
     try:
         with open_warehouse(home / WAREHOUSE) as warehouse:
             warehouse.check()
     except WarehouseError as error:
         mends_itself = isinstance(error, UnusableWarehouseError)
-        return Finding("Warehouse", Mark.WARNING if mends_itself else Mark.FAILED, str(error))
-    return Finding("Warehouse", Mark.OK, f"{WAREHOUSE} is sound.")
+        return Finding("Warehouse", Health.WARNING if mends_itself else Health.FAILED, str(error))
+    return Finding("Warehouse", Health.OK, f"{WAREHOUSE} is sound.")
 
 
 def check_model(settings: Settings, now: datetime) -> Iterator[Finding]:
     try:
         _, _, damage = soundest_served(ModelRegistry(settings.home))
     except BundleError as error:
-        yield Finding("Model", Mark.FAILED, str(error))
+        yield Finding("Model", Health.FAILED, str(error))
         return
     if damage:
         fix = "Run `touchline sync`, which rebuilds it or goes back to the last sound model."
-        yield Finding("Model", Mark.FAILED, " ".join(damage), fix)
+        yield Finding("Model", Health.FAILED, " ".join(damage), fix)
         return
     predictor = Predictor.load(settings.home)
     text = f"{model_name(predictor.bundle)}, with results up to {predictor.as_of:%Y-%m-%d}."
     if staleness_warning(predictor, now):
         yield Finding(
-            "Model", Mark.WARNING, text, "A sync with the live sources brings it up to date."
+            "Model", Health.WARNING, text, "A sync with the live sources brings it up to date."
         )
     else:
-        yield Finding("Model", Mark.OK, text)
+        yield Finding("Model", Health.OK, text)
     yield _check_club(settings.club, predictor)
 
 
 def _check_club(club: str, predictor: Predictor) -> Finding:
     try:
-        return Finding("Default club", Mark.OK, f"{find_club(club, predictor.clubs)}.")
+        return Finding("Default club", Health.OK, f"{find_club(club, predictor.clubs)}.")
     except TouchlineError as error:
-        mark = Mark.WARNING if isinstance(error, OutsideLeagueError) else Mark.FAILED
+        mark = Health.WARNING if isinstance(error, OutsideLeagueError) else Health.FAILED
         return Finding("Default club", mark, str(error), "Change TOUCHLINE_CLUB.")
 
 
@@ -163,12 +163,14 @@ def check_sources(settings: Settings, now: datetime) -> Iterator[Finding]:
         try:
             fetcher.check()
         except SourceError as error:
-            yield Finding("Sources", Mark.FAILED if fetcher.folder else Mark.SKIPPED, str(error))
+            yield Finding(
+                "Sources", Health.FAILED if fetcher.folder else Health.SKIPPED, str(error)
+            )
             return
         yield _probe(fetcher, fpl_core.NAME, fpl_core.address(season, "teams"))
         yield _probe(fetcher, football_data.NAME, football_data.address(season))
         yield (feed := _probe_feed(fetcher, season, is_on=settings.premier_league_feed))
-        if feed.mark is Mark.OK:
+        if feed.mark is Health.OK:
             yield _probe_cups(fetcher, season, now)
 
 
@@ -181,20 +183,22 @@ def _probe(fetcher: Fetcher, name: str, address: str) -> Finding:
             fix = "Check TOUCHLINE_MIRROR."
         elif isinstance(error, NotFoundError):
             fix = "The source may have moved: look for a newer Touchline."
-        return Finding(name, Mark.FAILED, str(error), fix)
+        return Finding(name, Health.FAILED, str(error), fix)
     return Finding(
-        name, Mark.OK, "It answers, from the mirror." if fetcher.mirror else "It answers."
+        name, Health.OK, "It answers, from the mirror." if fetcher.mirror else "It answers."
     )
 
 
 def _probe_feed(fetcher: Fetcher, season: int, *, is_on: bool) -> Finding:
     name = premier_league.NAME
     if not is_on:
-        return Finding(name, Mark.SKIPPED, f"TOUCHLINE_PREMIER_LEAGUE_FEED is off. {WITHOUT_FEED}")
+        return Finding(
+            name, Health.SKIPPED, f"TOUCHLINE_PREMIER_LEAGUE_FEED is off. {WITHOUT_FEED}"
+        )
     found = _probe(fetcher, name, premier_league.list_address(season))
-    if found.mark is Mark.OK:
+    if found.mark is Health.OK:
         return found
-    return Finding(name, Mark.WARNING, f"{found.text} {WITHOUT_FEED}", found.fix)
+    return Finding(name, Health.WARNING, f"{found.text} {WITHOUT_FEED}", found.fix)
 
 
 def _probe_cups(fetcher: Fetcher, season: int, now: datetime) -> Finding:
@@ -207,14 +211,14 @@ def _probe_cups(fetcher: Fetcher, season: int, now: datetime) -> Finding:
             faults.append(f"{cup.name}: {str(error).rstrip('.')}.")
     text = f"Ties read for {season_name(season)}: {', '.join(counts)}." if counts else ""
     if faults:
-        return Finding(CUPS, Mark.WARNING, " ".join([*faults, text]).strip(), WITHOUT_CUPS)
-    return Finding(CUPS, Mark.OK, text)
+        return Finding(CUPS, Health.WARNING, " ".join([*faults, text]).strip(), WITHOUT_CUPS)
+    return Finding(CUPS, Health.OK, text)
 
 
 async def check_application(settings: Settings) -> list[Finding]:
     if settings.token is None:
         fix = f"Put DISCORD_TOKEN in .env; get one from {PORTAL}."
-        return [Finding("Token", Mark.FAILED, "There is none.", fix), *_unchecked("a token")]
+        return [Finding("Token", Health.FAILED, "There is none.", fix), *_unchecked("a token")]
     token = settings.token.get_secret_value().strip()
     if settings.offline:
         return list(_check_offline(token))
@@ -224,9 +228,9 @@ async def check_application(settings: Settings) -> list[Finding]:
                 await client.login(token)
                 application = client.application or await client.application_info()
     except LaunchError as error:
-        return [Finding("Token", Mark.FAILED, str(error)), *_unchecked("a working token")]
+        return [Finding("Token", Health.FAILED, str(error)), *_unchecked("a working token")]
     return [
-        Finding("Token", Mark.OK, f"Discord knows it as {application.name}."),
+        Finding("Token", Health.OK, f"Discord knows it as {application.name}."),
         _check_intent(application.flags),
         _invite(application.id),
     ]
@@ -238,26 +242,30 @@ def _check_offline(token: str) -> Iterator[Finding]:
         bot = int(base64.urlsafe_b64decode(token.partition(".")[0] + "=="))
     except ValueError:
         fix = f"Reset the token on {PORTAL}; it is not the client secret or the public key."
-        yield Finding("Token", Mark.FAILED, "DISCORD_TOKEN is not a bot’s token.", fix)
+        yield Finding("Token", Health.FAILED, "DISCORD_TOKEN is not a bot’s token.", fix)
         yield from _unchecked("a working token")
         return
     for subject in ("Token", "Intent"):
-        yield Finding(subject, Mark.SKIPPED, "TOUCHLINE_OFFLINE is set, so Discord was not asked.")
+        yield Finding(
+            subject, Health.SKIPPED, "TOUCHLINE_OFFLINE is set, so Discord was not asked."
+        )
     yield _invite(bot)
 
 
 def _check_intent(flags: discord.ApplicationFlags) -> Finding:
     if flags.gateway_message_content or flags.gateway_message_content_limited:
-        return Finding("Intent", Mark.OK, "Message Content Intent is on.")
+        return Finding("Intent", Health.OK, "Message Content Intent is on.")
     text = "Message Content Intent is off, so only slash commands, mentions and DMs will work."
-    return Finding("Intent", Mark.WARNING, text, f"For `!` commands, switch it on, on {PORTAL}.")
+    return Finding("Intent", Health.WARNING, text, f"For `!` commands, switch it on, on {PORTAL}.")
 
 
 def _invite(application: int) -> Finding:
     return Finding(
-        "Invite link", Mark.OK, discord.utils.oauth_url(application, permissions=PERMISSIONS)
+        "Invite link", Health.OK, discord.utils.oauth_url(application, permissions=PERMISSIONS)
     )
 
 
 def _unchecked(need: str) -> list[Finding]:
-    return [Finding(each, Mark.SKIPPED, f"It needs {need}.") for each in ("Intent", "Invite link")]
+    return [
+        Finding(each, Health.SKIPPED, f"It needs {need}.") for each in ("Intent", "Invite link")
+    ]

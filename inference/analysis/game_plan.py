@@ -109,7 +109,7 @@ class Threat:
 
 
 @dataclass(frozen=True, slots=True)
-class Absence:
+class Weakening:
     club: str
     players: tuple[Player, ...]  # The rest is about the first of them,
     spot: Spot
@@ -139,7 +139,7 @@ class Midfield:
         return self.players[0] != self.players[1] or self.possession >= ONE_SIDED
 
 
-TurningPoint = Route | Duel | Threat | Absence | Promotion | Midfield
+TurningPoint = Route | Duel | Threat | Weakening | Promotion | Midfield
 
 
 def turning_points(
@@ -266,7 +266,7 @@ def _absence(
     forecast: Forecast,
     side: SideForecast,
     left_out: Sequence[Player],
-) -> Absence | None:
+) -> Weakening | None:
     is_first = side is forecast.club
     cause = Cause.LINEUP if is_first else Cause.OPPONENT_LINEUP
     driver = next((each for each in forecast.drivers if each.cause is cause), None)
@@ -274,7 +274,7 @@ def _absence(
     if not (driver and (players := tuple(dict.fromkeys([*asked, *driver.players])))):
         return None
     spot = SPOTS[state.squads.career(players[0].code).spot_starts.argmax()]
-    return Absence(
+    return Weakening(
         side.club,
         players[:MOST_NAMED],
         spot,

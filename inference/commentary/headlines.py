@@ -2,7 +2,8 @@
 
 import re
 
-from inference.commentary.minutes import LAST_MINUTE, Minute
+from inference.commentary.minutes import LAST_MINUTE
+from inference.football.events import Minute
 
 _GOAL = r"g+o+a+l+"
 _SHOUT = (

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from inference.football.events import Minute
+
 LAST_MINUTE = 130
 _TICK = r"(?:\s?['’′`´]|(?:st|nd|rd|th)?\s?min(?:ute)?s?\b\.?)"
 _MINUTE = rf"(?P<minute>\d{{1,3}})(?:{_TICK}?\s?\+\s?(?P<added>\d{{1,2}}))?"
@@ -34,15 +36,6 @@ _PATTERNS = (
 )
 _DIGIT = re.compile(r"\d")
 _STAMPS = [(style, re.compile(pattern, re.IGNORECASE)) for style, pattern in _PATTERNS]
-
-
-@dataclass(frozen=True, order=True)
-class Minute:
-    regular: int
-    added: int = 0
-
-    def __str__(self) -> str:
-        return f"{self.regular}+{self.added}'" if self.added else f"{self.regular}'"
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from inference.commentary.actions import GOALS, Action
 from inference.commentary.classifier import SURE, Classification, Classifier
 from inference.commentary.context import STORY_LENGTH, in_context
 from inference.commentary.headlines import is_headline
-from inference.commentary.minutes import Minute
 from inference.commentary.transcript import CommentaryLine
+from inference.football.events import Minute
 
 KEY_ACTIONS = GOALS | {
     Action.DISALLOWED_GOAL,

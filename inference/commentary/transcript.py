@@ -9,7 +9,8 @@ from inference.commentary.features import tokens
 from inference.commentary.headlines import headline_minute, is_headline
 from inference.commentary.layouts import plain_rows
 from inference.commentary.limits import LONGEST_LINE, MOST_LINES, MOST_WORDS, check_limit
-from inference.commentary.minutes import Minute, Stamp, StampStyle, find_stamp
+from inference.commentary.minutes import Stamp, StampStyle, find_stamp
+from inference.football.events import Minute
 
 DECORATION = re.compile(r"^\s*(?:[-*•>#]+\s+){1,9}|\*\*")
 RUN_ON = re.compile(r"(?<![+\s])\s+(?=\d{1,3}(?:['’]?\+\d{1,2})?['’]\s)")

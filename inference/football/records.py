@@ -17,6 +17,8 @@ from inference.football.shots import Shot
 from inference.football.ties import TieEnding, TieTerms
 
 MATCH_LENGTH = timedelta(hours=2)  # From kick-off until what happened is known.
+LONGEST_MATCH = timedelta(hours=4)  # With extra time, penalties and a delay.
+SAME_OCCASION = timedelta(days=1)  # A match that moves as far as this is played afresh.
 
 # Players' statistics, which are all totals, and what each is called in a reply. FBref's seasons
 # and FPL-Core's matches both supply them all, though look-alikes differ in scale.

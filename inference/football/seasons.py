@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime
 
+# As the sources write them, whatever the host's locale.
+SHORT_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 FIRST_MONTH = 7
 RESTARTED_SEASON = 2019  # Suspended by the pandemic, it ran on into August 2020.
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from inference.football.events import SIDES
 from inference.football.formations import PLAYERS
 from inference.football.records import Fixture, TeamSheet
 from inference.forecast import Plan
@@ -14,9 +15,8 @@ SHEETS_BELIEVED = timedelta(hours=2)  # Any earlier, they are left from a date t
 
 def is_announced(fixture: Fixture, now: datetime) -> bool:
     """Whether both XIs are known."""
-    sheets = fixture.home_sheet, fixture.away_sheet
     is_near = fixture.kickoff is not None and fixture.kickoff - now <= SHEETS_BELIEVED
-    return is_near and all(sheet and len(set(sheet.starters)) == PLAYERS for sheet in sheets)
+    return is_near and all(map(fixture.starters, SIDES))
 
 
 def announced_plan(sheet: TeamSheet, asked: Plan, squads: Squads) -> Plan:

@@ -67,7 +67,7 @@ class GoalModel:
 
 
 @dataclass(frozen=True, slots=True)
-class Entrant:
+class WorldCupTeam:
     team: str
     rating: float  # On the eve of the opening match.
     reached: Stage
@@ -78,7 +78,7 @@ class Nations:
     as_of: date  # The day of the last result.
     goals: GoalModel
     ratings: Mapping[str, float]  # Best first.
-    world_cups: Mapping[int, tuple[Entrant, ...]]  # Group by group, from A.
+    world_cups: Mapping[int, tuple[WorldCupTeam, ...]]  # Group by group, from A.
 
     @staticmethod
     def load(folder: Path | None = None) -> "Nations":

@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inference.commentary.actions import GOALS, OFFENCES, SCORING_SHOTS, SHOTS, Action
+from inference.football.events import SIDES
 from inference.football.scores import Floats
 from inference.simulator.parameters import KICK_OFF, Miss, PlayParameters, Transition
 
 Indices = NDArray[np.intp]
 
-SIDES = (0, 1)
 BINS = 2**15  # Each state's chances are rounded to this many parts, so that a step is a look-up.
 EVENTFUL = GOALS | {Action.SHOT, Action.RED_CARD}
 NEWTON_ROUNDS = 20

@@ -13,7 +13,7 @@ from inference.simulator.contest import Contest
 from inference.simulator.engine import Engine
 from inference.simulator.incidents import Clock, Fact, Incident, holding, lead_of, meaning_of_result
 from inference.simulator.match_log import DELIVERIES, Attribution, MatchLog, opening_of
-from inference.simulator.parameters import HALF_MINUTES, Ball, MatchParameters, Zone
+from inference.simulator.parameters import HALF_MINUTES, Ball, MatchParameters, PitchZone
 from inference.simulator.squad import Opening, Squad
 from inference.simulator.timing import Half, Interruption, TimedStep, halves_of, plan_interruptions
 
@@ -145,7 +145,7 @@ def _goal_mix(engine: Engine, side: int) -> dict[Opening, float]:
     for (holder, transition), uses in zip(engine.chain.edges, engine.tilted.uses, strict=True):
         if holder == side and transition.action in SCORING_SHOTS:
             mix[opening_of(transition.origin, None)] += uses
-        if transition.target == Ball(Zone.BOX) and (holder == side) == transition.keeps_ball:
+        if transition.target == Ball(PitchZone.BOX) and (holder == side) == transition.keeps_ball:
             arrivals += uses
             deliveries += uses * (holder == side and transition.action in DELIVERIES)
     mix[Opening.SET_PIECE] = mix[Opening.CLOSE] * deliveries / arrivals

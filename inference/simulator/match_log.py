@@ -15,7 +15,7 @@ from inference.simulator.incidents import (
     meaning_of_goal,
     state_of_play,
 )
-from inference.simulator.parameters import Ball, Miss, StoppageParameters, Zone
+from inference.simulator.parameters import Ball, Miss, PitchZone, StoppageParameters
 from inference.simulator.squad import TELLING_SHIFT, Involvement, Opening, Squad, shift_of
 from inference.simulator.timing import Interruption, TimedStep
 
@@ -154,13 +154,13 @@ class Attribution:
     def _routine(self, step: TimedStep, spell: Sequence[TimedStep], ours: Squad) -> None:
         """Only the few passes and restarts that a commentator might mention."""
         transition, side = step.transition, step.side
-        action, in_attack = transition.action, transition.origin.zone >= Zone.ATTACK
+        action, in_attack = transition.action, transition.origin.zone >= PitchZone.ATTACK
         if action is Action.PASS and not transition.keeps_ball:
             if (passes := _passes(spell)) >= LONG_SPELL:
                 self._log.note(
                     action, side, player=ours.pick(Involvement.CARRY_FORWARD), number=passes
                 )
-        elif action is Action.CLEARANCE and transition.origin.zone is Zone.DEFENCE:
+        elif action is Action.CLEARANCE and transition.origin.zone is PitchZone.DEFENCE:
             facts = holding({Fact.DEFLECTED: transition.target.restart is Action.CORNER_KICK})
             self._log.note(action, side, facts, player=ours.pick(Involvement.DEFEND))
         elif action is Action.FREE_KICK and in_attack:
@@ -181,7 +181,9 @@ class Attribution:
             mate = ours.deliverer
         elif last and last.action is Action.PASS and transition.origin.restart is None:
             mate = ours.provider(player)
-        is_cross = mate and last and last.origin.zone is Zone.ATTACK and opening is Opening.CLOSE
+        is_cross = (
+            mate and last and last.origin.zone is PitchZone.ATTACK and opening is Opening.CLOSE
+        )
         headers = CROSS_HEADERS.get(player.spot.position, OTHER_CROSS_HEADERS) if is_cross else 0
         is_header = self._rng.random() < (
             SET_PIECE_HEADERS if opening is Opening.SET_PIECE else headers
@@ -196,10 +198,10 @@ class Attribution:
     def _offence(self, step: TimedStep) -> None:
         action, zone = step.transition.action, step.transition.origin.zone
         fouled, fouling = self._log.squads_from(step.side)
-        is_deep = zone >= Zone.MIDFIELD
+        is_deep = zone >= PitchZone.MIDFIELD
         victim = fouled.pick(Involvement.CARRY_FORWARD if is_deep else Involvement.CARRY_OUT)
         job = Involvement.FOUL_DEEP if is_deep else Involvement.FOUL_HIGH
-        facts = holding({Fact.DANGER: zone >= Zone.ATTACK})
+        facts = holding({Fact.DANGER: zone >= PitchZone.ATTACK})
         if action is Action.PENALTY_AWARDED:
             self._log.note(
                 action, step.side, (), victim, rival=fouling.pick(Involvement.FOUL_IN_BOX)
@@ -236,7 +238,7 @@ def opening_of(origin: Ball, previous: Action | None) -> Opening:
         return Opening.PENALTY
     if origin.restart:
         return Opening.FREE_KICK
-    if origin.zone is not Zone.BOX:
+    if origin.zone is not PitchZone.BOX:
         return Opening.LONG
     return Opening.SET_PIECE if previous in DELIVERIES else Opening.CLOSE
 
@@ -247,13 +249,13 @@ def _build_up(opening: Opening, step: TimedStep, spell: Sequence[TimedStep]) -> 
     is_swift = 0 < len(spell) == _passes(spell) <= COUNTER_STEPS
     facts = holding(
         {
-            Fact.BOX: transition.origin.zone is Zone.BOX,
-            Fact.RANGE: transition.origin.zone is not Zone.BOX,
+            Fact.BOX: transition.origin.zone is PitchZone.BOX,
+            Fact.RANGE: transition.origin.zone is not PitchZone.BOX,
             Fact.OPEN: is_open,
             Fact.DIRECT: opening is Opening.FREE_KICK,
             Fact.REBOUND: is_open and spell and spell[-1].transition.miss in STAYS_IN_PLAY,
             Fact.MOVE: is_open and _passes(spell) >= LONG_MOVE,
-            Fact.COUNTER: is_swift and spell[0].transition.origin.zone is Zone.DEFENCE,
+            Fact.COUNTER: is_swift and spell[0].transition.origin.zone is PitchZone.DEFENCE,
             Fact.DEFLECTED: transition.keeps_ball
             and transition.target.restart is Action.CORNER_KICK,
             Fact.HELD: transition.miss and not transition.keeps_ball,

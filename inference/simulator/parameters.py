@@ -18,7 +18,7 @@ HALF_MINUTES = MATCH_MINUTES // 2
 OVERRUN = 0.5  # Minutes that a half lasts beyond the time announced.
 
 
-class Zone(IntEnum):
+class PitchZone(IntEnum):
     """Where the ball is, as the side that has it sees the pitch."""
 
     DEFENCE = 0
@@ -28,11 +28,11 @@ class Zone(IntEnum):
 
 
 class Ball(NamedTuple):
-    zone: Zone
+    zone: PitchZone
     restart: Action | None = None  # None in open play.
 
 
-KICK_OFF = Ball(Zone.MIDFIELD, Action.KICK_OFF)
+KICK_OFF = Ball(PitchZone.MIDFIELD, Action.KICK_OFF)
 
 
 class Miss(StrEnum):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.scores import Floats
 
 Weights = Mapping[str, float]
@@ -112,17 +113,21 @@ class RatingFilter:
             self.filter.renew(club, rules.summer_memory, shift, rules.summer_drift)
             return
         if previous is None:
-            shift = rules.newcomer if division > 1 else STRANGER_PROMOTION * rules.promotion
+            shift = (
+                rules.newcomer
+                if division > PREMIER_LEAGUE.tier
+                else STRANGER_PROMOTION * rules.promotion
+            )
             self.filter.renew(club, 0, shift, STRANGER_DRIFT * rules.move_drift)
         else:
             shift = rules.promotion if division < previous else rules.relegation
             self.filter.renew(club, rules.move_memory, shift, rules.move_drift)
         self.long_run[club] = self[club]
 
-    def base(self, division: int = 1) -> float:
+    def base(self, division: int = PREMIER_LEAGUE.tier) -> float:
         return self.filter[_league(division)]
 
-    def expect(self, home: str, away: str, division: int = 1) -> float:
+    def expect(self, home: str, away: str, division: int = PREMIER_LEAGUE.tier) -> float:
         return self.filter.estimate(self._weights(home, away, division))
 
     def error(self, home: str, away: str, division: int) -> float:

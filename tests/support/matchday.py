@@ -25,7 +25,7 @@ HEADINGS = tuple(f"{kind.capitalize()}:" for kind in (*PostKind, "correction"))
 
 def confirm_fixtures(now, **findings):
     """Leaves word that a sync has just seen the fixture list."""
-    receipt = SyncRecord(
+    record = SyncRecord(
         since=now.year,
         history_digest="",
         files_digest="",
@@ -34,7 +34,7 @@ def confirm_fixtures(now, **findings):
         fixtures_confirmed_at=now,
         **findings,
     )
-    write_sync_record(load_settings().home, receipt)
+    write_sync_record(load_settings().home, record)
 
 
 @cache

@@ -30,7 +30,7 @@ COMMONEST_FORMATION = Formation.F4231
 
 
 @dataclass(frozen=True, slots=True)
-class RecentForm:
+class RecentMatches:
     """A club's last Premier League matches before one that is being forecast."""
 
     sides: Sequence[Side]  # Oldest first.
@@ -54,8 +54,8 @@ class RecentForm:
         return fmean(self.possessions or [EVEN_POSSESSION])
 
 
-RecentForms = dict[MatchKey, tuple[RecentForm, RecentForm]]
-Marker = Callable[[Side, SideForecast, RecentForm], tuple[float, float]]
+RecentForms = dict[MatchKey, tuple[RecentMatches, RecentMatches]]
+Marker = Callable[[Side, SideForecast, RecentMatches], tuple[float, float]]
 UNMARKED = np.nan, np.nan
 
 
@@ -84,10 +84,10 @@ def recent_forms(history: History) -> RecentForms:
     return found
 
 
-def _recent_form(past: list[tuple[int, Side]], match: Match, star: int | None) -> RecentForm:
+def _recent_form(past: list[tuple[int, Side]], match: Match, star: int | None) -> RecentMatches:
     end = bisect_left(past, match.season, key=lambda entry: entry[0])
     earlier = [side for _, side in past[max(end - RECENT, 0) : end]]
-    return RecentForm([side for _, side in past[-RECENT:]], earlier, star)
+    return RecentMatches([side for _, side in past[-RECENT:]], earlier, star)
 
 
 def mark_sides(
@@ -105,15 +105,17 @@ def mark_sides(
     return marks[..., 0], marks[..., 1]
 
 
-def formation(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+def formation(side: Side, forecast: SideForecast, form: RecentMatches) -> tuple[float, float]:
     return _formation(side, forecast, form.last)
 
 
-def stale_formation(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+def stale_formation(side: Side, forecast: SideForecast, form: RecentMatches) -> tuple[float, float]:
     return _formation(side, forecast, form.last_of_previous_season)
 
 
-def formation_log_loss(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+def formation_log_loss(
+    side: Side, forecast: SideForecast, form: RecentMatches
+) -> tuple[float, float]:
     """The baseline is each formation's share of the recent matches, and of one that is unknown."""
     masks = [np.ones(len(ALL_FORMATIONS)), *map(formation_mask, form.sides)]
     habit = np.mean([mask / mask.sum() for mask in masks], axis=0)
@@ -122,7 +124,7 @@ def formation_log_loss(side: Side, forecast: SideForecast, form: RecentForm) -> 
     return ours, theirs
 
 
-def style(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+def style(side: Side, forecast: SideForecast, form: RecentMatches) -> tuple[float, float]:
     if side.possession is None:
         return UNMARKED
     offensive = side.possession >= OFFENSIVE_POSSESSION
@@ -130,7 +132,7 @@ def style(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, 
     return (forecast.offensive >= 0.5) == offensive, habit == offensive
 
 
-def style_brier(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+def style_brier(side: Side, forecast: SideForecast, form: RecentMatches) -> tuple[float, float]:
     """The baseline is the style's share of the recent matches, and of one more in each style."""
     if side.possession is None:
         return UNMARKED
@@ -139,13 +141,13 @@ def style_brier(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[f
     return (forecast.offensive - offensive) ** 2, (habit - offensive) ** 2
 
 
-def possession(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+def possession(side: Side, forecast: SideForecast, form: RecentMatches) -> tuple[float, float]:
     if side.possession is None:
         return UNMARKED
     return abs(forecast.possession - side.possession), abs(form.possession - side.possession)
 
 
-def starters(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+def starters(side: Side, forecast: SideForecast, form: RecentMatches) -> tuple[float, float]:
     if len(side.starters) != PLAYERS:
         return UNMARKED
     named = {pick.player.code for pick in forecast.lineup.picks}
@@ -153,28 +155,30 @@ def starters(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[floa
     return len(named.intersection(side.starters)), len(last.intersection(side.starters))
 
 
-def missed_starters(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+def missed_starters(side: Side, forecast: SideForecast, form: RecentMatches) -> tuple[float, float]:
     ours, theirs = starters(side, forecast, form)
     return PLAYERS - ours, PLAYERS - theirs
 
 
-def later_starters(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+def later_starters(side: Side, forecast: SideForecast, form: RecentMatches) -> tuple[float, float]:
     return UNMARKED if form.last is form.last_of_previous_season else starters(side, forecast, form)
 
 
-def opening_starters(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+def opening_starters(
+    side: Side, forecast: SideForecast, form: RecentMatches
+) -> tuple[float, float]:
     return starters(side, forecast, form) if form.last is form.last_of_previous_season else UNMARKED
 
 
-def positions(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+def positions(side: Side, forecast: SideForecast, form: RecentMatches) -> tuple[float, float]:
     return _positions(side, forecast, form.sides)
 
 
-def stale_positions(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+def stale_positions(side: Side, forecast: SideForecast, form: RecentMatches) -> tuple[float, float]:
     return _positions(side, forecast, form.before_season)
 
 
-def lacks_star(side: Side, form: RecentForm) -> bool:
+def lacks_star(side: Side, form: RecentMatches) -> bool:
     return len(side.starters) == PLAYERS and form.star not in (None, *side.starters)
 
 
@@ -200,7 +204,9 @@ def _spots(side: Side) -> dict[int, int]:
     }
 
 
-def formation_confidence(side: Side, forecast: SideForecast, _: RecentForm) -> tuple[float, float]:
+def formation_confidence(
+    side: Side, forecast: SideForecast, _: RecentMatches
+) -> tuple[float, float]:
     """How sure the top choice was, and whether it was right; coarse labels cannot say."""
     if side.formation is None or len(possible_formations(side)) > 1:
         return UNMARKED
@@ -208,7 +214,9 @@ def formation_confidence(side: Side, forecast: SideForecast, _: RecentForm) -> t
     return forecast.formations[choice], choice is side.formation
 
 
-def style_confidence(side: Side, forecast: SideForecast, form: RecentForm) -> tuple[float, float]:
+def style_confidence(
+    side: Side, forecast: SideForecast, form: RecentMatches
+) -> tuple[float, float]:
     return max(forecast.offensive, 1 - forecast.offensive), style(side, forecast, form)[0]
 
 

@@ -19,12 +19,12 @@ from inference.simulator.parameters import (
     StoppageParameters,
     Transition,
 )
+from inference.simulator.squad import MOST_SUBSTITUTES
 from training.fetch import Fetcher
 from training.sources import football_data
 from training.sources.commentary.espn import PREMIER_LEAGUE, Remark, read_remarks
 from training.sources.wyscout import SEASON, Recording, read_recordings, transitions_of
 
-MOST_SUBSTITUTES = 5  # A sixth is for concussion.
 ADDED_TIME = re.compile(r"Fourth official has announced (\d+) minute")
 SUBSTITUTION = re.compile(r"Substitution, (?P<team>[^.]+)\.")
 INJURY = re.compile(r"Delay in match because of an injury")
@@ -137,6 +137,7 @@ def _substitutions(remarks: Sequence[Remark]) -> tuple[tuple[int, ...], tuple[in
     ]
     used = Counter((match, team) for match, team, _ in changes)
     return (
+        # A sixth is for concussion.
         _histogram(min(count, MOST_SUBSTITUTES) for count in used.values()),
         _histogram(minute for *_, minute in set(changes)),
     )

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from inference.football.scores import GOAL_COUNTS, Floats
-from inference.nations.ratings import Entrant, GoalModel, Nations
+from inference.nations.ratings import GoalModel, Nations, WorldCupTeam
 from training.fetch import Fetcher
 from training.nations.elo import POINTS_PER_GOAL, Elo, Tuning
 from training.sources.internationals import (
@@ -63,7 +63,8 @@ def fit_nations(
         gaps.extend(elo.replay(before(results, edition.opening_day)[len(gaps) :]))
         ratings = elo.ratings(teams)
         world_cups[year] = tuple(
-            Entrant(team, round(ratings[team], 1), stage) for team, stage in edition.reached.items()
+            WorldCupTeam(team, round(ratings[team], 1), stage)
+            for team, stage in edition.reached.items()
         )
     gaps.extend(elo.replay(results[len(gaps) :]))
     best_first = sorted(elo.ratings(teams).items(), key=lambda entry: -entry[1])

@@ -70,8 +70,8 @@ def read_sync_record(home: Path) -> SyncRecord | None:
         return None
 
 
-def write_sync_record(home: Path, receipt: SyncRecord) -> None:
-    write_json(home / SYNC_RECORD, receipt, VERSION)
+def write_sync_record(home: Path, record: SyncRecord) -> None:
+    write_json(home / SYNC_RECORD, record, VERSION)
 
 
 def renewed(home: Path, last: SyncRecord) -> SyncRecord | None:

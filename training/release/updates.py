@@ -17,11 +17,11 @@ from training.warehouse.sync import SourceReport, poll_feed, sync
 @dataclass(frozen=True, slots=True)
 class UpdateReport:
     sources: tuple[SourceReport, ...]
-    receipt: SyncRecord
+    record: SyncRecord
 
     @property
     def repairs(self) -> tuple[str, ...]:
-        return self.receipt.repairs
+        return self.record.repairs
 
     @property
     def failures(self) -> list[str]:
@@ -29,7 +29,7 @@ class UpdateReport:
 
     @property
     def problems(self) -> list[str]:
-        return self.failures + self.receipt.warnings
+        return self.failures + self.record.warnings
 
 
 def update(

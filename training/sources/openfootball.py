@@ -9,7 +9,7 @@ from typing import NamedTuple
 from inference.football.clubs import COUNTRIES, canonical_in
 from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition
 from inference.football.leagues import CupStage
-from inference.football.seasons import season_name, season_start
+from inference.football.seasons import SHORT_MONTHS, season_name, season_start
 from training.sources.collector import Collector
 from training.sources.reading import MOST_GOALS, FormatError, SourceFile
 from training.sources.tables import CupResultRow
@@ -19,12 +19,11 @@ FIRST_SEASON = 2015
 CUPS = [each for each in COMPETITIONS.values() if NAME in each.source_names]
 FIRST_QUALIFIERS, FIRST_ENGLISH_CUPS = 2024, 2018
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 KICKOFF = timedelta(hours=19)  # Times are local and often missing, and only the day matters.
 NEUTRAL_ROUNDS = {"fa-cup": ("Final", "Semifinals")}  # Elsewhere, only the final.
 LONGEST_LINE = 200
 
-DAY = re.compile(rf"\[?({'|'.join(WEEKDAYS)}) ({'|'.join(MONTHS)})[/ ](\d\d?)\b")
+DAY = re.compile(rf"\[?({'|'.join(WEEKDAYS)}) ({'|'.join(SHORT_MONTHS)})[/ ](\d\d?)\b")
 MATCH = re.compile(r"(?:\d\d?[.:]\d\d +)?(\S.*?) +v +(\S.*?)(?: +(\d+-\d.*|\[.*))?")
 CLUB = re.compile(r"(.+) \(([A-Z]{3})\)")
 # After extra time or penalties, the score at 90 minutes is the first in brackets.
@@ -112,7 +111,7 @@ def _kickoff(season: int, entry: _Entry) -> datetime:
     if entry.day:
         weekday, month, day = entry.day.groups()
         for year in (season, season + 1):
-            first = datetime(year, MONTHS.index(month) + 1, 1, tzinfo=UTC)
+            first = datetime(year, SHORT_MONTHS.index(month) + 1, 1, tzinfo=UTC)
             moment = first + timedelta(days=int(day) - 1)
             if moment.month == first.month and WEEKDAYS[moment.weekday()] == weekday:
                 return moment + KICKOFF

@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 import msgspec
 
 from inference.commentary.actions import GOALS, OFFENCES, Action
-from inference.simulator.parameters import KICK_OFF, Ball, Miss, Transition, Zone
+from inference.simulator.parameters import KICK_OFF, Ball, Miss, PitchZone, Transition
 from training.fetch import Fetcher, SourceError
 
 ROOT = (
@@ -34,9 +34,9 @@ RESTARTS = {
     "Throw in": Action.THROW_IN,
 }
 RESTART_ZONES = {
-    Action.CORNER_KICK: Zone.ATTACK,
-    Action.GOAL_KICK: Zone.DEFENCE,
-    Action.PENALTY_AWARDED: Zone.BOX,
+    Action.CORNER_KICK: PitchZone.ATTACK,
+    Action.GOAL_KICK: PitchZone.DEFENCE,
+    Action.PENALTY_AWARDED: PitchZone.BOX,
 }
 SHOT_KINDS = frozenset({"Shot", "Free kick shot", "Penalty"})
 
@@ -130,7 +130,7 @@ def transitions_of(recording: Recording) -> Iterator[tuple[int, Transition, floa
     for _, events in groupby(recording.events, key=lambda event: event.half):
         found = (_step(event, teams) for event in events)
         steps = _with_kick_offs([step for step in found if step])
-        whistle = replace(steps[-1], ball=Ball(Zone.MIDFIELD))
+        whistle = replace(steps[-1], ball=Ball(PitchZone.MIDFIELD))
         for step, following in pairwise([*steps, whistle]):
             yield step.team, _transition(step, following), max(following.second - step.second, 0)
 
@@ -146,7 +146,7 @@ def _step(event: WyscoutEvent, teams: list[int]) -> BallAction | None:
     restart = RESTARTS.get(event.kind)
     zone = _zone(point)
     if restart:
-        zone = RESTART_ZONES.get(restart, min(zone, Zone.ATTACK))
+        zone = RESTART_ZONES.get(restart, min(zone, PitchZone.ATTACK))
     miss = _miss(event) if action in (Action.SHOT, Action.PENALTY_MISS) else None
     return BallAction(team, Ball(zone, restart), action, miss, event.second)
 
@@ -169,10 +169,10 @@ def _action(event: WyscoutEvent) -> Action | None:
     )
 
 
-def _zone(point: Point) -> Zone:
+def _zone(point: Point) -> PitchZone:
     if point.x >= BOX_EDGE and BOX_SIDES[0] <= point.y <= BOX_SIDES[1]:
-        return Zone.BOX
-    return Zone(min(int(point.x / THIRD), Zone.ATTACK))
+        return PitchZone.BOX
+    return PitchZone(min(int(point.x / THIRD), PitchZone.ATTACK))
 
 
 def _miss(event: WyscoutEvent) -> Miss:
@@ -200,9 +200,9 @@ def _transition(step: BallAction, following: BallAction) -> Transition:
     if action in GOALS:
         keeps_ball, target = False, KICK_OFF
     elif action is Action.OFFSIDE:
-        keeps_ball, target = False, Ball(Zone.DEFENCE, Action.FREE_KICK)
+        keeps_ball, target = False, Ball(PitchZone.DEFENCE, Action.FREE_KICK)
     elif target.restart is Action.PENALTY_AWARDED:
-        return Transition(Ball(Zone.BOX), Action.PENALTY_AWARDED, None, True, target)
+        return Transition(Ball(PitchZone.BOX), Action.PENALTY_AWARDED, None, True, target)
     elif action in OFFENCES:
-        keeps_ball, target = True, Ball(min(step.ball.zone, Zone.ATTACK), Action.FREE_KICK)
+        keeps_ball, target = True, Ball(min(step.ball.zone, PitchZone.ATTACK), Action.FREE_KICK)
     return Transition(step.ball, action, step.miss, keeps_ball, target)

@@ -14,13 +14,13 @@ from bot.drawing.pitch import RUN_OFF, SPOT_SIZE, TRIM, draw_pitch
 from bot.drawing.stencils import Point, letter
 from bot.features.tactics.wording import Caption, Figure, supply
 from inference.analysis.game_plan import (
-    Absence,
     Duel,
     Midfield,
     Promotion,
     Route,
     Threat,
     TurningPoint,
+    Weakening,
 )
 from inference.football.formations import Position, Spot
 from inference.football.shots import ShotKind
@@ -97,7 +97,7 @@ def draw_game_plan(
         Midfield,
         Duel,
         Threat,
-        Absence,
+        Weakening,
     )  # The last two make way.
     for number, point in sorted(enumerate(points, 1), key=lambda e: layers.index(type(e[1]))):
         halves[point.club].draw(point, number)
@@ -171,7 +171,7 @@ class _Attack:
                 self._duel(point, number)
             case Threat():
                 self._player(point.pick.player.name, point.pick.slot.spot, number)
-            case Absence():
+            case Weakening():
                 self._player(f"No {point.players[0].name}", point.spot, number)
 
     def _at(self, across: float, out: float) -> Point:

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from bot.core.markup import listed, percent, plain
 from inference.analysis.game_plan import (
-    Absence,
     Duel,
     Midfield,
     Promotion,
     Route,
     Threat,
     TurningPoint,
+    Weakening,
 )
 from inference.analysis.traits import NOTABLE, Phase, Trait
 from inference.football.scores import EVEN_POSSESSION
@@ -58,7 +58,7 @@ def caption(point: TurningPoint, first_club: str) -> Caption:
             return _duel(point)
         case Threat():
             return _threat(point)
-        case Absence():
+        case Weakening():
             return _absence(point, first_club)
         case Promotion():
             return _promotion(point)
@@ -187,7 +187,7 @@ def _compared(pick: PickedPlayer, deed: str, ratio: float, *, is_often: bool = F
     return f"{plain(pick.player.name)} {deed.format(amount)} {link} the average {noun}"
 
 
-def _absence(absence: Absence, first_club: str) -> Caption:
+def _absence(absence: Weakening, first_club: str) -> Caption:
     name, sentences, figures = absence.players[0].name, [], []
     if absence.shots:
         kind, share = absence.shots

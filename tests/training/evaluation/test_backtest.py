@@ -132,7 +132,7 @@ def test_marks_are_ours_and_then_the_baselines(fitted):
         formations=dict.fromkeys(Formation, 0.0) | {Formation.F433: 0.5, Formation.F442: 0.5},
         lineup=SimpleNamespace(formation=Formation.F433, picks=picks),
     )
-    case = side, forecast, marks.RecentForm([last], [], None)
+    case = side, forecast, marks.RecentMatches([last], [], None)
     assert marks.possession(*case) == (2, 15)
     assert marks.style(*case) == marks.formation(*case) == (True, False)
     assert marks.style_brier(*case) == pytest.approx((1 / 16, 4 / 9))
@@ -172,7 +172,9 @@ def test_a_starter_is_in_position_in_the_same_job_on_the_same_flank():
     ]
     forecast = SimpleNamespace(lineup=SimpleNamespace(picks=picks))
     played = side(Formation.F433, range(11))  # 1 is at RB, 4 at LB, 5 at CM and 8 at RW.
-    form = marks.RecentForm([side(Formation.F442, range(11))], [], 99)  # There 5 was RM, and 8 LM.
+    form = marks.RecentMatches(
+        [side(Formation.F442, range(11))], [], 99
+    )  # There 5 was RM, and 8 LM.
     assert marks.positions(played, forecast, form) == (0.5, 0.5)
     assert marks.stale_positions(played, forecast, form) == (0.5, 0)
     assert marks.lacks_star(played, form)

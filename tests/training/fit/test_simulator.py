@@ -7,7 +7,7 @@ from inference.simulator.parameters import (
     Ball,
     MatchParameters,
     Miss,
-    Zone,
+    PitchZone,
     load_parameters,
 )
 from training.fetch import Fetcher, SourceError
@@ -40,12 +40,12 @@ def test_events_become_transitions_of_the_side_with_the_ball():
         event(2, "Pass", "Simple pass", 50),
     )
     found = [(team, *transition) for team, transition, _ in transitions_of(Recording(events))]
-    free_kick = Ball(Zone.ATTACK, Action.FREE_KICK)
+    free_kick = Ball(PitchZone.ATTACK, Action.FREE_KICK)
     assert found[:4] == [
-        (1, KICK_OFF, Action.KICK_OFF, None, True, Ball(Zone.ATTACK)),
-        (1, Ball(Zone.ATTACK), Action.YELLOW_CARD, None, True, free_kick),
-        (1, free_kick, Action.SHOT, Miss.BLOCKED, True, Ball(Zone.BOX)),
-        (1, Ball(Zone.BOX), Action.GOAL, None, False, KICK_OFF),
+        (1, KICK_OFF, Action.KICK_OFF, None, True, Ball(PitchZone.ATTACK)),
+        (1, Ball(PitchZone.ATTACK), Action.YELLOW_CARD, None, True, free_kick),
+        (1, free_kick, Action.SHOT, Miss.BLOCKED, True, Ball(PitchZone.BOX)),
+        (1, Ball(PitchZone.BOX), Action.GOAL, None, False, KICK_OFF),
     ]
     assert [each[:3] for each in found[4:]] == [(2, KICK_OFF, Action.KICK_OFF)]
 

@@ -106,7 +106,7 @@ def update(synced):
 def everything(folder, report):
     snapshot = folder.registry.snapshot(folder.registry.pointer())
     served = msgspec.json.encode(snapshot, enc_hook=lambda array: array.tolist())
-    record = replace(report.receipt, files_digest="", fixtures_confirmed_at=None)
+    record = replace(report.record, files_digest="", fixtures_confirmed_at=None)
     return report.problems, record, stored_history(folder.home), served
 
 
@@ -151,7 +151,7 @@ def test_a_wrong_clock_leaves_no_trace(synced, update, days):
     update(TODAY + timedelta(days=days))
     report = update(TODAY + HOUR)
     assert everything(synced, report) == right
-    assert report.receipt.fixtures_confirmed_at == TODAY + HOUR
+    assert report.record.fixtures_confirmed_at == TODAY + HOUR
 
 
 def test_the_feed_is_read_again_after_a_clock_a_year_ahead(synced, update):

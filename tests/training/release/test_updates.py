@@ -43,7 +43,7 @@ def test_the_starter_catches_up_from_the_live_sources_alone(folder):
     assert len(update.sources) == 5
     assert (predictor.bundle.name, predictor.as_of) == ("starter", last_kickoff(folder))
     assert len(predictor.fixtures) == 12
-    assert update.receipt.fixtures_confirmed_at == TODAY
+    assert update.record.fixtures_confirmed_at == TODAY
 
 
 def test_next_august_needs_no_new_release(folder):
@@ -72,7 +72,7 @@ def test_a_season_that_starts_without_squads_is_a_problem_but_is_served(folder):
 def test_nothing_new_confirms_the_fixtures_and_a_correction_is_folded_in(synced):
     version, before = synced.predictor().version, chances(synced)
     synced.now += timedelta(hours=2)
-    assert synced.update().receipt.fixtures_confirmed_at == synced.now
+    assert synced.update().record.fixtures_confirmed_at == synced.now
     assert synced.predictor().version == version
 
     def lengthen_home_odds(rows):
@@ -111,7 +111,7 @@ def test_a_source_that_has_stopped_is_a_warning_and_no_failure(synced):
     synced.now += timedelta(weeks=9)
     update = synced.update()
     assert not update.failures
-    assert update.receipt.stalled.keys() == {fpl_core.NAME, football_data.NAME, premier_league.NAME}
+    assert update.record.stalled.keys() == {fpl_core.NAME, football_data.NAME, premier_league.NAME}
     assert "FPL-Core-Insights answers, but seems to have stopped" in " ".join(update.problems)
 
 
@@ -128,7 +128,7 @@ def test_a_poll_rebuilds_a_warehouse_that_is_out_of_date(synced):
 def test_fixtures_are_not_confirmed_by_sources_that_have_gone(synced):
     update = synced.move_to(LATER, without=[FPL_CORE, FEED]).update()
     assert update.problems
-    assert update.receipt.fixtures_confirmed_at == TODAY
+    assert update.record.fixtures_confirmed_at == TODAY
     assert synced.predictor().as_of == last_kickoff(synced)
 
 
@@ -148,7 +148,7 @@ def test_without_squads_the_starters_state_stays_but_the_fixtures_come(folder):
 def test_a_damaged_warehouse_that_is_only_partly_refilled_costs_nothing(synced, gone):
     before = chances(synced)
     (synced.home / WAREHOUSE).write_bytes(b"rubbish" * 999)
-    assert synced.move_to(TODAY, without=gone).update().receipt.shortfall
+    assert synced.move_to(TODAY, without=gone).update().record.shortfall
     assert (chances(synced), len(synced.predictor().fixtures)) == (before, 12)
     assert not synced.move_to(TODAY).update().problems
 
@@ -167,10 +167,10 @@ def test_damage_is_mended_by_the_next_sync(synced, pattern, survivor):
     refresh(synced.home, synced.add_bundle())
     for path in synced.home.glob(pattern):
         path.write_bytes(path.read_bytes()[:20])
-    assert "damaged" in synced.update().receipt.repairs[0]
+    assert "damaged" in synced.update().record.repairs[0]
     predictor = synced.predictor()
     assert (predictor.bundle.name, predictor.as_of) == (survivor, last_kickoff(synced))
-    assert not synced.update().receipt.repairs
+    assert not synced.update().record.repairs
 
 
 def test_damage_is_mended_even_offline(synced):

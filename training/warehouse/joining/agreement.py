@@ -6,18 +6,16 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TypeVar
 
-from inference.football.records import MatchStatus
+from inference.football.records import LONGEST_MATCH, SAME_OCCASION, MatchStatus
 from training.sources import football_data, fpl_core, premier_league
 from training.sources.tables import MatchRow
-from training.warehouse.joining.claims import Claim
+from training.warehouse.joining.claims import SourceClaim
 
 T = TypeVar("T")
 
 # The surest first. FPL-Core is last because it has left finished matches at an early score.
 RESULT_SOURCES = (football_data.NAME, premier_league.NAME, fpl_core.NAME)
 FEED_LAPSE = timedelta(hours=12)  # Unread for so long, the feed gives way to FPL-Core's dates.
-LONGEST_MATCH = timedelta(hours=4)
-SAME_OCCASION = timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +27,7 @@ class AgreedMatch:
     rows: Mapping[str, MatchRow]  # By source; if it has finished, only those of that result.
 
 
-def agree(claims: Mapping[str, Claim]) -> AgreedMatch:
+def agree(claims: Mapping[str, SourceClaim]) -> AgreedMatch:
     feed = claims.get(premier_league.NAME)
     results = [claims[name] for name in RESULT_SOURCES if name in claims and claims[name].is_result]
     if feed and len(results) == 1 and _denies(feed, results[0]):
@@ -45,7 +43,7 @@ def agree(claims: Mapping[str, Claim]) -> AgreedMatch:
     return AgreedMatch(competition, status, word.kickoff if word else None, None, rows)
 
 
-def _denies(feed: Claim, result: Claim) -> bool:
+def _denies(feed: SourceClaim, result: SourceClaim) -> bool:
     """Whether the feed, read since that kick-off, has the match off, unfinished or yet to come."""
     if feed.is_result or (result.kickoff and feed.file.at < result.kickoff):
         return False
@@ -55,13 +53,13 @@ def _denies(feed: Claim, result: Claim) -> bool:
     return feed.status.is_off or bool(is_later)
 
 
-def _is_in_play(claim: Claim) -> bool:
+def _is_in_play(claim: SourceClaim) -> bool:
     if claim.status is not MatchStatus.IN_PLAY or claim.kickoff is None:
         return False
     return claim.kickoff <= claim.file.at < claim.kickoff + LONGEST_MATCH
 
 
-def _finished(competition: str, results: list[Claim]) -> AgreedMatch:
+def _finished(competition: str, results: list[SourceClaim]) -> AgreedMatch:
     timed = sorted(results, key=lambda claim: not claim.row.has_time)
     day = _commonest(claim.day for claim in timed)
     kickoff = next(claim.kickoff for claim in timed if claim.day == day)
@@ -83,7 +81,7 @@ def _commonest(values: Iterable[T | None]) -> T | None:
     return max(counts, key=counts.__getitem__, default=None)
 
 
-def _schedule(feed: Claim | None, core: Claim | None) -> Claim | None:
+def _schedule(feed: SourceClaim | None, core: SourceClaim | None) -> SourceClaim | None:
     """The claim that dates a coming match or calls it off; a blank or an absence does neither."""
     feed, core = (
         claim if claim and (claim.kickoff or claim.status.is_off) else None

@@ -28,7 +28,7 @@ WITNESSES = 2  # Separate signs that a club's code is one of the league's.
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class SourceClaim:
     """A source's row, with what we take it to say."""
 
     row: MatchRow
@@ -58,22 +58,22 @@ class SeasonClaims:
     def __init__(self, warehouse: Warehouse, season: int) -> None:
         self.set_aside: list[str] = []
         claims = [
-            Claim(row, visit, (row.home, row.away), row.status)
+            SourceClaim(row, visit, (row.home, row.away), row.status)
             for visit, row in warehouse.rows_with_visits(MatchRow, season)
         ]
         self.clubs = self._clubs_by_code(warehouse.rows_with_visits(ClubRow, season), claims)
         claims = list(self._among_members([self._by_code(claim) for claim in claims]))
         claims = list(self._without_clashes(list(self._not_from_the_future(claims))))
-        self.by_match: dict[Pairing, dict[str, Claim]] = defaultdict(dict)  # Then by source.
+        self.by_match: dict[Pairing, dict[str, SourceClaim]] = defaultdict(dict)  # Then by source.
         for claim in self._with_postponements(list(self._one_for_each_source(claims))):
             self.by_match[claim.pairing][claim.source] = claim
 
-    def note(self, claim: Claim, reason: str) -> None:
+    def note(self, claim: SourceClaim, reason: str) -> None:
         match = " v ".join(club[:40] for club in claim.pairing)
         self.set_aside.append(f"{short_address(claim.file.url)} lists {match}, but {reason}.")
 
     def _clubs_by_code(
-        self, listed: Iterable[tuple[Visit, ClubRow]], claims: Sequence[Claim]
+        self, listed: Iterable[tuple[Visit, ClubRow]], claims: Sequence[SourceClaim]
     ) -> dict[int | None, str]:
         """FPL-Core names a club in its list and in its matches' ids; either may be wrong."""
         in_list = {row.code: (visit, row.club) for visit, row in listed}
@@ -98,13 +98,13 @@ class SeasonClaims:
                 self.set_aside.append(f"{short_address(visit.url)} {stray}.")
         return clubs
 
-    def _by_code(self, claim: Claim) -> Claim:
+    def _by_code(self, claim: SourceClaim) -> SourceClaim:
         if claim.row.club_codes == (None, None):
             return claim
         home, away = (self.clubs.get(code, f"club {code}") for code in claim.row.club_codes)
         return replace(claim, pairing=(home, away))
 
-    def _among_members(self, claims: Sequence[Claim]) -> Iterator[Claim]:
+    def _among_members(self, claims: Sequence[SourceClaim]) -> Iterator[SourceClaim]:
         taken: set[str] = set()
         for league in LEAGUES:
             own = [claim for claim in claims if claim.row.competition == league.key]
@@ -119,7 +119,7 @@ class SeasonClaims:
                 else:
                     yield claim
 
-    def _not_from_the_future(self, claims: Iterable[Claim]) -> Iterator[Claim]:
+    def _not_from_the_future(self, claims: Iterable[SourceClaim]) -> Iterator[SourceClaim]:
         for claim in claims:
             if is_premature(claim.row, claim.file):
                 self.note(claim, "its result is dated in the future")
@@ -128,7 +128,7 @@ class SeasonClaims:
             else:
                 yield claim
 
-    def _without_clashes(self, claims: Sequence[Claim]) -> Iterator[Claim]:
+    def _without_clashes(self, claims: Sequence[SourceClaim]) -> Iterator[SourceClaim]:
         """A club plays once a day, which finds a result with its clubs reversed or mistaken."""
         days: dict[Pairing, dict[date, set[str]]] = defaultdict(lambda: defaultdict(set))
         diaries: dict[tuple[str, date], set[Pairing]] = defaultdict(set)
@@ -151,9 +151,9 @@ class SeasonClaims:
                     continue
             yield claim
 
-    def _one_for_each_source(self, claims: Iterable[Claim]) -> Iterator[Claim]:
+    def _one_for_each_source(self, claims: Iterable[SourceClaim]) -> Iterator[SourceClaim]:
         """A rearranged match is often listed twice for a while, so only two results are a fault."""
-        matches: dict[Pairing, list[Claim]] = defaultdict(list)
+        matches: dict[Pairing, list[SourceClaim]] = defaultdict(list)
         for claim in claims:
             matches[claim.pairing].append(claim)
         for all_claims in matches.values():
@@ -167,7 +167,7 @@ class SeasonClaims:
                         self.note(copy, "it has another result for that match")
                 yield best
 
-    def _with_postponements(self, claims: Sequence[Claim]) -> list[Claim]:
+    def _with_postponements(self, claims: Sequence[SourceClaim]) -> list[SourceClaim]:
         """FPL-Core postpones a match by blanking its kick-off, but has also blanked them all."""
         coming = [each for each in claims if each.source == fpl_core.NAME and not each.is_result]
         blank = [claim for claim in coming if claim.kickoff is None]
@@ -194,7 +194,9 @@ def is_premature(row: MatchRow, file: Visit) -> bool:
     return bool(row.figures and row.kickoff and row.kickoff + SHORTEST_MATCH > file.at)
 
 
-def _regulars(league: Competition, claims: Iterable[Claim], taken: Collection[str]) -> set[str]:
+def _regulars(
+    league: Competition, claims: Iterable[SourceClaim], taken: Collection[str]
+) -> set[str]:
     """The members of a league that no source lists: the clubs that its matches name most."""
     counts = Counter(club for claim in claims for club in claim.pairing if club not in taken)
     if not counts:
@@ -205,8 +207,10 @@ def _regulars(league: Competition, claims: Iterable[Claim], taken: Collection[st
     return set(likely[: league.size])
 
 
-def _likeliest(copies: Sequence[Claim], days_elsewhere: Collection[date | None]) -> Claim:
-    def merit(claim: Claim) -> tuple[bool, bool, bool, bool, bool, int]:
+def _likeliest(
+    copies: Sequence[SourceClaim], days_elsewhere: Collection[date | None]
+) -> SourceClaim:
+    def merit(claim: SourceClaim) -> tuple[bool, bool, bool, bool, bool, int]:
         day = claim.day
         return (
             claim.is_result,

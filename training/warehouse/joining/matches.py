@@ -11,7 +11,7 @@ from inference.football.records import Appearance, Fixture, Match, MatchStatus, 
 from training.sources import football_data, fpl_core, premier_league
 from training.sources.collector import DAY
 from training.sources.tables import SideFigures, TeamSheetRow
-from training.warehouse.joining.claims import Claim, Pairing
+from training.warehouse.joining.claims import Pairing, SourceClaim
 from training.warehouse.joining.lineups import JoinedLineup, Lineups
 from training.warehouse.joining.season import SeasonRows
 from training.warehouse.joining.squads import PlayerCodes
@@ -101,7 +101,7 @@ def fixtures_confirmed_at(rows: SeasonRows, fixtures: Sequence[Fixture]) -> date
     return max(map(_confirmed_at, filter(None, listed)), default=None)
 
 
-def _confirmed_at(claims: Sequence[Claim]) -> datetime:
+def _confirmed_at(claims: Sequence[SourceClaim]) -> datetime:
     """A list of far-off matches is asked about daily, so for a day it counts as just seen."""
     latest = max(claim.file.at for claim in claims)
     return min(
@@ -123,7 +123,7 @@ def stalled_sources(rows: SeasonRows, fixtures: Sequence[Fixture]) -> dict[str, 
     return stalled
 
 
-def _claims(rows: SeasonRows, fixtures: Sequence[Fixture], source: str) -> list[Claim]:
+def _claims(rows: SeasonRows, fixtures: Sequence[Fixture], source: str) -> list[SourceClaim]:
     by_source = (rows.claims.by_match[fixture.home, fixture.away] for fixture in fixtures)
     return [claims[source] for claims in by_source if source in claims]
 

@@ -22,7 +22,7 @@ from inference.football.records import (
     PlayerStatus,
     SquadList,
 )
-from inference.football.seasons import season_start
+from inference.football.seasons import SHORT_MONTHS, season_start
 from training.fetch import short_address
 from training.sources.collector import season_end
 from training.sources.fpl_core import deadline
@@ -51,7 +51,6 @@ FIRST_GAMEWEEK = 1
 LEAST_SHARE_LISTED = 0.5  # Of the registered players, who include later signings.
 SMALLEST_SQUAD = 11
 LEAST_FRIENDLY_MINUTES = 500  # Of a side's 990; fewer are a fragment, or a team of youths.
-MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 RETURN_DAY = re.compile(r"(?:until|back) (?P<day>\d{1,2}) (?P<month>[A-Z][a-z]{2})")
 NEWS_LINGERS = timedelta(days=60)  # After the day that it names.
 
@@ -260,7 +259,9 @@ def _back_on(news: str, known_at: datetime) -> datetime | None:
         return None
     for year in range(known_at.year - 1, known_at.year + 2):
         with suppress(ValueError):
-            day = datetime(year, MONTHS.index(found["month"]) + 1, int(found["day"]), tzinfo=UTC)
+            day = datetime(
+                year, SHORT_MONTHS.index(found["month"]) + 1, int(found["day"]), tzinfo=UTC
+            )
             if day > known_at - NEWS_LINGERS:
                 return day
     return None

@@ -13,7 +13,7 @@ from inference.football.records import MatchStatus
 from inference.football.ties import STAGES, TieStage, stage_of
 from training.sources import fpl_core, openfootball, premier_league
 from training.sources.tables import CupResultRow, SideFigures, TieRow, Visit
-from training.warehouse.joining.claims import Claim, Pairing, is_premature
+from training.warehouse.joining.claims import Pairing, SourceClaim, is_premature
 from training.warehouse.joining.season import SeasonRows
 from training.warehouse.store import Warehouse
 
@@ -25,7 +25,7 @@ UNDECIDED = "To be decided"
 
 
 @dataclass(frozen=True, slots=True)
-class TieClaim(Claim):
+class TieClaim(SourceClaim):
     row: TieRow
     around: datetime | None  # Its kick-off or, failing that, a guess from its gameweek.
     candidates: tuple[str, ...] | None = None

@@ -68,7 +68,7 @@ async def test_each_moved_match_is_previewed_once_for_its_final_date(
     for snapshot in snapshots:
         folder.now = datetime.strptime(snapshot.name[:14], "%Y%m%dT%H%M%z")
         listing.write_text(json.dumps({"pagination": {}, "data": matches_in(snapshot)}))
-        assert not folder.update().receipt.set_aside
+        assert not folder.update().record.set_aside
         await ground.tick(folder.now, is_synced=False)
         if snapshot is snapshots[0]:
             await ground.subscribe(f"{', '.join(FOLLOWED)} 7 days")
