@@ -24,7 +24,18 @@ INCIDENTS = (
     "The keeper gets down well to deny {}.",
     "The flag goes up against {}.",
 )
+NARROW_QUESTIONS = ("btts", "over 2.5", "clean sheet", "who scores")
+ABROAD = ("Real Madrid", "Barcelona", "Bayern Munich", "Juventus", "Napoli", "Marseille", "Porto")
+ROUNDS = range(3, 39)  # Those that are still to come, on the stage's day and a week later.
+NEED_FIXTURES = {  # The starter has no list.
+    *("fixtures", "fixtures, a round", "predict, a round", "table, another league"),
+    *("namexi", "pick", "pick, a round", "picks"),
+}
 MODEL_CHANGES = {"retrain", "rollback"}  # Timed under load instead.
+
+
+def titled(label: str) -> str:
+    return "`!{}`{}{}".format(*label.partition(","))
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +61,10 @@ class Fan:
         """Both XIs and both formations."""
         club, opponent = next(self._pairs)
         return Matchup(club, opponent, None, self._eleven(club), self._eleven(opponent))
+
+    def abroad(self) -> list[str]:
+        """Two clubs whose squads we do not know."""
+        return self._random.sample(ABROAD, 2)
 
     def commentary(self, lines: int) -> list[str]:
         return [self._random.choice(INCIDENTS).format(self._player()) for _ in range(lines)]
@@ -82,6 +97,10 @@ class Fan:
             "predict, in words": asking(
                 "predict can {0.club} beat {0.opponent}, mate?", self.match
             ),
+            "predict, one question": asking("predict {} {}", self._narrow_question, small),
+            "predict, a round": asking("predict gw{}", lambda: self._random.choice(ROUNDS)),
+            "predict, abroad": asking("predict {0[0]} vs {0[1]}", self.abroad),
+            "predict, across leagues": asking("predict {} vs {[0]}", club, self.abroad),
             "tactics": asking("tactics {}", small),
             "tactics, two XIs": asking("tactics {}", large),
             "lineup": asking("lineup {}", club),
@@ -97,8 +116,13 @@ class Fan:
             "player, two": asking("player {} vs {}", self._player, self._player),
             "h2h": asking("h2h {}", small),
             "table, a result": asking("table if {0.club} beat {0.opponent}", self.match),
+            "table, another league": asking("table Championship"),
+            "fixtures, a round": asking("fixtures gw{}", lambda: self._random.choice(ROUNDS)),
+            "scorers, the league": asking("scorers"),
+            "injuries, a player": asking("injuries {}", self._player),
             "roles": asking("roles {} {}", lambda: self._random.choice(POSITIONS), club),
             "worldcup": asking("worldcup {}", self._world_cup),
+            "worldcup, of 48": asking("worldcup 2026"),
             "pick": asking("pick 2-1 to {}", club),
             "pick, a round": asking("pick {}", self._round_of_picks),
             "scores": asking("scores"),
@@ -123,6 +147,9 @@ class Fan:
 
     def _round_of_picks(self) -> str:
         return "\n".join(f"{club} 2-1" for club in self._random.sample(list(self._squads), 10))
+
+    def _narrow_question(self) -> str:
+        return self._random.choice(NARROW_QUESTIONS)
 
     def _follow(self) -> str:
         self._subscribed.append(next(self._subscribing))

@@ -1,8 +1,8 @@
 """The benchmarks ask real questions, and call a miss a miss. Nothing here is timed."""
 
 # ruff: noqa: F401, F811
-from benchmarks.asking import ask
-from benchmarks.questions import MODEL_CHANGES, Fan
+from benchmarks.asking import ask, forget_answers
+from benchmarks.questions import MODEL_CHANGES, NEED_FIXTURES, Fan, Question
 from benchmarks.tables import as_long, faster
 from tests.support.talk import talk
 
@@ -13,7 +13,13 @@ def test_every_command_is_asked_something_that_it_answers(talk):
     replies = {label: ask(app, kind()) for label, kind in repertoire.items()}
     assert {command.name for command in app.commands} - set(replies) == MODEL_CHANGES
     declined = {label for label, reply in replies.items() if not reply.ok}
-    assert declined == {"fixtures"}  # The starter has no fixture list.
+    assert declined == NEED_FIXTURES
+
+
+def test_a_forgotten_forecast_is_drawn_again(talk):
+    first, again = (ask(talk.app, Question("predict vs Leeds")).picture for _ in range(2))
+    forget_answers(talk.app)
+    assert first is again is not ask(talk.app, Question("predict vs Leeds")).picture
 
 
 def test_a_ratio_is_judged_against_its_target():

@@ -8,14 +8,15 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from statistics import median
 
-from benchmarks.questions import Fan, Question
+from benchmarks.asking import forget_answers
+from benchmarks.questions import Fan, Question, titled
 from benchmarks.simulated import simulated_guild
 from benchmarks.stage import SEED, Stage
 from benchmarks.tables import Table, seconds
 from bot.cli import open_conversation
 from bot.terminal.conversation import Conversation
 
-REPEATS = 9
+REPEATS = 5
 COLUMNS = ("Command", "Terminal", "Discord", "Slowest")
 
 Times = dict[str, list[float]]
@@ -29,14 +30,14 @@ def measure(stage: Stage) -> list[Table]:
     discord = asyncio.run(_in_discord(repeats))
     rows = [
         (
-            "`!{}`{}{}".format(*label.partition(",")),
+            titled(label),
             seconds(median(times)),
             seconds(median(discord[label])),
             seconds(max(*times, *discord[label])),
         )
         for label, times in terminal.items()
     ]
-    return [Table("Commands", COLUMNS, rows)]
+    return [Table("Commands, not cached", COLUMNS, rows)]
 
 
 def _in_terminal(conversation: Conversation, repeats: int) -> Times:
@@ -44,6 +45,7 @@ def _in_terminal(conversation: Conversation, repeats: int) -> Times:
         file = question.attachment and Path(question.attachment.name)
         if file:
             file.write_bytes(question.attachment.data)
+        forget_answers(app)
         with redirect_stdout(io.StringIO()):
             started = time.perf_counter()
             reply = conversation.say(f"!{question.text}", file)
@@ -66,6 +68,7 @@ async def _in_discord(repeats: int) -> Times:
         async def say(question: Question) -> float:
             file = question.attachment
             files = [(file.name, file.data)] if file else []
+            forget_answers(app)
             started = time.perf_counter()
             if not await guild.say(f"!{question.text}", by=guild.owner, attachments=files):
                 raise RuntimeError(f"“{question.text}” had no answer.")

@@ -49,12 +49,12 @@ def measure(stage: Stage) -> list[Table]:
     scripts = [Script(fixture_of(*pair, number)) for number, pair in enumerate(pairs, 2)]
     scripts.append(Script(fixture_of(MATCH.home, MATCH.away), [GOAL]))
     publish(*(script.fixture for script in scripts))
-    with MirrorServer(stage.folder / "no-mirror") as server, _online(server):
+    with MirrorServer(stage.folder / "no-mirror") as server, online(server):
         return [asyncio.run(_measure(stage.repeats(CHANNELS), scripts, server))]
 
 
 @contextmanager
-def _online(server: MirrorServer) -> Iterator[None]:
+def online(server: MirrorServer) -> Iterator[None]:
     """The bot polls, but its only source is this server, and it starts no sync."""
     settings = {"TOUCHLINE_MIRROR": server.url, "TOUCHLINE_OFFLINE": "0"}
     with patch.dict(os.environ, settings), patch.object(App, "upkeep_job", lambda *_: Idle()):

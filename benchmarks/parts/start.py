@@ -19,7 +19,7 @@ def measure(stage: Stage) -> list[Table]:
         lambda _: run(sys.executable, "-c", "import torch"),
     )
     rows = [
-        as_long("`touchline ask`, cold", answer, PEER, torch, 1.5),
+        as_long("`touchline ask`, cold", answer, PEER, torch, 1.3),
         as_long("`touchline --help`", help_text, PEER, torch),
     ]
     return [Table("Starting", RATIO_COLUMNS, rows)]

@@ -61,13 +61,13 @@ async def _measure(count: int) -> Table:
     return Table(f"{count:,} subscriptions", LIMIT_COLUMNS, rows)
 
 
-async def subscribe(guild: Guild, count: int, **terms: object) -> None:
+async def subscribe(guild: Guild, count: int, club: str = MATCH.home, **terms: object) -> None:
     store, server = guild.bot.app.store, guild.server.id
     with store.writing():
         for number in range(count):
             channel = guild.env.backend.create_channel(server, f"fans-{number}").id
             origin = Origin(guild.manager.id, channel, server, Rank.MANAGER)
             Subscriptions(store).save(
-                origin, [Subscription(channel, MATCH.home, guild.clock.now, **terms)]
+                origin, [Subscription(channel, club, guild.clock.now, **terms)]
             )
     await guild.env.settle()

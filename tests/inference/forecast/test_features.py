@@ -1,5 +1,6 @@
 """MOS's inputs, and the selection behind them, on the starter with one thing changed at a time."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
@@ -103,7 +104,7 @@ def test_a_red_card_bears_on_the_next_match_and_not_on_one_a_month_away(predicto
     dates = [NOW + timedelta(days) for days in (7, 30)]
     before = [starting_chances(predictor, now=date)[player] for date in dates]
     predictor.state.squads.career(player.code).is_banned = True
-    soon, later = (starting_chances(predictor, now=date)[player] for date in dates)
+    soon, later = (starting_chances(replace(predictor), now=date)[player] for date in dates)
     assert soon < before[0] - 0.3
     assert later == before[1]
 
