@@ -127,7 +127,7 @@ def run() -> None:
 
 def doctor() -> None:
     """Check the set-up, say how to fix it, and print the invite link."""
-    from bot.terminal.doctor import Mark, examine
+    from bot.terminal.doctor import Health, examine
 
     failures = 0
     for finding in examine():
@@ -135,7 +135,7 @@ def doctor() -> None:
         typer.echo(f"{mark}{finding.subject}: {finding.text}")
         if finding.fix:
             typer.echo(" " * INDENT + finding.fix)
-        failures += finding.mark is Mark.FAILED
+        failures += finding.mark is Health.FAILED
     if failures:
         typer.echo(f"\n{failures} to fix before `touchline run`.")
         raise typer.Exit(1)
