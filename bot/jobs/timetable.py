@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from inference.football.records import Fixture
+from inference.football.records import LONGEST_MATCH, Fixture
 
 SYNC_EVERY = timedelta(hours=2)
 SYNC_RETRY = timedelta(minutes=5)
 POLL_EVERY = timedelta(minutes=2)
 SLOWEST_POLL = timedelta(minutes=16)
 SHEETS_FROM = timedelta(minutes=80)  # Before kick-off; XIs come out 75 minutes before.
-WHISTLE_FROM, WHISTLE_UNTIL = timedelta(minutes=108), timedelta(hours=4)  # After kick-off.
+WHISTLE_FROM, WHISTLE_UNTIL = timedelta(minutes=108), LONGEST_MATCH  # After kick-off.
 QUIET_BEFORE = timedelta(hours=3)
 MOST_DOUBLINGS = 10
 

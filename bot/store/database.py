@@ -13,19 +13,12 @@ from sqlite_utils import Database
 
 from bot.store.migrations import MIGRATIONS
 from inference.errors import TouchlineError
+from training.warehouse.store import MACHINE_FAULTS, primary_code
 
 FILENAME = "users.db"
 PRIVATE_FOLDER, PRIVATE_FILE = 0o700, 0o600
 BUSY_SECONDS = 10
 DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
-CIRCUMSTANCES = {
-    sqlite3.SQLITE_BUSY,
-    sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_READONLY,
-}
-PRIMARY_CODE = 0xFF  # The part of an extended SQLite result code that gives its kind.
 
 
 class StoreError(TouchlineError):
@@ -99,10 +92,10 @@ class Store:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & PRIMARY_CODE
+            code = primary_code(error)
             if code in DAMAGE:
                 raise _damaged() from error
-            if code in CIRCUMSTANCES:
+            if code in MACHINE_FAULTS:
                 raise StoreError(f"{FILENAME} cannot be used just now: {error}.") from error
             raise
 

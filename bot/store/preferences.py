@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from typing import Any
 
 from bot.store.database import Store
 
@@ -42,24 +43,19 @@ class Preferences:
         return self._servers.get(server) or ServerPreferences()
 
     def set_server_club(self, server: int, club: str | None) -> None:
-        with self._store.reading():
-            self._save(server, replace(self.of_server(server), club=club))
+        self._change(server, club=club)
 
     def set_prefix(self, server: int, prefix: str) -> None:
-        with self._store.reading():
-            self._save(server, replace(self.of_server(server), prefix=prefix))
+        self._change(server, prefix=prefix)
 
     def set_channels(self, server: int, channels: frozenset[int]) -> None:
-        with self._store.reading():
-            self._save(server, replace(self.of_server(server), channels=channels))
+        self._change(server, channels=channels)
 
     def set_picks(self, server: int, is_on: bool) -> None:
-        with self._store.reading():
-            self._save(server, replace(self.of_server(server), has_picks=is_on))
+        self._change(server, has_picks=is_on)
 
     def set_switched_off(self, server: int, words: frozenset[str]) -> None:
-        with self._store.reading():
-            self._save(server, replace(self.of_server(server), switched_off=words))
+        self._change(server, switched_off=words)
 
     def forget_server(self, server: int) -> None:
         """Erases a server, and every row that refers to it."""
@@ -82,6 +78,10 @@ class Preferences:
         with self._store.writing() as db:
             db.execute("delete from members where id = ?", [member])
         self._store.scrub()
+
+    def _change(self, server: int, **changes: Any) -> None:
+        with self._store.reading():  # Its lock keeps two changes from losing one another.
+            self._save(server, replace(self.of_server(server), **changes))
 
     def _save(self, server: int, chosen: ServerPreferences) -> None:
         with self._store.writing() as db:

@@ -6,12 +6,13 @@ from datetime import UTC, datetime
 SHORT_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 FIRST_MONTH = 7
 RESTARTED_SEASON = 2019  # Suspended by the pandemic, it ran on into August 2020.
+AFTER_THE_RESTART = datetime(2020, 8, 15, tzinfo=UTC)
 
 
 def season_start(season: int) -> datetime:
     """The moment between the previous season's last match and this one's first."""
     if season == RESTARTED_SEASON + 1:
-        return datetime(season, 8, 15, tzinfo=UTC)
+        return AFTER_THE_RESTART
     return datetime(season, FIRST_MONTH, 1, tzinfo=UTC)
 
 

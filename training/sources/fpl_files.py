@@ -10,7 +10,7 @@ import msgspec
 
 from inference.football.clubs import canonical
 from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE
-from inference.football.formations import FORMATIONS
+from inference.football.formations import FORMATIONS, PLAYERS
 from inference.football.records import Line, MatchStatus, PlayerStatus
 from inference.football.seasons import season_name, season_of
 from training.sources.reading import (
@@ -318,7 +318,7 @@ def read_selections(file: SourceFile, season: int) -> Iterator[SelectionRow]:
         else:
             benches[side].append(player)
     for side, starters in sides.items():
-        if len(starters) == 11:
+        if len(starters) == PLAYERS:
             # The export asks for no order, and rows out of order would misplace every player.
             first = next(iter(starters.values()))
             is_in_order = first.text("position") in ("G", "")

@@ -11,7 +11,7 @@ from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Compet
 from inference.football.leagues import CupStage
 from inference.football.seasons import SHORT_MONTHS, season_name, season_start
 from training.sources.collector import Collector
-from training.sources.reading import MOST_GOALS, FormatError, SourceFile
+from training.sources.reading import LONGEST_QUOTE, MOST_GOALS, FormatError, SourceFile
 from training.sources.tables import CupResultRow
 
 NAME = "openfootball"
@@ -88,7 +88,9 @@ def _entries(text: str) -> Iterator[_Entry]:
 def _result(season: int, cup: Competition, stage: CupStage, entry: _Entry) -> CupResultRow:
     found = SCORE.match(entry.match[3])
     if not found or max(score := (int(found[1]), int(found[2]))) > MOST_GOALS:
-        raise FormatError(f"has {entry.match[3][:40]!r} on line {entry.line}, not a score")
+        raise FormatError(
+            f"has {entry.match[3][:LONGEST_QUOTE]!r} on line {entry.line}, not a score"
+        )
     clubs, countries = zip(*(_club(cup, entry, side) for side in (1, 2)), strict=True)
     if stage is CupStage.MAIN and entry.round in NEUTRAL_ROUNDS.get(cup.key, ("Final",)):
         stage = CupStage.NEUTRAL
@@ -102,7 +104,7 @@ def _club(cup: Competition, entry: _Entry, side: int) -> tuple[str, str]:
     if found := CLUB.fullmatch(name):
         name, country = found[1], COUNTRIES.get(found[2], found[2])
     elif country != PREMIER_LEAGUE.country:
-        raise FormatError(f"gives no country for {name[:40]!r} on line {entry.line}")
+        raise FormatError(f"gives no country for {name[:LONGEST_QUOTE]!r} on line {entry.line}")
     return canonical_in(country, name), country
 
 

@@ -11,7 +11,7 @@ import msgspec
 
 from inference.football.clubs import canonical
 from inference.football.competitions import PREMIER_LEAGUE, Competition
-from inference.football.formations import FORMATIONS
+from inference.football.formations import FORMATIONS, PLAYERS
 from inference.football.records import MatchStatus, Player
 from inference.football.scores import DRAW, POINTS, WIN
 from inference.football.seasons import season_of
@@ -19,7 +19,14 @@ from training.fetch import Fetcher, NotFoundError
 from training.sources.collector import Collector, Reader, season_end
 from training.sources.feed_squads import collect_feet
 from training.sources.fpl_files import LINES
-from training.sources.reading import MOST_GOALS, MOST_RED_CARDS, UK_TIME, FormatError, SourceFile
+from training.sources.reading import (
+    LONGEST_QUOTE,
+    MOST_GOALS,
+    MOST_RED_CARDS,
+    UK_TIME,
+    FormatError,
+    SourceFile,
+)
 from training.sources.tables import DeductionRow, MatchRow, SideFigures, TeamSheetRow
 
 T = TypeVar("T")
@@ -241,7 +248,7 @@ def _status(match: _ListedMatch) -> MatchStatus:
 
 def _figures(match: _ListedMatch, club: FeedClub) -> SideFigures:
     if club.score is None:
-        raise FormatError(f"has no score for {club.name[:40]} in match {match.match_id}")
+        raise FormatError(f"has no score for {club.name[:LONGEST_QUOTE]} in match {match.match_id}")
     return SideFigures(club.score, red_cards=club.red_cards)
 
 
@@ -257,7 +264,9 @@ def _deduction(season: int, content: msgspec.Raw) -> DeductionRow:
     totals = entry.overall
     lost = int(POINTS[WIN] * totals.won + POINTS[DRAW] * totals.drawn - totals.points)
     if not 0 <= lost <= LARGEST_DEDUCTION:
-        raise FormatError(f"gives {entry.team.name[:40]} points that their results do not explain")
+        raise FormatError(
+            f"gives {entry.team.name[:LONGEST_QUOTE]} points that their results do not explain"
+        )
     return DeductionRow(season, canonical(entry.team.name), lost)
 
 
@@ -269,7 +278,7 @@ def read_sheets(file: SourceFile, season: int, match_id: str) -> Iterator[TeamSh
         players = {player.id: player for player in sheet.players}
         placed = [code for row in shape.lineup for code in row]
         codes = placed or [code for code in players if players[code].position != "Substitute"]
-        if len(codes) == len(set(codes)) == 11:
+        if len(codes) == len(set(codes)) == PLAYERS:
             starters = [_player(players.get(code, _Player(code))) for code in codes]
             formation = FORMATIONS.get(shape.formation or "") if placed else None
             managers = (each.id for each in sheet.managers or () if each.type == "Manager")

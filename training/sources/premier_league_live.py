@@ -28,7 +28,7 @@ from training.sources.premier_league import (
     decode,
     read_names,
 )
-from training.sources.reading import MOST_SHOTS, MOST_XG, FormatError
+from training.sources.reading import LONGEST_QUOTE, MOST_SHOTS, MOST_XG, FormatError
 
 T = TypeVar("T")
 
@@ -211,7 +211,7 @@ def _period_of(match: _Match) -> Period:
     if NOT_STARTED.search(match.period):
         return Period.POSTPONED
     if period is None:
-        raise FormatError(f"has a period that we do not know, {match.period[:40]!r}")
+        raise FormatError(f"has a period that we do not know, {match.period[:LONGEST_QUOTE]!r}")
     return period
 
 

@@ -28,6 +28,7 @@ LARGEST_NUMBER = 1e12
 MOST_GOALS, MOST_XG, MOST_SHOTS, MOST_RED_CARDS = 30, 10, 80, 5
 MAX_MEMBER_BYTES = 16 * MEGABYTE
 MAX_UNPACKED_BYTES = 2000 * MEGABYTE
+LONGEST_QUOTE = 40  # Characters of a source's own text, in a message about it.
 
 
 class FormatError(SourceError):
@@ -89,7 +90,7 @@ class CsvLine:
         return bool(self.text(column)) and self.choice(column, FLAGS)
 
     def fault(self, column: str, expected: str) -> FormatError:
-        found = self.text(column)[:40]
+        found = self.text(column)[:LONGEST_QUOTE]
         return FormatError(f"has {found!r} under {column} on line {self.line}, not {expected}")
 
     def note(self, column: str, expected: str) -> None:

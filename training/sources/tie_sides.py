@@ -3,7 +3,7 @@
 import re
 
 from inference.football.clubs import CLUBS, canonical
-from training.sources.reading import FormatError
+from training.sources.reading import LONGEST_QUOTE, FormatError
 
 NAME = re.compile(r"[^\W_][\w .,'’&/()-]{0,79}")
 PLACEHOLDER = re.compile(r"\b(tb[acd]|to be|winners?|losers?|runners?.up|unknown)\b", re.IGNORECASE)
@@ -17,7 +17,7 @@ def clubs_named(name: str) -> tuple[str, ...]:
     if not name.strip() or PLACEHOLDER.search(name):
         return ()
     if not NAME.fullmatch(name.strip()):
-        raise FormatError(f"has {name[:40]!r} for a club’s name")
+        raise FormatError(f"has {name[:LONGEST_QUOTE]!r} for a club’s name")
     parts, clubs = [part.strip() for part in EITHER.split(name)], []
     while parts:
         taken = 2 if canonical("/".join(parts[:2])) in CLUBS else 1

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from inference.football.clubs import CLUBS, canonical
-from inference.football.formations import Formation, Spot
+from inference.football.formations import PLAYERS, Formation, Spot
 from inference.football.records import Appearance, Line
 from training.fetch import MEGABYTE
 from training.sources import fpl_core
@@ -169,9 +169,9 @@ def _sides(
 ) -> Iterator[AppearancesRow]:
     """Both sides of a match whose 22 starters we have: the home side's rows come first."""
     starts = [index for index, part in enumerate(parts) if part.position != "Sub"]
-    if len(starts) != 22:
+    if len(starts) != 2 * PLAYERS:
         return
-    for is_home, side in ((True, parts[: starts[11]]), (False, parts[starts[11] :])):
+    for is_home, side in ((True, parts[: starts[PLAYERS]]), (False, parts[starts[PLAYERS] :])):
         formation, slots = _place([part for part in side if part.position != "Sub"], threat)
         appearances = [
             Appearance(player, minutes, position != "Sub", slots.get(player), statistics)
@@ -192,7 +192,9 @@ def _place(
     if shape is None:
         return None, {}
     positions, formation = shape
-    holding_first = sorted(range(11), key=lambda slot: formation.slots[slot].spot is not Spot.DM)
+    holding_first = sorted(
+        range(PLAYERS), key=lambda slot: formation.slots[slot].spot is not Spot.DM
+    )
     waiting = sorted(starters, key=lambda part: threat[part.player][0] / threat[part.player][1])
     slots = {}
     for slot in holding_first:

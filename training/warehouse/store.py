@@ -32,6 +32,7 @@ SCHEMA = f"""
     PRAGMA user_version = {VERSION};
     COMMIT;
 """
+PRIMARY_CODE_MASK = 0xFF
 MACHINE_FAULTS = {
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
@@ -182,11 +183,15 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError) as error:
-        primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if primary_code in MACHINE_FAULTS:
+        if primary_code(error) in MACHINE_FAULTS:
             raise WarehouseError(f"{path} could not be used: {error}.") from error
         raise UnusableWarehouseError(
             f"{path} is damaged ({error}): delete it and run `touchline sync`."
         ) from error
     except OSError as error:
         raise WarehouseError(f"{path} could not be used: {error.strerror}.") from error
+
+
+def primary_code(error: Exception) -> int:
+    """The part of an extended SQLite result code that gives its kind."""
+    return getattr(error, "sqlite_errorcode", 0) & PRIMARY_CODE_MASK

@@ -9,6 +9,7 @@ from bot.core.errors import error_markdown
 from bot.core.markup import clip, counted, duration, plain, timestamp
 from bot.core.reply import Field, Reply
 from bot.core.request import Rank, Request
+from bot.core.scorelines import versus
 from bot.core.serving import staleness_warning
 from bot.features.admin.retraining import RetrainEvent, Retraining, model_name
 from bot.features.matchday.freshness import FixtureFreshness
@@ -164,8 +165,7 @@ class StatusCommand:
 
     def _posts_field(self, request: Request, following: Sequence[Subscription]) -> Field:
         lines = [
-            f"{timestamp(post.when, 'f')}: {post.kind.value}, "
-            f"{post.fixture.home} vs {post.fixture.away}"
+            f"{timestamp(post.when, 'f')}: {post.kind.value}, {versus(post.fixture)}"
             + (f" in <#{post.channel}>" if post.channel != request.origin.channel else "")
             for post in self._schedule.next_posts(following, POSTS_SHOWN)
         ] or [f"None. See `{request.prefix}subscriptions`."]

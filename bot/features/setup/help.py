@@ -7,11 +7,11 @@ from itertools import groupby
 
 from bot.core.command import Command, CommandTable, Option, Section
 from bot.core.errors import RefusalError
+from bot.core.limits import CHOICES
 from bot.core.markup import listed
 from bot.core.reply import Call, Choice, Field, Menu, Reply, choice
 from bot.core.request import NO_PREFIX, RANK_NAMES, Rank, Request
 
-MENU_LENGTH = 25
 EVERYTHING = "all"
 # What most people come for.
 FIRST_THINGS = {
@@ -77,8 +77,8 @@ def _everything(usable: Sequence[Command], prefix: str) -> Reply:
         footer=f"{prefix}help predict tells you more, as for any command.",
         data={"commands": [command.name for command in usable]},
         menus=[
-            Menu("More about", choices[start : start + MENU_LENGTH])
-            for start in range(0, len(choices), MENU_LENGTH)
+            Menu("More about", choices[start : start + CHOICES])
+            for start in range(0, len(choices), CHOICES)
         ],
     )
 

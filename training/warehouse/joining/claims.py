@@ -14,6 +14,7 @@ from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Compet
 from inference.football.records import MatchStatus
 from training.fetch import short_address
 from training.sources import football_data, fpl_core
+from training.sources.reading import LONGEST_QUOTE
 from training.sources.tables import ClubRow, MatchRow, Visit
 from training.warehouse.store import Warehouse
 
@@ -69,8 +70,7 @@ class SeasonClaims:
             self.by_match[claim.pairing][claim.source] = claim
 
     def note(self, claim: SourceClaim, reason: str) -> None:
-        match = " v ".join(club[:40] for club in claim.pairing)
-        self.set_aside.append(f"{short_address(claim.file.url)} lists {match}, but {reason}.")
+        self.set_aside.append(objection(claim.file, claim.pairing, reason))
 
     def _clubs_by_code(
         self, listed: Iterable[tuple[Visit, ClubRow]], claims: Sequence[SourceClaim]
@@ -94,7 +94,7 @@ class SeasonClaims:
             if club and bool(visit) + in_ids[code].total() + (club in elsewhere) >= WITNESSES:
                 clubs[code] = club
             if visit and clubs.get(code) != written:
-                stray = f"lists {written[:40]}, a club that no match bears out"
+                stray = f"lists {written[:LONGEST_QUOTE]}, a club that no match bears out"
                 self.set_aside.append(f"{short_address(visit.url)} {stray}.")
         return clubs
 
@@ -113,7 +113,7 @@ class SeasonClaims:
             taken |= members
             for claim in own:
                 if strangers := [club for club in claim.pairing if club not in members]:
-                    self.note(claim, f"{strangers[0][:40]} is not in the {league.name}")
+                    self.note(claim, f"{strangers[0][:LONGEST_QUOTE]} is not in the {league.name}")
                 elif claim.pairing[0] == claim.pairing[1]:
                     self.note(claim, "a club cannot play itself")
                 else:
@@ -191,7 +191,17 @@ class SeasonClaims:
 
 def is_premature(row: MatchRow, file: Visit) -> bool:
     """Whether it gives a result for a match that could not have ended when it was read."""
-    return bool(row.figures and row.kickoff and row.kickoff + SHORTEST_MATCH > file.at)
+    return bool(row.figures) and is_too_soon(row.kickoff, file)
+
+
+def is_too_soon(kickoff: datetime | None, file: Visit) -> bool:
+    return kickoff is not None and kickoff + SHORTEST_MATCH > file.at
+
+
+def objection(file: Visit, clubs: Iterable[str], reason: str) -> str:
+    """The sentence that names a row which has been set aside."""
+    match = " v ".join(club[:LONGEST_QUOTE] for club in clubs)
+    return f"{short_address(file.url)} lists {match}, but {reason}."
 
 
 def _regulars(

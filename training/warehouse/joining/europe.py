@@ -3,17 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date
 from statistics import median
 
 from inference.football.clubs import CLUBS
 from inference.football.competitions import COMPETITIONS, Competition, Format
 from inference.football.leagues import CupResult, LeagueSeason, playing_order
 from inference.football.records import Fixture, Match, MatchStatus, Side
-from training.fetch import short_address
 from training.sources import football_data
+from training.sources.reading import LONGEST_QUOTE
 from training.sources.tables import CupResultRow, MatchRow, OtherLeagueRow, SideFigures, Visit
-from training.warehouse.joining.claims import SHORTEST_MATCH
+from training.warehouse.joining.claims import is_too_soon, objection
 from training.warehouse.store import Warehouse
 
 Listed = tuple[Visit, MatchRow]
@@ -72,10 +72,10 @@ def _sound_rows(
         match = row.home, row.away, None if league.format is Format.LEAGUE else day
         if row.home not in members or row.away not in members:
             stranger = row.away if row.home in members else row.home
-            reason = f"{stranger[:40]} is not in the {league.name}"
+            reason = f"{stranger[:LONGEST_QUOTE]} is not in the {league.name}"
         elif row.home == row.away:
             reason = AGAINST_ITSELF
-        elif row.figures and _is_premature(row.kickoff, visit):
+        elif row.figures and is_too_soon(row.kickoff, visit):
             reason = FROM_THE_FUTURE
         elif match not in days:
             days[match] = day
@@ -85,7 +85,7 @@ def _sound_rows(
             reason = REPEATED
         else:
             continue
-        faults.append((visit, _sentence(visit, (row.home, row.away), reason)))
+        faults.append((visit, objection(visit, (row.home, row.away), reason)))
 
 
 def _members(league: Competition, rows: Iterable[MatchRow]) -> set[str]:
@@ -140,9 +140,9 @@ def _cup_results(
     results = {}
     for visit, row in listed:
         if row.clubs[0] == row.clubs[1]:
-            set_aside.append(_sentence(visit, row.clubs, AGAINST_ITSELF))
-        elif _is_premature(row.kickoff, visit):
-            set_aside.append(_sentence(visit, row.clubs, FROM_THE_FUTURE))
+            set_aside.append(objection(visit, row.clubs, AGAINST_ITSELF))
+        elif is_too_soon(row.kickoff, visit):
+            set_aside.append(objection(visit, row.clubs, FROM_THE_FUTURE))
         else:
             results[row.clubs, row.kickoff] = CupResult(
                 row.season,
@@ -154,12 +154,3 @@ def _cup_results(
                 row.stage,
             )
     return list(results.values())
-
-
-def _is_premature(kickoff: datetime | None, file: Visit) -> bool:
-    return kickoff is not None and kickoff + SHORTEST_MATCH > file.at
-
-
-def _sentence(file: Visit, clubs: Iterable[str], reason: str) -> str:
-    match = " v ".join(club[:40] for club in clubs)
-    return f"{short_address(file.url)} lists {match}, but {reason}."

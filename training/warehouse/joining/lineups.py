@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from inference.football.formations import Formation
+from inference.football.formations import PLAYERS, Formation
 from inference.football.records import KEEPING_LABELS, Appearance, Line
 from training.sources.tables import MatchRow, PerformanceRow
 from training.warehouse.joining.claims import Pairing
@@ -120,8 +120,8 @@ def _merge(named: JoinedLineup, played: Sequence[Appearance]) -> JoinedLineup:
         and entry.started
         and (not slots or entry.minutes > FULL_MATCH_MINUTES / 2)
     ]
-    starters = starters[:11]
-    unrecorded = [entry for entry in absent if entry.started][: 11 - len(starters)]
+    starters = starters[:PLAYERS]
+    unrecorded = [entry for entry in absent if entry.started][: PLAYERS - len(starters)]
     appearances = [
         replace(entry, started=entry.player in starters, slot=slots.get(entry.player))
         for entry in by_minutes
