@@ -100,6 +100,7 @@ async def test_subscribing_is_refused_in_a_private_thread_or_server_that_we_are_
 async def test_a_damaged_pointer_shows_nobody_the_hosts_folders(guild, message):
     home = guild.bot.app.settings.home
     (home / "current.json").write_text("{")
+    await guild.restart()  # Or the model that is loaded would go on answering.
     asker = guild.owner if message == "!rollback" else guild.admin
     answer = words_of(await guild.say(message, asker))
     assert "touchline doctor" in answer

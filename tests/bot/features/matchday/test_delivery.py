@@ -11,7 +11,9 @@ from bot.features.matchday import sender
 from bot.features.matchday.subscriptions import Pause
 from bot.jobs.scheduler import Scheduler
 from bot.jobs.timetable import Timetable
+from inference.errors import TouchlineError
 from inference.football.records import Fixture
+from inference.predictor import Predictor
 from tests.support.guild import words_of
 from tests.support.matchday import (
     DAY,
@@ -54,12 +56,11 @@ async def test_a_match_brings_three_posts_and_only_the_first_pings(ground):
     assert pinged == [None, [role.id], None, None]
     preview, news, result = posts_in(ground.guild.channel)
     assert preview.attachments and news.attachments
-    assert "Form (latest last)" in words_of(preview)
+    assert "Form, latest last" in words_of(preview)
     assert "Changes from my XI" in news.embeds[0].fields[0].value
     assert "Just the XI that I expected" in news.embeds[0].fields[1].value
-    assert news.embeds[0].description.replace("*", "").splitlines()[1] in words_of(result).replace(
-        "*", ""
-    )
+    chances = next(line for line in words_of(news).splitlines() if "Draw" in line)
+    assert chances.replace("*", "") in words_of(result).replace("*", "")
     assert "Tottenham: 10 of 11" in words_of(result) and "Everton: 11 of 11" in words_of(result)
 
 
@@ -396,19 +397,25 @@ async def test_a_hanging_channel_holds_up_neither_others_nor_the_next_tick(groun
     await ground.guild.until(lambda: titles_in(slow))
 
 
-async def test_a_match_that_cannot_be_forecast_holds_up_no_other(ground):
-    publish(Fixture(2026, "Atlantis", "Everton", KICKOFF), MATCH)
+async def test_a_match_that_cannot_be_forecast_holds_up_no_other(ground, monkeypatch):
+    def forecast(predictor, *sides, real=Predictor.forecast, **options):
+        if "Chelsea" in [side.club for side in sides[:2]]:
+            raise TouchlineError("Chelsea cannot be forecast.")
+        return real(predictor, *sides, **options)
+
+    monkeypatch.setattr(Predictor, "forecast", forecast)
+    publish(Fixture(2026, "Chelsea", "Fulham", KICKOFF), MATCH)
     await ground.subscribe("all")
     await ground.tick(KICKOFF - DAY)
     assert ground.titles == [PREVIEW]
-    assert "Atlantis" in ground.guild.bot.app.failures.latest()[0].message
+    assert "Chelsea" in ground.guild.bot.app.failures.latest()[0].message
 
 
 async def test_the_result_stands_beside_what_that_channel_was_told(ground):
     await ground.subscribe("Tottenham preview and results")
     await play_out(ground)
     preview, result = (words_of(post).replace("*", "") for post in posts_in(ground.guild.channel))
-    assert preview.splitlines()[2] in result
+    assert preview.splitlines()[1] in result
     assert "What I said before kick-off" in result
 
 
