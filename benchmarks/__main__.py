@@ -16,18 +16,9 @@ from benchmarks.stage import NO_MIRROR, Stage
 from bot.settings import load_settings
 
 PARTS = (
-    *("forecasts", "simulations", "start", "sync", "fitting", "europe"),
-    *(
-        "memory",
-        "load",
-        "subscriptions",
-        "live",
-        "picks",
-        "history",
-        "commands",
-        "calls",
-        "attachments",
-    ),
+    *("forecasts", "start", "europe", "fitting", "memory", "sync"),
+    *("commands", "calls", "simulations", "attachments", "history"),
+    *("load", "subscriptions", "live", "picks", "season"),
 )
 NEED_REAL_DATA = {"sync", "fitting", "europe", "load"}
 GIGABYTE = 2**30

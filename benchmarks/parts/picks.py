@@ -1,4 +1,4 @@
-"""The prediction league: the last minute before kick-off, a million picks, and a whole season."""
+"""The prediction league: the last minute before kick-off, and a million picks."""
 
 import asyncio
 import os
@@ -21,7 +21,7 @@ from benchmarks.parts.load import ACKNOWLEDGE_SECONDS, BEAT_SECONDS, PATIENCE_SE
 from benchmarks.questions import Question
 from benchmarks.simulated import simulated_guild
 from benchmarks.stage import SEED, Stage
-from benchmarks.tables import LIMIT_COLUMNS, Row, Table, met, noted, seconds
+from benchmarks.tables import LIMIT_COLUMNS, Row, Table, met, seconds
 from bot.app import App
 from bot.discord.messages import FORM, write_tokens
 from bot.features.picks.cards import ENTRIES, Game, League
@@ -29,7 +29,7 @@ from bot.features.picks.pick import BOX
 from bot.settings import load_settings
 from tests.support.guild import Guild
 from tests.support.matchday import DAY, KICKOFF, MATCH, publish, starter
-from tests.support.picks import Replay, fan, schedule
+from tests.support.picks import fan, schedule
 from tests.support.talk import SetClock
 
 CROWD, LATECOMERS = 5000, 100
@@ -37,13 +37,12 @@ RUSH_SECONDS = 60
 MEMBERS, PICKS_EACH = 20_000, 50
 TABLE_SECONDS = 0.2
 NOISE = 1.1  # Two medians of the same work differ by up to this.
-SEASON_MEMBERS = 200
 
 
 def measure(stage: Stage) -> list[Table]:
     rows = []
     del os.environ["TOUCHLINE_NOW"]  # Or it would overrule the times that Discord gives.
-    for work in (_last_minute, _million, _season):
+    for work in (_last_minute, _million):
         os.environ["TOUCHLINE_HOME"] = str(stage.folder / f"picks{work.__name__}")
         rows += work(stage)
     return [Table("The prediction league", LIMIT_COLUMNS, rows)]
@@ -180,19 +179,3 @@ def _fill(app: App, members: int, matches: int, random: np.random.Generator) -> 
             app.league.cards.enter(fan(member))
             row = member, MATCH.season, Game.SCORE.value, card.tobytes()
             db.execute("insert into pick_cards values (?, ?, ?, ?)", row)
-
-
-def _season(stage: Stage) -> list[Row]:
-    replay = Replay(clubs=6 if stage.is_quick else 20, members=SEASON_MEMBERS, seed=SEED)
-    replay.play()
-    agreed = [given == counted for given, counted in replay.tables()]
-    events = ", ".join(f"{number:,} {name}" for name, number in replay.events.items())
-    return [
-        noted(f"A season of {len(replay.record)} matches and {SEASON_MEMBERS} members", events),
-        (
-            "Its tables that match an independent count",
-            f"{sum(agreed)} of {len(agreed)}",
-            "all",
-            met(all(agreed)),
-        ),
-    ]

@@ -6,10 +6,10 @@ lock while FreeType works, so threads can share the fonts.
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 from importlib.resources import files
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -24,8 +24,7 @@ SPRITE_SCALE = 4
 PATH_SCALE = 3  # Paths can be as large as the picture, and are not cached.
 
 
-@dataclass(frozen=True, slots=True)
-class Lettering:
+class Lettering(NamedTuple):
     """One line of text at one size."""
 
     text: str
@@ -58,19 +57,49 @@ def letter(text: str, size: int, bold: bool = False) -> Lettering:
     return Lettering(line, size, bold)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def stencil(lettering: Lettering) -> tuple[Image.Image, int, int]:
-    """The text's mask, and its offset from the left end of the baseline."""
-    font = _font(lettering.size, lettering.bold)
-    left, top, right, bottom = map(int, font.getbbox(lettering.text, anchor="ls"))
+    """The text's mask, and its offset from the left end of the baseline.
+
+    A line is put together from its words, which come again far more often than it does.
+    """
+    if " " not in lettering.text:
+        return _word_stencil(lettering)
+    pen, placed = 0.0, []
+    for word in _words(lettering):
+        mask, across, down = stencil(word)
+        placed.append((mask, round(pen) + across, down))
+        pen += word.width + _space(lettering)
+    left, top = min(x for _, x, _ in placed), min(y for _, _, y in placed)
+    right = max(x + mask.width for mask, x, _ in placed)
+    line = Image.new("L", (right - left, max(y + mask.height for mask, _, y in placed) - top))
+    for mask, x, y in placed:
+        line.paste(255, (x - left, y - top), mask)
+    return line, left, top
+
+
+def _word_stencil(word: Lettering) -> tuple[Image.Image, int, int]:
+    font = _font(word.size, word.bold)
+    left, top, right, bottom = map(int, font.getbbox(word.text, anchor="ls"))
     mask = Image.new("L", (right - left, bottom - top))
-    ImageDraw.Draw(mask).text((-left, -top), lettering.text, 255, font, anchor="ls")
+    ImageDraw.Draw(mask).text((-left, -top), word.text, 255, font, anchor="ls")
     return mask, left, top
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
 def _width(lettering: Lettering) -> float:
-    return _font(lettering.size, lettering.bold).getlength(lettering.text)
+    if " " not in lettering.text.strip():
+        return _font(lettering.size, lettering.bold).getlength(lettering.text)
+    words = _words(lettering)
+    return sum(word.width for word in words) + (len(words) - 1) * _space(lettering)
+
+
+def _words(line: Lettering) -> list[Lettering]:
+    return [Lettering(word, line.size, line.bold) for word in line.text.split(" ")]
+
+
+def _space(line: Lettering) -> float:
+    return Lettering(" ", line.size, line.bold).width
 
 
 @lru_cache(maxsize=64)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, pairwise, product, takewhile
+from itertools import combinations, pairwise, product, repeat, takewhile
 from zlib import crc32
 
 import numpy as np
@@ -125,7 +125,7 @@ class Featuriser:
         for line in lines:
             for name, weight, features in _views(*self._read(line)):
                 salt = crc32(name.encode())
-                found = {crc32(feature.encode(), salt) for feature in features} or {salt}
+                found = set(map(crc32, map(str.encode, features), repeat(salt))) or {salt}
                 hashes += found
                 values += [weight / len(found) ** 0.5] * len(found)
             ends.append(len(hashes))

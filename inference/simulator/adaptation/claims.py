@@ -8,7 +8,8 @@ from inference.simulator.incidents import Fact
 
 
 def _words(alternatives: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{alternatives})\b", re.IGNORECASE | re.VERBOSE)
+    """For text in lower case, which is searched far quicker than by ignoring case."""
+    return re.compile(rf"\b(?:{alternatives})\b", re.VERBOSE)
 
 
 ATTEMPTS = SHOTS | {Action.DISALLOWED_GOAL}
@@ -121,7 +122,7 @@ STRAY_FIGURE = re.compile(r"\d(?!\d?[ -]yards?\b)")
 
 def claims_of(template: str, action: Action) -> set[Fact] | None:
     """The facts that a sentence needs; None if it says what the simulation might contradict."""
-    text = re.sub(r"\{\w+\}", "someone", template).replace("fast break", "counter")
+    text = re.sub(r"\{\w+\}", "someone", template).replace("fast break", "counter").lower()
     if UNCHECKABLE.search(text) or STRAY_FIGURE.search(text):
         return None
     if any(action not in allowed and event.search(text) for event, allowed in EVENTS.items()):
