@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from bot.core.errors import UsageError
+from bot.core.errors import RefusalError, UsageError
 from bot.core.request import Request, TypedText
 from bot.language.entities import (
     RESULTS,
@@ -19,10 +19,12 @@ from bot.language.entities import (
     own_club,
     run_from,
 )
+from inference.football.competitions import COMPETITIONS
 from inference.football.formations import Spot
 from inference.football.names import fold
 from inference.football.records import Player
 from inference.forecast import Strength, Venue
+from inference.predictor import LONGEST_MATCH
 
 LONGEST_QUOTE = 30  # Words of a name that we do not know.
 
@@ -33,6 +35,7 @@ VENUES = {
     EntityKind.AWAY: Venue.AWAY,
     EntityKind.NEUTRAL: Venue.NEUTRAL,
 }
+OTHER_TIMES = {"after", "before", "playing"}  # What follows is not the match that is asked about.
 ARTICLES = {"a", "an", "the", "both", "either"}
 
 
@@ -202,6 +205,29 @@ def read_venue(entities: Sequence[Entity], words: MatchWords, request: Request) 
     if len(venues) > 1:
         raise UsageError("That says both home and away. Which is it?")
     words.venue = next(iter(venues), None)
+    _read_cup(entities, words, request)
+
+
+def _read_cup(entities: Sequence[Entity], words: MatchWords, request: Request) -> None:
+    """A named cup picks out a Premier League club's next tie in it."""
+    cups = [
+        COMPETITIONS[each.value]
+        for place, each in enumerate(entities)
+        if each.kind is EntityKind.COMPETITION and not COMPETITIONS[each.value].tier
+        if not ((previous := word_before(entities, place)) and previous.words in OTHER_TIMES)
+    ]
+    predictor, club = request.predictor, words.club or own_club(request)
+    if not cups or words.venue or club not in predictor.clubs:
+        return
+    for tie in predictor.upcoming(request.now - LONGEST_MATCH, club):
+        if tie.competition == cups[0].key and words.opponent in ("", *tie.clubs):
+            other = tie.away if tie.home == club else tie.home
+            words.opponent, words.has_versus = words.opponent or TypedText(other, -1), True
+            words.venue = Venue.HOME if tie.home == club else Venue.AWAY
+            words.venue = Venue.NEUTRAL if tie.is_neutral else words.venue
+            return
+    if not words.opponent:
+        raise RefusalError(f"I know of no {cups[0].name} opponents for {club} yet, so name some.")
 
 
 def result_in(entities: Sequence[Entity], words: MatchWords, request: Request) -> EntityKind | None:

@@ -241,14 +241,27 @@ def _opponent(
 
 
 def _no_fixture(club: str, own: str | None, words: MatchWords, request: Request) -> RefusalError:
-    pair = (own, club) if own else (club, "Fulham" if club == "Everton" else "Everton")
-    lack = f"coming fixture for {club}" if request.predictor.fixtures else "fixture list yet"
+    predictor = request.predictor
+    pair = (own, club) if own else (club, _some_opponent(club, predictor))
+    lack = f"coming fixture for {club}" if predictor.all_fixtures else "fixture list yet"
+    league = predictor.league_of(club)
+    if predictor.all_fixtures and league and league.has_table and not league.has_squads:
+        lack += f" ({league.name} fixtures reach me only days ahead)"
     example = " vs ".join(pair)
     return RefusalError(
         f"I have no {lack}, so tell me who is playing, "
         f"as in `{request.prefix}{request.command} {example}`.",
         [_naming_both(example, pair, request, words)],
     )
+
+
+def _some_opponent(club: str, predictor: Predictor) -> str:
+    """For an example: outside the Premier League, the best of the club's own league."""
+    league, domestic = predictor.league_of(club), predictor.state.europe.domestic
+    if league and not league.has_squads and league.key in domestic.divisions:
+        others = [each for each in domestic.members(league.key) if each != club]
+        return max(others, key=predictor.state.strength, default="Everton")
+    return "Fulham" if club == "Everton" else "Everton"
 
 
 def _naming_both(label: str, pair: tuple[str, str], request: Request, words: MatchWords) -> Choice:

@@ -118,6 +118,12 @@ def read_competition(request: Request) -> Competition | None:
     return NameIndex(names, "competition").find(typed)
 
 
+def own_other_league(request: Request) -> Competition | None:
+    """The asker's club's league, if that is not the Premier League and we keep its table."""
+    league = request.predictor.league_of(own_club(request))
+    return league if league and league.has_table and not league.has_squads else None
+
+
 def read_day(request: Request, *, past: bool = False) -> date | None:
     """In London. With `past`, a bare weekday is the last one, not the next."""
     day = _read(request, "day", EntityKind.DAY, "a day, such as `tomorrow` or `5 December`")

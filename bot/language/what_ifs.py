@@ -8,7 +8,12 @@ from bot.core.errors import UsageError
 from bot.core.markup import listed
 from bot.language.index import EntityIndex
 from bot.language.match_words import Clause, ClauseKind
-from inference.errors import AmbiguousNameError, ImpossibleMatchError, UnknownNameError
+from inference.errors import (
+    AmbiguousNameError,
+    ImpossibleMatchError,
+    UnknownNameError,
+    UnknownSquadError,
+)
 from inference.football.formations import Formation, Spot
 from inference.football.names import (
     MAX_CANDIDATES,
@@ -150,9 +155,14 @@ def _player(
     found = found or list(clause.players) or index.league_players.spelled(typed)
     found = found or index.players(clubs).matches(typed) or index.league_players.matches(typed)
     found = found or player_index(index.former).matches(typed)
+    is_theirs = bool(found) and index.club_of.get(found[0].code) in clubs
+    if not is_theirs and (unknown := [club for club in clubs if club not in index.league]):
+        known = [club for club in clubs if club not in unknown]
+        sought = [f"I can’t find “{typed}” in the {club} squad." for club in known]
+        raise UnknownNameError(" ".join([*sought, str(UnknownSquadError(unknown[0]))]))
     if not found:
         raise UnknownNameError(f"I can’t find “{typed}” in the {listed(clubs, 'or')} squad.")
-    if index.club_of.get(found[0].code) not in clubs:
+    if not is_theirs:
         raise _elsewhere(typed, found, clubs, index)
     return only_player(typed, [p for p in found if index.club_of[p.code] == likeliest] or found)
 

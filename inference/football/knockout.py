@@ -41,6 +41,16 @@ def through_over_two_legs(first: ScoreGrid, second: ScoreGrid, decider: Decider)
     return float(leads @ _through_from(second, LEADS, decider))
 
 
+def play_on(
+    grid: ScoreGrid, decider: Decider, rng: np.random.Generator
+) -> tuple[tuple[int, int], int]:
+    """One ending to a level tie: the goals of any extra time, and 0 if the grid's own side wins."""
+    rates = np.array(grid.expected_goals) * EXTRA_TIME * (decider is Decider.EXTRA_TIME)
+    scored, conceded = rng.poisson(rates).tolist()
+    is_lost = rng.random() >= SHOOT_OUT if scored == conceded else scored < conceded
+    return (scored, conceded), int(is_lost)
+
+
 def _through_from(grid: ScoreGrid, leads: np.ndarray, decider: Decider) -> Floats:
     margins = MARGINS + leads[:, None, None]
     regions = np.stack([margins > 0, margins == 0, margins < 0], axis=1)

@@ -1,5 +1,6 @@
 """From other leagues' files to what is served."""
 
+import random
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -17,6 +18,7 @@ from training.warehouse.sync import sync, sync_european_history
 
 DERBY = result("Ath Madrid", "Real Madrid", score="2,1")
 ROUND = [DERBY, result("Betis", "Barcelona"), result("Celta", "Getafe")]
+PAIRS = [("Betis", "Barcelona"), ("Celta", "Getafe"), ("Sevilla", "Valencia")]
 
 
 def joined(tmp_path):
@@ -130,3 +132,44 @@ def test_a_refit_refuses_a_warehouse_without_the_history(tmp_path):
     joined(tmp_path)
     with pytest.raises(NoEuropeanHistoryError, match="history"):
         fit_europe(tmp_path / "warehouse.db", 2026)
+
+
+def mangled(rows, rng):
+    """One row reversed, renamed, moved, dropped, doubled or made absurd."""
+    rows, at = list(rows), rng.randrange(len(rows))
+    home, away = next(pair for pair in PAIRS if pair[0] in rows[at])
+    wrong = rng.choice(
+        [
+            [rows[at].replace(home, "?").replace(away, home).replace("?", away)],
+            [rows[at].replace(home, home[::-1])],
+            [rows[at].replace("12/09", "09/12").replace("03/10", "10/03")],
+            [],
+            [rows[at], rows[at].replace("12/09", "13/09").replace("03/10", "04/10")],
+            [rows[at].replace("1,0", "29,0").replace("1-0", "29-0").replace("2.7", "1.01")],
+        ]
+    )
+    return rows[:at] + wrong + rows[at + 1 :]
+
+
+def test_a_wrong_sync_and_then_a_right_one_leave_no_trace(folder):
+    rows = (
+        [result(*pair) for pair in PAIRS],
+        [f"SP1,03/10/2026,15:15,{away},{home}" for home, away in PAIRS],
+        [f"{home} (ESP) v {away} (ESP) 1-0" for home, away in PAIRS],
+    )
+
+    def served(results, fixtures, ties):
+        write_league(folder.mirror, "la-liga", *results)
+        write_fixtures(folder.mirror, *fixtures)
+        write_cup(folder.mirror, "europa-league", "Thu Sep/17", *ties)
+        folder.update(thorough=True)
+        predictor = folder.predictor()
+        return predictor.leagues, predictor.state.europe
+
+    folder.leave_the_starter().move_to(AUTUMN)
+    right, rng = served(*rows), random.Random(0)
+    misled = 0
+    for _ in range(4):
+        misled += served(*(mangled(each, rng) for each in rows)) != right
+        assert served(*rows) == right
+    assert misled  # Some slips cannot be told from the truth.

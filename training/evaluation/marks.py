@@ -97,9 +97,9 @@ def mark_sides(
     rows = []
     for trial in trials:
         match, forecast = trial.match, trial.forecast
-        home, away = forms[key(match)]
+        sides = zip((match.home, match.away), forecast.sides, forms[key(match)], strict=True)
         rows.append(
-            [marker(match.home, forecast.club, home), marker(match.away, forecast.opponent, away)]
+            [marker(side, said, form) if said.has_squad else UNMARKED for side, said, form in sides]
         )
     marks = np.array(rows, dtype=float)
     return marks[..., 0], marks[..., 1]

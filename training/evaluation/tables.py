@@ -80,9 +80,8 @@ def write_predictions(path: Path, trials: Sequence[Trial]) -> None:
             trial.forecast.club.club,
             trial.forecast.opponent.club,
             *trial.forecast.outcome,
-            trial.forecast.club.possession,
-            trial.forecast.club.lineup.formation,
-            trial.forecast.opponent.lineup.formation,
+            trial.forecast.club.possession if trial.forecast.club.has_squad else None,
+            *(side.lineup.formation if side.has_squad else None for side in trial.forecast.sides),
         )
         for trial in trials
     ]

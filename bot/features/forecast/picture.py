@@ -14,6 +14,7 @@ from bot.drawing.pitch import (
     draw_lineup,
     draw_pitch,
 )
+from bot.drawing.stencils import letter
 from bot.features.forecast.wording import style_name
 from inference.football.clubs import club_named
 from inference.football.live import LiveMatch
@@ -96,6 +97,12 @@ def _draw_scores(canvas: Canvas, grid: ScoreGrid, home: str, away: str) -> None:
     charts.table(canvas, HEADER + 48, columns, rows)
 
 
+def _heading(club: str) -> str:
+    """Its short name, if the whole would be cut off."""
+    fitted = letter(club, theme.TITLE, bold=True).fitted(CLUB_ROOM)
+    return club_named(club).label if fitted.text.endswith("…") else club
+
+
 def _draw_chances(
     canvas: Canvas,
     forecast: Forecast,
@@ -105,9 +112,9 @@ def _draw_chances(
     (home, away), grid = forecast.sides, forecast.home_grid
     win, draw, loss = percents(grid.outcome)
     columns: tuple[tuple[float, Align, str, str], ...] = (
-        (LEFT, "left", home.club, f"{win} win"),
+        (LEFT, "left", _heading(home.club), f"{win} win"),
         (CENTRE, "centre", "{}–{}".format(*live.score) if live else "v", f"{draw} draw"),
-        (RIGHT, "right", away.club, f"{loss} win"),
+        (RIGHT, "right", _heading(away.club), f"{loss} win"),
     )
     for x, align, name, chance in columns:
         ink = theme.MUTED if align == "centre" else theme.TEXT

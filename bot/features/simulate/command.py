@@ -15,12 +15,13 @@ from bot.core.request import Request
 from bot.features.forecast.following import state_of_play
 from bot.features.forecast.wording import side_line
 from bot.features.simulate.reply import AT_ONCE, SimulationRequest, match_reply
+from bot.features.simulate.tie import with_winner
 from bot.language.match_words import MatchWords
 from bot.language.matchup import MATCH_OPTIONS, MATCH_USAGE, Matchup, match_words, read_matchup
 from inference.commentary.classifier import Classifier
 from inference.commentary.transcript import read_transcript
 from inference.football.names import club_index, clubs_matching, fold
-from inference.forecast import Venue
+from inference.forecast import Forecast, Venue
 from inference.nations.ratings import Nations
 from inference.simulator.adaptation.templates import adapt
 from inference.simulator.contest import Contest, club_contest, international
@@ -41,10 +42,11 @@ PACE = re.compile(
 
 def simulate(learned: Path, request: Request) -> Reply:
     parameters = load_parameters(learned)
-    simulation = read_simulation(request, Nations.load(learned), parameters)
+    simulation, forecast = read_simulation(request, Nations.load(learned), parameters)
     match = Simulator(simulation.contest, parameters).play(simulation.seed)
     story, notes = _tell(request, match, simulation.seed, learned)
-    return match_reply(simulation, match, story, [*simulation.notes, *notes], request.prefix)
+    reply = match_reply(simulation, match, story, [*simulation.notes, *notes], request.prefix)
+    return with_winner(reply, forecast, match.score, simulation.seed) if forecast else reply
 
 
 def _complete_team(learned: Path, request: Request, options: Mapping[str, str]) -> list[str]:
@@ -53,7 +55,8 @@ def _complete_team(learned: Path, request: Request, options: Mapping[str, str]) 
 
 def read_simulation(
     request: Request, nations: Nations, parameters: MatchParameters
-) -> SimulationRequest:
+) -> tuple[SimulationRequest, Forecast | None]:
+    """Nations have no forecast."""
     seed, is_live = _seed(request), _is_live(request)
     # Blanking our own words keeps the rest where it was typed, for the buttons of a question.
     text = request.text
@@ -67,7 +70,7 @@ def read_simulation(
         matchup = Matchup(home, away, None if contest.is_neutral else Venue.HOME)
         ground = "Neutral ground" if contest.is_neutral else f"{home} at home"
         notes += (f"{ground}, over 90 minutes, from Elo ratings. I know no national squads.",)
-        return SimulationRequest(contest, seed, is_live, matchup, notes)
+        return SimulationRequest(contest, seed, is_live, matchup, notes), None
     predictor = request.predictor
     matchup = read_matchup(request, predictor, text)
     forecast = matchup.forecast(predictor, request.now)
@@ -77,7 +80,7 @@ def read_simulation(
         club_contest(forecast, parameters),
         any(side.has_squad for side in forecast.sides),
     )
-    return SimulationRequest(contest, seed, is_live, matchup, notes, has_squad, state)
+    return SimulationRequest(contest, seed, is_live, matchup, notes, has_squad, state), forecast
 
 
 def _is_live(request: Request) -> bool:

@@ -13,7 +13,7 @@ from bot.core.scorelines import scoreline
 from bot.features.table.league_table import FAINTEST, LeagueTable, TableMaker
 from bot.features.table.picture import draw_table, write_table
 from bot.language.entities import own_club
-from bot.language.options import read_club, read_competition
+from bot.language.options import own_other_league, read_club, read_competition
 from inference.football.competitions import CHAMPIONSHIP, PREMIER_LEAGUE, TABLE_LEAGUES, Competition
 from inference.football.leagues import LeagueSeason
 from inference.football.records import MATCH_LENGTH, Fixture
@@ -60,7 +60,9 @@ def _table(request: Request) -> Reply:
         rests_on_results=league.has_squads,
         subject={"competition": league.key},
     )
-    caveat = _caveat(before, request.now)
+    caveat, wanted = _caveat(before, request.now), own_other_league(request)
+    if wanted and league.has_squads and not (named or "competition" in request.options):
+        caveat = _joined(caveat, f"I have no {wanted.name} results yet, or I would show you those.")
     if race:
         lines = [_moves(before, table, club, [race]) if supposing else "", _race_line(table, race)]
         if supposing:
@@ -106,9 +108,8 @@ def _league(request: Request, predictor: Predictor, named: str | None) -> Compet
     if league is None and named is None and request.options.get("race") in PROMOTION_RACES:
         return CHAMPIONSHIP
     if league is None and named is None:
-        league = predictor.league_of(own_club(request))
-        is_held = league and league.has_table and predictor.league(league.key).clubs
-        return league if league and is_held else PREMIER_LEAGUE
+        league = own_other_league(request)
+        return league if league and predictor.league(league.key).clubs else PREMIER_LEAGUE
     league = league or predictor.league_of(str(named))
     if league and league.has_table:
         return league
