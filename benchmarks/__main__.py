@@ -18,7 +18,7 @@ from bot.settings import load_settings
 PARTS = (
     *("forecasts", "start", "europe", "fitting", "memory", "sync"),
     *("commands", "calls", "simulations", "attachments", "history"),
-    *("load", "subscriptions", "live", "picks", "season"),
+    *("load", "subscriptions", "live", "picks", "season", "soak"),
 )
 NEED_REAL_DATA = {"sync", "fitting", "europe", "load"}
 GIGABYTE = 2**30
