@@ -268,7 +268,7 @@ class Predictor:
         own = self.contender(club, opponent, now, venue)
         other = None
         if self.has_squad(opponent):
-            other = self.contender(opponent, club, now, venue.opposite).plan(opponent_plan, club)
+            other = self.contender(opponent, club, now, venue.opposite).plan(opponent_plan)
         rows = {career.player.code: row for row, career in enumerate(own.pool.careers)}
         order = _order(venue)
         hosts, guests = (club, opponent)[::order]
@@ -310,8 +310,8 @@ class Predictor:
             for club, opponent, plan in zip(clubs, clubs[::-1], plans, strict=True)
         ]
         teams = [
-            contender.plan(plan, opponent) if contender else None
-            for contender, opponent, plan in zip(contenders, clubs[::-1], plans, strict=True)
+            contender.plan(plan) if contender else None
+            for contender, plan in zip(contenders, plans, strict=True)
         ]
         return contenders, teams
 

@@ -1,5 +1,6 @@
-"""Fitting from the warehouse, beside BorutaPy and the paper's training schedule."""
+"""A retrain from the warehouse, and its fit, beside BorutaPy and the paper's training schedule."""
 
+import time
 from collections.abc import Callable
 from unittest.mock import patch
 
@@ -21,10 +22,10 @@ from inference.forecast.networks import MOS_SIZES
 from training.fit import model
 from training.fit.examples import Labels
 from training.fit.networks import MOS
-from training.history import load_history
+from training.history import stored_history
 from training.papers.tactics.networks import BATCH, LEARNING_RATE
+from training.release import retraining
 from training.roles import BORUTA_DEPTH, candidates, collect_samples, estimates, in_position
-from training.warehouse.store import WAREHOUSE
 
 ROUNDS = 100
 EPOCHS = 100
@@ -33,27 +34,36 @@ PEER = "BorutaPy, then 100 epochs"
 
 
 class Stopwatch:
-    """Stands in for a function, and keeps its time and arguments."""
+    """Stands in for a function, and keeps the time and arguments of its first call."""
 
     def __init__(self, function: Callable) -> None:
         self._function = function
+        self.arguments = ()
 
-    def __call__(self, *arguments):
-        results = []
-        self.arguments = arguments
-        self.seconds = timed(lambda: results.append(self._function(*arguments)))
-        return results[0]
+    def __call__(self, *arguments, **options):
+        started = time.perf_counter()
+        result = self._function(*arguments, **options)
+        if not self.arguments:
+            self.arguments, self.seconds = arguments, time.perf_counter() - started
+        return result
 
 
 def measure(stage: Stage) -> list[Table]:
+    """The whole also fits a twin for the gate, judges both, and replays Europe to publish."""
     stage.sync()
+    load, fit = Stopwatch(stored_history), Stopwatch(model.fit_model)
     segmenter, mos = Stopwatch(model.fit_segmenter), Stopwatch(model.fit_mos)
-    with patch.multiple(model, fit_segmenter=segmenter, fit_mos=mos):
-        whole = timed(lambda: model.fit_model(load_history(stage.home / WAREHOUSE)))
+    with (
+        patch.multiple(model, fit_segmenter=segmenter, fit_mos=mos),
+        patch.object(retraining, "fit_model", fit),
+    ):
+        whole = timed(lambda: retraining.retrain(stage.home, load(stage.home), lambda _: None))
     selecting = _boruta_seconds(segmenter.arguments[0])
     descending = EPOCHS * _epoch_seconds(*mos.arguments[1:], stage.repeats(TIMED_EPOCHS))
+    peer = selecting + descending
     rows = [
-        faster("Everything, from the warehouse", whole, PEER, selecting + descending, 3),
+        faster("A whole retrain: two fits, the gate, and publishing", whole, PEER, peer, 3),
+        faster("One fit, from the warehouse", load.seconds + fit.seconds, PEER, peer, 3),
         faster("The segmenter alone", segmenter.seconds, "BorutaPy", selecting),
         faster("MOS alone", mos.seconds, "100 epochs at batch 24", descending),
     ]
@@ -74,7 +84,7 @@ def _boruta_seconds(history: History) -> float:
 
 
 def _epoch_seconds(inputs: MatchInputs, labels: Labels, epochs: int) -> float:
-    """One network where we fit four, on as many rows as there are sides; we have two for each."""
+    """One network where we fit six, on as many rows as there are sides; we have two for each."""
     rows = len(inputs.binary) // 2
     features = [torch.from_numpy(each) for each in inputs[:3]]
     answers = labels.formations.argmax(1), labels.offensive, labels.outcome.argmax(1)

@@ -12,6 +12,7 @@ from inference.football.scores import Floats
 from inference.forecast import Plan
 from inference.forecast.selection import ANY_FORMATION, CandidatePool, formations_for
 from inference.roles.archetypes import Role
+from inference.roles.profiles import Profiles
 from inference.roles.segmenter import ROLE_SLOTS, PositionSegmenter, role_slots
 from inference.state.career import FORMATION_MEMORY
 from inference.state.habits import BACK_THREES, LAST, RECENT, USUAL
@@ -63,45 +64,84 @@ class FieldedTeam:
 
 
 @dataclass(frozen=True, eq=False)
-class Contender:
+class KnownSide:
+    """All that fielding a club's XI needs of the state, copied so that the state may move on."""
+
+    pool: CandidatePool
+    profiles: Profiles  # Of its own players.
+    rated: Worth | None  # Of the XI that the ratings describe, if it has fielded one.
+    formations: Floats  # Its usual ones.
+    formation_starts: Floats  # By player, memory and formation.
+    habit_evidence: Floats  # This and the next have a column for each formation.
+    defence_evidence: Floats
+    setting: tuple[float, ...]
+
+    @classmethod
+    def of(cls, state: LeagueState, pool: CandidatePool, opponent: str) -> Self:
+        habits, habit = state.habits, state.habits[pool.club]
+        shares, back_three = habits.shares(habit.traces), habits.plays_back_three(opponent)
+        contexts = [habit.by_level[state.level(opponent)], habit.by_defence[round(back_three)]]
+        in_context = np.array(contexts) + CONTEXT_PRIOR * shares[USUAL]
+        habit_evidence = [
+            np.log(shares) / LOG_UNIT,
+            habit.traces[[LAST, RECENT]],
+            np.log(habits.league) / LOG_UNIT,
+            np.log(in_context / in_context.sum(axis=1, keepdims=True) / shares[USUAL]),
+        ]
+        rated = state.values.usual.get(pool.club)
+        gap = state.strength(pool.club) - state.strength(opponent)
+        return cls(
+            pool,
+            state.profiles.only(career.player.code for career in pool.careers),
+            state.values.total(rated, state.squads) if rated else None,
+            habits.usual(pool.club),
+            np.array([career.formation_starts for career in pool.careers]),
+            np.vstack(habit_evidence),
+            np.array([SAME_DEFENCE @ shares[RECENT], DISTANCES @ shares[RECENT]]),
+            (habit.changes, np.sign(habit.last_margin), pool.is_opener, gap, back_three),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Fielder:
     """One club in one match, ready to field any XI."""
 
-    state: LeagueState
     segmenter: PositionSegmenter
-    pool: CandidatePool
+    side: KnownSide
     odds: Floats
     plain_chances: Floats  # With nothing asked.
     usual: Floats  # The Worth of the XI that the ratings describe.
 
     @classmethod
-    def prepare(
-        cls, state: LeagueState, segmenter: PositionSegmenter, pool: CandidatePool, odds: Floats
-    ) -> Self:
-        chances = pool.chances(odds, Plan())
-        shares = state.values.usual.get(pool.club)
-        usual = state.values.total(shares, state.squads) if shares else chances @ pool.worths
-        return cls(state, segmenter, pool, odds, chances, np.array(usual))
+    def prepare(cls, segmenter: PositionSegmenter, side: KnownSide, odds: Floats) -> Self:
+        chances = side.pool.chances(odds, Plan())
+        usual = side.rated or chances @ side.pool.worths
+        return cls(segmenter, side, odds, chances, np.array(usual))
+
+    @property
+    def pool(self) -> CandidatePool:
+        return self.side.pool
 
     @property
     def worths(self) -> Floats:
         return self.pool.worths
 
-    def plan(self, plan: Plan, opponent: str) -> FieldedTeam:
+    def plan(self, plan: Plan) -> FieldedTeam:
         pool = self.pool
         chances = self.plain_chances if plan == Plan() else pool.chances(self.odds, plan)
         fit = _likeliest_fits(pool, chances, plan)
         possible = formations_for(plan)
-        appeal = np.log(self.state.habits.usual(pool.club)) + GUESS_FIT_WEIGHT * fit
+        appeal = np.log(self.side.formations) + GUESS_FIT_WEIGHT * fit
         formation = plan.formation or ALL_FORMATIONS[np.where(possible, appeal, -np.inf).argmax()]
         team = self.field(formation, pool.pick(formation, chances, plan), chances)
         if plan.absent and len(plan.named) < PLAYERS:
-            team = self._no_stronger(team, replace(plan, absent=frozenset()), opponent)
-        evidence = _formation_evidence(self.state, pool, opponent, chances, fit)
+            team = self._no_stronger(team, replace(plan, absent=frozenset()))
+        evidence = _formation_evidence(self.side, chances, fit)
         return replace(team, evidence=evidence, possible=possible)
 
-    def _no_stronger(self, team: FieldedTeam, with_all: Plan, opponent: str) -> FieldedTeam:
+    def _no_stronger(self, team: FieldedTeam, with_all: Plan) -> FieldedTeam:
         """Where our values prefer a stand-in to the manager's choice, we trust the manager."""
-        whole = self.plan(with_all, opponent)
+        whole = self.plan(with_all)
         lost = np.maximum(whole.chances - team.chances, 0).sum()
         edge = min(team.worth.edge, whole.worth.edge - LEAST_LOSS * lost)
         return replace(team, worth=team.worth._replace(edge=edge))
@@ -121,7 +161,14 @@ class Contender:
 
     def role(self, row: int, slot: Slot) -> Role:
         player = self.pool.careers[row].player.code
-        return self.segmenter.role(self.state.profiles, player, slot.spot.position)
+        return self.segmenter.role(self.side.profiles, player, slot.spot.position)
+
+
+@dataclass(frozen=True, eq=False)
+class Contender(Fielder):
+    """With the state that it was prepared in, from which its forecast can be explained."""
+
+    state: LeagueState
 
 
 class Continuous(NamedTuple):
@@ -232,48 +279,29 @@ def _likeliest_fits(pool: CandidatePool, chances: Floats, plan: Plan) -> Floats:
     return relative
 
 
-def _formation_evidence(
-    state: LeagueState, pool: CandidatePool, opponent: str, chances: Floats, fit: Floats
-) -> Floats:
+def _formation_evidence(side: KnownSide, chances: Floats, fit: Floats) -> Floats:
     """One row for each formation."""
-    habits, habit = state.habits, state.habits[pool.club]
-    shares = habits.shares(habit.traces)
-    back_three = habits.plays_back_three(opponent)
-    contexts = np.array(
-        [habit.by_level[state.level(opponent)], habit.by_defence[round(back_three)]]
-    )
-    in_context = contexts + CONTEXT_PRIOR * shares[USUAL]
+    pool = side.pool
     spots = chances @ (pool.affinity / pool.affinity.sum(axis=1, keepdims=True))
     columns = [
-        *np.log(shares) / LOG_UNIT,
-        *habit.traces[[LAST, RECENT]],
-        np.log(habits.league) / LOG_UNIT,
-        *np.log(in_context / in_context.sum(axis=1, keepdims=True) / shares[USUAL]),
+        side.habit_evidence,
         fit / LOG_UNIT,
         np.abs(SPOT_COUNTS - spots).sum(axis=1) / SPOT_GAP_UNIT - 1,
-        *_company(pool, chances),
-        SAME_DEFENCE @ shares[RECENT],
-        DISTANCES @ shares[RECENT],
+        _company(side.formation_starts, chances),
+        side.defence_evidence,
         BACK_THREES,
         BACK_FIVES,
     ]
     setting = [
         float((chances == 1).sum() / PLAYERS),
-        habit.changes,
-        np.sign(habit.last_margin),
-        pool.is_opener,
-        state.strength(pool.club) - state.strength(opponent),
-        back_three,
+        *side.setting,
         1 - chances @ pool.started_last / PLAYERS,  # The share of the last XI that is left out.
     ]
-    return np.hstack([np.array(columns).T, np.tile(np.array(setting), (len(ALL_FORMATIONS), 1))])
+    return np.hstack([np.vstack(columns).T, np.tile(np.array(setting), (len(ALL_FORMATIONS), 1))])
 
 
-def _company(pool: CandidatePool, chances: Floats) -> Floats:
+def _company(starts: Floats, chances: Floats) -> Floats:
     """Naive Bayes: how much likelier these starters are under each formation, at two memories."""
-    starts = np.array(
-        [career.formation_starts for career in pool.careers]
-    )  # Player, memory, formation.
     matches = starts.sum(axis=0) / PLAYERS
     all_starts = starts.sum(axis=2, keepdims=True) + PRIOR_STARTS
     overall = all_starts / (matches.sum(axis=1)[:, None] + PRIOR_MATCHES)

@@ -8,7 +8,7 @@ import numpy as np
 
 from inference.football.scores import Floats, scaled_grids
 from inference.forecast import Plan
-from inference.forecast.features import Contender, MatchInputs
+from inference.forecast.features import Contender, Fielder, KnownSide, MatchInputs
 from inference.forecast.networks import Networks, sigmoid
 from inference.forecast.selection import CandidatePool, Roster
 from inference.roles.segmenter import PositionSegmenter
@@ -43,8 +43,11 @@ class Model:
         roster: Roster | None = None,
     ) -> Contender:
         pool = CandidatePool.gather(state, club, opponent, kickoff, plan, roster)
-        odds = pool.odds(self.networks.starting_chances(pool.features))
-        return Contender.prepare(state, self.segmenter, pool, odds)
+        return Contender(state=state, **vars(self.fielder(KnownSide.of(state, pool, opponent))))
+
+    def fielder(self, side: KnownSide) -> Fielder:
+        odds = side.pool.odds(self.networks.starting_chances(side.pool.features))
+        return Fielder.prepare(self.segmenter, side, odds)
 
     def estimate(self, inputs: MatchInputs) -> MatchEstimates:
         outputs = self.networks.match_outputs(inputs)

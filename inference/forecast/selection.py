@@ -89,7 +89,10 @@ class Roster:
 
 @dataclass(frozen=True, eq=False)
 class CandidatePool:
-    """A club's candidates for one match; each array has a row for each career."""
+    """A club's candidates for one match; each array has a row for each career.
+
+    The arrays stay as they were when the state moves on, but the careers move with it.
+    """
 
     club: str
     careers: list[Career]
@@ -102,7 +105,9 @@ class CandidatePool:
     rest: float  # From 0 to 1, when it has had a full week off.
     is_opener: bool
     played: int  # League matches, this season.
-    features: Floats
+    features: np.ndarray  # For the selector, at the precision that it is fitted in.
+    started_last: Floats
+    warm_ups: Floats  # What pre-season adds to a newcomer's log odds.
 
     @staticmethod
     def can_field(state: LeagueState, club: str) -> bool:
@@ -144,6 +149,8 @@ class CandidatePool:
         )
         is_banned = np.array([career.is_banned for career in careers])
         features = roster.inputs.for_match(demand, available, occasion)
+        # How new he is halves with each match since he came.
+        warm_ups = [each.warm_up * (1 - each.traces[IN_SQUAD, FAST]) for each in careers]
         return cls(
             club,
             careers,
@@ -156,16 +163,14 @@ class CandidatePool:
             rest,
             is_opener,
             played,
-            features,
+            features.astype(np.float32),
+            np.array([career.traces[STARTED, LAST_MATCH] for career in careers]),
+            np.array(warm_ups),
         )
 
     @cached_property
     def keepers(self) -> np.ndarray:
         return np.asarray(self.affinity[:, KEEPER] == 1)
-
-    @property
-    def started_last(self) -> Floats:
-        return np.array([career.traces[STARTED, LAST_MATCH] for career in self.careers])
 
     def mask(self, players: frozenset[int]) -> np.ndarray:
         if not players:
@@ -183,9 +188,7 @@ class CandidatePool:
     def odds(self, chances: Floats) -> Floats:
         """Each player's odds of starting, allowing for his fitness and a newcomer's pre-season."""
         chances = np.clip(chances * self.eligible, LEAST_CHANCE, MOST_CHANCE)
-        # How new he is halves with each match since he came.
-        warm_ups = [each.warm_up * (1 - each.traces[IN_SQUAD, FAST]) for each in self.careers]
-        return np.asarray(chances / (1 - chances) * np.exp(warm_ups))
+        return np.asarray(chances / (1 - chances) * np.exp(self.warm_ups))
 
     def chances(self, odds: Floats, plan: Plan) -> Floats:
         """Starting chances that sum to eleven: a missing player's goes to those in his spot."""

@@ -4,7 +4,7 @@ A rate is kept as an index: 1 is the Premier League's average so far in the seas
 provider, that it came from. That puts providers, and seasons, on one scale.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import nan
 from typing import NamedTuple
@@ -71,6 +71,15 @@ class Profiles:
         values = np.frombuffer(self.packed.get(player, _BLANK), _STORED).astype(np.float64)
         return Profile(values[: len(STATISTICS)], values[len(STATISTICS) :])
 
+    def table(self, players: Sequence[int]) -> Floats:
+        """By player, then indices or minutes, then statistic."""
+        stored = b"".join(self.packed.get(player, _BLANK) for player in players)
+        return np.frombuffer(stored, _STORED).astype(np.float64).reshape(-1, 2, len(STATISTICS))
+
+    def only(self, players: Iterable[int]) -> "Profiles":
+        """These players' profiles as they stand, to be read and not added to."""
+        return Profiles(packed={player: self.packed.get(player, _BLANK) for player in players})
+
     def observe(self, match: Match) -> None:
         appearances = [
             entry
@@ -123,8 +132,7 @@ class Profiles:
 
     def _absorb(self, players: list[int], totals: Floats, minutes: Floats, average: Floats) -> None:
         """Blend new play into these players' profiles; `average` is the league's, per minute."""
-        stored = b"".join(self.packed.get(player, _BLANK) for player in players)
-        before = np.frombuffer(stored, _STORED).astype(np.float64).reshape(len(players), 2, -1)
+        before = self.table(players)
         fade = np.exp(-minutes * (average > 0) / MEMORY_MINUTES)
         kept, added = before[:, 1] * fade, MEMORY_MINUTES * (1 - fade)
         latest = _ratio(totals, minutes * average)

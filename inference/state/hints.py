@@ -45,7 +45,7 @@ LINE_HINTS = {line: LINE_WEIGHT * shares for line, shares in BY_LINE.items()}
 
 def spot_hints(listings: Sequence[Listing], profiles: Profiles) -> Floats:
     """Starts by spot, in a row for each player, from his line, statistics, price and foot."""
-    indices, minutes = np.array([profiles.of(each.player.code) for each in listings]).swapaxes(0, 1)
+    indices, minutes = profiles.table([each.player.code for each in listings]).swapaxes(0, 1)
     logs = np.log(np.maximum(indices, 0) + LEAST_INDEX)
     seen = minutes[:, STATISTICS.index("crosses")]
     trust = seen / (seen + TRUSTED_MINUTES)

@@ -102,7 +102,8 @@ def spots_filled(formation: int, slots: list[int], starts: Floats) -> Floats:
 def fits(affinity: Floats) -> Floats:
     """For each formation, the log affinity of the best arrangement of these eleven players."""
     costs = np.ascontiguousarray(-np.log(slot_affinities(affinity)).swapaxes(0, 1))
-    return -np.array([lap.lapjv(each)[0] for each in costs])
+    slots = np.array([lap.lapjv(each, return_cost=False)[0] for each in costs])
+    return np.asarray(-np.take_along_axis(costs, slots[..., None], axis=2)[..., 0].sum(axis=1))
 
 
 def slot_scores(formation: Formation, affinity: Floats, sides: Floats) -> Floats:

@@ -6,27 +6,37 @@ from typing import NamedTuple
 import numpy as np
 
 from inference.football.formations import PLAYERS
-from inference.football.records import Match
+from inference.football.records import Match, Side
 from inference.football.scores import result_of
 from inference.forecast import OFFENSIVE_POSSESSION, Plan
-from inference.forecast.features import MatchInputs, match_inputs
+from inference.forecast.features import KnownSide, MatchInputs, match_inputs
 from inference.forecast.model import Model
 from inference.forecast.selection import CandidatePool
 from inference.state.habits import formation_mask
 from inference.state.league import LeagueState
-from inference.state.pairing import rate_pairing
+from inference.state.pairing import RatedPairing, rate_pairing
 from inference.state.ratings import deserved_goals, edge_of, goal_rates, market_goals
 
 MARKET_WEIGHT = 0.9  # Of the closing odds in the goals' label, beside the score and the xG.
 LEAST_AVAILABLE = 0.2  # Leaving out anyone less fit says nothing of the manager's choices.
 
 
+class Kickoff(NamedTuple):
+    """What was known as a match began, kept until the selector has been fitted."""
+
+    match: Match
+    pairing: RatedPairing
+    # The home side and the away side: as listed, and with any starter whom no list had.
+    sides: list[tuple[KnownSide, KnownSide]]
+
+
 class SelectionExample(NamedTuple):
-    """A row for each player of both squads who is not known to be out."""
+    """One side, with a row for each player."""
 
     features: np.ndarray
     eligible: np.ndarray
     started: np.ndarray
+    is_choice: np.ndarray  # False if he was known to be out.
 
 
 class Labels(NamedTuple):
@@ -52,28 +62,46 @@ def outcome_index(match: Match) -> int:
     return result_of(match.home.goals, match.away.goals)
 
 
-def selection_example(state: LeagueState, match: Match) -> SelectionExample:
+def kickoff_of(state: LeagueState, match: Match) -> Kickoff:
+    def known(side: Side, other: Side, plan: Plan) -> KnownSide:
+        pool = CandidatePool.gather(state, side.club, other.club, match.kickoff, plan)
+        return KnownSide.of(state, pool, other.club)
+
     sides = []
     for side, other in ((match.home, match.away), (match.away, match.home)):
-        pool = CandidatePool.gather(state, side.club, other.club, match.kickoff, Plan())
-        columns = pool.features, pool.eligible, pool.mask(frozenset(side.starters))
-        sides.append([column[pool.available > LEAST_AVAILABLE] for column in columns])
-    return SelectionExample(
-        *(np.concatenate(column, dtype=np.float32) for column in zip(*sides, strict=True))
-    )
+        listed = whole = known(side, other, Plan())
+        if listed.pool.mask(_named(side).starters).sum() < PLAYERS:
+            whole = known(side, other, _named(side))
+        sides.append((listed, whole))
+    return Kickoff(match, rate_pairing(state, match.home.club, match.away.club), sides)
 
 
-def example_inputs(model: Model, state: LeagueState, match: Match) -> MatchInputs:
+def selection_examples(kickoff: Kickoff) -> list[SelectionExample]:
+    match, pools = kickoff.match, [listed.pool for listed, _ in kickoff.sides]
+    return [
+        SelectionExample(
+            pool.features,
+            pool.eligible,
+            pool.mask(frozenset(side.starters)),
+            pool.available > LEAST_AVAILABLE,
+        )
+        for side, pool in zip((match.home, match.away), pools, strict=True)
+    ]
+
+
+def example_inputs(model: Model, kickoff: Kickoff) -> MatchInputs:
     """The match twice: with nothing known of the XIs, then with the names but no positions."""
+    match, pairing, sides = kickoff
     views = []
-    for side, other in ((match.home, match.away), (match.away, match.home)):
-        named = Plan(starters=frozenset(side.starters))
-        blind = told = model.contender(state, side.club, other.club, match.kickoff, Plan())
-        if blind.pool.mask(named.starters).sum() < PLAYERS:
-            told = model.contender(state, side.club, other.club, match.kickoff, named)
-        views.append((blind.plan(Plan(), other.club), told.plan(named, other.club)))
-    pairing = rate_pairing(state, match.home.club, match.away.club)
+    for side, (listed, whole) in zip((match.home, match.away), sides, strict=True):
+        blind = model.fielder(listed)
+        told = blind if whole is listed else model.fielder(whole)
+        views.append((blind.plan(Plan()), told.plan(_named(side))))
     return MatchInputs.join([match_inputs(pairing, *teams) for teams in zip(*views, strict=True)])
+
+
+def _named(side: Side) -> Plan:
+    return Plan(starters=frozenset(side.starters))
 
 
 def example_labels(matches: Sequence[Match]) -> Labels:

@@ -3,14 +3,16 @@
 import copy
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.optim.adamw import adamw
 
 from inference.errors import TouchlineError
 from inference.football.records import History, Match
@@ -22,8 +24,9 @@ from inference.forecast.mos import POSSESSION_SCALE, AnchoredOutputs
 from inference.forecast.selector import TRADE_FEATURES
 from inference.state.league import LeagueState
 from training.fit import examples
-from training.fit.examples import Labels, SelectionExample
+from training.fit.examples import Kickoff, Labels, SelectionExample
 from training.fit.networks import SELECTORS, AnchoredMOS, Selector, TrainableNetworks
+from training.garbage import uncollected
 from training.replay import between, caught_up, replay
 from training.roles import fit_segmenter
 
@@ -38,6 +41,7 @@ MOS_STEPS, MOS_BATCH = 600, 128
 LEARNING_RATE = 0.01
 ANCHOR_RATE = 0.001  # The anchors start at their least-squares values.
 WEIGHT_DECAY = 0.1
+BETAS, ADAM_EPSILON = (0.9, 0.999), 1e-8  # Adam's usual values.
 WARM_UP = 0.1  # The share of the steps over which the rate rises.
 RIDGE = 1.0
 LOG_FLOOR = 0.01  # Keeps the log of a chance or a goal count of 0 finite.
@@ -59,7 +63,7 @@ class FittedModel:
 
     model: Model
     matches: Sequence[Match]
-    selections: Sequence[SelectionExample]
+    selections: Sequence[Sequence[SelectionExample]]
     inputs: Sequence[MatchInputs]
     openings: Mapping[int, LeagueState]  # Before each of the latest seasons; copy one to replay it.
 
@@ -68,6 +72,7 @@ def with_lineups(history: History) -> list[Match]:
     return [match for match in history.matches if match.home.starters and match.away.starters]
 
 
+@uncollected()
 def fit_model(
     history: History, seed: int = SEED, progress: Progress = lambda _: None
 ) -> FittedModel:
@@ -82,32 +87,34 @@ def fit_model(
     torch.manual_seed(seed)
     progress("Segmenting positions")
     segmenter, networks = fit_segmenter(history, seed), TrainableNetworks()
-    latest = max([history.matches[-1].season, *(each.season for each in history.squad_lists)])
-    background = caught_up(LeagueState(), between(history, None, season_start(known[0].season)))
-    openings = {}
-
-    def kickoffs() -> Iterator[tuple[LeagueState, Match]]:
-        state = copy.deepcopy(background)
-        for season in range(known[0].season, latest + 1):
-            if season > latest - OPENINGS_KEPT and season not in openings:
-                openings[season] = copy.deepcopy(state)
-            during = between(history, season_start(season), season_start(season + 1))
-            for match in replay(state, during):
-                if examples.can_learn_from(state, match):
-                    yield state, match
-
+    progress("Replaying the seasons")
+    kickoffs, openings = _replayed(history, known[0].season)
+    matches = [kickoff.match for kickoff in kickoffs]
     progress("Learning who starts")
-    selections = [examples.selection_example(state, match) for state, match in kickoffs()]
+    selections = [examples.selection_examples(kickoff) for kickoff in kickoffs]
     fit_selector(networks.selector, selections)
     model = Model(segmenter, networks.served())
-    progress("Replaying the seasons")  # Again, since MOS reads the XIs that the selector expects.
-    matches, inputs = [], []
-    for state, match in kickoffs():
-        matches.append(match)
-        inputs.append(examples.example_inputs(model, state, match))
+    progress("Picking each match’s XIs")  # MOS reads the XIs that the selector expects.
+    inputs = [examples.example_inputs(model, kickoff) for kickoff in kickoffs]
+    del kickoffs
     progress("Fitting MOS")
     fit_mos(networks.mos, MatchInputs.join(inputs), examples.example_labels(matches))
     return FittedModel(Model(segmenter, networks.served()), matches, selections, inputs, openings)
+
+
+def _replayed(history: History, first: int) -> tuple[list[Kickoff], dict[int, LeagueState]]:
+    """Each kick-off to learn from, and the state before each of the latest seasons."""
+    latest = max([history.matches[-1].season, *(each.season for each in history.squad_lists)])
+    state = caught_up(LeagueState(), between(history, None, season_start(first)))
+    kickoffs, openings = [], {}
+    for season in range(first, latest + 1):
+        if season > latest - OPENINGS_KEPT:
+            openings[season] = copy.deepcopy(state)
+        during = between(history, season_start(season), season_start(season + 1))
+        for match in replay(state, during):
+            if examples.can_learn_from(state, match):
+                kickoffs.append(examples.kickoff_of(state, match))
+    return kickoffs, openings
 
 
 def fit_twin(fitted: FittedModel, until: datetime, seed: int = SEED) -> Model:
@@ -121,21 +128,23 @@ def fit_twin(fitted: FittedModel, until: datetime, seed: int = SEED) -> Model:
     return Model(fitted.model.segmenter, networks.served())
 
 
-def fit_selector(selector: Selector, selections: Sequence[SelectionExample]) -> None:
-    inputs, eligible, started = (
-        torch.from_numpy(np.concatenate(arrays)).float() for arrays in zip(*selections, strict=True)
+def fit_selector(selector: Selector, selections: Sequence[Sequence[SelectionExample]]) -> None:
+    columns = zip(*chain.from_iterable(selections), strict=True)
+    inputs, eligible, started, is_choice = (
+        torch.from_numpy(np.concatenate(arrays, dtype=np.float32)) for arrays in columns
     )
+    choices = is_choice.nonzero()[:, 0]
     with torch.no_grad():  # An input that no example has, such as cup minutes, must do nothing.
-        next(selector.parameters())[:, ~inputs.any(dim=0)] = 0
+        next(selector.parameters())[:, ~inputs.bool()[choices].any(dim=0)] = 0
 
     def loss() -> Tensor:
-        rows = torch.randint(len(started), (SELECTORS, SELECTOR_BATCH))
-        batch = inputs[rows]
+        rows = choices.take(torch.randint(len(choices), (SELECTORS, SELECTOR_BATCH)))
+        batch = _batches(inputs, rows)
         batch[:, : int(BLANK_SHARE * SELECTOR_BATCH), -TRADE_FEATURES:] = 0
-        chances = selector(batch).sigmoid() * eligible[rows]
-        return functional.binary_cross_entropy(chances, started[rows])
+        chances = selector(batch).sigmoid() * eligible.take(rows)
+        return functional.binary_cross_entropy(chances, started.take(rows))
 
-    _descend(selector, loss, min(SELECTOR_STEPS, MOST_PASSES * len(started) // SELECTOR_BATCH))
+    _descend(selector, loss, min(SELECTOR_STEPS, MOST_PASSES * len(choices) // SELECTOR_BATCH))
 
 
 def fit_mos(mos: AnchoredMOS, inputs: MatchInputs, labels: Labels) -> None:
@@ -144,10 +153,15 @@ def fit_mos(mos: AnchoredMOS, inputs: MatchInputs, labels: Labels) -> None:
 
     def loss() -> Tensor:
         rows = torch.randint(len(inputs.binary), (mos.members, MOS_BATCH))
-        batch = [tensor[rows] for tensor in tensors]
+        batch = [_batches(tensor, rows) for tensor in tensors]
         return _loss(mos(*batch[: len(inputs)]), *batch[len(inputs) :])
 
     _descend(mos, loss, MOS_STEPS)
+
+
+def _batches(table: Tensor, rows: Tensor) -> Tensor:
+    """`table[rows]`, in a third of the time."""
+    return table.index_select(0, rows.flatten()).view(*rows.shape, *table.shape[1:])
 
 
 def _loss(
@@ -190,20 +204,47 @@ def _descend(network: nn.Module, loss: Callable[[], Tensor], steps: int) -> None
     named = list(network.named_parameters())
     anchors = [each for name, each in named if name.startswith("anchor")]
     others = [each for name, each in named if not name.startswith("anchor")]
-    optimiser = torch.optim.AdamW(others, LEARNING_RATE, weight_decay=WEIGHT_DECAY, fused=True)
-    optimiser.add_param_group({"params": anchors, "lr": ANCHOR_RATE, "weight_decay": 0.0})
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: _pace(step, steps))
+    groups = _AdamW(others, LEARNING_RATE, WEIGHT_DECAY), _AdamW(anchors, ANCHOR_RATE, 0.0)
     network.train()
-    for _ in range(steps):
-        optimiser.zero_grad()
+    for step in range(steps):
         torch.autograd.backward(loss())
-        optimiser.step()
-        schedule.step()
+        for group in groups:
+            group.step(_pace(step, steps))
     network.eval()
+
+
+class _AdamW:
+    """Torch's own arithmetic. Its optimiser classes load its compiler, for 70 MB and a second."""
+
+    def __init__(self, weights: Sequence[Tensor], rate: float, decay: float) -> None:
+        self._weights, self._rate, self._decay = list(weights), rate, decay
+        self._means = [torch.zeros_like(each) for each in weights]
+        self._squares = [torch.zeros_like(each) for each in weights]
+        self._steps = [torch.zeros(()) for _ in weights]
+
+    @torch.no_grad()
+    def step(self, pace: float) -> None:
+        """Follows the gradients, and clears them."""
+        adamw(
+            self._weights,
+            [each.grad for each in self._weights if each.grad is not None],
+            self._means,
+            self._squares,
+            [],
+            self._steps,
+            fused=True,
+            amsgrad=False,
+            beta1=BETAS[0],
+            beta2=BETAS[1],
+            lr=self._rate * pace,
+            weight_decay=self._decay,
+            eps=ADAM_EPSILON,
+            maximize=False,
+        )
+        for each in self._weights:
+            each.grad = None
 
 
 def _pace(step: int, steps: int) -> float:
     """The share of the full learning rate."""
-    if step >= steps:
-        return 0.0
     return min((step + 1) / (WARM_UP * steps), 1) * (1 + math.cos(math.pi * step / steps)) / 2

@@ -27,8 +27,8 @@ def predictor(tmp_path):
 
 def inputs_of(predictor, home_plan=NO_PLAN, away_plan=NO_PLAN):
     """For Arsenal at home to Leeds."""
-    home = predictor.contender("Arsenal", "Leeds", NOW, None).plan(home_plan, "Leeds")
-    away = predictor.contender("Leeds", "Arsenal", NOW, None).plan(away_plan, "Arsenal")
+    home = predictor.contender("Arsenal", "Leeds", NOW, None).plan(home_plan)
+    away = predictor.contender("Leeds", "Arsenal", NOW, None).plan(away_plan)
     return match_inputs(rate_pairing(predictor.state, "Arsenal", "Leeds"), home, away)
 
 

@@ -22,7 +22,7 @@ from inference.predictor import Predictor
 from inference.state.league import LeagueState
 from inference.state.placement import ALL_FORMATIONS
 from training.evaluation.walk import key
-from training.fit.examples import Labels, example_inputs, example_labels
+from training.fit.examples import Labels, example_inputs, example_labels, kickoff_of
 from training.fit.model import TooFewMatchesError, fit_model, fit_mos, fit_twin
 from training.fit.networks import TrainableNetworks
 from training.release.retraining import write_bundle, write_starter
@@ -37,7 +37,7 @@ def bundle(fitted, tmp_path):
 def inputs_at(model, history, target):
     state = LeagueState()
     match = next(match for match in replay(state, history) if key(match) == key(target))
-    return example_inputs(model, state, match)
+    return example_inputs(model, kickoff_of(state, match))
 
 
 def rewritten(match):
@@ -75,6 +75,14 @@ def test_a_result_and_all_after_it_leave_the_features_as_they_were(fitted, inven
     earlier = inputs_at(fitted.model, altered(target.kickoff - timedelta(days=150)), target)
     assert all(map(np.array_equal, real, same))
     assert not np.array_equal(real.continuous, earlier.continuous)
+
+
+@pytest.mark.parametrize("place", [70, 200])
+def test_an_example_is_untouched_by_the_replay_that_goes_on_after_it(
+    fitted, invented_history, place
+):
+    at_the_time = inputs_at(fitted.model, invented_history, fitted.matches[place])
+    assert all(map(np.array_equal, fitted.inputs[place], at_the_time))
 
 
 def test_training_and_serving_see_the_same_features(fitted, invented_history, bundle, monkeypatch):
