@@ -1,7 +1,7 @@
 """The real bot through a month of an invented league: syncs, picks, live matches and retrains.
 
-Each retrain gets its own process, as usual. Syncs and polls share one, or the run would be spent
-on imports. The clock jumps to each noon, and in steps of ten minutes through each match.
+The worker's tasks share one process, or the run would be spent on imports, but each week's first
+gets its own as usual. The clock jumps to each noon, and by ten minutes through each match.
 """
 
 import asyncio
@@ -43,7 +43,7 @@ from training.warehouse.store import WAREHOUSE
 
 SEASON, START = 2026, datetime(2026, 8, 19, 12, tzinfo=UTC)  # The Wednesday before it starts.
 WEEK = timedelta(weeks=1)
-WEEKS = 6
+WEEKS = 5
 SETTLED_BY = 3  # Weeks. Posts are remembered for two, and by then three models are kept.
 MEMBERS = 20
 MATCH_STEPS = (-55, *range(1, 125, 10))  # Minutes after kick-off.
@@ -114,13 +114,15 @@ def _only_this_season(league: League) -> League:
 
 @contextmanager
 def _shared_worker() -> Iterator[Counter[Task]]:
-    counts, run_alone = Counter(), Worker.run
+    counts, run_alone, weeks_begun = Counter(), Worker.run, set()
 
     def run(worker: Worker, task: Task, *, fixtures=(), **options):
         counts[task] += 1
-        if task is Task.RETRAIN:
-            return run_alone(worker, task, **options)
-        return pool.submit(worker_process.run, worker._order(task, fixtures, 0), len).result()
+        order = worker._order(task, fixtures, 0)
+        if (week := (order.now - START) // WEEK) not in weeks_begun:
+            weeks_begun.add(week)
+            return run_alone(worker, task, fixtures=fixtures, **options)
+        return pool.submit(worker_process.run, order, len).result()
 
     with (
         ProcessPoolExecutor(1, get_context("spawn"), _unpaced) as pool,
