@@ -83,7 +83,7 @@ def season_fixtures(history: History, season: int) -> tuple[Fixture, ...]:
     return tuple(sorted(listed, key=playing_order))
 
 
-def rebuild_present(bundle: Bundle, history: History) -> Snapshot:
+def rebuild_snapshot(bundle: Bundle, history: History) -> Snapshot:
     """Today's state: the bundle's checkpoint, and all that has happened since."""
     since = season_start(bundle.provenance.checkpoint_season)
     state = caught_up(bundle.checkpoint(), between(history, since, None))

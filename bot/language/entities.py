@@ -65,9 +65,7 @@ PIECES = re.compile(
     re.IGNORECASE,
 )
 BREAK = re.compile(rf"[,;:\n|•·+&()\[\]!?©]|\s[{DASH}/]|/\s|  |[^\x00-\u2fff]|[\u2190-\u2bff]")
-CLUB_PADDING = {"fc", "afc"}
 WORDS = (EntityKind.WORD, EntityKind.UNKNOWN)
-JOINERS = (EntityKind.VERSUS, EntityKind.SCORE)
 SOFT_JOINERS = (EntityKind.MEETS, EntityKind.HOSTING, EntityKind.VISITING)
 RESULTS = (EntityKind.WIN, EntityKind.LOSE, EntityKind.DRAW)
 

@@ -27,7 +27,7 @@ from training.release.sync_record import (
     with_findings,
     write_sync_record,
 )
-from training.replay import rebuild_present, season_fixtures
+from training.replay import rebuild_snapshot, season_fixtures
 
 CORRECTION = timedelta(days=1)  # A corrected kick-off can move the latest news back this far.
 LOCK_FILE = "writer.lock"
@@ -45,7 +45,7 @@ def rebuild(home: Path, chosen: Bundle | None, last: SyncRecord | None) -> SyncR
     since = bundle.provenance.checkpoint_season
     joined = join_stored(home, since)
     history = joined.history
-    new = with_europe(rebuild_present(bundle, history), joined.europe)
+    new = with_europe(rebuild_snapshot(bundle, history), joined.europe)
     drawn_on = last.drawn_on if last and not repairs else NEEDED
     is_refilling = not joined.whole_sources.issuperset(drawn_on)
     known = last.facts if last and last.since == since and not repairs else 0

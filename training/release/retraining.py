@@ -12,7 +12,7 @@ from training.fit.model import FittedModel, Progress, fit_model, fit_twin
 from training.release import gate
 from training.release.publishing import refresh, writer_lock
 from training.release.verdict import RetrainVerdict
-from training.replay import rebuild_present
+from training.replay import rebuild_snapshot
 
 TOO_FEW_TO_JUDGE = "too few matches have the odds, possession and formations to check it on"
 
@@ -59,7 +59,7 @@ def write_bundle(folder: Path, fitted: FittedModel, backtest: BacktestRecord | N
 def write_starter(fitted: FittedModel, history: History, backtest: BacktestRecord | None) -> Bundle:
     """The bundle that ships, with a snapshot that has no fixture list."""
     bundle = write_bundle(STARTER, fitted, backtest)
-    state = rebuild_present(bundle, history).state
+    state = rebuild_snapshot(bundle, history).state
     _drop_news(state)
     Snapshot(state).write(STARTER / SNAPSHOT)
     return bundle

@@ -26,7 +26,7 @@ from training.fit.examples import Labels, example_inputs, example_labels, kickof
 from training.fit.model import TooFewMatchesError, fit_model, fit_mos, fit_twin
 from training.fit.networks import TrainableNetworks
 from training.release.retraining import write_bundle, write_starter
-from training.replay import between, caught_up, rebuild_present, replay
+from training.replay import between, caught_up, rebuild_snapshot, replay
 
 
 @pytest.fixture
@@ -87,11 +87,11 @@ def test_an_example_is_untouched_by_the_replay_that_goes_on_after_it(
 
 def test_training_and_serving_see_the_same_features(fitted, invented_history, bundle, monkeypatch):
     target = fitted.matches[-1]
-    present = rebuild_present(bundle, between(invented_history, None, target.kickoff))
+    snapshot = rebuild_snapshot(bundle, between(invented_history, None, target.kickoff))
     served, estimate = [], Model.estimate
     monkeypatch.setattr(Model, "estimate", lambda *call: served.append(call[1]) or estimate(*call))
     clubs = target.home.club, target.away.club
-    Predictor(bundle.model, present.state).forecast(clubs, Venue.HOME, target.kickoff)
+    Predictor(bundle.model, snapshot.state).forecast(clubs, Venue.HOME, target.kickoff)
     trained = inputs_at(fitted.model, invented_history, target)
     for serving, training in zip(served[0], trained, strict=True):
         np.testing.assert_array_equal(serving, training[:2])
@@ -193,6 +193,6 @@ def test_a_starter_passes_on_no_sources_words(fitted, invented_history, tmp_path
 
     monkeypatch.setattr("training.release.retraining.STARTER", tmp_path)
     starter = write_starter(fitted, invented_history, None)
-    assert has_news(rebuild_present(starter, invented_history).state)
+    assert has_news(rebuild_snapshot(starter, invented_history).state)
     assert not has_news(starter.checkpoint())
     assert not has_news(Snapshot.read(tmp_path / SNAPSHOT).state)

@@ -28,7 +28,7 @@ from tests.support.warehouse import sync_folder
 from training.fit.model import fit_model
 from training.history import load_history
 from training.release.retraining import write_bundle
-from training.replay import between, caught_up, rebuild_present
+from training.replay import between, caught_up, rebuild_snapshot
 
 SHEETS = 70 * MINUTE  # Before kick-off.
 UNDISTURBED = 6 / 38  # The share of a season that comes before any postponement.
@@ -148,7 +148,7 @@ class World:
     def __init__(self, bundle, history, billings, start):
         self.bundle, self.history, self.billings = bundle, history, billings
         self.now = start
-        self.state = rebuild_present(bundle, between(history, None, self.now)).state
+        self.state = rebuild_snapshot(bundle, between(history, None, self.now)).state
         self.news = between(history, self.now, None)
         self.fixtures, self.predictor = {}, None
 
@@ -260,7 +260,7 @@ def check_against_the_past(bundle, history, settled):
     """A frozen forecast is just what a fresh start gives, knowing only what came before it."""
     tip, fixture = settled.blind, settled.fixture
     past = between(history, None, tip.made_at + timedelta(seconds=1))
-    predictor = Predictor(bundle.model, rebuild_present(bundle, past).state)
+    predictor = Predictor(bundle.model, rebuild_snapshot(bundle, past).state)
     forecast = predictor.forecast((fixture.home, fixture.away), Venue.HOME, fixture.kickoff)
     assert tip.outcome == pytest.approx(forecast.outcome)
 
