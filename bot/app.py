@@ -92,6 +92,7 @@ class App:
             Cards(store),
             Opponent(self.writer, self.frozen),
             self.live,
+            settings.home,
             has_sheets=settings.premier_league_feed,
         )
         self.league_posts = LeaguePosts(

@@ -36,6 +36,7 @@ NEXT_NAME = re.compile(r"[,;\n/|•·&]|\band\b", re.IGNORECASE)
 SWAP = re.compile(r"\s+(?:in\s+)?(?:for|instead of)\s+", re.IGNORECASE)
 KEEP = ("same", "unchanged", "keep")
 LINES = [*Line, None]
+MOST_DIFFERENCES = 4  # Any more are counted, not listed.
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,10 @@ class Selection:
     @property
     def side(self) -> int:
         return int(self.club == self.fixture.away)
+
+    @property
+    def opponent(self) -> str:
+        return self.fixture.home if self.side else self.fixture.away
 
     def call(self, **options: tuple[int, ...]) -> Call:
         return Call(NAME, options={"match": self.fixture.id, "side": self.side, **options})
@@ -67,7 +72,7 @@ def name_eleven(league: PredictionLeague, request: Request) -> Reply:
     own = _players(codes, predictor) if side == selection.side else []
     if _is_locked(selection, request):
         return _locked(league, request, selection, own)
-    last = _last_eleven(selection, predictor)
+    last = _last_eleven(selection, predictor, request)
     is_swap = bool(SWAP.search(typed))
     if ticked := request.numbers("starters"):
         named = _players(ticked, predictor)
@@ -81,7 +86,7 @@ def name_eleven(league: PredictionLeague, request: Request) -> Reply:
     answer = [selection.side, *(player.code for player in named)]
     entrant = league.cards.add(request.origin, Game.ELEVEN, {fixture: answer}, asked_at(request))
     league.opponent.play(predictor, fixture, request.now)
-    lines = [f"✅ **Your {selection.club} XI** for {versus(fixture)} is saved."]
+    lines = [f"✅ **Your {selection.club} XI** against {selection.opponent} is saved."]
     is_secret = is_swap and own and not is_in_private(request)
     if not is_secret:
         ours = league.opponent.eleven(fixture, selection.side)
@@ -126,10 +131,16 @@ def _players(codes: Sequence[int | None], predictor: Predictor) -> list[Player]:
     return [careers[code].player for code in codes if code in careers]
 
 
-def _last_eleven(selection: Selection, predictor: Predictor) -> list[Player]:
+def _last_eleven(selection: Selection, predictor: Predictor, request: Request) -> list[Player]:
     """The likeliest of the squad stand in for any who have left, a keeper for a keeper."""
+    club, now = selection.club, request.now
+    begun = (each for each in predictor.fixtures if kickoff_of(each) <= now)
+    own = [each for each in begun if club in (each.home, each.away)]
+    announced = own[-1].starters(int(club == own[-1].away)) if own else ()
 
     def has_started(player: Player) -> bool:
+        if announced:
+            return player.code in announced
         return bool(predictor.state.squads.career(player.code).traces[STARTED, LAST_MATCH] > 0.5)
 
     ranked = sorted(selection.squad, key=lambda player: not has_started(player))
@@ -175,7 +186,7 @@ def _invitation(
         for each in offered
     ]
     lines = [
-        f"Who starts for **{selection.club}** in {versus(fixture)}? "
+        f"Who starts for **{selection.club}** against {selection.opponent}? "
         "You get a point for each starter that you name, and I play too.",
         f"**{'Your XI' if own else 'Their last XI'}:** {_in_lines(start)}",
     ]
@@ -208,9 +219,9 @@ def _locked(
     buttons = [TABLE]
     coming = league.calendar(request.predictor).next_match(selection.club, kickoff_of(fixture))
     if coming:
-        call = replace(selection, fixture=coming).call()
-        label = f"Name it for {versus(coming)}"
-        buttons.insert(0, Choice(label, call, selection.club, private=True))
+        following = replace(selection, fixture=coming)
+        label = f"Name it against {following.opponent}"
+        buttons.insert(0, Choice(label, following.call(), selection.club, private=True))
     is_attempt = bool(request.numbers("starters") or "named" not in data)
     return Reply("\n".join(lines), buttons=buttons, data=data, ok=not is_attempt)
 
@@ -233,10 +244,14 @@ def _differences(named: Sequence[Player], ours: Sequence[Player]) -> str:
     if not ours:
         return ""
     mine, theirs = (
-        listed([plain(each.name) for each in one if each.code not in {p.code for p in other}])
+        [plain(each.name) for each in one if each.code not in {p.code for p in other}]
         for one, other in ((ours, named), (named, ours))
     )
-    return f"I have {mine} where you have {theirs}." if mine else "That is my XI too."
+    if len(mine) > MOST_DIFFERENCES:
+        return f"My XI has {PLAYERS - len(mine) or 'none'} of those."
+    return (
+        f"I have {listed(mine)} where you have {listed(theirs)}." if mine else "That is my XI too."
+    )
 
 
 def _until(fixture: Fixture) -> str:

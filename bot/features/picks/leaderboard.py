@@ -124,7 +124,7 @@ def table_reply(
         lines = [" · ".join(medals)]
     if own and not (spells_out and table.size == 1):
         lines.append(_own_place(own, table))
-    if table.size > 1 and (best := table.best_against_bot()):
+    if table.size > 1 and (best := table.best_against_bot()) and best != own:
         lines.append(
             f"Best against me: **{wording.row_name(best)}**, {best.lead} ahead "
             f"from {counted(best.picked, 'pick')}."

@@ -265,8 +265,9 @@ def _form(
         for each in fixtures
     ]
     example = f"{request.prefix}{PICK} {fixtures[0].home} 2-1 {fixtures[0].away}"
+    question = f"what will the score{'s' * (len(fixtures) > 1)} be?"
     return Reply(
-        f"**{title}**: what will the score be? {wording.RULES}.\nYou can also type `{example}`.",
+        f"**{title}**: {question} {wording.RULES}.\nYou can also type `{example}`.",
         buttons=buttons,
         form=Form(f"Your picks: {title}" if fixtures[1:] else "Your pick", FROM_FORM, boxes),
         data={"picks": [], "asking": [each.id for each in fixtures]},

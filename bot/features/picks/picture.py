@@ -77,7 +77,7 @@ def _verdict(table: PicksTable, rows: Sequence[TableRow]) -> str:
         lead = next(row.lead for row in rows if not row.is_bot)
         return "Beating the bot" if lead > 0 else "The bot leads" if lead else "All square"
     if not table.ahead_of_bot:
-        return f"None of the {table.size:,} is beating the bot"
+        return "Nobody is beating the bot"
     verb = "is" if table.ahead_of_bot == 1 else "are"
     return f"{table.ahead_of_bot:,} of {table.size:,} {verb} beating the bot on their own picks"
 

@@ -48,11 +48,17 @@ def lead_in_words(lead: int) -> str:
 def split(fixture: Fixture, scores: Integers) -> str:
     """How some picks divide among the results, and the commonest score if there is one."""
     margins = np.sign(scores[:, 1] - scores[:, 0]) + 1
-    shares = percents((np.bincount(margins, minlength=3) / len(scores)).tolist())
-    results = zip((fixture.home, "draw", fixture.away), shares, strict=True)
-    text = f"{counted(len(scores), 'pick')}: {' · '.join(map(' '.join, results))}"
+    counts, picks = np.bincount(margins, minlength=3), counted(len(scores), "pick")
+    if counts.max() == len(scores):
+        backed = (fixture.home, "a draw", fixture.away)[int(counts.argmax())]
+        text = f"{picks}, {'all ' * (len(scores) > 1)}for {backed}"
+    else:
+        shares = percents((counts / len(scores)).tolist())
+        results = zip((fixture.home, "draw", fixture.away), shares, counts, strict=True)
+        backing = (f"{name} {share}" for name, share, count in results if count)
+        text = f"{picks}: {' · '.join(backing)}"
     base = int(scores.max()) + 1
     tally = np.bincount(scores[:, 0] * base + scores[:, 1])
     if tally.max() > 1 and (tally == tally.max()).sum() == 1:
-        text += f"; the favourite was {score_text(divmod(int(tally.argmax()), base))}"
+        text += f"; most often {score_text(divmod(int(tally.argmax()), base))}"
     return text

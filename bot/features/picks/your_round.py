@@ -20,6 +20,7 @@ from bot.features.picks.cards import Entrant, Game, League
 from bot.features.picks.eleven import NAME_THE_XI
 from bot.features.picks.league import REMOVED, PredictionLeague, is_in_private, require_on
 from bot.features.picks.pick import MY_PICKS, NO_FIXTURES, XI, more_button, pick
+from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE
 from inference.football.names import fold
 from inference.football.pick_points import EXACT_POINTS, RESULT_POINTS, pick_points
 from inference.football.records import Fixture
@@ -109,7 +110,8 @@ class PicksCommand:
         hidden *= not is_in_private(request)
         shown = {match: score for match, score in own.items() if listed.get(match) not in hidden}
         splits = self._splits(request, [each for each in fixtures if not each.is_to_come(now)])
-        lines = [self._summary(request, fixtures, len(missing), bool(to_pick))]
+        scored = round_.matches if round_ else fixtures  # As the round's table has it.
+        lines = [self._summary(request, scored, len(missing), bool(to_pick))]
         for fixture in fixtures:
             lines.append(_line(fixture, shown.get(fixture.id), fixture in hidden, request))
             lines += [f"-# {splits[fixture]}"] if fixture in splits else []
@@ -277,14 +279,20 @@ def _line(fixture: Fixture, score: Sequence[int] | None, is_hidden: bool, reques
     match = versus(fixture)
     if score:
         match = f"{fixture.home} **{score_text(score)}** {fixture.away}"
+    if fixture.competition != PREMIER_LEAGUE.key:
+        match += f" ({COMPETITIONS[fixture.competition].name})"
     if fixture.score:
         final = fixture.score_after_90
         if final is None:
             return f"➖ {match} · void, as I cannot tell the score after 90 minutes"
         mark = MARKS[int(pick_points(score, final))] if score else "➖"
-        return f"{mark} {match} · finished {score_text(final)}"
+        has_run_on = fixture.ending and fixture.ending.had_extra_time
+        ending = "{} after 90 minutes" if has_run_on else "finished {}"
+        return f"{mark} {match} · {ending.format(score_text(final))}"
     if not fixture.is_to_come(request.now):
-        return f"{'🔒' if score else '➖'} {match} · kicked off"
+        live = request.live.of(fixture)
+        state = f"🔴 {score_text(live.score)}, {live.clock}" if live else "kicked off"
+        return f"{'🔒' if score else '➖'} {match} · {state}"
     when = timestamp(fixture.kickoff, "R") if fixture.kickoff else "awaiting a new date"
     return f"{'☑️' if score or is_hidden else '⬜'} {match} · {when}"
 

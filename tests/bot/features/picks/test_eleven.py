@@ -32,6 +32,14 @@ def test_starters_named_are_counted_against_ours(game):
     assert points(game("leaderboard", fan(7))) == {"Touchline": 0}
 
 
+def test_the_menu_starts_from_the_sheet_of_the_match_just_played(game):
+    played = announced(MATCH)
+    publish(replace(played, score=(1, 0)), RETURN)
+    game.clock.now = KICKOFF + 4 * HOUR
+    ticked = {item.number for item in game("namexi").checklist.items if item.is_ticked}
+    assert ticked == set(played.home_sheet.starters)
+
+
 def forecast_xi(game):
     predictor = game.app.models.predictor()
     return predictor.predict("Everton", "Tottenham", now=game.clock.now).club.lineup.picks

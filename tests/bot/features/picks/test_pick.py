@@ -5,9 +5,11 @@ from datetime import timedelta
 
 from bot.core.reply import Call
 from bot.core.request import TERMINAL, Rank
+from inference.football.leagues import LeagueSeason
 from inference.football.live import Period
-from inference.football.records import MatchStatus
+from inference.football.records import Fixture, MatchStatus
 from inference.football.ties import Decider, TieEnding, TieTerms
+from tests.support.folder import TODAY, synced
 from tests.support.live import goal, in_play
 from tests.support.matchday import DAY, HOUR, KICKOFF, MATCH, MINUTE, publish
 from tests.support.picks import (
@@ -21,8 +23,10 @@ from tests.support.picks import (
     game,
     points,
 )
+from tests.support.seasons import serve
+from tests.support.talk import Talk
 
-__all__ = ["game"]
+__all__ = ["game", "synced"]
 
 MOMENT = timedelta(milliseconds=1)
 WRITINGS = {  # By an Arsenal fan, whose club is away at Forest.
@@ -184,7 +188,41 @@ def test_a_late_joiner_is_measured_against_the_bot_on_their_own_picks(game):
     rows = {row["name"]: row for row in reply.data["rows"]}
     assert (rows["Touchline"]["points"], rows["Touchline"]["is_bot"]) == (9, True)
     assert (rows["fan8"]["points"], rows["fan8"]["against_bot"]) == (3, 3)
-    assert "Best against me: **fan8**, 3 ahead" in reply.text
+    assert "Best against me: **fan8**, 3 ahead" in game("leaderboard", fan(7)).text
+    assert reply.text.count("3 ahead") == 1
+
+
+def test_another_leagues_match_can_be_picked_and_has_its_own_table(game, monkeypatch):
+    def list_clasico(score):
+        clasico = Fixture(2026, "Real Madrid", "Barcelona", KICKOFF, competition="la-liga")
+        league = LeagueSeason("la-liga", 2026, fixtures=(replace(clasico, score=score),))
+        serve(game, monkeypatch, leagues={"la-liga": league})
+
+    list_clasico(None)
+    form = game.press(game("predict Barcelona").buttons[0])
+    assert [box.label for box in form.form.boxes] == ["Real Madrid vs Barcelona"]
+    assert saved(game("pick Barcelona 2-1 Real Madrid")) == ["Real Madrid 1–2 Barcelona"]
+    game.clock.now = KICKOFF + MINUTE
+    assert "Too late" in game("pick Barcelona 0-0 Real Madrid").text
+    list_clasico((1, 2))
+    assert points(game("leaderboard La Liga"))["You"] == 3
+    assert "You" not in points(game("leaderboard"))
+
+
+def test_a_result_that_came_with_the_next_seasons_fixtures_still_counts(synced):
+    talk = Talk()
+    talk.clock.now = TODAY
+    last = talk.app.models.predictor().upcoming(TODAY)[-1]
+    (played,) = (
+        each
+        for each in synced.league.games
+        if (each.season, each.home.club.name, each.away.club.name) == (2026, *last.clubs)
+    )
+    assert talk(f"pick {last.home} {played.home.goals}-{played.away.goals} {last.away}").ok
+    talk.clock.now = TODAY + 365 * DAY
+    synced.move_to(talk.clock.now).update()
+    assert points(talk("leaderboard last season"))["You"] == 3
+    talk.app.close()
 
 
 def test_a_tie_is_marked_after_90_minutes_and_is_void_if_we_cannot_tell(game):
@@ -221,7 +259,7 @@ def test_picks_are_hidden_in_a_channel_until_kickoff_and_then_the_split_shows(ga
     assert "4-3" not in repr(game("pick Spurs vs Everton", fan(7)).form)
     assert "**4–3**" in game("picks", fan(7, is_private=True)).text
     game.clock.now = KICKOFF
-    split = "4 picks: Tottenham 50% · draw 25% · Everton 25%; the favourite was 4–3"
+    split = "4 picks: Tottenham 50% · draw 25% · Everton 25%; most often 4–3"
     assert split in game("picks", fan(7)).text
 
 
