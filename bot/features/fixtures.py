@@ -98,9 +98,10 @@ def _fixtures(freshness: FixtureFreshness, request: Request) -> Reply:
         everyone = Call("fixtures", options={**request.options, "club": EVERY_CLUB})
         buttons.append(Choice("Every club", everyone, f"{PREMIER_LEAGUE.name} {search.period}"))
     forecasts = [_forecast(each, versus(each)) for each in shown if _can_forecast(each, now)]
+    has_cups = not (search.club or search.competition) and any(each.tie for each in shown)
     return Reply(
         "\n".join(filter(None, [warning and f"{warning}\n", *(lines or [_nothing(search)])])),
-        title=f"{_whose(search)} fixtures {search.period}".strip(),
+        title=f"{_whose(search)}{' and cup' * has_cups} fixtures {search.period}".strip(),
         fields=[
             Field(heading, listed(pairs))
             for status, heading in UNDATED_HEADINGS.items()

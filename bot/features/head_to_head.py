@@ -9,6 +9,7 @@ from bot.core.markup import counted, timestamp
 from bot.core.reply import Field, Reply, choice
 from bot.core.request import Request
 from bot.core.scorelines import scoreline, versus
+from bot.features.forecast.following import state_of_play
 from bot.language.entities import next_opponent, own_club
 from bot.language.options import read_club
 from inference.bundles.rivalries import packaged_rivalries
@@ -40,7 +41,9 @@ def _head_to_head(home: Path, request: Request) -> Reply:
     lines = [_verdict(record, span, clubs) for record, span in spans if record.played]
     if not lines:
         lines.append("I have no meeting between {} and {} on record.".format(*clubs))
-    if (coming := predictor.next_fixture(request.now, *clubs)) and coming.kickoff:
+    upcoming = predictor.upcoming(request.now, clubs[0])
+    coming = next((each for each in upcoming if clubs[1] in (each.home, each.away)), None)
+    if coming and coming.kickoff:
         lines.append(f"Next: {versus(coming)}, {timestamp(coming.kickoff, 'D')}.")
     latest, lack = meetings[:LISTED], ""
     is_whole = len(meetings) >= league.played + cups.played
@@ -50,7 +53,7 @@ def _head_to_head(home: Path, request: Request) -> Reply:
             lack = "Until my first sync I hold only the totals, and not the matches. "
     heading = "Latest" if is_whole else "Latest that I can list"
     return Reply(
-        "\n".join(lines),
+        "\n".join(filter(None, [state_of_play(request, clubs), *lines])),
         title="{} vs {}: head to head".format(*clubs),
         fields=[Field(heading, "\n".join(map(_line, latest)))] if latest else [],
         footer=lack + COVERAGE + AFTER_90 * bool(cups.played),

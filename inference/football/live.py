@@ -86,6 +86,10 @@ class LiveMatch:
         return STATUSES.get(self.period, MatchStatus.IN_PLAY)
 
     @property
+    def is_past_normal_time(self) -> bool:
+        return self.period.order >= Period.END_OF_NORMAL_TIME.order
+
+    @property
     def progress(self) -> tuple[int, Minute]:
         """Of two answers, the one with less of it is the older."""
         return self.period.order, self.minute

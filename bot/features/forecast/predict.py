@@ -69,9 +69,10 @@ def _forecast(
             baseline and _as_it_stands(baseline, match),
         )
     state = state_of_play(request, (matchup.club, matchup.opponent))
-    kickoff = forecast.fixture and forecast.fixture.kickoff
-    has_begun = bool(kickoff and kickoff <= request.now)
-    return AskedForecast(forecast, matchup, baseline, match, state, has_begun)
+    fixture = forecast.fixture
+    status = request.live.apply([fixture])[0].status if fixture else None
+    has_begun = bool(fixture and fixture.kickoff and fixture.kickoff <= request.now)
+    return AskedForecast(forecast, matchup, baseline, match, state, status, has_begun)
 
 
 def _as_it_stands(forecast: Forecast, match: LiveMatch) -> Forecast:

@@ -5,6 +5,7 @@ from enum import StrEnum
 from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import percent, plain
 from bot.features.forecast import wording
+from bot.features.forecast.reasons import all_reasons
 from bot.features.forecast.reply import GOALS_LINE, SCORERS, AskedForecast
 from inference.football.records import Player
 from inference.football.scores import GOAL_COUNTS
@@ -41,7 +42,7 @@ SLASH_CHOICES = {
 def answer(question: Question, asked: AskedForecast, player: Player | None, goals: str) -> str:
     forecast = asked.forecast
     grid, match = forecast.grid, wording.pairing(forecast)
-    expected = "I expect {:.1f}–{:.1f}.".format(*forecast.home_grid.expected_goals)
+    expected = "Expected goals {:.1f}–{:.1f}.".format(*forecast.home_grid.expected_goals)
     match question:
         case Question.BOTH_SCORE:
             return f"**Both to score: {percent(grid.both_score)}** in {match}. {expected}"
@@ -57,7 +58,7 @@ def answer(question: Question, asked: AskedForecast, player: Player | None, goal
                 f"{match}. {forecast.opponent.club}: {percent(grid.mirrored().clean_sheet)}."
             )
         case Question.WHY:
-            reasons = wording.reasons(forecast, with_effects=True)[:REASONS]
+            reasons = all_reasons(forecast)[:REASONS]
             return f"{wording.chances(forecast)}\n{'; '.join(reasons) or 'Nothing separates them'}."
     if asked.in_play:
         raise RefusalError(f"{match} has kicked off, and I only rate the scorers beforehand.")

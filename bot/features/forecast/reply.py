@@ -8,15 +8,14 @@ from bot.core.markup import duration, percent, plain
 from bot.core.reply import Call, Choice, Field, Menu, Reply
 from bot.features.forecast import wording
 from bot.features.forecast.picture import draw_forecast
+from bot.features.forecast.reasons import all_reasons, main_reasons
 from bot.language.matchup import Matchup
-from inference.football.competitions import COMPETITIONS
 from inference.football.live import LiveMatch
 from inference.football.records import MatchStatus
 from inference.football.seasons import long_date
 from inference.forecast import Forecast, SideForecast, Venue
 from inference.forecast.scorers import scorer_chances
 
-BRIEF_REASONS = 2
 SCORERS = 6
 GOALS_LINE = 2.5
 FORMATIONS_OFFERED = 6
@@ -31,12 +30,13 @@ class AskedForecast:
     baseline: Forecast | None = None  # For a what-if, the plain forecast.
     in_play: LiveMatch | None = None
     state_of_play: str = ""  # The score of these clubs' match, if it is on or just over.
-
+    status: MatchStatus | None = None  # Of the fixture, with what is known live.
     has_begun: bool = False
 
     @classmethod
     def plain(cls, forecast: Forecast) -> "AskedForecast":
-        return cls(forecast, Matchup(forecast.club.club, forecast.opponent.club, forecast.venue))
+        matchup = Matchup(forecast.club.club, forecast.opponent.club, forecast.venue)
+        return cls(forecast, matchup, status=forecast.fixture.status if forecast.fixture else None)
 
     @property
     def settled(self) -> Matchup:
@@ -50,27 +50,33 @@ class AskedForecast:
 
 def forecast_reply(asked: AskedForecast) -> Reply:
     forecast, in_play = asked.forecast, asked.in_play
-    when = wording.occasion(forecast, is_venue_assumed=asked.matchup.venue is None)
-    lines = [
-        " ".join(leading_lines(asked)),
-        wording.chances(forecast),
-        f"{wording.verdict(forecast)} {wording.likeliest_score(forecast)}"
-        + ("" if in_play else f" {when}"),
-        *map(wording.side_line, forecast.sides),
-    ]
-    reasons = wording.reasons(forecast)[:BRIEF_REASONS]
-    if reasons and not in_play:
-        lines.append(f"Why: {'; '.join(reasons)}.")
+    is_past_90 = bool(in_play and in_play.is_past_normal_time)
+    is_open = not is_past_90 and asked.status is not MatchStatus.FINISHED
     return Reply(
-        "\n".join(filter(None, lines)),
+        "\n".join(filter(None, [" ".join(leading_lines(asked)), *_brief_lines(asked)])),
         title=wording.pairing(forecast),
-        picture=draw_forecast(forecast, in_play),
+        picture=None if is_past_90 else draw_forecast(forecast, in_play),
         data=forecast_data(asked),
         buttons=[asked.button("More", "more")],
-        menus=_menus(forecast, asked.settled),
+        menus=_menus(forecast, asked.settled) if is_open else (),
         subject=asked.settled.options(),
         rests_on_results=forecast.club.has_squad or forecast.opponent.has_squad,
     )
+
+
+def _brief_lines(asked: AskedForecast) -> list[str]:
+    forecast, in_play = asked.forecast, asked.in_play
+    if in_play and in_play.is_past_normal_time:
+        return ["I forecast only the 90 minutes, and they are over."]
+    chances, score = wording.chances(forecast), wording.likeliest_score(forecast)
+    if asked.status is MatchStatus.FINISHED:
+        return [chances, score]
+    summary = f"{wording.verdict(forecast)} {score}"
+    sides = [wording.side_line(side, forecast.fixture) for side in forecast.sides]
+    if in_play:
+        return [chances, summary, *sides]
+    why = main_reasons(forecast)
+    return [chances, f"{summary} {wording.occasion(forecast)}", *sides, why and f"Why: {why}."]
 
 
 def leading_lines(asked: AskedForecast) -> list[str]:
@@ -117,7 +123,7 @@ def details_reply(asked: AskedForecast, now: datetime) -> Reply:
         f"{plain(each.player.name)} {percent(each.anytime)}"
         for each in ([] if asked.in_play else scorer_chances(forecast)[:SCORERS])
     )
-    reasons = wording.reasons(forecast, with_effects=True)
+    reasons = all_reasons(forecast)
     heading = "Why, before kick-off" if asked.in_play else "Why"
     sections[heading] = "\n".join(f"• {each}" for each in reasons) or "Nothing separates them."
     age = f" ({duration(now - forecast.as_of)} ago)" if now > forecast.as_of else ""
@@ -164,9 +170,9 @@ def forecast_data(asked: AskedForecast) -> dict[str, object]:
         "opponent": forecast.opponent.club,
         "venue": forecast.venue.value,
         "kickoff": fixture and fixture.kickoff,
-        "competition": fixture and COMPETITIONS[fixture.competition].name,
+        "competition": fixture and fixture.competition,
         **_tie_data(forecast),
-        "status": MatchStatus.IN_PLAY if asked.in_play else fixture and fixture.status,
+        "status": asked.status,
         "outcome": forecast.outcome._asdict(),
         **_side_data(forecast.club),
         **{f"opponent_{key}": value for key, value in _side_data(forecast.opponent).items()},

@@ -12,11 +12,13 @@ from bot.drawing.charts import BarSegment
 from bot.language.matchup import Matchup
 from inference.football.clubs import club_named
 from inference.football.competitions import Competition
+from inference.football.pick_points import best_pick
 from inference.football.records import Fixture
 from inference.football.scores import ScoreGrid
 from inference.forecast import Venue
 
 ROUND_LASTS = timedelta(days=4)  # From its first kick-off, in a league whose rounds are unnumbered.
+CANDIDATE_SCORES = 10
 ROW, FOOT = 56, 60
 NAME_ROOM, SCORE_ROOM = 190, 84
 COLOURS = (theme.MINT, theme.SLATE, theme.CORAL)
@@ -65,7 +67,7 @@ def round_reply(
         "\n".join(lines),
         title=title,
         picture=_draw(title, fixtures, grids, alt=" ".join(lines).replace("*", "")),
-        data={"competition": competition.name, "round": number, "matches": data},
+        data={"competition": competition.key, "round": number, "matches": data},
         menus=[Menu("Look at one match", choices)],
         rests_on_results=True,
     )
@@ -73,7 +75,7 @@ def round_reply(
 
 def _draw(title: str, fixtures: Sequence[Fixture], grids: Sequence[ScoreGrid], alt: str) -> Picture:
     canvas = Canvas(theme.HEADING + ROW * len(fixtures) + FOOT)
-    canvas.heading(title, "Home win, draw and away win; then the likeliest score")
+    canvas.heading(title, "Home win, draw and away win; then the score that I would pick")
     left, right = theme.MARGIN + NAME_ROOM, theme.WIDTH - theme.MARGIN - SCORE_ROOM - NAME_ROOM
     for place, (fixture, grid) in enumerate(zip(fixtures, grids, strict=True)):
         middle, room = theme.HEADING + (place + 0.5) * ROW, NAME_ROOM - charts.PADDING
@@ -82,7 +84,8 @@ def _draw(title: str, fixtures: Sequence[Fixture], grids: Sequence[ScoreGrid], a
         canvas.text((right + charts.PADDING, middle), away, width=room)
         segments = list(map(BarSegment, grid.outcome, COLOURS, percents(grid.outcome)))
         charts.split_bar(canvas, Box(left, middle - 20, right, middle + 20), segments, theme.SMALL)
-        score = "{}–{}".format(*grid.likeliest(1)[0])
+        # The likeliest score is 1-1 nearly everywhere, which tells the matches apart too little.
+        score = "{}–{}".format(*best_pick(grid.outcome, grid.likeliest(CANDIDATE_SCORES)))
         canvas.text((theme.WIDTH - theme.MARGIN, middle), score, colour=theme.AMBER, align="right")
     canvas.footer()
     return canvas.finish("round", f"{title}. {alt}")

@@ -1,14 +1,14 @@
 """Puts the parts of a forecast into words, always with the home side first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from bot.core.markup import listed, percent, percents, plain, timestamp
 from bot.language.what_ifs import WhatIf
 from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.records import Fixture, Player, PlayerStatus
-from inference.football.ties import TieEnding
-from inference.forecast import Cause, Driver, Forecast, SideForecast, Strength, Venue
+from inference.football.ties import Decider, TieEnding
+from inference.forecast import Forecast, SideForecast, Strength, Venue
 
 # By how much more likely the favourites are to win than to lose.
 STANDINGS = ((0.45, "strong favourites"), (0.2, "favourites"), (0.07, "slight favourites"))
@@ -18,11 +18,8 @@ ALTERNATIVES = 2
 MAIN_ABSENTEES = 3
 NAMED_STARTERS = 4  # Any more are counted, not listed.
 SCORES = 4
-TELLING = 0.01  # The least change in a chance of winning that makes a reason.
-RUN = 4  # Of a club's last five results, the number that makes a run.
 FORM_SHOWN = 5
 MANY_CHANGES = 4
-SHORT_REST, REST_GAP = 4, 2  # Days.
 STRENGTHS = {Strength.FULL: "at full strength", Strength.ROTATED: "with a rotated side"}
 
 
@@ -37,6 +34,8 @@ def scoreline(forecast: Forecast, score: Sequence[int]) -> str:
 
 def verdict(forecast: Forecast) -> str:
     outcome = forecast.outcome
+    if outcome.draw == max(outcome):
+        return "A draw is the likeliest result."
     favourites = forecast.club if outcome.win > outcome.loss else forecast.opponent
     for lead, standing in STANDINGS:
         if abs(outcome.win - outcome.loss) >= lead:
@@ -47,7 +46,14 @@ def verdict(forecast: Forecast) -> str:
 def chances(forecast: Forecast) -> str:
     (home, away), (win, draw, loss) = forecast.sides, percents(forecast.home_grid.outcome)
     line = f"{home.club} win **{win}** · Draw **{draw}** · {away.club} win **{loss}**"
-    return f"{line} in 90 minutes\n{through}" if (through := going_through(forecast)) else line
+    line += " in 90 minutes" * can_run_on(forecast.fixture)
+    return "\n".join(filter(None, [line, going_through(forecast)]))
+
+
+def can_run_on(fixture: Fixture | None) -> bool:
+    """Whether 90 minutes, which is what we forecast, may not be the end of it."""
+    tie = fixture.tie if fixture else None
+    return tie is not None and tie.decider is not Decider.NOTHING and tie.leg != 1
 
 
 def going_through(forecast: Forecast) -> str:
@@ -93,12 +99,12 @@ def likeliest_score(forecast: Forecast) -> str:
     return f"Likeliest score **{best.scored}–{best.conceded}** ({percent(best.chance)})."
 
 
-def occasion(forecast: Forecast, *, is_venue_assumed: bool = False) -> str:
+def occasion(forecast: Forecast) -> str:
     fixture = forecast.fixture
     ground = "on neutral ground" if forecast.venue is Venue.NEUTRAL else ""
     if fixture is None or fixture.kickoff is None:
-        assumed = f", so I assumed {forecast.sides[0].club} are at home" * is_venue_assumed
-        return f"I have no date for it{assumed}{ground and f'; {ground}'}."
+        where = ground or f"with {forecast.sides[0].club} at home"
+        return f"That is if they met today, {where}."
     when = timestamp(fixture.kickoff)
     if not fixture.time_is_set:
         when = f"Around {timestamp(fixture.kickoff, 'D')}, time to be set"
@@ -107,15 +113,27 @@ def occasion(forecast: Forecast, *, is_venue_assumed: bool = False) -> str:
     return ", ".join(filter(None, [name, when, ground, proviso])) + "."
 
 
-def side_line(side: SideForecast) -> str:
+def side_line(side: SideForecast, fixture: Fixture | None = None) -> str:
     """The formation, the style and the main absences."""
     if not side.has_squad:
         doubt = ", and rated only as a typical club of their level" * (not side.is_rated)
         return f"**{side.club}**: XI unknown{doubt}."
-    guess = " (a rough guess)" * side.is_little_known
-    opening = f"**{side.club}**: {side.lineup.formation}{guess}, {style_name(side.offensive)}"
+    note = " (a rough guess)" * side.is_little_known
+    if fixture and _is_as_announced(side, fixture):
+        note = " (XI announced)"
+    opening = f"**{side.club}**: {side.lineup.formation}{note}, {style_name(side.offensive)}"
     opening = ", ".join(filter(None, [opening, changes(side)])) + "."
     return f"{opening} {absentees(side, MAIN_ABSENTEES)}".strip()
+
+
+def _is_as_announced(side: SideForecast, fixture: Fixture) -> bool:
+    sheet = fixture.home_sheet if side.club == fixture.home else fixture.away_sheet
+    starters = {pick.player.code for pick in side.lineup.picks}
+    return sheet is not None and _is_settled(side) and starters == set(sheet.starters)
+
+
+def _is_settled(side: SideForecast) -> bool:
+    return all(pick.chance == 1 for pick in side.lineup.picks)
 
 
 def set_up(side: SideForecast, what_if: WhatIf) -> str:
@@ -158,9 +176,13 @@ def _style(side: SideForecast) -> str:
 
 
 def absentees(side: SideForecast, most: int) -> str:
+    """Once the XI is settled, nobody is in doubt."""
     starters = {pick.player for pick in side.lineup.picks}
+    missing = side.absentees
+    if _is_settled(side):
+        missing = tuple(each for each in missing if each.status is not PlayerStatus.DOUBTFUL)
     out, doubtful = [], []
-    for absentee in side.absentees[:most]:
+    for absentee in missing[:most]:
         if absentee.status is PlayerStatus.DOUBTFUL:
             doubtful.append(absentee.player)
         elif absentee.player not in starters:
@@ -185,70 +207,6 @@ def likely_scores(forecast: Forecast) -> str:
         for score in grid.likeliest(SCORES)
     )
     return "{}\nExpected goals: {:.1f}–{:.1f}".format(scores, *grid.expected_goals)
-
-
-def reasons(forecast: Forecast, *, with_effects: bool = False) -> list[str]:
-    """What is particular to this match comes first, then the gap in class and the ground."""
-    telling = [each for each in forecast.drivers if abs(each.effect) >= TELLING]
-
-    def worded(is_particular: bool) -> Iterator[str]:
-        for driver in (each for each in telling if _is_particular(each) is is_particular):
-            helped = forecast.club if driver.effect > 0 else forecast.opponent
-            effect = f" (+{abs(driver.effect):.0%} for {helped.club})" * with_effects
-            yield _reason(driver, forecast) + effect
-
-    facts = (fact(side) for fact in (_run, _change_of_shape) for side in forecast.sides)
-    return [*worded(True), *filter(None, [*facts, _rest(forecast)]), *worded(False)]
-
-
-def _is_particular(driver: Driver) -> bool:
-    is_weakened = (driver.effect < 0) == (driver.cause is Cause.LINEUP)
-    return driver.cause is Cause.STAKES or bool(driver.players and is_weakened)
-
-
-def _reason(driver: Driver, forecast: Forecast) -> str:
-    club, opponent = forecast.club.club, forecast.opponent.club
-    helped = club if driver.effect > 0 else opponent
-    match driver.cause:
-        case Cause.STRENGTH:
-            return f"{helped} are the stronger side"
-        case Cause.VENUE:
-            return f"{helped} are at home"
-        case Cause.STAKES:
-            return f"{helped} have more to play for"
-    side = club if driver.cause is Cause.LINEUP else opponent
-    if side == helped:
-        return f"{side} field a stronger XI than usual"
-    if driver.players:
-        return f"{side} are without {names(driver.players)}"
-    return f"{side} field a weaker XI than usual"
-
-
-def _run(side: SideForecast) -> str:
-    latest = side.form[-FORM_SHOWN:]
-    if len(latest) < FORM_SHOWN:
-        return ""
-    for letter, verb in (("W", "won"), ("L", "lost")):
-        if (count := latest.count(letter)) >= RUN:
-            share = "their" if count == FORM_SHOWN else f"{count} of their"
-            return f"{side.club} have {verb} {share} last {FORM_SHOWN}"
-    if "W" not in latest:
-        return f"{side.club} have not won in {FORM_SHOWN}"
-    return "" if "L" in latest else f"{side.club} are unbeaten in {FORM_SHOWN}"
-
-
-def _change_of_shape(side: SideForecast) -> str:
-    if not side.has_squad or side.last_formation in (None, side.lineup.formation):
-        return ""
-    return f"{side.club} switch from last match’s {side.last_formation}"
-
-
-def _rest(forecast: Forecast) -> str:
-    known = [(side.rest_days, side.club) for side in forecast.sides if side.rest_days is not None]
-    match sorted(known) if forecast.fixture else []:
-        case [(short, tired), (long, fresh)] if short <= SHORT_REST and long - short >= REST_GAP:
-            return f"{tired} have had {short} days’ rest to {fresh}’s {long}"
-    return ""
 
 
 def describe_what_if(club: str, what_if: WhatIf, strength: Strength | None) -> str:

@@ -70,7 +70,7 @@ def match_reply(
         Field("Before kick-off", "\n".join([_chances(match, match.outcomes[0].tolist()), *notes])),
     ]
     return Reply(
-        f"{simulation.state_of_play}\n{_within_limit(story)}".strip(),
+        "\n".join([*_real_match(simulation.state_of_play), _within_limit(story)]),
         title=f"Simulation: {_scoreline(match, match.score)}",
         fields=fields,
         footer=f"{DISCLAIMER} Replay it: "
@@ -79,8 +79,12 @@ def match_reply(
         data=_data(match, story, simulation.seed),
         buttons=[_again(simulation)],
         rests_on_results=simulation.rests_on_results,
-        frames=_frames(match, story) if simulation.is_live else (),
+        frames=_frames(match, story, simulation.state_of_play) if simulation.is_live else (),
     )
+
+
+def _real_match(state_of_play: str) -> list[str]:
+    return [f"{state_of_play} What follows is made up."] if state_of_play else []
 
 
 def _again(simulation: SimulationRequest) -> Choice:
@@ -91,15 +95,16 @@ def _again(simulation: SimulationRequest) -> Choice:
     return Choice(again.label, call, f"{again.words} {AT_ONCE}")
 
 
-def _frames(match: SimulatedMatch, story: Sequence[StoryLine]) -> list[Frame]:
+def _frames(match: SimulatedMatch, story: Sequence[StoryLine], state_of_play: str) -> list[Frame]:
     """All but the last whistle in equal parts, each under the score and chances of its time."""
     ends = sorted({1 + (len(story) - 2) * frame // (FRAMES - 1) for frame in range(FRAMES)})
     frames = []
     for end in ends:
         latest = story[end - 1].incident
         chances = _chances(match, match.outcome_at(latest.clock).tolist())
+        lines = map(_written, story[:end][-LINES_IN_A_FRAME:])
         reply = Reply(
-            "\n".join(map(_written, story[:end][-LINES_IN_A_FRAME:])),
+            "\n".join([*_real_match(state_of_play), *lines]),
             title=f"Simulation, {latest.clock}: {_scoreline(match, latest.score)}",
             fields=[Field("As it stands", chances)],
             footer=DISCLAIMER,

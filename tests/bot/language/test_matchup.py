@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from bot.core.request import TERMINAL
-from bot.features.forecast import wording
+from bot.features.forecast.reasons import main_reasons
 from bot.language.matchup import read_matchup
 from inference.errors import TouchlineError
 from inference.forecast import Cause, Driver
@@ -145,4 +145,4 @@ def test_a_line_up_takes_one_club_or_two(talk, starter):
 def test_the_stakes_are_a_reason(starter, effect, keener):
     drivers = (Driver(Cause.STAKES, effect, ()),)
     forecast = replace(starter.predict("Arsenal", "Chelsea"), drivers=drivers)
-    assert f"{keener} have more to play for" in wording.reasons(forecast)
+    assert f"{keener} have more to play for" in main_reasons(forecast)

@@ -56,7 +56,7 @@ def test_a_forecast_has_every_part_and_says_what_it_assumed(talk):
         assert sum(data[shares].values()) == pytest.approx(1, abs=1e-4)
     assert len(set(names(reply))) == len(set(names(reply, "opponent_lineup"))) == 11
     assert data["lineup"][0]["position"] == "GK"
-    for part in ("Likeliest score", "4-2-3-1", "Why", "assumed Tottenham are at home"):
+    for part in ("Likeliest score", "4-2-3-1", "Why", "today, with Tottenham at home"):
         assert part in text
     more = talk.press(reply.buttons[-1])
     assert reply.buttons[-1].private

@@ -6,12 +6,14 @@ from datetime import timedelta
 
 import pytest
 
+from bot.features.forecast.reasons import main_reasons
 from inference.football.events import AWAY, HOME
 from inference.football.formations import Formation
 from inference.football.live import Period
 from inference.football.records import Fixture, PlayerStatus, TeamSheet
+from inference.forecast import Cause, Driver
 from inference.state.career import PlayerFitness
-from tests.support.live import goal, in_play
+from tests.support.live import goal, in_play, red_card
 from tests.support.talk import talk
 
 HOUR = timedelta(hours=1)
@@ -127,7 +129,8 @@ def test_every_command_starts_from_the_announced_xis(talk, serve):
     home, away = reserves(talk, "Arsenal"), reserves(talk, "Tottenham")
     predictor = serve(derby(talk, 1, home_sheet=home, away_sheet=away))
     forecast, lineup = talk("predict").data, talk("lineup")
-    assert forecast["status"] == "announced"
+    assert (forecast["status"], forecast["competition"]) == ("announced", "premier-league")
+    assert talk("predict").text.count("(XI announced)") == 2
     assert tuple(each["code"] for each in forecast["lineup"]) == away.starters
     assert tuple(each["code"] for each in forecast["opponent_lineup"]) == home.starters
     assert lineup.title == "Tottenham: announced XI away to Arsenal"
@@ -167,8 +170,17 @@ def test_a_match_is_followed_from_kick_off_until_a_day_after(talk, serve):
     assert reply.data["outcome"]["win"] > 0.9
     assert [each.label for each in reply.buttons] == ["More"]
     assert "Tottenham keep a clean sheet" in talk("predict clean sheet").text
-    for command in ("lineup", "simulate at once"):
+    for command in ("lineup", "simulate at once", "h2h Arsenal", "preview vs Arsenal"):
         assert talk(command).text.startswith("🔴 **Arsenal 0–2 Tottenham**")
+    assert talk("simulate").frames[0].reply.text.startswith("🔴 **Arsenal 0–2 Tottenham**")
+    assert "Next:" not in talk("h2h Arsenal").text
+
+    talk.app.live.keep(in_play(fixture, talk.clock.now, 85, red_card(HOME, 5)))
+    assert "A draw is the likeliest" in talk("predict").text
+    talk.app.live.keep(in_play(fixture, talk.clock.now, 90, period=Period.SHOOT_OUT))
+    assert "%" not in talk("predict").text
+    talk.app.live.keep(in_play(fixture, talk.clock.now, 90, *goals, period=Period.FULL_TIME))
+    assert talk("predict").data["status"] == "finished"
 
     serve(replace(fixture, score=(1, 2)), following)
     talk.clock.now += 20 * HOUR
@@ -204,6 +216,23 @@ def test_an_unknown_squad_is_never_given_players(talk):
     ]
     named = {(goal["team"] == "Arsenal", bool(goal["scorer"])) for goal in goals}
     assert named == {(True, True), (False, False)}
+
+
+@pytest.mark.parametrize(
+    ("drivers", "why"),
+    [
+        ({"strength": 0.3, "venue": 0.08}, "Arsenal are far stronger and at home"),
+        ({"strength": -0.09, "venue": 0.1}, "Arsenal are at home, but Hull are stronger"),
+        ({"strength": 0.1, "lineup": -0.03}, "Arsenal are stronger, but without Raya"),
+        ({"venue": 0.1, "opponent lineup": 0.2}, "Arsenal are at home, and Hull are without Raya"),
+    ],
+)
+def test_the_main_reasons_explain_the_verdict_and_name_a_club_once(talk, drivers, why):
+    forecast = talk.app.models.predictor().predict("Arsenal", "Hull")
+    missing = (replace(forecast.club.lineup.picks[0].player, name="Raya"),)
+    club, opponent = (replace(side, form="", last_formation=None) for side in forecast.sides)
+    found = tuple(Driver(Cause(cause), effect, missing) for cause, effect in drivers.items())
+    assert main_reasons(replace(forecast, club=club, opponent=opponent, drivers=found)) == why
 
 
 def test_reasons_are_particular_and_read_the_right_way_round(talk, serve):
