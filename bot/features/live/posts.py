@@ -9,9 +9,16 @@ import numpy as np
 from bot.core.live import LONGEST_MATCH
 from bot.core.markup import percents, plain
 from bot.core.reply import Picture, Reply
-from bot.core.scorelines import card_line, describe_occasion, goal_data, scoreline, scorer_lines
+from bot.core.scorelines import (
+    MARKS,
+    card_line,
+    describe_occasion,
+    goal_data,
+    scoreline,
+    scorer_lines,
+)
 from bot.drawing.momentum import COLUMNS, TICK_MINUTES, Mark, Momentum, draw_momentum
-from bot.features.forecast.wording import describe_ending
+from bot.features.forecast.wording import can_run_on, describe_ending
 from bot.features.live.ledger import NO_FEED, Occasion
 from bot.jobs.pace import Urgency
 from inference.football.events import (
@@ -25,7 +32,6 @@ from inference.football.events import (
 from inference.football.live import LiveMatch, Period, TalliedEvent
 from inference.football.records import Fixture, MatchStatus, Outcome
 from inference.football.scores import MATCH_MINUTES, ScoreGrid
-from inference.football.ties import Decider
 from inference.simulator.in_play import HALF_TIME, PERIODS, ChancesInPlay
 from inference.simulator.parameters import HALF_MINUTES, MatchParameters
 
@@ -90,6 +96,8 @@ class LiveWriter:
                 self._chart = scoreboard.claim, _draw(fixture, match, self._chances)
             reply = replace(scoreboard.reply, picture=self._chart[1])
             scoreboard = replace(scoreboard, reply=reply)
+        if fixture.score:  # Who called it is for the full-time post, just below, to say.
+            fixture = replace(fixture, score=None, reported=MatchStatus.IN_PLAY)
         return Coverage((match.match, match.kickoff), words.short_posts(), scoreboard, fixture)
 
 
@@ -183,15 +191,15 @@ class _Words:
         return LivePost("half time", title, reply, title, is_news)
 
     def _describe(self, event: MatchEvent) -> str:
-        """As in “Saka 23', a penalty for Arsenal”; the feed may give the score before the name."""
+        """As in “Saka 23' (pen) for Arsenal”; the feed may give the score before the name."""
         club, who = self.fixture.clubs[event.side], plain(event.name)
         when = f" {event.minute}" if event.minute else ""
         if event.kind is EventKind.RED_CARD:
             return f"{club} have {who or 'a man'} sent off{when and ','}{when}"
         if not who:
             return f"{club} score{when and ','}{when}"
-        kinds = {EventKind.PENALTY: ", a penalty", EventKind.OWN_GOAL: ", an own goal"}
-        return f"{who}{when}{kinds.get(event.kind, '')} for {club}"
+        how = f" {MARKS[event.kind]}" if event.kind in MARKS else ""
+        return f"{who}{when}{how} for {club}"
 
     def _outcome(self, outcome: Outcome | None, before: Outcome | None = None) -> str:
         if outcome is None:
@@ -202,12 +210,9 @@ class _Words:
                 now if then == now else f"{then} → **{now}**"
                 for then, now in zip(percents(before), shown, strict=True)
             ]
-        tie = self.fixture.tie
-        can_run_on = tie and tie.decider is not Decider.NOTHING and tie.leg != 1
-        line = "{} {} · draw {} · {} {}".format(
-            self.fixture.clubs[0], *shown[:2], self.fixture.clubs[1], shown[2]
-        )
-        return f"{line}, after 90 minutes" if can_run_on else line
+        (home, away), (win, draw, loss) = self.fixture.clubs, shown
+        line = f"{home} {win} · draw {draw} · {away} {loss}"
+        return line + " in 90 minutes" * can_run_on(self.fixture)
 
     def _data(
         self, post: str, score: tuple[int, int], outcome: Outcome | None

@@ -157,13 +157,15 @@ def _listing(rows: Sequence[ScoreRow], now: datetime, *, has_days: bool) -> str:
     days = [_day_of(each.fixture) for each in rows]
     is_grouped = has_days and len(set(days)) < len(days)
     is_mixed = len({each.fixture.competition for each in rows}) > 1
+    is_any_on = any(each.is_under_way for each in rows)
     lines = []
     for place, (row, day) in enumerate(zip(rows, days, strict=True)):
         if is_grouped and day and day not in days[:place]:
             lines.append(f"{chr(10) * bool(place)}__{_named(day)}__")
         fixture = row.fixture
         is_plain = fixture.competition == PREMIER_LEAGUE.key or (fixture.is_league and not is_mixed)
-        notes = [_state(row, now), _named(day) if day and has_days and not is_grouped else ""]
+        state = "full time" if is_any_on and fixture.score else _state(row, now)
+        notes = [state, _named(day) if day and has_days and not is_grouped else ""]
         notes.append("" if is_plain else fixture.billing)
         pairing = f"{'🔴 ' * bool(row.live)}**{scoreline(fixture.clubs, row.score)}**"
         lines.append(" · ".join([pairing, *filter(None, notes)]))
@@ -184,17 +186,24 @@ def _state(row: ScoreRow, now: datetime) -> str:
 
 
 def _details(row: ScoreRow) -> str:
-    """The scorers, home side's first; then red cards, and how a tie ended."""
+    """The scorers, home side's first; then red cards, and what a tie's score leaves unsaid."""
     if row.score is None:
         return ""
     sides = [scorers(row.events, side, scored) for side, scored in enumerate(row.score)]
     sent_off = ", ".join(plain(each.name) for each in red_cards_in(row.events) if each.name)
     parts = [" | ".join(filter(None, sides)), sent_off and f"🟥 {sent_off}"]
-    return " · ".join(filter(None, [*parts, "" if row.live else describe_ending(row.fixture)]))
+    ending = row.fixture.ending
+    needs_telling = row.fixture.aggregate or (
+        ending and (ending.had_extra_time or ending.had_shoot_out)
+    )
+    if needs_telling and not row.live:
+        parts.append(describe_ending(row.fixture))
+    return " · ".join(filter(None, parts))
 
 
 def _chances_button(under_way: Sequence[ScoreRow]) -> list[Choice]:
-    if len(under_way) > 1:
+    live = under_way[0].live
+    if len(under_way) > 1 or (live and live.is_past_normal_time):
         return []
     fixture = under_way[0].fixture
     return [choice("The chances now", "predict", club=fixture.home, opponent=fixture.away)]

@@ -70,16 +70,11 @@ def full_time_post(
 
 
 def _verdict(match: SettledMatch) -> str:
-    fixture, said = match.fixture, match.said
-    events = f"{fixture.home} to win", "a draw", f"{fixture.away} to win"
-    chance = said.shown[match.result]
+    """The chances follow it, and “pick” and “called it” are left to the prediction league."""
     if match.is_right:
-        return f"✅ **Called it.** My pick was {events[match.result]}, at {chance}."
-    is_upset = said.outcome[match.result] < UPSET and match.score[0] != match.score[1]
-    return (
-        f"❌ **{'An upset.' if is_upset else 'Not my pick.'}** I had {events[match.result]} "
-        f"at {chance}, and {events[said.pick]} at {said.shown[said.pick]}."
-    )
+        return "✅ **The result that I expected.**"
+    is_upset = match.said.outcome[match.result] < UPSET and match.score[0] != match.score[1]
+    return f"❌ **{'An upset' if is_upset else 'Not the result that I expected'}.**"
 
 
 def _chances(match: SettledMatch) -> str:

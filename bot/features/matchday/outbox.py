@@ -75,7 +75,7 @@ class Outbox:
         models: ServingModel,
         live: LiveScores,
         clock: Clock,
-        game: GamePosts | None = None,
+        game: GamePosts,
     ) -> None:
         self._store = store
         self._game = game
@@ -109,7 +109,7 @@ class Outbox:
                     pending.setdefault(channel, []).append(
                         PendingMatch(channel, match, ledger, due)
                     )
-        for each in self._game.pending(following) if self._game else ():
+        for each in self._game.pending(following):
             pending.setdefault(each.channel, []).append(each)
         return pending
 
@@ -122,7 +122,7 @@ class Outbox:
             [fixture] = self._live.apply([recorded])
             written = self._write(MatchView(predictor, fixture, now), channel, ledger)
         else:
-            written = self._game.write(channel, match, ledger) if self._game else None
+            written = self._game.write(channel, match, ledger)
         if written is None:
             return None
         due, post = written
@@ -158,9 +158,7 @@ class Outbox:
         if due is None:
             return None
         post = self._writer.write(view, due)
-        if self._game:
-            post = replace(post, reply=self._game.localised(post.reply, view.fixture, channel))
-        return due, post
+        return due, replace(post, reply=self._game.localised(post.reply, view.fixture, channel))
 
     def _in_the_news(self, following: Sequence[Subscription], now: datetime) -> Iterator[Fixture]:
         if not following:

@@ -10,6 +10,7 @@ from bot.core.errors import UsageError
 from bot.core.reply import Reply
 from bot.core.request import Request
 from bot.core.scorelines import versus
+from bot.features.forecast.following import state_of_play
 from bot.features.matchday import posts
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.ledger import PostKind
@@ -35,14 +36,6 @@ def _coming(predictor: Predictor, now: datetime, club: str | None) -> list[Fixtu
     return [each for each in predictor.upcoming(now, club) if not each.has_begun]
 
 
-def _undated(predictor: Predictor, club: str | None) -> list[Fixture]:
-    return [each for each in _matches_of(predictor, club) if not (each.kickoff or each.score)]
-
-
-def _matches_of(predictor: Predictor, club: str | None) -> list[Fixture]:
-    return [each for each in predictor.fixtures if club in (None, each.home, each.away)]
-
-
 def _preview(
     writer: PostWriter, subscriptions: Subscriptions, freshness: FixtureFreshness, request: Request
 ) -> Reply:
@@ -50,20 +43,17 @@ def _preview(
     club, opponent = _asked(request, predictor, subscriptions)
     fixtures = _coming(predictor, request.now, club)
     fixture = next((each for each in fixtures if opponent in (None, each.home, each.away)), None)
-    called_off = "".join(
-        f"**{versus(each)}** has been {each.status}.\n\n"
-        for each in _undated(predictor, club)
-        if each.is_off and opponent in (each.home, each.away)
-    )
+    state = state_of_play(request, (club, opponent)) if club and opponent else ""
+    lead = state and f"{state}\n\n"
     if fixture is None:
         sample = _sample(request, predictor, club or request.club(), opponent)
-        return replace(sample, text=called_off + sample.text)
+        return replace(sample, text=lead + sample.text)
     reply = writer.build_up(MatchView(predictor, fixture, request.now), PostKind.PREVIEW, None)
     fault = freshness.fault()
     warning = f"⚠️ This may be out of date, as {fault}.\n\n" if fault else ""
     # Under a scheduled post's title, it could be taken for one that was in doubt.
     title = f"Coming up: {versus(fixture)}"
-    return replace(reply, title=title, text=warning + called_off + reply.text)
+    return replace(reply, title=title, text=warning + lead + reply.text)
 
 
 def _asked(

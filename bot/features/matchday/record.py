@@ -100,7 +100,7 @@ def _record(frozen: FrozenForecasts, request: Request) -> Reply:
 
 def _matches(frozen: FrozenForecasts, request: Request) -> tuple[str | None, list[SettledMatch]]:
     predictor, typed = request.predictor, request.text_of("club")
-    frozen.settle(predictor.fixtures)
+    frozen.settle(request.live.apply(predictor.fixtures))
     matches = frozen.settled()
     if typed.lower() in ("", EVERY_CLUB):
         return None, matches
@@ -114,7 +114,7 @@ def _headline(tally: ForecastRecord) -> str:
         f"**I called {tally.right:,} of {tally.matches:,} right "
         f"({percent(tally.right / tally.matches)}).** My own chances promised about "
         f"{tally.expected_right:,.0f}, and always backing the home side would have got "
-        f"{tally.home_wins:,}. Exact scores: {tally.exact_scores:,}."
+        f"{tally.home_wins:,}. Likeliest score right: {tally.exact_scores:,}."
     )
 
 

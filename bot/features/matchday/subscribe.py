@@ -33,6 +33,7 @@ from bot.features.matchday.terms import (
     read_clubs,
     read_terms,
 )
+from inference.football.records import MATCH_LENGTH
 
 DAY, HOUR, MINUTE = timedelta(days=1), timedelta(hours=1), timedelta(minutes=1)
 LOOK_AHEAD = 50  # Posts; enough to reach a preview from the middle of a round.
@@ -84,7 +85,9 @@ class SubscriptionCommands:
             ),
             aliases=["follow", "sub"],
             options=[
-                Option("club", "A club, or “all”", required=True, complete=complete_club_or_all),
+                Option(
+                    "club", "A club, “all” or “picks”", required=True, complete=_complete_subject
+                ),
                 Option(
                     "lead", "How long before kick-off to preview, such as 3h; 24 hours by default"
                 ),
@@ -139,7 +142,7 @@ class SubscriptionCommands:
             )
         if not terms.clubs and not request.chosen_club:
             raise UsageError("Which club? Name one, or say `all`.")
-        if PICKS in terms.clubs and not request.preferences.of_server(origin.server).has_picks:
+        if PICKS in terms.clubs and not _has_game(request):
             raise RefusalError(f"The game is off here. `{request.prefix}picks on` starts it.")
         earlier = {each.club: each for each in self._stored.in_channel(origin.channel)}
         chosen = [
@@ -157,6 +160,9 @@ class SubscriptionCommands:
         clubs = [each for each in chosen if each.club != PICKS]
         first, data = self._first_post(request, clubs) if clubs and not silence else ("", None)
         previews = [choice("Show a preview now", "preview", club=each.club) for each in clubs]
+        buttons = previews[:1] or [ROUND_BUTTON]
+        if origin.is_in_server and _has_game(request) and PICKS not in (*earlier, *terms.clubs):
+            buttons.append(choice("Add the prediction league", "subscribe", club=PICKS))
         paragraphs = ["\n".join(lines), *self._warnings(request, terms, chosen), silence or first]
         return Reply(
             "\n\n".join(filter(None, paragraphs)),
@@ -166,7 +172,7 @@ class SubscriptionCommands:
                 "missing_permissions": origin.missing_permissions,
                 "stale": bool(silence),
             },
-            buttons=previews[:1] or [ROUND_BUTTON],
+            buttons=buttons,
         )
 
     def _first_post(self, request: Request, chosen: Sequence[Subscription]) -> tuple[str, object]:
@@ -178,6 +184,12 @@ class SubscriptionCommands:
         first = posts[0]
         preview = next((post for post in posts if post.kind is PostKind.PREVIEW), first)
         coming = [describe_post(post, request.now) for post in dict.fromkeys([first, preview])]
+        fixture, kickoff = first.fixture, first.fixture.kickoff
+        is_live = any(each.live_since and each.covers(fixture) for each in chosen)
+        is_live &= bool(fixture.feed_id) and first.kind is PostKind.FULL_TIME
+        if is_live and kickoff and request.now < kickoff + MATCH_LENGTH:
+            coming[0] = f"{versus(fixture)} live, from {timestamp(kickoff)}"
+            return f"First up: {'. Then '.join(coming)}.", max(kickoff, request.now)
         return f"First up: {'. Then '.join(coming)}.", first.when
 
     def _warnings(
@@ -266,6 +278,17 @@ class SubscriptionCommands:
         following = self._stored.in_channel(request.origin.channel)
         names = [*(each.club for each in following), EVERY_CLUB]
         return [name for name in names if request.text.lower() in name.lower()]
+
+
+def _complete_subject(request: Request, options: Mapping[str, str]) -> list[str]:
+    game = [PICKS] if PICKS.startswith(request.text.lower()) and _has_game(request) else []
+    return sorted(
+        [*complete_club_or_all(request, options), *game], key=lambda e: e not in NOT_CLUBS
+    )
+
+
+def _has_game(request: Request) -> bool:
+    return request.preferences.of_server(request.origin.server).has_picks
 
 
 def _in_named_channels(request: Request, visible: Sequence[Subscription]) -> list[Subscription]:

@@ -74,7 +74,8 @@ def _club_reply(request: Request, news: str) -> Reply:
     shared = preferences.of_server(request.origin.server).club
     used = own or shared or request.default_club
     whose = "your own club" if own else "this server’s club" if shared else "the default"
-    lines = [news, f"When you name no club, I use **{used}**, {whose}."]
+    is_told = f"**{used}**" in news
+    lines = [news, "" if is_told else f"When you name no club, I use **{used}**, {whose}."]
     if not news:
         lines.append(f"`{prefix}club Arsenal` sets yours, and `{prefix}club none` clears it.")
     buttons = [choice("Next match", "predict", club=used)] if request.predictor.fixtures else []

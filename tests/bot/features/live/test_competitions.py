@@ -44,7 +44,7 @@ async def test_a_final_that_goes_to_extra_time_is_judged_on_90_minutes(live):
 
     assert all("Champions League final" in words_of(each) for each in channel.history()[2:4])
     assert "**End of normal time**" in words_of(channel.history()[3])
-    assert channel.last_message.content.endswith("after 90 minutes")
+    assert channel.last_message.content.endswith("in 90 minutes")
 
     live.feed.change = in_extra_time("ExtraFirstHalf", "99")
     await live.at(125)

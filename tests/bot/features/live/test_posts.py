@@ -292,3 +292,13 @@ async def test_the_pace_serves_goals_then_posts_then_edits():
     urgencies = [*(pace.BURST + 2) * [Urgency.GOAL], Urgency.EDIT, Urgency.POST, Urgency.GOAL]
     await asyncio.gather(*map(request, urgencies))
     assert order == sorted(urgencies)
+
+
+async def test_at_the_whistle_the_record_has_the_match_and_its_callers_are_named_once(live):
+    live.play(Script(FIXTURE, [GOAL]))
+    assert "Tottenham vs Everton live" in words_of(await live.subscribe("Spurs results live"))
+    await live.guild.say("!pick 1-0")
+    await live.at(-4, 24, 115)
+    said = "\n".join(map(words_of, sent_to(live.guild.channel)))
+    assert said.count("called it") == 1
+    assert "of 1 right" in words_of(await live.guild.say("!record"))

@@ -84,7 +84,7 @@ async def test_a_cup_week_from_the_preview_to_the_shoot_out(week, guild):
     third = replace(third, score=(0, 1), feed={"resultType": "AfterExtraTime"})
     await week.reach(third.kickoff + 3 * HOUR, [third])
     assert "After extra time. **Tottenham go through**" in week.last_post
-    assert "I had a draw at" in week.last_post
+    assert "**Draw " in week.last_post
     assert [title for title in week.ground.titles if title and ": " in title][-3:] == [
         f"Preview: {MINNOWS} vs Tottenham",
         f"Team news: {MINNOWS} vs Tottenham",
