@@ -48,13 +48,16 @@ def main_reasons(forecast: Forecast) -> str:
     favourites = (forecast.club if outcome.win > outcome.loss else forecast.opponent).club
     measured = (each for each in reasons if each.effect and each.helps(favourites))
     decisive = sorted(measured, key=lambda each: -each.effect)[:1]
-    chosen = dict.fromkeys([*decisive, *reasons[:BRIEF_REASONS]])
+    others = [each for each in reasons if each not in decisive][:BRIEF_REASONS]
+    chosen = [*decisive, *others]
+    if len(chosen) > BRIEF_REASONS and not chosen[-1].is_particular:
+        chosen.pop()
     ordered = sorted(chosen, key=lambda each: (not each.helps(favourites), not each.is_good))
     return _sentence(ordered, favourites)
 
 
 def _sentence(reasons: Sequence[Reason], favourites: str) -> str:
-    """A club's name and its verb are not repeated."""
+    """A club's name is not repeated, nor its verb unless the sense needs it."""
     text = ""
     for before, reason in zip([None, *reasons], reasons, strict=False):
         words = [reason.club, reason.verb, reason.rest]
@@ -64,7 +67,8 @@ def _sentence(reasons: Sequence[Reason], favourites: str) -> str:
         is_turn = before.helps(favourites) != reason.helps(favourites)
         is_same_club = before.club == reason.club
         comma = "," * (is_turn or not is_same_club or " and " in text)
-        said = is_same_club + (is_same_club and before.verb == reason.verb)
+        shares_verb = before.verb == reason.verb and (before.is_good or not is_turn)
+        said = is_same_club + (is_same_club and shares_verb)
         text += f"{comma} {'but' if is_turn else 'and'} {' '.join(words[said:])}"
     return text
 

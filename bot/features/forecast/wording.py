@@ -35,7 +35,7 @@ def scoreline(forecast: Forecast, score: Sequence[int]) -> str:
 def verdict(forecast: Forecast) -> str:
     outcome = forecast.outcome
     if outcome.draw == max(outcome):
-        return "A draw is the likeliest result."
+        return "A draw looks most likely."
     favourites = forecast.club if outcome.win > outcome.loss else forecast.opponent
     for lead, standing in STANDINGS:
         if abs(outcome.win - outcome.loss) >= lead:

@@ -132,9 +132,9 @@ def _players(codes: Sequence[int | None], predictor: Predictor) -> list[Player]:
 
 
 def _last_eleven(selection: Selection, predictor: Predictor, request: Request) -> list[Player]:
-    """The likeliest of the squad stand in for any who have left, a keeper for a keeper."""
+    """In the league, as cup sides are rotated. The likeliest stand in for any who have left."""
     club, now = selection.club, request.now
-    begun = (each for each in predictor.fixtures if kickoff_of(each) <= now)
+    begun = (each for each in predictor.fixtures if each.is_league and kickoff_of(each) <= now)
     own = [each for each in begun if club in (each.home, each.away)]
     announced = own[-1].starters(int(club == own[-1].away)) if own else ()
 
@@ -188,7 +188,7 @@ def _invitation(
     lines = [
         f"Who starts for **{selection.club}** against {selection.opponent}? "
         "You get a point for each starter that you name, and I play too.",
-        f"**{'Your XI' if own else 'Their last XI'}:** {_in_lines(start)}",
+        f"**{'Your XI' if own else 'Their last league XI'}:** {_in_lines(start)}",
     ]
     if request.origin.member == TERMINAL_ID:  # It has no menus.
         lines.append(f"**The rest:** {_in_lines([each for each in offered if each in others])}")
@@ -274,7 +274,7 @@ def name_eleven_command(league: PredictionLeague) -> Command:
         usage="[club] [<player> for <player>, … | eleven names | same]",
         examples=["namexi", "namexi Arsenal same"],
         details=(
-            "The menu starts from the club’s last XI. You get a point for each starter that you "
+            "The menu starts from the club’s last league XI. You get a point for each starter that you "
             "name, for one side of each match. It locks when the XIs are announced, or 75 minutes "
             "before kick-off if that is sooner. `!leaderboard xi` is its table."
         ),

@@ -176,7 +176,7 @@ def test_a_match_is_followed_from_kick_off_until_a_day_after(talk, serve):
     assert "Next:" not in talk("h2h Arsenal").text
 
     talk.app.live.keep(in_play(fixture, talk.clock.now, 85, red_card(HOME, 5)))
-    assert "A draw is the likeliest" in talk("predict").text
+    assert "A draw looks most likely" in talk("predict").text
     talk.app.live.keep(in_play(fixture, talk.clock.now, 90, period=Period.SHOOT_OUT))
     assert "%" not in talk("predict").text
     talk.app.live.keep(in_play(fixture, talk.clock.now, 90, *goals, period=Period.FULL_TIME))
