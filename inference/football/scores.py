@@ -63,7 +63,7 @@ class ScoreGrid:
 
     @property
     def both_score(self) -> float:
-        return float(self.chances[1:, 1:].sum())
+        return 1 - float(self.chances[0].sum() + self.chances[1:, 0].sum())
 
     @property
     def clean_sheet(self) -> float:
@@ -75,8 +75,9 @@ class ScoreGrid:
         return float((self.chances * GOAL_COUNTS[:, None] / np.maximum(TOTALS, 1)).sum())
 
     def over(self, goals: float) -> float:
-        """The chance of more goals than this in all."""
-        return float(self.chances[goals < TOTALS].sum())
+        """The chance of more goals than this in all; just 1 once they have been scored."""
+        is_over = goals < TOTALS
+        return float(self.chances[is_over].sum()) if self.chances[~is_over].any() else 1.0
 
     def chance_of(self, scored: int, conceded: int) -> float:
         on_grid = 0 <= scored < len(GOAL_COUNTS) and 0 <= conceded < len(GOAL_COUNTS)

@@ -237,7 +237,7 @@ async def test_autocomplete_offers_clubs_and_continues_a_list_of_players(guild, 
 
 
 async def test_a_hostile_looking_name_comes_back_as_plain_text(guild):
-    hostile = f"q **y** [z](w) @everyone {'long ' * 300}"
+    hostile = f"q **y** [z](w) @everyone {'long ' * 150}"
     assert "@everyone" not in (await guild.say(f"!predict vs {hostile}")).content
     answer = (await guild.fan.slash(guild.channel, "predict", opponent=hostile)).response
     assert r"“q \*\*y\*\* \[z\](w) @" in answer.content

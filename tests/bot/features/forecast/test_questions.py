@@ -175,6 +175,7 @@ def test_a_match_is_followed_from_kick_off_until_a_day_after(talk, serve):
     assert talk("simulate").frames[0].reply.text.startswith("🔴 **Arsenal 0–2 Tottenham**")
     assert "Next:" not in talk("h2h Arsenal").text
 
+    assert talk("predict over 1.5").text.splitlines()[1].startswith("**Over 1.5 goals: 100%**")
     talk.app.live.keep(in_play(fixture, talk.clock.now, 85, red_card(HOME, 5)))
     assert "A draw looks most likely" in talk("predict").text
     talk.app.live.keep(in_play(fixture, talk.clock.now, 90, period=Period.SHOOT_OUT))

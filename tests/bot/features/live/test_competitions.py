@@ -35,7 +35,8 @@ def in_extra_time(period, clock, **fields):
 
 
 async def test_a_final_that_goes_to_extra_time_is_judged_on_90_minutes(live):
-    live.play(Script(FINAL, [Incident("Goal", 0, 9, "Ashby"), Incident("Goal", 1, 80, "Inkwell")]))
+    goals = [Incident("Goal", 0, 9, "Ashby"), Incident("Goal", 1, 80, "Inkwell")]
+    live.play(Script(FINAL, goals), Script(replace(MATCH, kickoff=KICKOFF + 30 * DAY)))
     league = live.guild.server.create_text_channel("league")
     await live.subscribe("Arsenal live")
     await live.subscribe("Arsenal live, league only", league)
