@@ -274,9 +274,9 @@ def name_eleven_command(league: PredictionLeague) -> Command:
         usage="[club] [<player> for <player>, … | eleven names | same]",
         examples=["namexi", "namexi Arsenal same"],
         details=(
-            "The menu starts from the club’s last league XI. You get a point for each starter that you "
-            "name, for one side of each match. It locks when the XIs are announced, or 75 minutes "
-            "before kick-off if that is sooner. `!leaderboard xi` is its table."
+            "The menu starts from the club’s last league XI. You get a point for each starter "
+            "that you name, for one side of each match. It locks when the XIs are announced, or 75 "
+            "minutes before kick-off if that is sooner. `!leaderboard xi` is its table."
         ),
         aliases=["myxi", "pickxi"],
         options=[
