@@ -398,10 +398,10 @@ async def test_a_hanging_channel_holds_up_neither_others_nor_the_next_tick(groun
 
 
 async def test_a_match_that_cannot_be_forecast_holds_up_no_other(ground, monkeypatch):
-    def forecast(predictor, *sides, real=Predictor.forecast, **options):
-        if "Chelsea" in [side.club for side in sides[:2]]:
+    def forecast(predictor, clubs, *rest, real=Predictor.forecast, **options):
+        if "Chelsea" in clubs:
             raise TouchlineError("Chelsea cannot be forecast.")
-        return real(predictor, *sides, **options)
+        return real(predictor, clubs, *rest, **options)
 
     monkeypatch.setattr(Predictor, "forecast", forecast)
     publish(Fixture(2026, "Chelsea", "Fulham", KICKOFF), MATCH)
