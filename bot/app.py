@@ -83,7 +83,9 @@ class App:
         self.ledger = Ledger(store)
         self.frozen = FrozenForecasts(store)
         self.freshness = FixtureFreshness(settings.home, models, clock)
-        self.writer = PostWriter(self.forecasts, self.frozen, self.live)
+        self.writer = PostWriter(
+            self.forecasts, self.frozen, self.live, models_folder(settings.home)
+        )
         self.schedule = PostSchedule(
             self.ledger, models, clock, has_team_news=settings.premier_league_feed
         )

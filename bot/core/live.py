@@ -16,7 +16,7 @@ from filelock import FileLock
 from bot.settings import Clock
 from inference.errors import BundleError
 from inference.football.live import LiveMatch, Period
-from inference.football.records import Fixture, MatchStatus
+from inference.football.records import LONGEST_MATCH, SAME_OCCASION, Fixture, MatchStatus
 from inference.football.ties import TieEnding
 from inference.storage import read_json, write_json
 
@@ -25,8 +25,6 @@ log = logging.getLogger(__name__)
 FILENAME = "live.json"
 FORMAT = 1
 KEPT = timedelta(days=14)  # After kick-off. For so long a result shows its goals' minutes.
-LONGEST_MATCH = timedelta(hours=4)
-SAME_OCCASION = timedelta(days=1)  # A match that moves as far as this is played afresh.
 STALE_AFTER = timedelta(minutes=3)
 
 

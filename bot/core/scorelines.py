@@ -6,6 +6,7 @@ from bot.core.markup import plain
 from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.events import EventKind, MatchEvent, goals_in
 from inference.football.records import Fixture
+from inference.football.ties import TieEnding
 
 MARKS = {EventKind.PENALTY: "(pen)", EventKind.OWN_GOAL: "(og)"}
 
@@ -31,6 +32,22 @@ def describe_occasion(fixture: Fixture) -> str:
     if fixture.tie and (first := fixture.tie.first_leg):
         parts.append(f"First leg: {scoreline(fixture.clubs[::-1], first[::-1])}")
     return ". ".join(parts)
+
+
+def describe_ending(fixture: Fixture) -> str:
+    """What a finished tie's score leaves unsaid. It gives no figure that it would have to guess."""
+    ending, winner, sentences = fixture.ending or TieEnding(), fixture.tie_winner, []
+    if ending.had_extra_time:
+        sentences.append("After extra time.")
+    if aggregate := fixture.aggregate:
+        sentences.append(f"{score_text(aggregate)} on aggregate.")
+    if winner and fixture.tie:
+        kicks = ending.shoot_out and sorted(ending.shoot_out, reverse=True)
+        how = f", {score_text(kicks)} on penalties" if kicks else ""
+        sentences.append(f"**{winner} {fixture.tie.prize}**{how}.")
+    elif ending.had_shoot_out:
+        sentences.append("It went to penalties, and I do not know who won them.")
+    return " ".join(sentences)
 
 
 def scorers(events: Iterable[MatchEvent], side: int, scored: int) -> str:

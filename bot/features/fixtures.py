@@ -7,7 +7,7 @@ from functools import partial
 
 from bot.core.command import Command, Option, Section, complete_any_club
 from bot.core.errors import RefusalError
-from bot.core.live import LONGEST_MATCH, LiveScores
+from bot.core.live import LiveScores
 from bot.core.markup import listed, timestamp
 from bot.core.reply import Call, Choice, Field, Menu, Reply, Value, choice
 from bot.core.request import Request
@@ -19,7 +19,7 @@ from bot.language.entities import own_club
 from bot.language.options import read_club, read_competition, read_day, read_month, read_round
 from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition
 from inference.football.leagues import playing_order
-from inference.football.records import MATCH_LENGTH, Fixture, MatchStatus
+from inference.football.records import LONGEST_MATCH, MATCH_LENGTH, Fixture, MatchStatus
 from inference.forecast import Venue
 from inference.predictor import Predictor
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 from bot.core.markup import timestamp
 from bot.core.reply import Reply, choice
 from bot.core.request import Request
-from bot.features.forecast.wording import describe_ending
+from bot.core.scorelines import describe_ending, scoreline, versus
 from inference.football.live import LiveMatch
 from inference.football.records import Fixture, MatchStatus, Player
 from inference.forecast import Forecast
@@ -57,16 +57,12 @@ def state_of_play(request: Request, clubs: Collection[str]) -> str:
     ]
     for fixture in request.live.apply(begun[-1:]):
         if match := in_play(request, fixture):
-            return f"🔴 **{_scoreline(fixture, match.score)}**, {match.clock}."
+            return f"🔴 **{scoreline(fixture.clubs, match.score)}**, {match.clock}."
         if fixture.score:
             ending = describe_ending(fixture)
-            return f"**Full time: {_scoreline(fixture, fixture.score)}.** {ending}".strip()
-        return f"**{fixture.home} vs {fixture.away} has kicked off**, and I have no score."
+            return f"**Full time: {scoreline(fixture.clubs, fixture.score)}.** {ending}".strip()
+        return f"**{versus(fixture)} has kicked off**, and I have no score."
     for fixture in request.predictor.fixtures:
         if fixture.home in clubs and fixture.away in clubs and fixture.is_off:
-            return f"**{fixture.home} vs {fixture.away} is {fixture.status}**, with no new date."
+            return f"**{versus(fixture)} is {fixture.status}**, with no new date."
     return ""
-
-
-def _scoreline(fixture: Fixture, score: tuple[int, int]) -> str:
-    return f"{fixture.home} {score[0]}–{score[1]} {fixture.away}"

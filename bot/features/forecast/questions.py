@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import percent, plain
+from bot.core.scorelines import scoreline
 from bot.features.forecast import wording
 from bot.features.forecast.reasons import all_reasons
 from bot.features.forecast.reply import GOALS_LINE, SCORERS, AskedForecast
@@ -74,7 +75,7 @@ def answer(question: Question, asked: AskedForecast, player: Player | None, goal
 def score_answer(forecast: Forecast, score: tuple[int, int]) -> str:
     """`score` has the home side's goals first."""
     chance = forecast.home_grid.chance_of(*score)
-    result = wording.scoreline(forecast, score)
+    result = scoreline([side.club for side in forecast.sides], score)
     odds = f"{chance:.1%}**, or about 1 in {1 / max(chance, FAINT):.0f}."
     told = "less than a 0.1% chance.**" if chance < FAINT else odds
     return f"**{result}: {told} {wording.likeliest_score(forecast)}"

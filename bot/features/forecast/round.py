@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from bot.core.errors import RefusalError
 from bot.core.markup import percents
 from bot.core.reply import Menu, Picture, Reply
+from bot.core.scorelines import score_text, versus
 from bot.drawing import charts, theme
 from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import BarSegment
@@ -59,7 +60,7 @@ def round_reply(
         )
     choices = [
         Matchup(each.home, each.away, Venue.NEUTRAL if each.is_neutral else Venue.HOME).choice(
-            f"{each.home} vs {each.away}", "predict"
+            versus(each), "predict"
         )
         for each in fixtures
     ]
@@ -85,7 +86,7 @@ def _draw(title: str, fixtures: Sequence[Fixture], grids: Sequence[ScoreGrid], a
         segments = list(map(BarSegment, grid.outcome, COLOURS, percents(grid.outcome)))
         charts.split_bar(canvas, Box(left, middle - 20, right, middle + 20), segments, theme.SMALL)
         # The likeliest score is 1-1 nearly everywhere, which tells the matches apart too little.
-        score = "{}–{}".format(*best_pick(grid.outcome, grid.likeliest(CANDIDATE_SCORES)))
+        score = score_text(best_pick(grid.outcome, grid.likeliest(CANDIDATE_SCORES)))
         canvas.text((theme.WIDTH - theme.MARGIN, middle), score, colour=theme.AMBER, align="right")
     canvas.footer()
     return canvas.finish("round", f"{title}. {alt}")

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from bot.core.markup import listed, percent, percents, plain, timestamp
+from bot.core.scorelines import scoreline
 from bot.language.what_ifs import WhatIf
 from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.records import Fixture, Player, PlayerStatus
-from inference.football.ties import Decider, TieEnding
+from inference.football.ties import Decider
 from inference.forecast import Forecast, SideForecast, Strength, Venue
 
 # By how much more likely the favourites are to win than to lose.
@@ -25,11 +26,6 @@ STRENGTHS = {Strength.FULL: "at full strength", Strength.ROTATED: "with a rotate
 
 def pairing(forecast: Forecast) -> str:
     return " vs ".join(side.club for side in forecast.sides)
-
-
-def scoreline(forecast: Forecast, score: Sequence[int]) -> str:
-    home, away = forecast.sides
-    return f"{home.club} {score[0]}–{score[1]} {away.club}"
 
 
 def verdict(forecast: Forecast) -> str:
@@ -68,24 +64,8 @@ def going_through(forecast: Forecast) -> str:
     first, second = percents([chance, 1 - chance][:: 1 if forecast.is_club_first else -1])
     line = f"To {fixture.tie.prize}: {home.club} **{first}** · {away.club} **{second}**"
     if score := fixture.tie.first_leg:
-        line += f" (first leg: {fixture.away} {score[1]}–{score[0]} {fixture.home})"
+        line += f" (first leg: {scoreline(fixture.clubs[::-1], score[::-1])})"
     return line
-
-
-def describe_ending(fixture: Fixture) -> str:
-    """What a finished tie's score leaves unsaid. It gives no figure that it would have to guess."""
-    ending, winner, sentences = fixture.ending or TieEnding(), fixture.tie_winner, []
-    if ending.had_extra_time:
-        sentences.append("After extra time.")
-    if aggregate := fixture.aggregate:
-        sentences.append("{}–{} on aggregate.".format(*aggregate))
-    if winner and fixture.tie:
-        kicks = ending.shoot_out and sorted(ending.shoot_out, reverse=True)
-        how = ", {}–{} on penalties".format(*kicks) if kicks else ""
-        sentences.append(f"**{winner} {fixture.tie.prize}**{how}.")
-    elif ending.had_shoot_out:
-        sentences.append("It went to penalties, and I do not know who won them.")
-    return " ".join(sentences)
 
 
 def changes(side: SideForecast) -> str:

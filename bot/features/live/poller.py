@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 from datetime import datetime, timedelta
 
-from bot.core.live import LONGEST_MATCH, LiveScores, is_same_occasion
+from bot.core.live import LiveScores, is_same_occasion
 from bot.core.scorelines import versus
 from bot.features.live.tracking import advanced
 from bot.settings import Clock, Settings
 from inference.bundles.registry import ModelRegistry
 from inference.football.live import LiveMatch
-from inference.football.records import Fixture
+from inference.football.records import LONGEST_MATCH, Fixture
 from inference.state.career import Career
 from training.fetch import Fetcher, RetryPolicy, SourceError, UnreachableError
 from training.sources.premier_league_live import LiveFeed

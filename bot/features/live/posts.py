@@ -6,19 +6,19 @@ from datetime import datetime
 
 import numpy as np
 
-from bot.core.live import LONGEST_MATCH
 from bot.core.markup import percents, plain
 from bot.core.reply import Picture, Reply
 from bot.core.scorelines import (
     MARKS,
     card_line,
+    describe_ending,
     describe_occasion,
     goal_data,
     scoreline,
     scorer_lines,
 )
 from bot.drawing.momentum import COLUMNS, TICK_MINUTES, Mark, Momentum, draw_momentum
-from bot.features.forecast.wording import can_run_on, describe_ending
+from bot.features.forecast.wording import can_run_on
 from bot.features.live.ledger import NO_FEED, Occasion
 from bot.jobs.pace import Urgency
 from inference.football.events import (
@@ -30,7 +30,7 @@ from inference.football.events import (
     red_cards_in,
 )
 from inference.football.live import LiveMatch, Period, TalliedEvent
-from inference.football.records import Fixture, MatchStatus, Outcome
+from inference.football.records import LONGEST_MATCH, Fixture, MatchStatus, Outcome
 from inference.football.scores import MATCH_MINUTES, ScoreGrid
 from inference.simulator.in_play import HALF_TIME, PERIODS, ChancesInPlay
 from inference.simulator.parameters import HALF_MINUTES, MatchParameters

@@ -10,8 +10,7 @@ from bot.core.errors import RefusalError
 from bot.core.markup import counted, listed, plain, timestamp
 from bot.core.reply import Call, Choice, Reply, choice
 from bot.core.request import Request
-from bot.core.scorelines import goal_data, scoreline, scorers, versus
-from bot.features.forecast.wording import describe_ending
+from bot.core.scorelines import describe_ending, goal_data, scoreline, scorers, versus
 from bot.features.live.poller import is_on
 from bot.features.matchday.terms import can_follow
 from bot.language.dates import today

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from bot.core.live import SAME_OCCASION, is_same_occasion
+from bot.core.live import is_same_occasion
 from bot.features.matchday.ledger import CALLED_OFF, Claim, Delivery, PostKind
 from inference.football.events import SIDES, goals_in
-from inference.football.records import Fixture, MatchStatus
+from inference.football.records import SAME_OCCASION, Fixture, MatchStatus
 
 
 def announced_starters(fixture: Fixture) -> frozenset[int]:

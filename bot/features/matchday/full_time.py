@@ -7,8 +7,14 @@ import numpy as np
 
 from bot.core.markup import percent, timestamp
 from bot.core.reply import Field, Reply, choice
-from bot.core.scorelines import card_line, describe_occasion, goal_data, score_text, scorer_lines
-from bot.features.forecast.wording import describe_ending
+from bot.core.scorelines import (
+    card_line,
+    describe_ending,
+    describe_occasion,
+    goal_data,
+    score_text,
+    scorer_lines,
+)
 from bot.features.matchday.frozen import FrozenForecast, FrozenSide, SettledMatch
 from bot.features.matchday.ledger import PostKind
 from bot.features.matchday.posts import match_data, outcome_parts
@@ -18,7 +24,7 @@ from inference.football.events import PlayFigures, red_cards_in
 from inference.football.formations import PLAYERS
 from inference.football.records import Fixture, TeamSheet
 from inference.simulator.engine import chain_of
-from inference.simulator.parameters import load_parameters
+from inference.simulator.parameters import MatchParameters
 
 UPSET = 0.2  # A win that we thought less likely than this.
 
@@ -28,6 +34,7 @@ def full_time_post(
     said: FrozenForecast | None,
     blind: FrozenForecast | None,
     moves: Sequence[RaceMove],
+    parameters: MatchParameters,
 ) -> Reply:
     """`blind` is the last forecast that was made without the team sheets."""
     assert fixture.score and fixture.kickoff
@@ -40,7 +47,7 @@ def full_time_post(
         )
     data = {"post": "full time", **match_data(fixture), "score": fixture.score}
     data["goals"] = goal_data(clubs, fixture.events)
-    table = _figures(fixture.figures, said)
+    table = _figures(fixture.figures, _expected(said, parameters))
     verdict, fields = "I made no forecast before this one kicked off.", [Field("The play", table)]
     if said and (score := fixture.score_after_90):
         match = SettledMatch(fixture, score, said, blind)
@@ -96,22 +103,21 @@ def _score(match: SettledMatch) -> str:
     return f"**{final}** was outside my top {len(scores)}. {likeliest}"
 
 
-def _figures(real: PlayFigures | None, said: FrozenForecast | None) -> str:
+def _figures(real: PlayFigures | None, expected: PlayFigures | None) -> str:
     """A table, with our forecast beside the match's own figures; home side first."""
     if real is None:
         return ""
-    expected = _expected(said)
     rows = [("", "Match", "Forecast")] if expected else []
     theirs = _cells(expected) if expected else {}
     rows += [(name, cell, theirs.get(name, "")) for name, cell in _cells(real).items()]
     return "```\n{}\n```".format("\n".join(f"{a:<11}{b:^9}{c:^10}".rstrip() for a, b, c in rows))
 
 
-def _expected(said: FrozenForecast | None) -> PlayFigures | None:
+def _expected(said: FrozenForecast | None, parameters: MatchParameters) -> PlayFigures | None:
     """The shots are those that go with our expected goals, as in a simulation."""
     if said is None or said.expected_goals is None or said.possession is None:
         return None
-    home, away = chain_of(load_parameters().play).shots_for(np.array(said.expected_goals)).tolist()
+    home, away = chain_of(parameters.play).shots_for(np.array(said.expected_goals)).tolist()
     return PlayFigures(said.possession, (round(home), round(away)), said.expected_goals)
 
 

@@ -3,6 +3,7 @@
 import threading
 from dataclasses import dataclass, replace
 from datetime import datetime
+from pathlib import Path
 
 import numpy as np
 from cachetools import LRUCache, cachedmethod
@@ -22,6 +23,7 @@ from inference.football.scores import ScoreGrid, scaled_grids
 from inference.forecast import Forecast
 from inference.forecast.announced import is_announced
 from inference.predictor import Predictor
+from inference.simulator.parameters import load_parameters
 
 REMEMBERED = 48  # Ids of frozen forecasts: two rounds' worth, and a few versions of each.
 
@@ -51,7 +53,10 @@ class WrittenPost:
 
 
 class PostWriter:
-    def __init__(self, forecasts: ForecastCache, frozen: FrozenForecasts, live: LiveScores) -> None:
+    def __init__(
+        self, forecasts: ForecastCache, frozen: FrozenForecasts, live: LiveScores, learned: Path
+    ) -> None:
+        self._learned = learned
         self._live = live
         self._forecasts = forecasts
         self._frozen = frozen
@@ -95,7 +100,9 @@ class PostWriter:
         return self._forecasts.reply(
             (due.kind, view.key, said, blind),
             view.now,
-            lambda: full_time_post(fixture, said, blind, self._race_moves(view)),
+            lambda: full_time_post(
+                fixture, said, blind, self._race_moves(view), load_parameters(self._learned)
+            ),
         )
 
     @cachedmethod(
