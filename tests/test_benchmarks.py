@@ -1,10 +1,8 @@
 """The benchmarks ask real questions, and call a miss a miss. Nothing here is timed."""
 
-# ruff: noqa: F401, F811
 from benchmarks.asking import ask, forget_answers
 from benchmarks.questions import MODEL_CHANGES, NEED_FIXTURES, Fan, Question
 from benchmarks.tables import as_long, faster
-from tests.support.talk import talk
 
 
 def test_every_command_is_asked_something_that_it_answers(talk):

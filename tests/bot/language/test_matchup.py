@@ -1,6 +1,5 @@
 """Matches as fans type and paste them, each beside the plain way to say the same."""
 
-# ruff: noqa: F401, F811
 from dataclasses import replace
 
 import pytest
@@ -11,7 +10,6 @@ from bot.language.matchup import read_matchup
 from inference.errors import TouchlineError
 from inference.forecast import Cause, Driver
 from inference.predictor import Predictor
-from tests.support.talk import talk
 
 MATCH = "Arsenal vs Chelsea"
 

@@ -1,9 +1,7 @@
 """`!predict` on the starter, with players taken from its squads so as to survive retraining."""
 
-# ruff: noqa: F401, F811
 from collections import defaultdict
-from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -12,7 +10,6 @@ from hypothesis import strategies as st
 from bot.core.errors import SURPRISE
 from bot.core.reply import Call
 from bot.core.request import TERMINAL
-from bot.core.serving import staleness_warning
 from bot.language.matchup import Matchup, read_matchup
 from bot.language.what_ifs import WhatIf
 from inference.bundles.bundle import Snapshot
@@ -20,8 +17,7 @@ from inference.bundles.registry import ModelRegistry
 from inference.football.names import fold
 from inference.football.records import Fixture, Line
 from inference.predictor import Predictor
-from tests.support.guild import guild, words_of
-from tests.support.talk import talk
+from tests.support.guild import words_of
 
 
 @pytest.fixture(scope="module")

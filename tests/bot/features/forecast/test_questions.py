@@ -1,6 +1,5 @@
 """Narrow questions, whole rounds, and a forecast that follows its match."""
 
-# ruff: noqa: F401, F811
 from dataclasses import replace
 from datetime import timedelta
 
@@ -14,7 +13,6 @@ from inference.football.records import Fixture, PlayerStatus, TeamSheet
 from inference.forecast import Cause, Driver
 from inference.state.career import PlayerFitness
 from tests.support.live import goal, in_play, red_card
-from tests.support.talk import talk
 
 HOUR = timedelta(hours=1)
 

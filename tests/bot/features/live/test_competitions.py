@@ -1,6 +1,5 @@
 """Posts for cup ties and for the other leagues."""
 
-# ruff: noqa: F401, F811
 from dataclasses import replace
 
 from bot.settings import load_settings
@@ -9,9 +8,9 @@ from inference.bundles.registry import ModelRegistry
 from inference.football.leagues import LeagueSeason
 from inference.football.records import Fixture
 from inference.football.ties import Decider, TieTerms
-from tests.support.feed import Incident, Script, fixture_of, live, loopback
-from tests.support.guild import guild, words_of
-from tests.support.matchday import DAY, HOUR, KICKOFF, MATCH, ground, starter, unhurried
+from tests.support.feed import Incident, Script, fixture_of
+from tests.support.guild import words_of
+from tests.support.matchday import DAY, HOUR, KICKOFF, MATCH, starter
 
 FINAL = replace(
     fixture_of("Arsenal", "Real Madrid", 2),

@@ -1,6 +1,5 @@
 """Live posts, as a channel sees them."""
 
-# ruff: noqa: F401, F811
 import asyncio
 import re
 from dataclasses import replace
@@ -14,9 +13,9 @@ from bot.discord.outlet import DiscordOutlet
 from bot.jobs import pace
 from bot.jobs.pace import Pace, Urgency
 from inference.football.records import MatchStatus
-from tests.support.feed import Incident, Script, fixture_of, live, loopback
-from tests.support.guild import guild, words_of
-from tests.support.matchday import KICKOFF, MINUTE, announced, publish, unhurried
+from tests.support.feed import Incident, Script, fixture_of
+from tests.support.guild import words_of
+from tests.support.matchday import KICKOFF, MINUTE, announced, publish
 from tests.support.server import status
 
 FIXTURE = fixture_of("Tottenham", "Everton")

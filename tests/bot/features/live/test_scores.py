@@ -1,6 +1,5 @@
 """`!scores`, and the words of a live subscription."""
 
-# ruff: noqa: F401, F811
 import json
 from dataclasses import replace
 
@@ -14,12 +13,10 @@ from inference.football.live import Period
 from inference.football.records import Fixture
 from inference.football.ties import Decider, TieEnding, TieTerms
 from tests.support.feed import Incident, Script, ScriptedFeed, fixture_of
-from tests.support.folder import folder, synced
-from tests.support.guild import guild, words_of
+from tests.support.guild import words_of
 from tests.support.live import goal, in_play, red_card
 from tests.support.matchday import DAY, HOUR, KICKOFF, MATCH, MINUTE, publish
 from tests.support.server import MirrorServer
-from tests.support.talk import talk
 
 BRACE = 2 * (MatchEvent(EventKind.GOAL, HOME, None, 7, "Saka"),)
 LAST_WEEK = Fixture(2026, "Arsenal", "Everton", KICKOFF - 7 * DAY, score=(3, 0), events=BRACE)

@@ -1,6 +1,5 @@
 """Subscribing, and asking what is coming, as admins and fans do."""
 
-# ruff: noqa: F401, F811
 import json
 from dataclasses import replace
 
@@ -14,19 +13,8 @@ from bot.cli import app
 from bot.core.errors import SURPRISE
 from bot.core.request import Origin, Rank
 from inference.football.records import Fixture
-from tests.support.guild import guild, words_of
-from tests.support.matchday import (
-    DAY,
-    HOUR,
-    KICKOFF,
-    MATCH,
-    announced,
-    confirm_fixtures,
-    ground,
-    publish,
-    unhurried,
-)
-from tests.support.talk import talk
+from tests.support.guild import words_of
+from tests.support.matchday import DAY, HOUR, KICKOFF, MATCH, announced, confirm_fixtures, publish
 
 ALL_POSTS = ("preview", "team news", "full time")
 

@@ -6,9 +6,7 @@ from bot.core.reply import Call
 from bot.core.request import TERMINAL
 from inference.football.records import TeamSheet
 from tests.support.matchday import HOUR, KICKOFF, MATCH, MINUTE, announced, publish
-from tests.support.picks import RETURN, fan, game, points
-
-__all__ = ["game"]
+from tests.support.picks import RETURN, fan, points
 
 
 def name(game, checklist, codes, origin=TERMINAL):

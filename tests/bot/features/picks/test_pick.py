@@ -9,24 +9,12 @@ from inference.football.leagues import LeagueSeason
 from inference.football.live import Period
 from inference.football.records import Fixture, MatchStatus
 from inference.football.ties import Decider, TieEnding, TieTerms
-from tests.support.folder import TODAY, synced
+from tests.support.folder import TODAY
 from tests.support.live import goal, in_play
 from tests.support.matchday import DAY, HOUR, KICKOFF, MATCH, MINUTE, publish
-from tests.support.picks import (
-    LEEDS,
-    OTHER_SERVER,
-    RETURN,
-    ROUND,
-    SERVER,
-    WEEK,
-    fan,
-    game,
-    points,
-)
+from tests.support.picks import LEEDS, OTHER_SERVER, RETURN, ROUND, SERVER, WEEK, fan, points
 from tests.support.seasons import serve
 from tests.support.talk import Talk
-
-__all__ = ["game", "synced"]
 
 MOMENT = timedelta(milliseconds=1)
 WRITINGS = {  # By an Arsenal fan, whose club is away at Forest.
