@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 TESTED_TORCH := 2.13.0
 CPU_INDEX := https://download.pytorch.org/whl/cpu
 
-.PHONY: demo run test lint bench starter
+.PHONY: demo run test test-long lint bench starter
 
 demo: $(VENV)/.product
 	TOUCHLINE_OFFLINE=1 $(BIN)/touchline ask "!predict vs Everton" --out out
@@ -14,7 +14,11 @@ run: $(VENV)/.product
 	$(BIN)/touchline run
 
 test: lint
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(BIN)/pytest -q -n 2 --dist loadfile -m "not long"
+
+# Whole seasons of real data through the real bot. They need ../shared.
+test-long: $(VENV)/.dev
+	$(BIN)/pytest -q -n 2 -m long
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

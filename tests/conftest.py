@@ -1,5 +1,6 @@
 """Offers the shared fixtures, and keeps every test off the network and out of real data."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -17,6 +18,10 @@ pytest_plugins = [
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # As the bot does once it has started, or each full collection walks all of torch.
 
 
 @pytest.fixture(autouse=True)

@@ -42,7 +42,7 @@ def invented(tmp_path):
     return Sources(folder.mirror, fixtures=56, model="0002", least_matches=320)
 
 
-@pytest.fixture(params=["invented", "real"])
+@pytest.fixture(params=["invented", pytest.param("real", marks=pytest.mark.long)])
 def sources(request):
     return request.getfixturevalue(request.param)
 

@@ -53,10 +53,11 @@ class Guild:
         return None if channel.last_message.id == asked.id else channel.last_message
 
     async def until(self, condition, seconds=30):
-        deadline = time.monotonic() + seconds
+        start = time.monotonic()
         while not condition():
-            assert time.monotonic() < deadline, "it never happened"
-            await asyncio.sleep(0.01)
+            waited = time.monotonic() - start
+            assert waited < seconds, "it never happened"
+            await asyncio.sleep(min(0.01 + waited / 10, 0.3))
 
     async def restart(self):
         await self.stop()

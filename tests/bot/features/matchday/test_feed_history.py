@@ -5,6 +5,8 @@ from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from inference.bundles.bundle import Bundle, Snapshot
 from inference.football.clubs import canonical
 from inference.football.records import History, Line, Listing, Player, SquadList
@@ -54,6 +56,7 @@ def start_with_invented_squads(folder, clubs):
     folder.registry.publish(bundle, Snapshot(state))
 
 
+@pytest.mark.long
 async def test_each_moved_match_is_previewed_once_for_its_final_date(
     samples, unhurried, guild, monkeypatch, tmp_path
 ):

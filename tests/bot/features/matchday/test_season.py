@@ -79,7 +79,7 @@ def invented(tmp_path):
     )
 
 
-@pytest.fixture(params=["invented", "real"])
+@pytest.fixture(params=["invented", pytest.param("real", marks=pytest.mark.long)])
 def season(request):
     return request.getfixturevalue(request.param)
 
