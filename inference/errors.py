@@ -29,9 +29,12 @@ class ImpossibleMatchError(TouchlineError):
 class UnknownSquadError(TouchlineError):
     """A question about the players of a club that we only rate."""
 
-    def __init__(self, club: str) -> None:
+    def __init__(self, club: str, *, is_in_the_league: bool = False) -> None:
         owner = f"{club}’" if club.endswith("s") else f"{club}’s"
-        super().__init__(f"I don’t know {owner} squad: I follow only the Premier League’s players.")
+        reason = "I follow only the Premier League’s players"
+        if is_in_the_league:
+            reason = "this season’s squad lists have not reached me yet"
+        super().__init__(f"I don’t know {owner} squad: {reason}.")
 
 
 class BundleError(TouchlineError):

@@ -15,8 +15,9 @@ from inference.bundles.europe import PackagedEurope
 from inference.bundles.registry import ModelRegistry
 from inference.data_folder import default_home
 from inference.errors import ImpossibleMatchError, UnknownSquadError
-from inference.football.clubs import CLUBS
+from inference.football.clubs import CLUBS, club_named
 from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition, league_at
+from inference.football.formations import PLAYERS
 from inference.football.knockout import through_from, through_over_two_legs
 from inference.football.leagues import LeagueSeason, playing_order
 from inference.football.names import find_any_club
@@ -28,7 +29,7 @@ from inference.forecast.explanation import explain_drivers, side_forecast
 from inference.forecast.features import Contender, FieldedTeam, MatchInputs, match_inputs
 from inference.forecast.model import Model
 from inference.forecast.rotation import rotated_for, with_changes
-from inference.forecast.selection import Roster
+from inference.forecast.selection import CandidatePool, Roster
 from inference.roles.segmenter import PositionSegmenter
 from inference.state.filters import RatingFilter
 from inference.state.league import LeagueState
@@ -126,7 +127,12 @@ class Predictor:
         return self.state.europe.strength_in(COMPETITIONS[key], self.league(key).clubs)
 
     def has_squad(self, club: str) -> bool:
-        return club in self.clubs
+        """Not a promoted club's, until a source lists its players or it has played."""
+        return club in self.clubs and CandidatePool.can_field(self.state, club)
+
+    def require_squad(self, club: str) -> None:
+        if not self.has_squad(club):
+            raise UnknownSquadError(club, is_in_the_league=club in self.clubs)
 
     def upcoming(self, now: datetime, club: str | None = None) -> list[Fixture]:
         """With no club, the Premier League clubs'."""
@@ -245,15 +251,15 @@ class Predictor:
         if fixture and fixture.tie:
             own, other = (with_changes(side, self.state) for side in (own, other))
         through = self._going_through(fixture, own.club, grid) if fixture else None
-        return Forecast(own, other, venue, fixture, grid, drivers, self.as_of, through)
+        return Forecast(
+            own, other, venue, fixture, grid, drivers, self._results_until(clubs), through
+        )
 
     def contender(self, club: str, opponent: str, now: datetime, venue: Venue | None) -> Contender:
         """A club's candidates for its next such match: their chances, spots and worth."""
-        if not self.has_squad(club):
-            raise UnknownSquadError(club)
+        self.require_squad(club)
         fixture, _, kickoff = self._occasion(club, opponent, venue, now)
-        contender = self._league_contender(club, opponent, kickoff, NO_PLAN)
-        return rotated_for(fixture, contender, NO_PLAN)
+        return self._contender(club, opponent, kickoff, NO_PLAN, fixture)
 
     def compare(
         self,
@@ -288,13 +294,17 @@ class Predictor:
         )
 
     @cached_property
-    def _roster(self) -> Callable[[str], Roster]:
+    def _roster(self) -> Callable[..., Roster]:
         return cache(partial(Roster.of, self.state))
 
-    def _league_contender(
-        self, club: str, opponent: str, kickoff: datetime, plan: Plan
+    def _contender(
+        self, club: str, opponent: str, kickoff: datetime, plan: Plan, fixture: Fixture | None
     ) -> Contender:
-        return self.model.contender(self.state, club, opponent, kickoff, plan, self._roster(club))
+        country = COMPETITIONS[fixture.competition].country if fixture else None
+        is_in_europe = (country or club_named(opponent).country) not in ("", PREMIER_LEAGUE.country)
+        roster = self._roster(club, is_in_europe=is_in_europe) if self.has_squad(club) else None
+        contender = self.model.contender(self.state, club, opponent, kickoff, plan, roster)
+        return rotated_for(fixture, contender, plan)
 
     def _fielded(
         self,
@@ -304,8 +314,8 @@ class Predictor:
         fixture: Fixture | None,
     ) -> tuple[list[Contender | None], list[FieldedTeam | None]]:
         contenders = [
-            rotated_for(fixture, self._league_contender(club, opponent, kickoff, plan), plan)
-            if self.has_squad(club)
+            self._contender(club, opponent, kickoff, plan, fixture)
+            if self.has_squad(club) or (club in self.clubs and len(plan.starters) == PLAYERS)
             else None
             for club, opponent, plan in zip(clubs, clubs[::-1], plans, strict=True)
         ]
@@ -314,6 +324,11 @@ class Predictor:
             for contender, plan in zip(contenders, plans, strict=True)
         ]
         return contenders, teams
+
+    def _results_until(self, clubs: tuple[str, str]) -> datetime:
+        """Other leagues' results come later than the Premier League's."""
+        seasons = (each for each in self.leagues.values() if {*clubs} <= {*each.clubs})
+        return next((day for each in seasons if (day := each.results_until)), self.as_of)
 
     def _pairing(
         self, clubs: tuple[str, str], is_neutral: bool, fixture: Fixture | None
@@ -346,7 +361,7 @@ class Predictor:
         sheets = {fixture.home: fixture.home_sheet, fixture.away: fixture.away_sheet}
         first, second = (
             announced_plan(sheet, plan, self.state.squads)
-            if self.has_squad(club) and (sheet := sheets[club])
+            if club in self.clubs and (sheet := sheets[club])
             else plan
             for club, plan in zip(clubs, plans, strict=True)
         )
@@ -379,8 +394,8 @@ class Predictor:
         )
 
     def _check(self, club: str, plan: Plan) -> None:
-        if plan != NO_PLAN and not self.has_squad(club):
-            raise UnknownSquadError(club)
+        if plan != NO_PLAN:
+            self.require_squad(club)
         for code in sorted(plan.named.difference(plan.order) | plan.absent):
             career = self.state.squads.career(code)
             if career.club != club:

@@ -14,6 +14,7 @@ from bot.drawing.canvas import Canvas
 from bot.drawing.pitch import draw_half, half_height
 from bot.features.forecast.following import about_his_club, after_undecided, state_of_play
 from bot.features.forecast.wording import absentees, changes, eleven, formation_line, little_known
+from bot.language.entities import own_club
 from bot.language.matchup import MATCH_OPTIONS, Matchup, read_matchup, read_side
 from bot.language.options import read_club, read_players
 from inference.analysis.team_news import CloseCall, close_calls, last_lineup, next_match
@@ -39,8 +40,10 @@ def lineup(request: Request) -> Reply:
     player = next(iter(read_players(request, "player")), None)
     request = about_his_club(request, player)
     if request.options.get("last"):
-        return _last_lineup(read_club(request, "club") or request.club(), predictor, request)
+        return _last_lineup(read_club(request, "club") or own_club(request), predictor, request)
     forecast, plan, opponent = _read(request, predictor)
+    if not forecast.club.has_squad:
+        predictor.require_squad(forecast.club.club)
     side, occasion = _with_starters_fit(forecast.club), _occasion(opponent, forecast.venue)
     club, calls = side.club, close_calls(predictor.state, side)[:CLOSE_CALLS]
     fixture = forecast.fixture
@@ -114,6 +117,7 @@ def _will_he_start(player: Player, forecast: Forecast, occasion: str, *, is_out:
 
 
 def _last_lineup(club: str, predictor: Predictor, request: Request) -> Reply:
+    predictor.require_squad(club)
     played = [
         each
         for each in request.live.apply(predictor.all_fixtures)

@@ -7,7 +7,6 @@ from datetime import datetime
 
 import numpy as np
 
-from inference.errors import ImpossibleMatchError
 from inference.football.formations import Formation
 from inference.football.records import Outcome
 from inference.football.scores import POINTS, WIN, Floats, ScoreGrid, expected_points
@@ -90,8 +89,7 @@ def advise(
     There are none if the XIs are fixed, because they have been announced.
     """
     club, opponent, venue = forecast.club.club, forecast.opponent.club, forecast.venue
-    if not CandidatePool.can_field(predictor.state, club):
-        raise ImpossibleMatchError(f"I have no squad list for {club} yet, so I can’t pick tactics.")
+    predictor.require_squad(club)
     lineups = [forecast.club.lineup]
     if not is_fixed:
         lineups += _alternatives(predictor.contender(club, opponent, now, venue), forecast, plan)

@@ -8,11 +8,12 @@ from functools import cached_property
 from typing import Self
 
 import lap
+import msgspec
 import numpy as np
 
 from inference.errors import ImpossibleMatchError
 from inference.football.formations import OUTFIELD_PLAYERS, PLAYERS, Formation, Spot
-from inference.football.records import Line, Player, PlayerStatus
+from inference.football.records import Line, PlayerStatus
 from inference.football.scores import Floats
 from inference.forecast import Plan, Strength
 from inference.forecast.selector import Occasion, SelectorInputs
@@ -78,10 +79,18 @@ class Roster:
     inputs: SelectorInputs
 
     @classmethod
-    def of(cls, state: LeagueState, club: str, outsiders: Sequence[Career] = ()) -> Self:
+    def of(
+        cls,
+        state: LeagueState,
+        club: str,
+        outsiders: Sequence[Career] = (),
+        *,
+        is_in_europe: bool = False,
+    ) -> Self:
+        """The bans that we know of are England's, which do not hold in Europe."""
         careers = [*state.squads.of(club), *outsiders]
-        if not CandidatePool.can_field(state, club):
-            careers += _stand_ins()
+        if is_in_europe:
+            careers = list(map(_without_ban, careers))
         affinity, sides = versatility(careers)
         worths = np.array([state.values.worth(career) for career in careers])
         return cls(careers, affinity, sides, worths, SelectorInputs(careers, affinity))
@@ -289,13 +298,10 @@ def formations_for(plan: Plan) -> np.ndarray:
     return np.asarray(counts == counts.min())
 
 
-def _stand_ins() -> list[Career]:
-    """A nameless XI, for a promoted club in a season that has no squad list."""
-    lines = [Line.KEEPER] + 4 * [Line.DEFENCE] + 5 * [Line.MIDFIELD] + [Line.ATTACK]
-    return [
-        Career(Player(-shirt, f"No. {shirt}", f"No. {shirt}", line))
-        for shirt, line in enumerate(lines, 1)
-    ]
+def _without_ban(career: Career) -> Career:
+    is_suspended = career.fitness.status is PlayerStatus.SUSPENDED
+    fitness = PlayerFitness() if is_suspended else career.fitness
+    return msgspec.structs.replace(career, fitness=fitness, is_banned=False)
 
 
 def _outsiders(state: LeagueState, club: str, plan: Plan) -> list[Career]:

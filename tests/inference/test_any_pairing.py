@@ -1,6 +1,8 @@
 """Any two clubs, from the starter alone."""
 
 import random
+from dataclasses import replace
+from datetime import timedelta
 
 import numpy as np
 import pytest
@@ -12,7 +14,10 @@ from inference.errors import UnknownSquadError
 from inference.football.clubs import CLUBS
 from inference.football.competitions import COMPETITIONS
 from inference.football.formations import Formation
-from inference.forecast import Cause, Plan
+from inference.football.records import Fixture, PlayerStatus, TeamSheet
+from inference.football.ties import TieTerms
+from inference.forecast import Cause, Plan, Venue
+from inference.state.career import PlayerFitness
 
 
 @pytest.fixture(scope="module")
@@ -90,3 +95,39 @@ def test_another_leagues_season_can_be_played_out(predictor):
     prospects = simulate_seasons(strength, clubs, (), rng, league=league)
     assert prospects[0].standing.club == "Bayern Munich" and prospects[0].title > 0.5
     assert sum(each.relegation for each in prospects) == pytest.approx(2)
+
+
+def test_englands_bans_hold_in_its_cups_but_not_in_europe(tmp_path):
+    predictor = Predictor.load(tmp_path)
+    keeper = predictor.predict("Arsenal", "Porto").club.lineup.picks[0].player
+    kickoff = predictor.as_of + timedelta(days=3)
+    ban = PlayerFitness(PlayerStatus.SUSPENDED, 0.0, "Suspended", kickoff + timedelta(days=9))
+    predictor.state.squads.careers[keeper.code].fitness = ban
+    predictor = replace(predictor)
+
+    def is_out(opponent, competition):
+        tie = Fixture(2026, "Arsenal", opponent, kickoff, competition=competition, tie=TieTerms())
+        side = predictor.forecast(tie.clubs, Venue.HOME, kickoff, fixture=tie).club
+        is_listed = keeper in [each.player for each in side.absentees]
+        assert is_listed == (side.lineup.picks[0].player != keeper)
+        return is_listed
+
+    assert is_out("Chelsea", "fa-cup") and is_out("Wrexham", "league-cup")
+    assert not is_out("Chelsea", "champions-league") and not is_out("Porto", "champions-league")
+
+
+def test_a_promoted_club_with_no_squad_list_has_no_xi_until_one_is_announced(tmp_path):
+    predictor = Predictor.load(tmp_path)
+    sheets = [
+        TeamSheet(tuple(pick.player.code for pick in side.lineup.picks), None)
+        for side in predictor.predict("Hull", "Leeds").sides
+    ]
+    predictor.state.squads.members["Hull"] = []
+    predictor, now = replace(predictor), predictor.as_of + timedelta(days=7)
+    forecast = predictor.predict("Hull", "Leeds", now=now)
+    assert (forecast.club.has_squad, forecast.opponent.has_squad) == (False, True)
+    with pytest.raises(UnknownSquadError, match="squad lists have not reached me"):
+        predictor.predict("Hull", "Leeds", plan=Plan(formation=Formation.F433))
+    match = Fixture(2026, "Hull", "Leeds", now, home_sheet=sheets[0], away_sheet=sheets[1])
+    picks = predictor.predict_fixture(match, now).club.lineup.picks
+    assert {pick.player.code for pick in picks} == set(sheets[0].starters)

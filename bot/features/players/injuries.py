@@ -12,7 +12,6 @@ from bot.core.request import Request
 from bot.language.entities import own_club
 from bot.language.options import read_club, read_players
 from inference.analysis.fitness import Absence, absence_of, newly_sent_off
-from inference.errors import UnknownSquadError
 from inference.football.records import Player, PlayerStatus
 from inference.football.seasons import long_date
 from inference.predictor import Predictor
@@ -31,8 +30,7 @@ def _injuries(request: Request) -> Reply:
     if players := read_players(request):
         return _fitness_reply(players, predictor, request)
     club = read_club(request) or own_club(request)
-    if not predictor.has_squad(club):
-        raise UnknownSquadError(club)
+    predictor.require_squad(club)
     news_at = _news_at(predictor)
     absences = [*filter(None, absences_of(predictor.squad(club), predictor, request).values())]
     groups: dict[str, list[str]] = {heading: [] for heading in GROUPS.values()}

@@ -12,7 +12,6 @@ from bot.core.scorelines import versus
 from bot.features.buttons import player_choice
 from bot.language.options import read_club, read_competition
 from inference.analysis.season_totals import SeasonTotals, last_season_totals, this_season_totals
-from inference.errors import UnknownSquadError
 from inference.football.clubs import club_named
 from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.records import Player
@@ -36,8 +35,8 @@ def _scorers(request: Request) -> Reply:
     if read_competition(request) not in (None, PREMIER_LEAGUE):
         offer = choice("Premier League scorers", "scorers")
         raise RefusalError("I count goals and assists only in the Premier League.", [offer])
-    if club and not predictor.has_squad(club):
-        raise UnknownSquadError(club)
+    if club:
+        predictor.require_squad(club)
     this = this_season_totals(predictor.state, request.live.apply(predictor.fixtures))
     rows, season, lines = _rows(this, club, predictor), this.season, []
     if not any(row.totals.goals for row in rows):

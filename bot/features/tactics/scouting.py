@@ -9,6 +9,7 @@ from bot.core.reply import Field, Reply, choice
 from bot.core.request import Request
 from bot.features.tactics.scout_picture import draw_report
 from bot.features.tactics.wording import VERBS, promotion_story, record, shots_name, standing
+from bot.language.entities import own_club
 from bot.language.options import read_club
 from inference.analysis.scouting import (
     KeyPlayer,
@@ -31,7 +32,7 @@ MANY_GOALS = 5
 
 
 def scout(request: Request) -> Reply:
-    predictor, club = request.predictor, read_club(request) or request.club()
+    predictor, club = request.predictor, read_club(request) or own_club(request)
     if request.options.get("form") or not predictor.has_squad(club):
         return _form_reply(request, club)
     report = scouting_report(predictor, next_match(predictor, club, request.now).club)

@@ -5,7 +5,7 @@ import pytest
 
 from inference.analysis.tactics import advise
 from inference.analysis.team_news import close_calls
-from inference.errors import ImpossibleMatchError
+from inference.errors import UnknownSquadError
 from inference.football.formations import Formation, Position, Spot
 from inference.football.records import PlayerStatus
 from inference.forecast import Plan
@@ -106,5 +106,5 @@ def test_a_season_without_a_squad_list_keeps_the_old_squads_and_guesses_no_new_o
     predictor = Predictor.load(tmp_path)
     predictor.state.enter("Wrexham", 2027)
     assert advice_for(predictor, "Arsenal", "Wrexham").options
-    with pytest.raises(ImpossibleMatchError, match="no squad list for Wrexham"):
+    with pytest.raises(UnknownSquadError, match="Wrexham’s squad"):
         advice_for(predictor, "Wrexham", "Arsenal")
