@@ -36,7 +36,7 @@ from inference.state.league import LeagueState
 from inference.state.pairing import RatedPairing, rate_pairing
 
 NO_PLAN = Plan()
-LONGEST_MATCH = timedelta(hours=3)  # With extra time and penalties.
+STAYS_NEXT_FOR = timedelta(hours=3)  # After kick-off: long enough for extra time and penalties.
 
 
 class LineupEstimates(NamedTuple):
@@ -153,7 +153,7 @@ class Predictor:
 
         An opponent who may yet be an undecided side is put in its place; the candidates stay.
         """
-        coming = self.upcoming(now - LONGEST_MATCH, club)
+        coming = self.upcoming(now - STAYS_NEXT_FOR, club)
         tie = self.next_undecided(now, club)
         if tie and opponent and opponent in (tie.candidates or ()):
             home, away = (club, opponent) if tie.home == club else (opponent, club)

@@ -24,7 +24,7 @@ from inference.football.formations import Spot
 from inference.football.names import fold
 from inference.football.records import Player
 from inference.forecast import Strength, Venue
-from inference.predictor import LONGEST_MATCH
+from inference.predictor import STAYS_NEXT_FOR
 
 LONGEST_QUOTE = 30  # Words of a name that we do not know.
 
@@ -219,7 +219,7 @@ def _read_cup(entities: Sequence[Entity], words: MatchWords, request: Request) -
     predictor, club = request.predictor, words.club or own_club(request)
     if not cups or words.venue or club not in predictor.clubs:
         return
-    for tie in predictor.upcoming(request.now - LONGEST_MATCH, club):
+    for tie in predictor.upcoming(request.now - STAYS_NEXT_FOR, club):
         if tie.competition == cups[0].key and words.opponent in ("", *tie.clubs):
             other = tie.away if tie.home == club else tie.home
             words.opponent, words.has_versus = words.opponent or TypedText(other, -1), True
