@@ -16,7 +16,14 @@ from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.subscriptions import EVERY_CLUB
 from bot.language.dates import today
 from bot.language.entities import own_club
-from bot.language.options import read_club, read_competition, read_day, read_month, read_round
+from bot.language.options import (
+    own_other_league,
+    read_club,
+    read_competition,
+    read_day,
+    read_month,
+    read_round,
+)
 from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition
 from inference.football.leagues import playing_order
 from inference.football.records import LONGEST_MATCH, MATCH_LENGTH, Fixture, MatchStatus
@@ -97,6 +104,11 @@ def _fixtures(freshness: FixtureFreshness, request: Request) -> Reply:
     if search.club and "club" not in request.options and not search.opponent:
         everyone = Call("fixtures", options={**request.options, "club": EVERY_CLUB})
         buttons.append(Choice("Every club", everyone, f"{PREMIER_LEAGUE.name} {search.period}"))
+    if search.competition and "competition" not in request.options:
+        theirs = Call("fixtures", options={**request.options, "competition": PREMIER_LEAGUE.key})
+        buttons.append(
+            Choice(PREMIER_LEAGUE.name, theirs, f"{PREMIER_LEAGUE.name} {search.period}")
+        )
     forecasts = [_forecast(each, versus(each)) for each in shown if _can_forecast(each, now)]
     has_cups = not (search.club or search.competition) and any(each.tie for each in shown)
     return Reply(
@@ -123,6 +135,8 @@ def _search(request: Request, predictor: Predictor) -> FixtureSearch:
     wants_own = opponent or "limit" in request.options or (month and request.chosen_club)
     if wants_own and not (club or is_all or (competition and not opponent)):
         club = own_club(request)
+    if not (club or is_all or competition or isinstance(number, int)):
+        competition = own_other_league(request)
     if number == "next":
         coming = (each for each in predictor.fixtures if _is_current(each, request.now))
         number = next((each.gameweek for each in coming if each.gameweek), PREMIER_LEAGUE.rounds)
@@ -273,7 +287,8 @@ def fixtures_command(freshness: FixtureFreshness) -> Command:
             "fixtures Arsenal",
         ],
         details=(
-            "The next ten matches of the Premier League’s clubs, cup ties included, with the score "
+            "The next ten matches of the Premier League’s clubs, cup ties included (or of your "
+            "club’s league, if it is another), with the score "
             "and clock of any in play. A day, month, round or opponent also shows results. Days "
             "are London’s, and a month is your own club’s unless you name another. `next` gives "
             "just your club’s next match.\n"

@@ -21,7 +21,7 @@ from bot.features.forecast.reply import (
 )
 from bot.features.forecast.round import round_fixtures, round_reply
 from bot.language.matchup import MATCH_OPTIONS, MATCH_USAGE, Matchup, read_matchup
-from bot.language.options import read_competition, read_players, read_round
+from bot.language.options import own_other_league, read_competition, read_players, read_round
 from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.live import LiveMatch
 from inference.football.records import Player
@@ -102,7 +102,12 @@ def _narrow_reply(
 
 
 def _whole_round(forecasts: ForecastCache, request: Request, predictor: Predictor) -> Reply:
-    competition, number = read_competition(request) or PREMIER_LEAGUE, read_round(request)
+    number = read_round(request)
+    own = None if isinstance(number, int) else own_other_league(request)
+    is_due = own and any(
+        each.is_to_come(request.now) for each in predictor.league(own.key).fixtures
+    )
+    competition = read_competition(request) or (own if own and is_due else PREMIER_LEAGUE)
     listed = [each for each in predictor.all_fixtures if each.competition == competition.key]
     if not listed:
         raise RefusalError(f"I have no {competition.name} fixtures, so name two clubs.")

@@ -70,7 +70,7 @@ def round_reply(
         picture=_draw(title, fixtures, grids, alt=" ".join(lines).replace("*", "")),
         data={"competition": competition.key, "round": number, "matches": data},
         menus=[Menu("Look at one match", choices)],
-        rests_on_results=True,
+        rests_on_results=competition.has_squads or not competition.tier,
     )
 
 

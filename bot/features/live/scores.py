@@ -14,7 +14,7 @@ from bot.core.scorelines import describe_ending, goal_data, scoreline, scorers, 
 from bot.features.live.poller import is_on
 from bot.features.matchday.terms import can_follow
 from bot.language.dates import today
-from bot.language.options import read_club, read_competition, read_day
+from bot.language.options import own_other_league, read_club, read_competition, read_day
 from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, TABLE_LEAGUES, Competition
 from inference.football.events import MatchEvent, red_cards_in
 from inference.football.live import LiveMatch
@@ -46,6 +46,10 @@ def _scores(has_feed: bool, request: Request) -> Reply:
     clubs = [club for name in ("club", "opponent") if (club := read_club(request, name))]
     competition, day = read_competition(request), read_day(request, past=True)
     rows = [_row(request, each) for each in _fixtures(request, clubs, competition)]
+    own = None if clubs or competition else own_other_league(request)
+    is_quiet = not any(each.is_under_way for each in rows)
+    if own and is_quiet and request.predictor.league(own.key).results_until:
+        competition, rows = own, [_row(request, each) for each in _fixtures(request, (), own)]
     subject = " vs ".join(clubs) or (competition.name if competition else "")
     under_way = [each for each in rows if each.is_under_way]
     if day:
@@ -68,14 +72,19 @@ def _scores(has_feed: bool, request: Request) -> Reply:
     if not day:
         paragraphs.append(_missing(request, rows))
     is_late = bool(rows) and all(each.fixture.is_reported_late for each in rows)
+    is_late = is_late or bool(competition and competition.tier and not competition.has_squads)
     is_blind = not has_feed and any(each.is_under_way and not each.live for each in shown)
     again = Choice("Refresh", Call("scores", options=request.options))
+    buttons = [again, *_chances_button(under_way)] if under_way and not day else []
+    if own and competition:
+        theirs = Call("scores", options={**request.options, "competition": PREMIER_LEAGUE.key})
+        buttons.append(Choice(PREMIER_LEAGUE.name, theirs, PREMIER_LEAGUE.name))
     return Reply(
         "\n\n".join(filter(None, paragraphs)),
         title=f"{heading}: {subject}" if subject else heading,
         footer=LATE_RESULTS if is_late else FEED_OFF * is_blind,
         data={"matches": [_as_data(each) for each in shown]},
-        buttons=[again, *_chances_button(under_way)] if under_way and not day else [],
+        buttons=buttons,
         rests_on_results=not (is_late or under_way),
     )
 
@@ -125,7 +134,7 @@ def _latest(rows: Sequence[ScoreRow], clubs: Sequence[str]) -> list[ScoreRow]:
 def _nothing(
     request: Request, rows: Sequence[ScoreRow], day: date | None, *, has_latest: bool
 ) -> str:
-    if not request.predictor.fixtures:
+    if not request.predictor.all_fixtures:
         return "I have no results yet; they come with my first sync (`touchline sync`)."
     if day:
         return f"I know of no such match on {_named(day)}." + " These are the latest." * has_latest
@@ -244,7 +253,8 @@ def scores_command(*, has_feed: bool) -> Command:
         usage="[club, league or day]",
         examples=["scores", "results Arsenal", "scores La Liga", "scores yesterday"],
         details=(
-            "On its own it covers the Premier League’s clubs, in the cups too. Name a club for its "
+            "On its own it covers the Premier League’s clubs, in the cups too; with none playing, "
+            "your club’s league. Name a club for its "
             "match or its last three results, two clubs for their meetings this season, or a day "
             "for all of that day’s matches. Results from the Championship, La Liga, Serie A, the "
             "Bundesliga and Ligue 1 come days late, and without scorers."

@@ -81,3 +81,16 @@ def test_a_fan_whose_league_has_not_begun_is_told_so_and_offered_one_of_its_club
     refusal = fan("predict")
     assert "only days ahead" in refusal.text
     assert fan.press(refusal.buttons[0]).title == "Borussia Dortmund vs Bayern Munich"
+
+
+def test_a_question_that_names_no_league_is_about_the_askers(fan):
+    fan("club Sevilla")
+    for message, title in [
+        ("fixtures", "La Liga fixtures"),
+        ("scores", "Latest results: La Liga"),
+        ("predict this weekend", "La Liga: coming up"),
+    ]:
+        assert fan(message).title == title
+    for message in ("fixtures", "scores"):
+        assert "Premier League" in fan.press(fan(message).buttons[-1]).title
+    assert "days late" in fan("scores Bundesliga").footer
