@@ -370,7 +370,7 @@ class Predictor:
     def _rest_days(self, club: str, kickoff: datetime) -> int | None:
         earlier = [
             each.kickoff
-            for each in self.fixtures
+            for each in chain(self.fixtures, self.undecided_ties)
             if club in (each.home, each.away) and each.kickoff and each.kickoff < kickoff
         ]
         return (kickoff.date() - max(earlier).date()).days if earlier else None

@@ -131,3 +131,10 @@ def test_a_promoted_club_with_no_squad_list_has_no_xi_until_one_is_announced(tmp
     match = Fixture(2026, "Hull", "Leeds", now, home_sheet=sheets[0], away_sheet=sheets[1])
     picks = predictor.predict_fixture(match, now).club.lineup.picks
     assert {pick.player.code for pick in picks} == set(sheets[0].starters)
+
+
+def test_a_tie_against_an_undecided_side_still_cuts_a_clubs_rest(predictor):
+    saturday = predictor.as_of + timedelta(days=7)
+    tie = Fixture(2026, "Hull", "Luton or Exeter", saturday - timedelta(days=4), candidates=())
+    forecast = replace(predictor, undecided_ties=(tie,)).predict("Hull", "Leeds", now=saturday)
+    assert forecast.club.rest_days == 4
