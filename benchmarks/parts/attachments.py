@@ -1,11 +1,12 @@
 """The time and memory that the most awkward attachments take, against their limits."""
 
 import tracemalloc
+from random import Random
 
 from benchmarks.asking import ask
 from benchmarks.measuring import timed
 from benchmarks.questions import Question
-from benchmarks.stage import Stage
+from benchmarks.stage import SEED, Stage
 from benchmarks.tables import LIMIT_COLUMNS, MEGABYTE, Row, Table, megabytes, met, seconds
 from bot.app import App
 from bot.cli import open_conversation
@@ -17,16 +18,18 @@ MOST_BYTES = 100 * MEGABYTE
 COMMANDS = ("classify", "simulate Spain vs Brazil at once")
 
 
-def measure(_stage: Stage) -> list[Table]:
+def measure(stage: Stage) -> list[Table]:
+    shapes = Random(SEED).sample(list(SHAPES), stage.repeats(len(SHAPES)))
     with open_conversation(False, None, takes_choices=True) as conversation:
-        rows = [row for command in COMMANDS for row in _worst(conversation.app, command)]
-    return [Table(f"The worst of {len(SHAPES)} awkward attachments", LIMIT_COLUMNS, rows)]
+        rows = [row for command in COMMANDS for row in _worst(conversation.app, command, shapes)]
+    return [Table(f"The worst of {len(shapes)} awkward attachments", LIMIT_COLUMNS, rows)]
 
 
-def _worst(app: App, command: str) -> list[Row]:
+def _worst(app: App, command: str, shapes: list[str]) -> list[Row]:
     ask(app, Question(command))  # Loads the models.
     times, peaks = {}, {}
-    for shape, (make, _) in SHAPES.items():
+    for shape in shapes:
+        make, _ = SHAPES[shape]
         question = Question(command, Attachment("match.txt", make()))
         times[shape] = timed(ask, app, question)
         tracemalloc.start()
