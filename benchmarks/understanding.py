@@ -1,10 +1,9 @@
-"""Scores the reading of `messages.txt`: `python -m benchmarks.understanding [--held-out]`.
+"""Scores the reading of messages: `python -m benchmarks.understanding [--held-out]`.
 
-A third of the messages, chosen by a seeded hash, are for scoring only: their faults are never
-shown, so that nothing is tuned to them.
+The held-out messages are for scoring only: their faults are never shown, so that nothing is tuned
+to them.
 """
 
-import hashlib
 import statistics
 import sys
 import tempfile
@@ -29,7 +28,7 @@ from inference.football.records import Fixture
 from inference.predictor import Predictor
 
 MESSAGES = Path(__file__).with_name("messages.txt")
-SEED = "touchline 15"
+HELD_OUT = Path(__file__).with_name("held_out_messages.txt")
 NOW = datetime(2026, 11, 21, 12, tzinfo=UTC)
 OWN_CLUB = "Arsenal"
 REPLIED_TO = Call("predict", options={"club": "Liverpool", "opponent": "Chelsea"})
@@ -40,16 +39,15 @@ ROUND = [
     "Manchester United v Nottingham Forest",
 ]
 ABOUT_A_MATCH = ("predict", "lineup", "tactics", "simulate", "h2h")
+BY_BUTTON = ("subscribe", "unsubscribe", "forget")  # Words only ever offer these.
 QUESTION, DECLINED = "?", "-"
 RIGHT, UNANSWERED, WRONG = "as wanted", "declined or asked back", "confidently wrong"
 
 
 def labelled(is_held_out):
-    lines = (line for line in MESSAGES.read_text("utf-8").splitlines() if line[:1] not in "#")
-    for message, wanted in (line.split(" => ") for line in lines):
-        digest = hashlib.sha256(f"{SEED}:{message}".encode()).digest()
-        if (int.from_bytes(digest) % 3 == 0) == is_held_out:
-            yield message.replace("\\n", "\n"), wanted.split(" / ")
+    lines = (HELD_OUT if is_held_out else MESSAGES).read_text("utf-8").splitlines()
+    for message, wanted in (line.split(" => ") for line in lines if line[:2].strip("# ")):
+        yield message.replace("\\n", "\n"), wanted.split(" / ")
 
 
 class Marker:
@@ -84,9 +82,13 @@ class Marker:
             call = understand(app.commands, app.settings.home, request).call()
         except AmbiguousNameError:
             return QUESTION
-        except TouchlineError as error:
-            is_question = isinstance(error, RefusalError) and "Is it this?" in str(error)
-            return QUESTION if is_question else DECLINED
+        except RefusalError as error:
+            offered = [each.call.command for each in error.choices]
+            if offered and offered[0] in BY_BUTTON:
+                return Call(offered[0])
+            return QUESTION if "Is it this?" in str(error) else DECLINED
+        except TouchlineError:
+            return DECLINED
         return DECLINED if "name" in call.options else call
 
     def mark(self, got, wanted):
