@@ -92,7 +92,8 @@ class _WhatIfReader:
         for place, entity in enumerate(entities):
             following = {each.kind for each in entities[place + 1 : place + 2 + REACH]}
             is_empty = entity.words == "without" and EntityKind.PLAYER not in following
-            if is_empty or (entity.words == "with" and not following):
+            is_idiom = entities[place - 1].words in ("go", "goes", "going")
+            if is_empty or (entity.words == "with" and not following and not is_idiom):
                 raise UsageError("Name the players after `with` or `without`.")
         kinds = [each.kind for each in entities[-3:]]
         if kinds == [EntityKind.VERSUS, EntityKind.CLUB, EntityKind.OUT]:
@@ -190,7 +191,7 @@ class _WhatIfReader:
             gaps = "".join(each.before for each in entities[start + 1 : end])
             if len(names) > MAX_RULED_OUT or re.search("[,;\n]" if is_with else "[;\n]", gaps):
                 raise UsageError("Put those who start after `with`, and the rest after `without`.")
-        if opener and (opener.kind is not EntityKind.INSTEAD or self.last_kind is ClauseKind.WITH):
+        if opener and (opener.words != "for" or self.last_kind is ClauseKind.WITH):
             is_out = opener.kind not in (EntityKind.WITH, EntityKind.MEETS)
             if is_out or kind is None:
                 kind = ClauseKind.WITHOUT if is_out else ClauseKind.WITH

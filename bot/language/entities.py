@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import pairwise
 from typing import Any
 
 from bot.core.errors import UsageError
@@ -52,7 +53,7 @@ PATTERNS = {
     EntityKind.SCORE: rf"(?!\d\d?:\d\d)\d\d? ?[{DASH}:] ?\d\d?(?![{DASH}]\d)|goall?ess"
     rf"|(?<!top )(?<!\d ){NUMBER}[ {DASH}](?:{NUMBER}|all)(?![.)]? \d|[.)] ?\w)",
     EntityKind.ROUND: r"(?:gw|mw|md|(?:game|match) ?(?:week|day)|week|round) ?\d\d?"
-    r"|(?:(?:this|next|the) )?weekend(?:['’]?s)?|(?:this|next) week(?:['’]?s)?|midweek"
+    r"|(?:(?:this|next|the) )?(?:weekend|wke?nd)(?:['’]?s)?|(?:this|next) week(?:['’]?s)?|midweek"
     r"|(?:(?:this|next|the) )(?:next )?(?:round|gw|(?:game|match) ?week)",
 }
 LETTER = r"(?:[^\W_]|[\u0300-\u036f])"
@@ -65,7 +66,9 @@ PIECES = re.compile(
     re.IGNORECASE,
 )
 BREAK = re.compile(rf"[,;:\n|•·+&()\[\]!?©]|\s[{DASH}/]|/\s|  |[^\x00-\u2fff]|[\u2190-\u2bff]")
+STRETCHED = re.compile(r"([a-z])\1{2,}")
 WORDS = (EntityKind.WORD, EntityKind.UNKNOWN)
+TIMES = (EntityKind.DAY, EntityKind.MONTH, EntityKind.ROUND)
 SOFT_JOINERS = (EntityKind.MEETS, EntityKind.HOSTING, EntityKind.VISITING)
 RESULTS = (EntityKind.WIN, EntityKind.LOSE, EntityKind.DRAW)
 
@@ -81,6 +84,10 @@ def find_entities(text: str, request: Request) -> list[Entity]:
     entities = list(_phrases(pieces, whole, index))
     entities = list(_long_names(entities, whole, index))
     entities = _clubs_where_due(_read_out(entities), whole, index)
+    for place, (previous, entity) in enumerate(pairwise(entities), 1):
+        is_dated = previous.kind in TIMES and previous.words.endswith("s")
+        if is_dated and entity.words == "derby":  # As in “Sunday's derby”.
+            entities[place] = replace(entity, kind=EntityKind.DERBY, values=())
     kept = [each for each in entities if not (each.kind in WORDS and each.before.endswith("#"))]
     return [_settled(each, kept, request) for each in kept]
 
@@ -180,17 +187,42 @@ def _phrases(pieces: Sequence[Entity], text: TypedText, index: EntityIndex) -> I
                 break
         else:
             length = 1
-            yield _loose_word(pieces[place], index) if run else pieces[place]
+            piece = pieces[place]
+            yield from (
+                (_tagged_match(piece, index) or [_loose_word(piece, index)]) if run else [piece]
+            )
         place += length
+
+
+def _tagged_match(piece: Entity, index: EntityIndex) -> list[Entity]:
+    """“#ARSCHE” is Arsenal at home to Chelsea."""
+    word, typed = piece.words, piece.typed
+    home, away = map(index.codes.get, (word[:CODE_LENGTH], word[CODE_LENGTH:].removeprefix("v")))
+    if not (home and away) or word in index.everyday:
+        return []
+    return [
+        Entity(EntityKind.CLUB, typed.part(0, CODE_LENGTH), fold(home), (home,), piece.before),
+        Entity(EntityKind.HOSTING, TypedText("v", typed.start + CODE_LENGTH), "v"),
+        Entity(
+            EntityKind.CLUB,
+            typed.part(len(typed) - CODE_LENGTH),
+            fold(away),
+            (away,),
+            "",
+            piece.after,
+        ),
+    ]
 
 
 def _loose_word(piece: Entity, index: EntityIndex) -> Entity:
     word = piece.words
     if word in index.everyday or word.isdecimal():
         return piece
-    pair = tuple(map(index.codes.get, (word[:CODE_LENGTH], word[CODE_LENGTH:].removeprefix("v"))))
-    if all(pair):  # As in “#ARSCHE”.
-        return replace(piece, kind=EntityKind.DERBY, values=(pair,))
+    for plain in (STRETCHED.sub(kept, word) for kept in (r"\1", r"\1\1")):  # As in “whoooo”.
+        if plain != word and (meaning := index.meaning([plain])):
+            return replace(piece, kind=meaning[0], values=meaning[1], words=plain)
+        if plain in index.everyday:
+            return replace(piece, words=plain)
     if clubs := index.misspelt_clubs(word):
         return replace(piece, kind=EntityKind.CLUB, values=tuple(clubs))
     mended = index.misspelt_word(word)
@@ -238,6 +270,8 @@ def _long_name(run: Sequence[Entity], index: EntityIndex) -> tuple[int, tuple[An
     for length, entity in enumerate(run[1:], 2):
         if is_break(entity.before) or entity.kind not in (*WORDS, EntityKind.PLAYER):
             break
+        if is_initial and len(entity.words) == 1:  # As in “P.M.Sarr”.
+            continue
         named = entity.values or index.players_named(entity.words)
         fitting = tuple(
             player

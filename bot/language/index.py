@@ -39,6 +39,10 @@ from inference.predictor import Predictor
 
 CODE_LENGTH = 3
 OBSCURE = 2  # A club's rank.
+THE_DERBY = (
+    *("the derby", "derby day", "the derby game", "the derby match", "this derby", "our derby"),
+    *("the big derby", "the local derby", "the next derby"),
+)
 LOOSE_SLIP = 6  # Letters; a shorter word is one slip from too many others.
 
 
@@ -83,6 +87,7 @@ class EntityKind(StrEnum):
     IF = auto()
     SUBS = auto()
     STAFF = auto()
+    UNCOVERED = auto()  # Another sport, or a side other than the men's first team.
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,9 +140,7 @@ def usual_club(shared_name: str) -> str:
 def _fixed_phrases() -> dict[str, Meaning]:
     """By their folded words, spaces and all: “a way” is not “away”."""
     vocabulary = _vocabulary()
-    meanings: list[tuple[Meaning, list[str]]] = [
-        ((EntityKind.DERBY, ()), ["the derby", "derby day", "the derby game", "the derby match"])
-    ]
+    meanings: list[tuple[Meaning, list[str]]] = [((EntityKind.DERBY, ()), list(THE_DERBY))]
     meanings += [((EntityKind(kind), ()), each) for kind, each in vocabulary["cues"].items()]
     readers: list[tuple[str, EntityKind, Callable[[str], object]]] = [
         ("spots", EntityKind.SPOT, lambda name: Spot[name]),

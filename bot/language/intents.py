@@ -1,13 +1,15 @@
 """Chooses what a message asks for, from the words that are left once its entities are masked."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from bot.core.request import Request, TypedText
 from bot.language import dates
-from bot.language.entities import WORDS, Entity, EntityKind, joined, run_from
+from bot.language.entities import TIMES, WORDS, Entity, EntityKind, joined, run_from
 from bot.language.index import index_of
-from bot.language.match_words import is_unheard_of
+from bot.language.match_words import SIDES, is_unheard_of
 from bot.language.options import players_like
 from inference.intents.model import Intent, IntentGuess, IntentModel
 
@@ -15,7 +17,11 @@ MOST_TRIALS = 3  # Of words that may be names.
 LONGEST_NAME = 3  # Words.
 KNOWN_GAIN = -0.15  # What reading a word as a name must add to the margin, if it is like one.
 UNKNOWN_GAIN = 0.2  # And if it is not.
+MOST_PARTS = 6  # Of a long message, the last so many are tried alone.
+PART_MARGIN = 0.1  # Higher than a whole message needs, as a remark's parts have several tries.
 
+PAUSE = re.compile(r"[,;?!\n]|\.\s|\s[-–—]\s")
+CHATTER = {Intent.OTHER, Intent.GREETING, Intent.THANKS, Intent.NAMES}
 MASKS = {
     kind: f"{{{kind}}}"
     for kind in (
@@ -44,6 +50,27 @@ class IntentReader:
 
     def guess(self, entities: Sequence[Entity]) -> IntentGuess:
         return self.model.guess(self._masked(entities))
+
+    def read(self, entities: Sequence[Entity]) -> tuple[IntentGuess, Sequence[Entity]]:
+        """Of a message that is unclear as a whole, the one part that clearly asks something."""
+        whole = self.guess(entities)
+        starts = [at for at, each in enumerate(entities) if at and PAUSE.search(each.before)]
+        if not starts or (whole.is_sure and whole.intent not in CHATTER):
+            return whole, entities
+        parts = [entities[start:end] for start, end in pairwise([0, *starts, len(entities)])]
+        guesses = [(self.guess(part), part) for part in parts[-MOST_PARTS:] if len(part) > 1]
+        asking = [
+            (guess, part)
+            for guess, part in guesses
+            if guess.is_sure and guess.margin > PART_MARGIN and guess.intent not in CHATTER
+        ]
+        if len({guess.intent for guess, _ in asking}) != 1:
+            return whole, entities
+        guess, part = asking[-1]
+        is_whole = any(each.kind in (*SIDES, EntityKind.PLAYER) for each in part)
+        return guess, [
+            each for each in entities if not (is_whole and each.kind in TIMES) or each in part
+        ]
 
     def with_names_where_due(self, entities: list[Entity]) -> list[Entity]:
         """A word is taken for a name if a name is expected there, and makes better sense."""
@@ -89,6 +116,7 @@ class IntentReader:
                 and guess.intent in intents
             )
             is_name = is_name and not (plain.is_sure and plain.intent in NOT_ABOUT_NAMES)
+            is_name = is_name and (previous != "the" or name.typed.istitle())
             is_subject = kind is EntityKind.PLAYER and previous in BEFORE_SUBJECT
             if is_name and gain > (0 if is_subject else UNKNOWN_GAIN):
                 readings.append((guess.margin, tried))

@@ -20,7 +20,7 @@ from bot.language.match_words import (
     word_before,
 )
 from bot.language.matchup import FORMATION_OPTIONS, coded_clauses, with_what_ifs
-from bot.language.message import Message, Options
+from bot.language.message import Message, Options, codes_of
 from bot.language.options import club_called
 from inference.football.records import Player
 from inference.forecast import Strength, Venue
@@ -28,7 +28,10 @@ from inference.intents.model import Intent
 
 SCORING = (Intent.SCORER, Intent.FIRST_SCORER)
 ABOUT_A_PLAYER = (*SCORING, Intent.CLEAN_SHEET, Intent.LINEUP)
-ASKING = {"will", "is", "does", "would", "can", "should", "who", "chance", "chances", "think"}
+ASKING = {"will", "is", "are", "do", "does", "would", "can", "should", "who", "chance", "chances"}
+ASKING |= {"think", "reckon"}
+SUPPOSING = (EntityKind.IF, EntityKind.WITHOUT)  # As in “will Eze start if Saka is out”.
+MOST_RIVALS = 3  # Players in one question of who starts; more are a line-up.
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +45,9 @@ class MatchReader:
 
     def options(self) -> Options:
         request = self.message.request
-        player, entities = self._subject()
+        players, entities = self._subjects()
         words = read_sides(entities, request)
-        is_same_match = self._complete_sides(words, player)
+        is_same_match = self._complete_sides(words, next(iter(players), None))
         read_venue(entities, words, request)
         if not self._is_lineup:
             read_score(entities, words, request)
@@ -56,7 +59,7 @@ class MatchReader:
         options = with_what_ifs(words, self._clubs(words), words.venue, request).options()
         if not words.opponent and not options.keys() & {"with", "without", "placed"}:
             options.pop("opponent", None)
-        return {**options, **self._question(player)}
+        return {**options, **self._question(players)}
 
     def whole_round(self) -> Options:
         """The whole round, if no match is singled out."""
@@ -78,20 +81,26 @@ class MatchReader:
         is_nation = any(each.typed == name for each in self.message.of_kind(EntityKind.NATION))
         return name if is_nation else club_called(name, self.message.request)
 
-    def _subject(self) -> tuple[Player | None, Sequence[Entity]]:
-        """The player whom the question is about, and the other entities."""
+    def _subjects(self) -> tuple[list[Player], Sequence[Entity]]:
+        """The players whom the question is about, and the other entities."""
         entities = self.message.entities
         named = [at for at, each in enumerate(entities) if each.kind is EntityKind.PLAYER]
         if self.intent not in ABOUT_A_PLAYER:
-            return None, entities
+            return [], entities
         if not named:
-            return next(iter(self.message.players()), None), entities
+            return self.message.players(), entities
         if self._is_supposed(named):
-            return None, entities
-        first, is_lineup = entities[named[0]], self.intent is Intent.LINEUP
-        unwanted = (EntityKind.PLAYER, EntityKind.OUT) if is_lineup else ()
-        rest = [each for each in entities if each is not first and each.kind not in unwanted]
-        return self.message.player(first, is_scoring=self.intent in SCORING), rest
+            return [], entities
+        if not self._is_lineup:
+            first = entities[named[0]]
+            rest = [each for each in entities if each is not first]
+            return [self.message.player(first, is_scoring=self.intent in SCORING)], rest
+        supposing = (at for at, each in enumerate(entities) if each.kind in SUPPOSING)
+        end = next((at for at in supposing if named[0] < at < named[-1]), len(entities))
+        players = [self.message.player(entities[at]) for at in named if at < end]
+        unwanted = (EntityKind.PLAYER, EntityKind.OUT)
+        rest = [each for each in entities[:end] if each.kind not in unwanted]
+        return list(dict.fromkeys(players)), [*rest, *entities[end:]]
 
     def _is_supposed(self, named: Sequence[int]) -> bool:
         """Whether the first player is part of a what-if, as in “the XI without Saka”."""
@@ -99,14 +108,17 @@ class MatchReader:
         previous = word_before(entities, place)
         if previous and previous.kind in (EntityKind.IF, EntityKind.WITHOUT, EntityKind.NOT):
             return True
-        if previous and previous.words in ("with", "w", "instead of", "in for"):
+        is_replaced = previous and previous.kind is EntityKind.INSTEAD and previous.words != "for"
+        if is_replaced or (previous and previous.words in ("with", "w")):
             return True
         if self.intent is not Intent.LINEUP:
             return False
         is_question = any(each.words in ASKING for each in entities[:place])
         following = {each.kind for each in entities[place + 1 : place + 3]}
+        if any(each.words in ("or", "both") for each in entities[place : named[-1] + 2]):
+            return len(named) > MOST_RIVALS
         is_fixed = bool(named[1:] or following & {EntityKind.OUT, EntityKind.SPOT})
-        return len(named) > 2 or (is_fixed and not is_question)
+        return len(named) > MOST_RIVALS or (is_fixed and not is_question)
 
     def _complete_sides(self, words: MatchWords, player: Player | None) -> bool:
         """Fills in the sides that context gives; true if it is the match that was talked about."""
@@ -131,6 +143,8 @@ class MatchReader:
             words.club, words.opponent = words.opponent, words.club
         elif not named and self.message.of_kind(EntityKind.THEM) and self._is_about_them():
             words.club = TypedText(self.message.them(), -1)
+        elif not named and (host := self._host()):
+            words.club = TypedText(host, -1)
         elif (
             words.club
             and not words.opponent
@@ -138,6 +152,16 @@ class MatchReader:
         ):
             self._find_in_round(words)
         return is_same
+
+    def _host(self) -> str | None:
+        """With no side named, “at Anfield” is the match about to be played there, if one is."""
+        request = self.message.request
+        for ground in () if request.command else self.message.of_kind(EntityKind.GROUND):
+            club = ground.values[0]
+            fixture = club and request.predictor.next_fixture(request.now, club)
+            if fixture and fixture.home == club:
+                return str(club)
+        return None
 
     def _is_about_them(self) -> bool:
         is_by_side = self._is_lineup or self.intent is Intent.CLEAN_SHEET
@@ -196,11 +220,11 @@ class MatchReader:
         is_fixed = words.venue in (None, Venue.NEUTRAL)
         return [club, opponent] if opponent and is_needed and is_fixed else [club]
 
-    def _question(self, player: Player | None) -> Options:
+    def _question(self, players: Sequence[Player]) -> Options:
         for total in self.message.of_kind(EntityKind.TOTAL):
             if self.intent not in (Intent.LINEUP, Intent.TACTICS, Intent.SIMULATE):
                 return dict(zip(("question", "goals"), total.value, strict=True))
-        if player is None or self.intent is Intent.CLEAN_SHEET:
+        if not players or self.intent is Intent.CLEAN_SHEET:
             return {}
         is_scorer = self.intent is Intent.SCORER
-        return {"player": player.code} | ({"question": "scorer"} if is_scorer else {})
+        return {"player": codes_of(players)} | ({"question": "scorer"} if is_scorer else {})

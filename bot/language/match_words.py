@@ -36,6 +36,7 @@ VENUES = {
     EntityKind.NEUTRAL: Venue.NEUTRAL,
 }
 OTHER_TIMES = {"after", "before", "playing"}  # What follows is not the match that is asked about.
+OPPOSING = {"stop", "contain", "counter", "exploit", "nullify", "frustrate", "outplay", "hurt"}
 ARTICLES = {"a", "an", "the", "both", "either"}
 
 
@@ -178,6 +179,8 @@ def follows_joiner(entities: Sequence[Entity], place: int) -> bool:
         return False
     if previous.words in ("to", "with", "over"):  # As in “lose 2-1 to Hull”.
         return any(each.kind in RESULTS for each in entities[:place])
+    if previous.words in OPPOSING:
+        return True
     is_result = previous.kind in RESULTS and not previous.words.startswith("w")
     return is_result or previous.kind in (EntityKind.VERSUS, *SOFT_JOINERS)
 

@@ -14,9 +14,8 @@ from bot.language.match_words import (
     read_sides,
     result_in,
 )
-from bot.language.message import Message, Options
+from bot.language.message import Message, Options, codes_of
 from bot.language.options import club_called
-from inference.football.records import Player
 from inference.intents.model import Intent
 
 # The command that answers each intent, and the options that the intent alone gives it.
@@ -56,9 +55,13 @@ CALLS: dict[Intent, tuple[str, Options]] = {
     Intent.CLUB: ("club", {}),
     Intent.HELP: ("help", {}),
     Intent.ACCURACY: ("accuracy", {}),
+    Intent.SUBSCRIPTIONS: ("subscriptions", {}),
 }
 RESULTS = {EntityKind.WIN: "win", EntityKind.DRAW: "draw", EntityKind.LOSE: "loss"}
-OTHER_RACES = {"promotion": r"\bpromot|\bgo(es|ing)? up\b", "play-offs": r"\bplay ?off"}
+OTHER_RACES = {
+    "promotion": r"\bpromot|\b(go(es|ing)?|com(es?|ing)) (straight )?(back )?up\b",
+    "play-offs": r"\bplay ?off",
+}
 PERIODS = {EntityKind.MONTH: "month", EntityKind.ROUND: "round"}
 
 
@@ -92,7 +95,7 @@ class Meaning:
                 )
             case "injuries":
                 players = self.message.players()
-                return {"player": players[0].code} if len(players) == 1 else self._injured(players)
+                return {"player": codes_of(players)} if players else {"club": self._club()}
             case "player":
                 return self._player()
             case "scorers":
@@ -125,11 +128,6 @@ class Meaning:
                     )
                 }
         return {}
-
-    def _injured(self, players: Sequence[Player]) -> Options:
-        """One club's list covers several of its players."""
-        clubs = {self.message.request.predictor.club_of(player.code) for player in players}
-        return {"player": players[0].code} if len(clubs) > 1 else {"club": self._club()}
 
     def _club(self, *, or_earlier: bool = True) -> str | None:
         """For a question about one club: a named one comes before “we”."""
@@ -166,7 +164,8 @@ class Meaning:
         named = [
             club_called(name, self.message.request) for name in (words.club, words.opponent) if name
         ]
-        if self.message.of_kind(EntityKind.THEM) and named in ([], [own]):
+        is_both = not named and len(otherwise) > 1 and self.command == "h2h"
+        if self.message.of_kind(EntityKind.THEM) and named in ([], [own]) and not is_both:
             named.append(self.message.them())
         if words.opponent and not words.club and named != [own]:
             named.insert(0, own)
@@ -234,9 +233,8 @@ class Meaning:
         theirs = {index.club_of.get(player.code) for each in named for player in each.values}
         if len(self.message.entities) == 2 and clubs and clubs.isdisjoint(theirs):
             return {"name": self.message.request.text}
-        codes = tuple(player.code for player in self.message.players()[:2])
-        if codes:
-            return {"player": codes if len(codes) > 1 else codes[0]}
+        if players := self.message.players()[:2]:
+            return {"player": codes_of(players)}
         if not self.message.request.command:
             raise UsageError("Which player?")
         return {"name": self.message.request.text}

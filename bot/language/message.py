@@ -18,6 +18,11 @@ Options = dict[str, Value | None]
 PRONOUNS = {"he", "hes", "him", "his"}
 
 
+def codes_of(players: Sequence[Player]) -> Value:
+    """As the value of a `player` option."""
+    return players[0].code if len(players) == 1 else tuple(player.code for player in players)
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
     entities: Sequence[Entity]

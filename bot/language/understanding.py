@@ -1,5 +1,6 @@
 """Decides what a message means: a call to make, a question to ask back, or that we cannot help."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from bot.core.router import Understood
 from bot.language import dates
 from bot.language.entities import MAX_LENGTH, Entity, EntityKind, find_entities, own_club
 from bot.language.intents import IntentReader
-from bot.language.match_words import SIDES, with_unknown_sides
+from bot.language.match_words import SIDES, name_of, with_unknown_sides
 from bot.language.meaning import CALLS, Meaning
 from bot.language.message import Message
 from inference.errors import TouchlineError
@@ -27,8 +28,12 @@ ASKING = {
     *("is", "are", "will", "can", "do", "does", "did", "any", "and", "but", "if", "with"),
     *("without", "show", "give", "tell", "now", "try"),
 }
-FIRST_PERSON = {"i", "im", "me", "my"}
+FIRST_PERSON = {"i", "im", "ive", "me", "my", "here", "remember"}  # As in “Leeds fan here”.
 THIS_MATCH = ("", "it", "this", "that", "this one", "the game", "the match")
+AN_XI = re.compile(
+    r"(?:(?:the|my|an?|own|starting) )*(?:xi|eleven|line-? ?up)\b(?: game)?", re.IGNORECASE
+)
+UNDER_WAY = {"winning", "losing", "drawing"}
 OFFERED = 2  # Intents, when we are unsure.
 
 # The commands whose words we read, and what each means unless they say otherwise.
@@ -113,6 +118,8 @@ class AsTyped:
 
 def understand(commands: CommandTable, learned: Path, request: Request) -> Understood:
     """It raises a RefusalError if no command answers the message."""
+    if request.command == "pick" and (asked := AN_XI.match(request.text)):
+        return AsTyped(Call("namexi", request.text[asked.end() :].strip()))
     if request.options or (request.command and not _is_ours_to_read(request)):
         return AsTyped(_with_match_replied_to(request))
     reader, text = IntentReader(IntentModel.load(learned), request), request.text
@@ -121,16 +128,29 @@ def understand(commands: CommandTable, learned: Path, request: Request) -> Under
         is_for_match = request.command in ABOUT_A_MATCH
         intent = PLAIN_INTENTS[request.command] if is_for_match else Intent.FORECAST
         return Meaning(intent, Message(entities, request))
+    if any(each.kind is EntityKind.UNCOVERED for each in entities):
+        raise RefusalError("I follow only football, and only men’s first teams.")
     entities = reader.with_names_where_due(entities)
     is_club_due = request.command not in ("", "player")
     entities = with_unknown_sides(entities, text, is_due=is_club_due)
-    guess = reader.guess(entities)
     if request.command:
-        return _meaning(_after_command(guess, entities, request), entities, request)
+        intent = _after_command(reader.guess(entities), entities, request)
+        return _meaning(intent, entities, request)
+    return _remark(*reader.read(entities), commands, learned, request)
+
+
+def _remark(
+    guess: IntentGuess,
+    entities: Sequence[Entity],
+    commands: CommandTable,
+    learned: Path,
+    request: Request,
+) -> Understood:
+    """A message with no prefix, though it may open with a command's word."""
     if not guess.is_sure and _is_one_command(guess):
         return _meaning(guess.intent, entities, request)
     is_answerable = guess.is_sure and guess.intent in CALLS
-    named = commands.read(text)
+    named = commands.read(request.text)
     is_remark = guess.is_sure and (
         CALLS[guess.intent][0] in (*PLAIN_INTENTS, "namexi")
         if is_answerable
@@ -234,6 +254,8 @@ def _meaning(intent: Intent, entities: Sequence[Entity], request: Request) -> Me
             intent = Intent.SCORES
     elif days and min(days) > today and intent is Intent.SCORES and not request.command:
         intent = Intent.FORECAST
+    if intent is Intent.SCORES and not request.command and _is_yet_to_start(entities, request):
+        intent = Intent.FORECAST
     is_own_wish = EntityKind.US in kinds or any(each.words in FIRST_PERSON for each in entities)
     if intent is Intent.CLUB and not is_own_wish:
         raise _cannot(Intent.OTHER, entities, request)
@@ -245,11 +267,23 @@ def _meaning(intent: Intent, entities: Sequence[Entity], request: Request) -> Me
     return Meaning(intent, Message(entities, request))
 
 
+def _is_yet_to_start(entities: Sequence[Entity], request: Request) -> bool:
+    """“Are we winning?” asks for the score once the match is on, and before that for a forecast."""
+    side = next((each for each in entities if each.kind in (EntityKind.US, EntityKind.CLUB)), None)
+    if side is None or UNDER_WAY.isdisjoint(each.words for each in entities):
+        return False
+    fixture = request.predictor.next_fixture(request.now, name_of(side, request))
+    return bool(fixture and fixture.kickoff and fixture.kickoff > request.now)
+
+
 def _declined(
     guess: IntentGuess, entities: Sequence[Entity], commands: CommandTable, request: Request
 ) -> RefusalError:
     if guess.is_sure and guess.intent in (Intent.SUBSCRIBE, Intent.UNSUBSCRIBE):
         return _about_posts(guess.intent, entities, request)
+    if guess.is_sure and guess.intent is Intent.FORGET:
+        erase = replace(choice("Erase my data", "forget"), private=True)
+        return RefusalError("Erase all that I hold about you? It cannot be undone.", [erase])
     is_puzzling = guess.intent is Intent.OTHER or not guess.is_sure
     if is_puzzling and (meant := commands.meant(request.text, request.prefix)):
         return RefusalError("Did you mean this?", [meant])

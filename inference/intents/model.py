@@ -30,8 +30,8 @@ LONGEST_RUN = 3  # Of one mask; a list of eleven players says no more than one o
 WEIGHT_UNIT = 1 / 32  # Weights are stored as whole numbers of this.
 
 # A margin is 1 for a phrase like those of its intent, and -1 for the others'.
-SURE_MARGIN = -0.3
-SURE_LEAD = 0.2  # Over the next intent; a lower margin needs as much more as it falls short.
+SURE_MARGIN = -0.2
+SURE_LEAD = 0.3  # Over the next intent; a lower margin needs as much more as it falls short.
 POSSIBLE_MARGIN = -0.6
 
 
@@ -72,9 +72,11 @@ class Intent(StrEnum):
     CLUB = auto()
     HELP = auto()
     ACCURACY = auto()
+    SUBSCRIPTIONS = auto()
     # Those that no command answers as asked.
     SUBSCRIBE = auto()
     UNSUBSCRIBE = auto()
+    FORGET = auto()
     GREETING = auto()
     THANKS = auto()
     FANTASY = auto()

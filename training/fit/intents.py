@@ -13,8 +13,8 @@ from inference.storage import write_whole
 from training.fetch import Fetcher
 from training.sources.phrases import LabelledMessage, read_phrases
 
-MAX_FEATURES = 24_000  # Each takes a byte for each intent.
-INVERSE_PENALTY = 0.8
+MAX_FEATURES = 28_000  # Each takes a byte for each intent.
+INVERSE_PENALTY = 0.6
 TOLERANCE = 0.01
 
 

@@ -14,13 +14,15 @@ DRAWS_PER_CHOICE = 8
 MOST_DRAWS = 220
 
 # The share of messages that get each.
-OPENER, CLOSER, STRAY, COMMAND = 0.2, 0.25, 0.12, 0.1
-LOST_WORD, LOST_APOSTROPHE = 0.15, 0.4
+OPENER, CLOSER, ASIDE, STRAY, COMMAND = 0.2, 0.25, 0.06, 0.2, 0.1
+LOST_WORD, LOST_APOSTROPHE, RESPELT = 0.2, 0.4, 0.15
+MOST_STRAYS = 3  # Words; a message gets at most one for every two of its own.
 TERSE = 0.25  # Such a message leaves out all that its phrase allows it to.
 SHORTEST_TO_SPARE = 5  # Words; a shorter phrase may need them all.
 CHATTER = 4000  # Messages of everyday words in no order, which ask for nothing.
 LONGEST_CHATTER = 7
 
+ANY_WORD = "~"
 GROUP = re.compile(r"\(([^()]*)\)")
 MACRO = re.compile(r"<(\w+)>")
 WORD = re.compile(r"\{\w+\}|[a-z0-9_]+")
@@ -39,12 +41,14 @@ class LabelledMessage:
 class Phrases:
     by_intent: Mapping[Intent, Sequence[str]]
     macros: Mapping[str, str]
+    respellings: Mapping[str, str]
     everyday: Sequence[str]  # Words that are in no phrase, but are no names either.
 
     @property
     def words(self) -> frozenset[str]:
         lines = [line for each in self.by_intent.values() for line in each]
-        text = MACRO.sub(" ", " ".join([*lines, *self.macros.values(), *self.everyday]))
+        lines += [*self.macros.values(), *self.respellings.values(), *self.everyday]
+        text = MACRO.sub(" ", " ".join(lines))
         found = (*_words(text, has_apostrophes=True), *_words(text, has_apostrophes=False))
         return frozenset(word for word in found if word.isalnum())
 
@@ -74,6 +78,7 @@ class Phrases:
             phrase = MACRO.sub(lambda found: f"({self.macros[found[1]]})", phrase)
         while GROUP.search(phrase):
             phrase = GROUP.sub(choose, phrase)
+        phrase = re.sub(ANY_WORD, lambda _: random.choice(self.everyday), phrase)
         return _words(phrase, has_apostrophes=random.random() > LOST_APOSTROPHE)
 
     def _roughened(self, phrase: str, intent: Intent, random: Random) -> tuple[str, ...]:
@@ -81,9 +86,16 @@ class Phrases:
         small = [at for at, word in enumerate(words) if word in self.macros["small"].split("|")]
         if small and len(words) >= SHORTEST_TO_SPARE and random.random() < LOST_WORD:
             del words[random.choice(small)]
-        if len(words) > 1 and random.random() < STRAY:
-            stray = random.choice([UNKNOWN, *self.draw("<stray>", random)])
-            words.insert(random.randint(1, len(words)), stray)
+        if len(words) > 1 and intent is not Intent.NAMES and random.random() < STRAY:
+            for _ in range(random.randint(1, min(len(words) // 2, MOST_STRAYS))):
+                stray = random.choice(["<stray>", "<filler>", ANY_WORD])
+                place = random.randint(1, len(words))
+                words[place:place] = self.draw(stray, random)
+        if intent is not Intent.NAMES and random.random() < ASIDE:
+            place = random.choice([0, len(words)])
+            words[place:place] = self.draw("<aside>", random)
+        if random.random() < RESPELT:
+            words = [random.choice(self.respellings.get(each, each).split("|")) for each in words]
         if random.random() < OPENER:
             words = self.draw("<opener>", random) + words
         if random.random() < CLOSER:
@@ -106,5 +118,7 @@ def read_phrases() -> Phrases:
         elif line and not line.startswith("#"):
             sections[heading].append(line)
     macros = dict(line.split(" = ") for line in sections.pop("macros"))
+    respellings = dict(line.split(" = ") for line in sections.pop("respellings"))
     everyday = " ".join(sections.pop("everyday")).split()
-    return Phrases({Intent(name): lines for name, lines in sections.items()}, macros, everyday)
+    by_intent = {Intent(name): lines for name, lines in sections.items()}
+    return Phrases(by_intent, macros, respellings, everyday)

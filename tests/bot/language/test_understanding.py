@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from benchmarks.understanding import DECLINED, QUESTION, RIGHT, WRONG, Marker, score
 from bot.core.reply import Call
+from bot.core.request import TERMINAL
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +19,7 @@ def marker(tmp_path_factory):
 
 
 def test_nearly_every_message_is_read_as_wanted(tmp_path):
-    """Not the held-out third, to which a test that ran at every change would tune the reader."""
+    """Not the held-out ones, to which a test that ran at every change would tune the reader."""
     marks, _, _ = score(tmp_path, is_held_out=False)
     assert marks[RIGHT] / marks.total() >= 0.92
     assert marks[WRONG] / marks.total() < 0.01
@@ -57,7 +58,28 @@ def test_nearly_every_message_is_read_as_wanted(tmp_path):
         "!predict with merino up front => predict placed=Merino,ST",
         "!predict full strength => predict strength=full",
         "!predict vs spurs if they rest everyone => predict TOT ARS strength=rotated",
-        "!predict #ARSCHE => predict ARS CHE",
+        "!predict #ARSCHE => predict ARS CHE venue=home",
+        "#CHEvARS => predict CHE ARS venue=home",
+        "sunday's derby prediction => predict ARS TOT",
+        "whooo winsss liverpool or chelseaaa => predict LIV CHE",
+        "are we winning => predict ARS TOT",
+        "btts at anfield? => predict LIV CHE question=both_score",
+        "how to stop city => tactics ARS MCI",
+        "will kepa or raya start => lineup player=Arrizabalaga,Raya",
+        "will eze start if saka is out => lineup player=Eze without=Saka",
+        "who replaces saliba => lineup without=Saliba",
+        "are saka and haaland fit => injuries player=Saka,Haaland",
+        "!predict spurs without P.M.Sarr => predict TOT without=Pape_Matar_Sarr",
+        "!fixtures march all => fixtures month=2027-03 club=all",
+        "who gets promoted => table race=promotion",
+        "name the xi => namexi",
+        "pick xi => namexi",
+        "!pick my xi => namexi",
+        "the dog ate my slippers and the boiler has gone, who is injured? => injuries",
+        "delete my data => forget",
+        "what is this channel following => subscriptions",
+        "!scores arsenal women => -",
+        "nba scores => -",
         "!predict pool v leeds without vvd => predict LIV LEE without=Van_Dijk",
         "!predict CFC vs AVFC => predict CHE AVL",
         "!predict without Bruno Borges Fernandes => predict MUN without=Bruno_Fernandes",
@@ -131,6 +153,12 @@ def test_a_pasted_eleven_is_read_whatever_surrounds_it(marker, command, sheet):
     text = sheet.format(commas=", ".join(names), lines="\n".join(names), numbered=numbered)
     got = marker.read(f"!{command} {text}")
     assert marker.mark(got, [f"{command} with={ELEVEN}"]) == RIGHT, got
+
+
+def test_words_alone_never_erase_anything(marker):
+    reply = marker.app.router.respond(Call("", "delete my data"), TERMINAL)
+    assert [each.call.command for each in reply.buttons] == ["forget"]
+    assert marker.app.preferences.member_club(TERMINAL.member) == "Arsenal"
 
 
 CHATTER = "thanks mate lads lol COYG cheers bruv pal innit boss geezer please ffs tbh matey folks"
