@@ -37,8 +37,8 @@ NAMED = 4
 
 def lineup(request: Request) -> Reply:
     predictor = request.predictor
-    player = next(iter(read_players(request, "player")), None)
-    request = about_his_club(request, player)
+    players = read_players(request, "player")
+    request = about_his_club(request, next(iter(players), None))
     if request.options.get("last"):
         return _last_lineup(read_club(request, "club") or own_club(request), predictor, request)
     forecast, plan, opponent = _read(request, predictor)
@@ -50,8 +50,10 @@ def lineup(request: Request) -> Reply:
     is_out = fixture is not None and is_announced(fixture, request.now) and plan == Plan()
     state = state_of_play(request, (club, opponent or ""))
     subject = Matchup(club, opponent, forecast.venue).options() if opponent else {"club": club}
-    if player:
-        text = _will_he_start(player, forecast, occasion, is_out=is_out)
+    if players:
+        text = "\n".join(
+            _will_he_start(each, forecast, occasion, is_out=is_out) for each in players
+        )
         whole = Choice("The whole XI", Call("lineup", options=subject), club)
         data = _data(side, opponent, calls)
         return Reply(

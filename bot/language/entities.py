@@ -81,7 +81,7 @@ def find_entities(text: str, request: Request) -> list[Entity]:
     pieces = _pieces(whole, request.now)
     if len(pieces) > MAX_WORDS:
         raise UsageError(f"That is too long: I read up to {MAX_WORDS} words.")
-    entities = list(_phrases(pieces, whole, index))
+    entities = _with_tagged_match(list(_phrases(pieces, whole, index)), index)
     entities = list(_long_names(entities, whole, index))
     entities = _clubs_where_due(_read_out(entities), whole, index)
     for place, (previous, entity) in enumerate(pairwise(entities), 1):
@@ -187,31 +187,27 @@ def _phrases(pieces: Sequence[Entity], text: TypedText, index: EntityIndex) -> I
                 break
         else:
             length = 1
-            piece = pieces[place]
-            yield from (
-                (_tagged_match(piece, index) or [_loose_word(piece, index)]) if run else [piece]
-            )
+            yield _loose_word(pieces[place], index) if run else pieces[place]
         place += length
 
 
-def _tagged_match(piece: Entity, index: EntityIndex) -> list[Entity]:
-    """“#ARSCHE” is Arsenal at home to Chelsea."""
-    word, typed = piece.words, piece.typed
-    home, away = map(index.codes.get, (word[:CODE_LENGTH], word[CODE_LENGTH:].removeprefix("v")))
-    if not (home and away) or word in index.everyday:
-        return []
-    return [
-        Entity(EntityKind.CLUB, typed.part(0, CODE_LENGTH), fold(home), (home,), piece.before),
-        Entity(EntityKind.HOSTING, TypedText("v", typed.start + CODE_LENGTH), "v"),
-        Entity(
-            EntityKind.CLUB,
-            typed.part(len(typed) - CODE_LENGTH),
-            fold(away),
-            (away,),
-            "",
-            piece.after,
-        ),
-    ]
+def _with_tagged_match(entities: list[Entity], index: EntityIndex) -> list[Entity]:
+    """“#ARSCHE” is Arsenal at home to Chelsea, unless the words name a match of their own."""
+    if sum(each.kind in (EntityKind.CLUB, EntityKind.US) for each in entities) > 1:
+        return entities
+    for place, tag in enumerate(entities):
+        word, typed = fold(tag.typed), tag.typed
+        codes = word[:CODE_LENGTH], word[CODE_LENGTH:].removeprefix("v")
+        home, away = map(index.codes.get, codes)
+        if home and away and tag.kind is EntityKind.UNKNOWN:
+            first, last = typed.part(0, CODE_LENGTH), typed.part(len(typed) - CODE_LENGTH)
+            match = [
+                Entity(EntityKind.CLUB, first, codes[0], (home,), tag.before),
+                Entity(EntityKind.HOSTING, TypedText("v", typed.start + CODE_LENGTH), "v"),
+                Entity(EntityKind.CLUB, last, codes[1], (away,), after=tag.after),
+            ]
+            return [*entities[:place], *match, *entities[place + 1 :]]
+    return entities
 
 
 def _loose_word(piece: Entity, index: EntityIndex) -> Entity:

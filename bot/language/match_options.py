@@ -226,5 +226,5 @@ class MatchReader:
                 return dict(zip(("question", "goals"), total.value, strict=True))
         if not players or self.intent is Intent.CLEAN_SHEET:
             return {}
-        is_scorer = self.intent is Intent.SCORER
-        return {"player": codes_of(players)} | ({"question": "scorer"} if is_scorer else {})
+        about: Options = {"player": codes_of(players)}
+        return {**about, "question": "scorer"} if self.intent is Intent.SCORER else about

@@ -63,7 +63,7 @@ def test_nearly_every_message_is_read_as_wanted(tmp_path):
         "sunday's derby prediction => predict ARS TOT",
         "whooo winsss liverpool or chelseaaa => predict LIV CHE",
         "are we winning => predict ARS TOT",
-        "btts at anfield? => predict LIV CHE question=both_score",
+        "btts at anfield? => predict LIV CHE question=both_score venue=home",
         "how to stop city => tactics ARS MCI",
         "will kepa or raya start => lineup player=Arrizabalaga,Raya",
         "will eze start if saka is out => lineup player=Eze without=Saka",
@@ -156,7 +156,7 @@ def test_a_pasted_eleven_is_read_whatever_surrounds_it(marker, command, sheet):
 
 
 def test_words_alone_never_erase_anything(marker):
-    reply = marker.app.router.respond(Call("", "delete my data"), TERMINAL)
+    reply = marker.app.router.answer(Call("", "delete my data"), TERMINAL)
     assert [each.call.command for each in reply.buttons] == ["forget"]
     assert marker.app.preferences.member_club(TERMINAL.member) == "Arsenal"
 

@@ -95,6 +95,10 @@ def test_a_players_questions_are_about_his_own_clubs_match(talk, serve):
     name = predictor.state.squads.career(keeper["code"]).player.full_name
     answer = talk.read(talk(f"lineup will {name} start"))
     assert answer == f"{keeper['name']}: {keeper['chance']:.0%} to start at home to Leeds."
+    rival = next(each for each in predictor.squad("Arsenal") if each.full_name != name)
+    both = talk.read(talk(f"lineup will {name} or {rival.full_name} start"))
+    assert answer in both
+    assert f"{rival.name}: " in both
 
 
 def test_naming_an_injured_player_brings_a_warning(talk):
