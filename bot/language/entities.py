@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import pairwise
 from typing import Any
 
 from bot.core.errors import UsageError
@@ -84,10 +83,7 @@ def find_entities(text: str, request: Request) -> list[Entity]:
     entities = _with_tagged_match(list(_phrases(pieces, whole, index)), index)
     entities = list(_long_names(entities, whole, index))
     entities = _clubs_where_due(_read_out(entities), whole, index)
-    for place, (previous, entity) in enumerate(pairwise(entities), 1):
-        is_dated = previous.kind in TIMES and previous.words.endswith("s")
-        if is_dated and entity.words == "derby":  # As in “Sunday's derby”.
-            entities[place] = replace(entity, kind=EntityKind.DERBY, values=())
+    entities = [_by_its_neighbours(entities, place) for place in range(len(entities))]
     kept = [each for each in entities if not (each.kind in WORDS and each.before.endswith("#"))]
     return [_settled(each, kept, request) for each in kept]
 
@@ -189,6 +185,19 @@ def _phrases(pieces: Sequence[Entity], text: TypedText, index: EntityIndex) -> I
             length = 1
             yield _loose_word(pieces[place], index) if run else pieces[place]
         place += length
+
+
+def _by_its_neighbours(entities: Sequence[Entity], place: int) -> Entity:
+    """“Sunday's derby” is no club, and “Wednesday vs Leeds” no day."""
+    entity, previous = entities[place], entities[place - 1] if place else None
+    is_dated = previous and previous.kind in TIMES and previous.words.endswith("s")
+    if entity.words == "derby" and is_dated:
+        return replace(entity, kind=EntityKind.DERBY, values=())
+    if entity.words == "wednesday":
+        beside = [previous] if previous else entities[1:2]
+        if any(each.kind is EntityKind.VERSUS for each in beside):
+            return replace(entity, kind=EntityKind.CLUB, values=("Sheffield Wednesday",))
+    return entity
 
 
 def _with_tagged_match(entities: list[Entity], index: EntityIndex) -> list[Entity]:

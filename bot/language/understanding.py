@@ -18,6 +18,7 @@ from bot.language.match_words import SIDES, name_of, with_unknown_sides
 from bot.language.meaning import CALLS, Meaning
 from bot.language.message import Message
 from inference.errors import TouchlineError
+from inference.football.competitions import COMPETITIONS
 from inference.football.names import fold
 from inference.intents.model import Intent, IntentGuess, IntentModel
 
@@ -201,6 +202,9 @@ def may_ask_something(text: str) -> bool:
 def _after_command(guess: IntentGuess, entities: Sequence[Entity], request: Request) -> Intent:
     """The command that was typed stands, unless its words surely ask for something else."""
     command, plain = request.command, PLAIN_INTENTS[request.command]
+    others = [each for each in entities if each.kind not in SIDES]
+    if command in ABOUT_A_MATCH and len(entities) > len(others) == 1 and _is_cup(others[0]):
+        return plain  # As in “!predict Arsenal League Cup”.
     is_particular = guess.is_sure and guess.intent in CALLS and guess.intent is not Intent.FORECAST
     kinds = [each.kind for each in entities if each.kind in (*SIDES, EntityKind.PLAYER)]
     is_what_if = EntityKind.PLAYER in kinds[1:] and kinds[0] in SIDES and command == "predict"
@@ -215,6 +219,10 @@ def _after_command(guess: IntentGuess, entities: Sequence[Entity], request: Requ
     own = (each for each in guess.possible if each in CALLS and CALLS[each][0] == command)
     best = next(own, plain)
     return best if best is guess.intent else plain
+
+
+def _is_cup(entity: Entity) -> bool:
+    return entity.kind is EntityKind.COMPETITION and not COMPETITIONS[entity.value].has_table
 
 
 def _for_names(entities: Sequence[Entity], request: Request) -> Intent:

@@ -72,6 +72,8 @@ def test_nearly_every_message_is_read_as_wanted(tmp_path):
         "!predict spurs without P.M.Sarr => predict TOT without=Pape_Matar_Sarr",
         "!fixtures march all => fixtures month=2027-03 club=all",
         "who gets promoted => table race=promotion",
+        "!predict wednesday vs sheff utd => predict SHW SHU",
+        "!predict leeds v wednesday => predict LEE SHW",
         "name the xi => namexi",
         "pick xi => namexi",
         "!pick my xi => namexi",
