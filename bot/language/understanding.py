@@ -202,8 +202,8 @@ def may_ask_something(text: str) -> bool:
 def _after_command(guess: IntentGuess, entities: Sequence[Entity], request: Request) -> Intent:
     """The command that was typed stands, unless its words surely ask for something else."""
     command, plain = request.command, PLAIN_INTENTS[request.command]
-    others = [each for each in entities if each.kind not in SIDES]
-    if command in ABOUT_A_MATCH and len(entities) > len(others) == 1 and _is_cup(others[0]):
+    others = [each for each in entities if each.kind not in (*SIDES, EntityKind.VERSUS)]
+    if command in ABOUT_A_MATCH and len(others) == 1 and _is_cup(others[0]):
         return plain  # As in “!predict Arsenal League Cup”.
     is_particular = guess.is_sure and guess.intent in CALLS and guess.intent is not Intent.FORECAST
     kinds = [each.kind for each in entities if each.kind in (*SIDES, EntityKind.PLAYER)]
@@ -222,7 +222,7 @@ def _after_command(guess: IntentGuess, entities: Sequence[Entity], request: Requ
 
 
 def _is_cup(entity: Entity) -> bool:
-    return entity.kind is EntityKind.COMPETITION and not COMPETITIONS[entity.value].has_table
+    return entity.kind is EntityKind.COMPETITION and not COMPETITIONS[entity.value].tier
 
 
 def _for_names(entities: Sequence[Entity], request: Request) -> Intent:

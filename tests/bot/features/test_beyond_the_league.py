@@ -37,6 +37,8 @@ def fan(talk, monkeypatch):
 
 def test_a_named_cup_picks_out_the_tie(fan):
     assert fan("lineup champions league").title == "Arsenal: likely XI away to Porto"
+    assert fan("predict Arsenal champions league").title == "Porto vs Arsenal"
+    assert fan("predict champions league").title == "Champions League: coming up"
     assert "no FA Cup opponents for Arsenal" in fan("simulate Arsenal FA Cup").text
 
 
