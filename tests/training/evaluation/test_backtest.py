@@ -147,10 +147,15 @@ def test_the_scorecard_sets_our_marks_beside_the_baselines(fitted, invented_hist
     trials = [trial(models, state, match) for state, match in kickoffs]
     record = backtest.Scorecard(invented_history, backtest.Trials(*7 * [trials])).backtest()
     row = record.comparisons["possession"]
-    errors = [abs(each.forecast.club.possession - each.match.home.possession) for each in trials]
-    assert row.ours == pytest.approx(np.mean(errors))
+    errors = [
+        abs(said.possession - side.possession) if said.has_squad else np.nan
+        for each in trials
+        for said, side in zip(each.forecast.sides, (each.match.home, each.match.away), strict=True)
+    ]
+    assert 0 < np.isnan(errors).sum() < 4  # Promoted clubs, before their first match.
+    assert row.ours == pytest.approx(np.nanmean(errors))
     ours = {season: pair[0] for season, pair in row.by_season.items()}
-    assert ours == pytest.approx({2025: np.mean(errors[:56]), 2026: np.mean(errors[56:])})
+    assert ours == pytest.approx({2025: np.nanmean(errors[:112]), 2026: np.nanmean(errors[112:])})
     assert row.interval[0] < row.ours - row.baseline < row.interval[1]
     assert [record.comparisons[name].lead for name in ("possession", "starters")] == [1, 1]
     gaps = [abs(each.forecast.outcome.win - each.match.closing.outcome.win) for each in trials]
