@@ -44,7 +44,7 @@ from training.warehouse.store import WAREHOUSE
 SEASON, START = 2026, datetime(2026, 8, 19, 12, tzinfo=UTC)  # The Wednesday before it starts.
 WEEK = timedelta(weeks=1)
 WEEKS = 5
-SETTLED_BY = 3  # Weeks. Posts are remembered for two, and by then three models are kept.
+SETTLED_BY = 4  # Weeks. By then the three models that are kept have all been trained here.
 MEMBERS = 20
 MATCH_STEPS = (-55, *range(1, 125, 10))  # Minutes after kick-off.
 QUESTIONS = ("predict {}", "lineup {}", "table", "leaderboard", "scout {}", "record", "status")
@@ -67,7 +67,7 @@ COLUMNS = (
 )
 # How far each may rise by luck: a week has more or fewer goals, and pools start threads on demand.
 # The last two columns grow with the season's matches and the members' picks.
-LEEWAY = {"memory": 5, "tasks": 0, "threads": 2, "files": 2, "ledger_rows": 20, "other_files": 0.1}
+LEEWAY = {"memory": 3, "tasks": 0, "threads": 2, "files": 2, "ledger_rows": 20, "other_files": 0.1}
 
 
 class CodedScript(Script):
@@ -93,8 +93,7 @@ def measure(stage: Stage) -> list[Table]:
         patch.object(AsyncLimiter, "acquire", lambda _: asyncio.sleep(0)),
         patch.object(job, "PATIENCE_SECONDS", PATIENCE_SECONDS),
     ):
-        count = SETTLED_BY + 1 if stage.is_quick else WEEKS
-        weeks, events = asyncio.run(_soak(folder, server, count))
+        weeks, events = asyncio.run(_soak(folder, server))
     return _tables(weeks, events, tasks, folder.registry.current().name)
 
 
@@ -135,11 +134,11 @@ def _unpaced() -> None:
     fetch.LEAST_GAP_SECONDS.clear()
 
 
-async def _soak(folder: Folder, server: MirrorServer, count: int) -> tuple[list[Usage], Counter]:
+async def _soak(folder: Folder, server: MirrorServer) -> tuple[list[Usage], Counter]:
     async with simulated_guild() as guild:
         month = _Month(guild, folder, server)
         await month.begin()
-        return [await month.play_week(START + week * WEEK) for week in range(count)], month.events
+        return [await month.play_week(START + week * WEEK) for week in range(WEEKS)], month.events
 
 
 class _Month:
