@@ -25,13 +25,13 @@ class Job(ABC):
 
 
 class _Timers(AsyncIOScheduler):  # type: ignore[misc]
-    def wakeup(self) -> None:
+    def _process_jobs(self) -> object:
         """APScheduler trusts the wall clock, and would sit out the whole of a jump in it."""
         now = datetime.now(UTC)
         for timer in self.get_jobs():
             if abs(timer.next_run_time - now) > timer.trigger.interval:
                 timer.modify(next_run_time=now)
-        super().wakeup()
+        return super()._process_jobs()
 
 
 class Scheduler:
