@@ -17,7 +17,6 @@ from inference.football.records import (
     SquadList,
 )
 from training.fetch import short_address
-from training.garbage import uncollected
 from training.sources import fpl_core, tables, understat
 from training.warehouse.joining.europe import EuropeanSeason, european_seasons
 from training.warehouse.joining.events import listed_events, with_events
@@ -71,7 +70,6 @@ def join_stored(home: Path, since: int | None = None) -> JoinedWarehouse:
         return JoinedWarehouse()
 
 
-@uncollected()
 def _join(warehouse: Warehouse, since: int) -> JoinedWarehouse:
     joined = JoinedWarehouse()
     joined.whole_sources = {each.name for each in warehouse.statuses() if each.last_success}

@@ -26,7 +26,6 @@ from inference.state.league import LeagueState
 from training.fit import examples
 from training.fit.examples import Kickoff, Labels, SelectionExample
 from training.fit.networks import SELECTORS, AnchoredMOS, Selector, TrainableNetworks
-from training.garbage import uncollected
 from training.replay import between, caught_up, replay
 from training.roles import fit_segmenter
 
@@ -72,7 +71,6 @@ def with_lineups(history: History) -> list[Match]:
     return [match for match in history.matches if match.home.starters and match.away.starters]
 
 
-@uncollected()
 def fit_model(
     history: History, seed: int = SEED, progress: Progress = lambda _: None
 ) -> FittedModel:
