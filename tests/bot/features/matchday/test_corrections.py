@@ -92,7 +92,7 @@ async def test_an_abandoned_match_has_no_result_and_its_replay_has_every_post(
     assert ("I gave the result as Tottenham 1–0" in post) is had_result
     say = previewed.guild.say
     assert "Abandoned\nTottenham vs Everton" in words_of(await say("!fixtures"))
-    assert "has been abandoned" in words_of(await say("!preview spurs vs everton"))
+    assert "is abandoned" in words_of(await say("!preview spurs vs everton"))
     assert "No match has finished" in words_of(await say("!record"))
     replay = replace(MATCH, kickoff=KICKOFF + 10 * DAY)
     await show(previewed, 9 * 24, replay)
