@@ -65,9 +65,12 @@ def fitted_text(text: str, length: int) -> str:
     return cut + FENCE if cut.count(FENCE) % 2 else cut
 
 
-def _choices(choices: Sequence[Choice], count: int, label_length: int) -> list[Choice]:
+def _choices(choices: Sequence[Choice], count: int, room: int) -> list[Choice]:
     distinct = list({choice.call: choice for choice in choices}.values())
-    return [replace(each, label=clip(each.label, label_length)) for each in distinct[:count]]
+    return [
+        each if len(each.label) <= room else replace(each, label=clip(each.label, room))
+        for each in distinct[:count]
+    ]
 
 
 def _checklist(checklist: Checklist) -> Checklist:

@@ -24,7 +24,10 @@ class Call:
 
     command: str
     text: str = ""
-    options: Mapping[str, Value] = field(default_factory=dict, hash=False)
+    options: Mapping[str, Value] = field(default_factory=dict)
+
+    def __hash__(self) -> int:
+        return hash((self.command, self.text, frozenset(self.options.items())))
 
 
 @dataclass(frozen=True, slots=True)

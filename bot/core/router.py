@@ -45,7 +45,7 @@ class Router:
         default_club: str,
     ) -> None:
         self.commands = commands
-        self._understand = understand
+        self.understand = understand
         self._models = models
         self._live = live
         self._preferences = preferences
@@ -84,7 +84,7 @@ class Router:
         """
         request = replace(self.request(call, origin, attachment), earlier=earlier)
         try:
-            meaning = self._understand(request)
+            meaning = self.understand(request)
             command = self.commands[meaning.command]
         except Exception as error:
             return replace(explain(error), command=request.command)
@@ -124,7 +124,7 @@ class Router:
         words = choice.call
         asked = replace(request, text=words.text, options=words.options)
         with suppress(TouchlineError):
-            return replace(choice, call=self._understand(asked).call(), words=words.text)
+            return replace(choice, call=self.understand(asked).call(), words=words.text)
         return choice
 
     def _is_offered(self, button: Choice, request: Request) -> bool:

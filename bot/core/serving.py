@@ -60,7 +60,7 @@ class ServingModel:
 
 def staleness_warning(predictor: Predictor, now: datetime) -> str:
     """A sentence to put first, if we have been missing results for over a week; else nothing."""
-    if now - _first_missed(predictor) <= TOLERANCE:
+    if now - predictor.as_of <= TOLERANCE or now - _first_missed(predictor) <= TOLERANCE:
         return ""
     return (
         f"⚠️ **My latest result is {duration(now - predictor.as_of)} old**, "
