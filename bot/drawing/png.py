@@ -1,4 +1,4 @@
-"""Writes a paletted picture as a PNG with ISA-L, which packs it as small as zlib and far quicker."""
+"""Writes a paletted picture as a PNG with ISA-L, which packs as well as zlib and far quicker."""
 
 import struct
 from io import BytesIO
