@@ -87,7 +87,7 @@ class App:
             self.forecasts, self.frozen, self.live, models_folder(settings.home)
         )
         self.schedule = PostSchedule(
-            self.ledger, models, clock, has_team_news=settings.premier_league_feed
+            self.ledger, models, self.freshness, clock, has_team_news=settings.premier_league_feed
         )
 
         self.league = PredictionLeague(
@@ -119,7 +119,9 @@ class App:
     def matchday_jobs(self, outlet: Outlet, timetable: Timetable | None = None) -> list[Job]:
         """Without a timetable they fetch nothing, so `touchline chat` runs them too."""
         models, clock = self.models, self.clock
-        outbox = Outbox(self.store, self.writer, models, self.live, clock, self.league_posts)
+        outbox = Outbox(
+            self.store, self.writer, models, self.live, self.freshness, clock, self.league_posts
+        )
         pace = Pace()
         sender = Sender(outbox, outlet, pace, self.failures, clock)
         return [

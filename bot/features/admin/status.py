@@ -14,7 +14,7 @@ from bot.core.serving import staleness_warning
 from bot.features.admin.retraining import RetrainEvent, Retraining, model_name
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.rules import PostSchedule
-from bot.features.matchday.subscriptions import Subscription, Subscriptions
+from bot.features.matchday.subscriptions import EVERY_CLUB, Subscription, Subscriptions
 from bot.jobs.failures import FailureLog, FailureRun
 from bot.settings import Settings
 from inference.bundles.registry import ModelRegistry, NewerRegistryError
@@ -84,7 +84,7 @@ class StatusCommand:
         predictor, record, now = request.predictor, read_sync_record(self._home), request.now
         runs = [run for run in self._failures.latest() if abs(now - run.last_at) < RECENT]
         visible = self._subscriptions.visible_from(request.origin)
-        silence = self._freshness.silence_warning()
+        silence = self._freshness.silence_warning({EVERY_CLUB, *(each.club for each in visible)})
         warnings = [_results_warning(predictor, now), silence, _pause_warning(request, visible)]
         warnings += [f"⚠️ {error_markdown(each)}" for each in (record.warnings if record else ())]
         try:
@@ -110,7 +110,7 @@ class StatusCommand:
                 _model_field(predictor, self._retraining_line(now)),
                 _data_field(predictor, record, now),
                 self._sources_field(sources, record, now),
-                self._posts_field(request, [] if silence else visible),
+                self._posts_field(request, visible),
                 _failures_field(request, runs, self._home),
             ],
             data={

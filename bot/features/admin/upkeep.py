@@ -122,7 +122,9 @@ class UpkeepJob(Job):
             # An area of their own, so that a lasting bad row hides no outage from the owner.
             self._record(DATA_AREA, done.warnings)
             if fault := self._freshness.fault():
-                problems = [f"The sources answer, but {fault}, so nothing is being posted."]
+                problems = [
+                    f"The sources answer, but {fault}, so its matches are not being posted."
+                ]
         self._record(TASK_AREAS[task], problems)
 
     def _record(self, area: str, problems: Sequence[str]) -> None:

@@ -1,5 +1,9 @@
-"""Says whether the fixture list can be trusted enough to post from."""
+"""Says which fixtures can be trusted enough to post from.
 
+Only the Premier League clubs' list can go stale: the other leagues' reach just days ahead.
+"""
+
+from collections.abc import Iterable, Set
 from datetime import timedelta
 from pathlib import Path
 
@@ -7,6 +11,7 @@ from bot.core.markup import counted, duration
 from bot.core.serving import ServingModel
 from bot.jobs.timetable import SYNC_EVERY
 from bot.settings import Clock
+from inference.football.records import Fixture
 from inference.football.seasons import season_start
 from training.release.sync_record import read_sync_record
 
@@ -64,9 +69,20 @@ class FixtureFreshness:
             return f"my fixture list is stale (it lacks {counted(overdue, 'result')})"
         return ""
 
-    def silence_warning(self) -> str:
-        """What to tell a subscriber while nothing can be posted; else nothing."""
-        fault, age = self.fault(), self.age()
-        has_synced = age is not None and age <= TRUSTED_FOR and self._models.predictor().fixtures
+    def trusted(self, fixtures: Iterable[Fixture]) -> list[Fixture]:
+        is_sound = not self.fault()
+        return [each for each in fixtures if is_sound or each.is_reported_late]
+
+    def silence_warning(self, clubs: Set[str]) -> str:
+        """What to tell these clubs' followers while posts are held back; else nothing."""
+        if not (fault := self.fault()):
+            return ""
+        predictor, age = self._models.predictor(), self.age()
+        elsewhere = {club for league in predictor.leagues.values() for club in league.clubs}
+        unaffected = elsewhere.difference(predictor.clubs)
+        if clubs <= unaffected:
+            return ""
+        what = "Nothing" if clubs.isdisjoint(unaffected) else "Nothing on Premier League clubs"
+        has_synced = age is not None and age <= TRUSTED_FOR and predictor.fixtures
         remedy = AWAIT_SOURCES if has_synced else TRY_A_SYNC
-        return fault and f"⚠️ **Nothing will be posted for now**, because {fault}. {remedy}"
+        return f"⚠️ **{what} will be posted for now**, because {fault}. {remedy}"

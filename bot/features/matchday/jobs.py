@@ -41,7 +41,7 @@ class MatchdayJob(Job):
         self._settled_version: str | None = None
 
     async def run(self) -> None:
-        if await asyncio.to_thread(self._can_trust_fixtures):
+        if not await asyncio.to_thread(self._is_awaiting_sync):
             await asyncio.to_thread(self._freeze_coming)
             await self._sender.deliver()
             await asyncio.to_thread(self._settle)
@@ -49,15 +49,15 @@ class MatchdayJob(Job):
     async def stop(self) -> None:
         await self._sender.stop()
 
-    def _can_trust_fixtures(self) -> bool:
+    def _is_awaiting_sync(self) -> bool:
         """After downtime a match may have moved, and the sync that would tell is on its way."""
         is_syncing = self._timetable and self._timetable.is_catching_up(self._clock())
-        return not ((is_syncing and self._freshness.has_missed_a_sync()) or self._freshness.fault())
+        return bool(is_syncing and self._freshness.has_missed_a_sync())
 
     def _freeze_coming(self) -> None:
         """Every match is forecast, followed or not, so that the record picks none of them."""
         predictor, now = self._models.predictor(), self._clock()
-        for fixture in predictor.all_fixtures:
+        for fixture in self._freshness.trusted(predictor.all_fixtures):
             is_near = fixture.kickoff and now < fixture.kickoff <= now + FROZEN_FROM
             if is_near and not fixture.has_begun:
                 try:

@@ -11,13 +11,9 @@ from bot.core.outlet import Address
 from bot.core.reply import Reply
 from bot.core.serving import ServingModel
 from bot.features.matchday.corrections import is_wrong, reversals
+from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.ledger import Delivery, Ledger
-from bot.features.matchday.rules import (
-    NOTICE_LASTS,
-    DuePost,
-    PostRules,
-    result_lasts,
-)
+from bot.features.matchday.rules import NOTICE_LASTS, DuePost, PostRules, result_lasts
 from bot.features.matchday.subscriptions import Pause, Subscription, Subscriptions, by_channel
 from bot.features.matchday.writer import MatchView, PostWriter, WrittenPost
 from bot.settings import Clock
@@ -74,6 +70,7 @@ class Outbox:
         writer: PostWriter,
         models: ServingModel,
         live: LiveScores,
+        freshness: FixtureFreshness,
         clock: Clock,
         game: GamePosts,
     ) -> None:
@@ -84,6 +81,7 @@ class Outbox:
         self._writer = writer
         self._models = models
         self._live = live
+        self._freshness = freshness
         self._clock = clock
         self._reviewing = threading.Lock()
         self._reviewed_version: str | None = None
@@ -109,7 +107,7 @@ class Outbox:
                     pending.setdefault(channel, []).append(
                         PendingMatch(channel, match, ledger, due)
                     )
-        for each in self._game.pending(following):
+        for each in () if self._freshness.fault() else self._game.pending(following):
             pending.setdefault(each.channel, []).append(each)
         return pending
 
@@ -163,10 +161,10 @@ class Outbox:
     def _in_the_news(self, following: Sequence[Subscription], now: datetime) -> Iterator[Fixture]:
         if not following:
             return
-        fixtures = self._live.apply(self._reviewed_predictor().all_fixtures)
+        fixtures = self._freshness.trusted(self._reviewed_predictor().all_fixtures)
         horizon = now + max(SHEETS_BELIEVED, *(each.lead for each in following))
         spoken_of = self._ledger.matches_billed_after(now - NOTICE_LASTS) | self._wrong
-        for fixture in fixtures:
+        for fixture in self._live.apply(fixtures):
             is_near = fixture.kickoff and now - result_lasts(fixture) < fixture.kickoff <= horizon
             if is_near or fixture.id in spoken_of:
                 yield fixture

@@ -49,7 +49,7 @@ def _preview(
         sample = _sample(request, predictor, club or request.club(), opponent)
         return replace(sample, text=lead + sample.text)
     reply = writer.build_up(MatchView(predictor, fixture, request.now), PostKind.PREVIEW, None)
-    fault = freshness.fault()
+    fault = "" if fixture.is_reported_late else freshness.fault()
     warning = f"⚠️ This may be out of date, as {fault}.\n\n" if fault else ""
     # Under a scheduled post's title, it could be taken for one that was in doubt.
     title = f"Coming up: {versus(fixture)}"

@@ -8,6 +8,7 @@ from itertools import takewhile
 from bot.core.live import is_same_occasion
 from bot.core.serving import ServingModel
 from bot.features.matchday.corrections import is_wrong
+from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.ledger import CALLED_OFF, CHOOSABLE, Delivery, Ledger, PostKind
 from bot.features.matchday.subscriptions import Subscription, by_channel
 from bot.settings import Clock
@@ -181,10 +182,17 @@ class PostSchedule:
     """Looks ahead to the posts that channels can expect."""
 
     def __init__(
-        self, ledger: Ledger, models: ServingModel, clock: Clock, *, has_team_news: bool
+        self,
+        ledger: Ledger,
+        models: ServingModel,
+        freshness: FixtureFreshness,
+        clock: Clock,
+        *,
+        has_team_news: bool,
     ) -> None:
         self._ledger = ledger
         self._models = models
+        self._freshness = freshness
         self._clock = clock
         self.has_team_news = has_team_news
 
@@ -195,7 +203,7 @@ class PostSchedule:
             return []
         now, longest_lead = self._clock(), max(each.lead for each in subscriptions)
         posts: list[PlannedPost] = []
-        for fixture in self._models.predictor().all_fixtures:
+        for fixture in self._freshness.trusted(self._models.predictor().all_fixtures):
             if fixture.kickoff is None or fixture.kickoff < now - result_lasts(fixture):
                 continue
             if len(posts) == limit and posts[-1].when < fixture.kickoff - longest_lead:

@@ -156,7 +156,7 @@ class SubscriptionCommands:
             f"{describe_place(origin.channel, origin.server)} gets {describe_terms(each)}."
             for each in chosen
         ]
-        silence = self._freshness.silence_warning()
+        silence = self._freshness.silence_warning({each.club for each in chosen})
         clubs = [each for each in chosen if each.club != PICKS]
         first, data = self._first_post(request, clubs) if clubs and not silence else ("", None)
         previews = [choice("Show a preview now", "preview", club=each.club) for each in clubs]
@@ -259,8 +259,8 @@ class SubscriptionCommands:
         data = {"subscriptions": [subscription_data(each) for each in visible]}
         if not visible:
             return Reply(f"None yet. `{request.prefix}subscribe Arsenal` starts one.", data=data)
-        silence = self._freshness.silence_warning()
-        posts = [] if silence else self._schedule.next_posts(visible, NEXT_POSTS)
+        silence = self._freshness.silence_warning({each.club for each in visible})
+        posts = self._schedule.next_posts(visible, NEXT_POSTS)
         coming = "\n".join(
             f"• In {describe_place(post.channel, origin.server)}, "
             f"{describe_post(post, request.now)}"

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from bot.settings import load_settings
 from inference.bundles.bundle import Snapshot
 from inference.bundles.registry import ModelRegistry
@@ -90,3 +92,25 @@ async def test_another_leagues_result_is_posted_when_it_comes_days_late(ground):
     ]
     assert "just reached me" in words_of(ground.guild.channel.last_message)
     assert len(everything.history()) == 2
+
+
+@pytest.mark.parametrize("english", [(), (MATCH,)], ids=["missing", "stale"])
+async def test_another_leagues_posts_do_not_wait_for_the_premier_leagues_list(ground, english):
+    clasico = Fixture(2026, "Real Madrid", "Barcelona", KICKOFF, competition="la-liga")
+    leagues = {"la-liga": LeagueSeason("la-liga", 2026, clasico.clubs, (clasico,))}
+    snapshot = Snapshot(starter().state, english, leagues=leagues)
+    ModelRegistry(load_settings().home).publish(starter().bundle, snapshot)
+    guild = ground.guild
+    ground.move_to(KICKOFF - 2 * DAY, is_synced=False)
+
+    answer = words_of(await ground.subscribe("Barcelona"))
+    assert "First up: the preview of Real Madrid vs Barcelona" in answer and "⚠️" not in answer
+    assert "out of date" not in words_of(await guild.say("!preview Barcelona"))
+    assert "Nothing on Premier League clubs will" in words_of(await guild.say("!status"))
+    assert "Nothing will be posted" in words_of(await ground.subscribe("Tottenham"))
+    listing = words_of(await guild.say("!subscriptions", by=guild.manager))
+    assert "Nothing on Premier League clubs will" in listing
+    assert "Real Madrid vs Barcelona" in listing and "Everton" not in listing
+
+    await ground.tick(KICKOFF - HOUR, is_synced=False)
+    assert ground.titles == ["Preview: Real Madrid vs Barcelona"]
