@@ -167,18 +167,9 @@ def _is_slip(typed: str, word: str, command: Command) -> bool:
 def complete_club(request: Request, options: Mapping[str, str]) -> list[str]:
     """The league's first; then, once something is typed, the best known of all the others."""
     league = request.predictor.clubs
-    others = club_index(league, with_outsiders=True).suggest(request.text) if request.text else []
-    others.sort(key=lambda club: club_named(club).rank)
-    return list(
-        dict.fromkeys([*(club for club in others if club in league), *others])
-    ) or club_index(league).suggest(request.text)
-
-
-def complete_any_club(request: Request, options: Mapping[str, str]) -> list[str]:
-    """The Premier League's come first."""
-    everyone = club_index(request.predictor.clubs, with_outsiders=True)
-    others = everyone.suggest(request.text) if request.text else []
-    return list(dict.fromkeys([*complete_club(request, options), *others]))
+    found = club_index(league, with_outsiders=True).suggest(request.text) if request.text else []
+    found.sort(key=lambda club: (club not in league, club_named(club).rank))
+    return found or club_index(league).suggest(request.text)
 
 
 def complete_player(request: Request, options: Mapping[str, str]) -> list[str]:

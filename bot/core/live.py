@@ -16,7 +16,13 @@ from filelock import FileLock
 from bot.settings import Clock
 from inference.errors import BundleError
 from inference.football.live import LiveMatch, Period
-from inference.football.records import LONGEST_MATCH, SAME_OCCASION, Fixture, MatchStatus
+from inference.football.records import (
+    LONGEST_MATCH,
+    MATCH_LENGTH,
+    SAME_OCCASION,
+    Fixture,
+    MatchStatus,
+)
 from inference.football.ties import TieEnding
 from inference.storage import read_json, write_json
 
@@ -123,6 +129,15 @@ def aged(match: LiveMatch, now: datetime) -> LiveMatch:
     """Marked as stale if it is in play, and we have not heard of it lately."""
     is_stale = match.status is MatchStatus.IN_PLAY and now - match.seen_at > STALE_AFTER
     return replace(match, is_stale=is_stale)
+
+
+def is_under_way(fixture: Fixture, now: datetime) -> bool:
+    """By a source's word, which may be from long ago; or else by the clock."""
+    if fixture.score or not fixture.kickoff:
+        return False
+    if fixture.status is MatchStatus.IN_PLAY:
+        return now < fixture.kickoff + LONGEST_MATCH
+    return fixture.time_is_set and fixture.kickoff <= now < fixture.kickoff + MATCH_LENGTH
 
 
 def is_same_occasion(fixture: Fixture, kickoff: datetime) -> bool:

@@ -9,6 +9,7 @@ from inference.football.records import Fixture
 from inference.football.ties import TieEnding
 
 MARKS = {EventKind.PENALTY: "(pen)", EventKind.OWN_GOAL: "(og)"}
+NO_SCORE_YET = "under way, no score yet"
 
 
 def score_text(score: Sequence[int]) -> str:

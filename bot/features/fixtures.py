@@ -5,18 +5,19 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import partial
 
-from bot.core.command import Command, Option, Section, complete_any_club
+from bot.core.command import Command, Option, Section, complete_club
 from bot.core.errors import RefusalError
-from bot.core.live import LiveScores
+from bot.core.live import LiveScores, is_under_way
 from bot.core.markup import listed, timestamp
 from bot.core.reply import Call, Choice, Field, Menu, Reply, Value, choice
 from bot.core.request import Request
-from bot.core.scorelines import scoreline, versus
+from bot.core.scorelines import NO_SCORE_YET, scoreline, versus
 from bot.features.matchday.freshness import FixtureFreshness
 from bot.features.matchday.subscriptions import EVERY_CLUB
-from bot.language.dates import today
+from bot.language.dates import day_of, day_text
 from bot.language.entities import own_club
 from bot.language.options import (
+    COMPETITION_OPTION,
     own_other_league,
     read_club,
     read_competition,
@@ -24,9 +25,9 @@ from bot.language.options import (
     read_month,
     read_round,
 )
-from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition
+from inference.football.competitions import PREMIER_LEAGUE, Competition
 from inference.football.leagues import playing_order
-from inference.football.records import LONGEST_MATCH, MATCH_LENGTH, Fixture, MatchStatus
+from inference.football.records import Fixture, MatchStatus
 from inference.forecast import Venue
 from inference.predictor import Predictor
 
@@ -53,14 +54,14 @@ class FixtureSearch:
     def period(self) -> str:
         """Such as “in March”; nothing, for whatever comes next."""
         if self.day:
-            return f"on {self.day:%A} {self.day.day} {self.day:%B}"
+            return f"on {day_text(self.day)}"
         if self.month:
             return f"in {self.month:%B %Y}"
         return f"in round {self.round}" if self.round else ""
 
     def finds(self, fixture: Fixture) -> bool:
         clubs = None, fixture.home, fixture.away
-        day = fixture.kickoff and (self.day or self.month) and today(fixture.kickoff)
+        day = fixture.kickoff and (self.day or self.month) and day_of(fixture.kickoff)
         return (
             self.club in clubs
             and self.opponent in clubs
@@ -92,7 +93,7 @@ def _fixtures(freshness: FixtureFreshness, request: Request) -> Reply:
     if request.options.get("limit") == 1:
         return _next_match(request, search, dated, warning or note)
     skip = next(iter(request.numbers("skip")), 0)
-    playing = sum(_is_under_way(each, now) for each in dated)
+    playing = sum(is_under_way(each, now) for each in dated)
     is_short = is_whole and len(dated) - skip <= LONGEST_LIST
     shown = dated[skip:] if is_short else dated[skip : skip + max(SHOWN, playing + 1)]
     lines = [_line(each, request.live, now, search.competition) for each in shown]
@@ -189,8 +190,8 @@ def _next_match(
     request: Request, search: FixtureSearch, dated: Sequence[Fixture], note: str
 ) -> Reply:
     now = request.now
-    playing = [each for each in dated if _is_under_way(each, now)][:1]
-    coming = [each for each in dated if _is_current(each, now) and not _is_under_way(each, now)][:1]
+    playing = [each for each in dated if is_under_way(each, now)][:1]
+    coming = [each for each in dated if _is_current(each, now) and not is_under_way(each, now)][:1]
     lines = [f"Now: {_line(each, request.live, now)}" for each in playing]
     for each in coming:
         wait = f" ({timestamp(each.kickoff, 'R')})" if each.kickoff and each.time_is_set else ""
@@ -201,7 +202,7 @@ def _next_match(
     subject: dict[str, Value] = {}
     for each in coming[: len(forecasts)]:
         club = search.club or each.home
-        subject = {"club": club, "opponent": each.away if club == each.home else each.home}
+        subject = {"club": club, "opponent": each.opponent_of(club)}
     return Reply(
         "\n".join(filter(None, [*lines, note])),
         buttons=[*forecasts, choice("More fixtures", "fixtures", club=search.club)],
@@ -210,18 +211,9 @@ def _next_match(
     )
 
 
-def _is_under_way(fixture: Fixture, now: datetime) -> bool:
-    """A status is as of the last sync, which may have been long ago."""
-    if fixture.score or not fixture.kickoff:
-        return False
-    if fixture.status is MatchStatus.IN_PLAY:
-        return now - fixture.kickoff <= LONGEST_MATCH
-    return fixture.time_is_set and fixture.kickoff <= now < fixture.kickoff + MATCH_LENGTH
-
-
 def _is_current(fixture: Fixture, now: datetime) -> bool:
     is_coming = fixture.score is None and fixture.kickoff is not None and fixture.kickoff > now
-    return is_coming or _is_under_way(fixture, now)
+    return is_coming or is_under_way(fixture, now)
 
 
 def _can_forecast(fixture: Fixture, now: datetime) -> bool:
@@ -245,8 +237,8 @@ def _line(
         when = "then penalties · " * bool(went_to_penalties) + timestamp(fixture.kickoff, "D")
     elif match := live.of(fixture):
         score, when = match.score, f"🔴 {match.clock}"
-    elif _is_under_way(fixture, now):
-        when = "in play" if fixture.status is MatchStatus.IN_PLAY else "under way, no score yet"
+    elif is_under_way(fixture, now):
+        when = NO_SCORE_YET
     elif not fixture.time_is_set:
         when = f"around {timestamp(fixture.kickoff, 'D')}, time to be set"
     else:
@@ -270,7 +262,6 @@ def _data(
 
 
 def fixtures_command(freshness: FixtureFreshness) -> Command:
-    listed_ones = [each.name for each in COMPETITIONS.values() if each.has_table or not each.tier]
     return Command(
         "fixtures",
         partial(_fixtures, freshness),
@@ -297,9 +288,9 @@ def fixtures_command(freshness: FixtureFreshness) -> Command:
         ),
         aliases=["fixture", "schedule", "matches"],
         options=[
-            Option("club", "One club’s; the league’s by default", complete=complete_any_club),
-            Option("opponent", "Just the matches against this club", complete=complete_any_club),
-            Option("competition", "One league or cup", choices=listed_ones),
+            Option("club", "One club’s; the league’s by default", complete=complete_club),
+            Option("opponent", "Just the matches against this club", complete=complete_club),
+            COMPETITION_OPTION,
             Option("day", "Such as tomorrow, or 5 December"),
             Option("month", "Such as March"),
             Option("round", "A gameweek’s number, or next"),

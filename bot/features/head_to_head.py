@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from bot.core.command import Command, Option, Section, complete_any_club
+from bot.core.command import Command, Option, Section, complete_club
 from bot.core.errors import UsageError
 from bot.core.markup import counted, timestamp
 from bot.core.reply import Field, Reply, choice
@@ -134,7 +134,7 @@ def head_to_head_command(home: Path) -> Command:
         "divisions, and this season’s elsewhere.",
         aliases=["headtohead", "meetings"],
         options=[
-            Option("club", "One club; against yours by default", complete=complete_any_club),
-            Option("opponent", "The other", complete=complete_any_club),
+            Option("club", "One club; against yours by default", complete=complete_club),
+            Option("opponent", "The other", complete=complete_club),
         ],
     )

@@ -134,7 +134,7 @@ def _last_lineup(club: str, predictor: Predictor, request: Request) -> Reply:
         f"**{side.lineup.formation}**{guess}: {eleven(side)}",
         title=f"{club}’s XI in {occasion}",
         picture=draw_team_sheet(side, f"Started in {occasion}", (), is_certain=True),
-        data=_data(side, ({fixture.home, fixture.away} - {club}).pop() if fixture else None, ()),
+        data=_data(side, fixture.opponent_of(club) if fixture else None, ()),
         buttons=[choice("Likely XI next time", "lineup", club=club)],
         rests_on_results=True,
     )

@@ -37,13 +37,17 @@ MONTH = (
 )
 
 
-def today(now: datetime) -> date:
-    return now.astimezone(LONDON).date()
+def day_of(moment: datetime) -> date:
+    return moment.astimezone(LONDON).date()
+
+
+def day_text(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B}"
 
 
 def days_meant(typed: str, now: datetime) -> tuple[date, ...]:
     """One day; for a bare weekday, the next and then the last; or none, if there is no such day."""
-    text, start = typed.lower(), today(now)
+    text, start = typed.lower(), day_of(now)
     for pattern, offset in OFFSETS.items():
         if re.match(pattern, text):
             return (start + timedelta(offset),)
@@ -64,7 +68,7 @@ def days_meant(typed: str, now: datetime) -> tuple[date, ...]:
 
 def month_meant(typed: str, now: datetime) -> date:
     """Its first day."""
-    text, first = typed.lower(), today(now).replace(day=1)
+    text, first = typed.lower(), day_of(now).replace(day=1)
     if text.endswith("month"):
         step = {"this": 0, "next": 31, "last": -1}[text[:4]]
         return (first + timedelta(step)).replace(day=1)

@@ -357,9 +357,7 @@ def own_club(request: Request) -> str:
 
 def next_opponent(club: str, request: Request) -> str | None:
     fixture = request.predictor.next_fixture(request.now, club)
-    if fixture is None:
-        return None
-    return fixture.away if fixture.home == club else fixture.home
+    return fixture.opponent_of(club) if fixture else None
 
 
 def _settled(entity: Entity, entities: Sequence[Entity], request: Request) -> Entity:

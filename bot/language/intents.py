@@ -146,7 +146,7 @@ class IntentReader:
     def _day_mask(self, day: Entity) -> str:
         if len(day.values) != 1:
             return "{weekday}"
-        today = dates.today(self.request.now)
+        today = dates.day_of(self.request.now)
         if day.values[0] == today:
             return "{today}"
         return "{past}" if day.values[0] < today else "{future}"

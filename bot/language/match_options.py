@@ -68,7 +68,7 @@ class MatchReader:
             return {}
         request, days = self.message.request, self.message.of_kind(EntityKind.DAY)
         fixture = request.predictor.next_fixture(request.now, own_club(request))
-        is_ours = fixture and fixture.kickoff and dates.today(fixture.kickoff)
+        is_ours = fixture and fixture.kickoff and dates.day_of(fixture.kickoff)
         is_others_day = any(is_ours not in day.values for day in days) and not self.message.earlier
         number = self.message.first(EntityKind.ROUND)
         competition = self.message.first(EntityKind.COMPETITION)
@@ -175,9 +175,8 @@ class MatchReader:
         club, number = self._resolved(words.club), self.message.first(EntityKind.ROUND)
         for fixture in self.message.request.predictor.upcoming(self.message.request.now, club):
             if fixture.gameweek == number:
-                is_home = fixture.home == club
-                words.opponent = TypedText(fixture.away if is_home else fixture.home, -1)
-                words.venue = Venue.HOME if is_home else Venue.AWAY
+                words.opponent = TypedText(fixture.opponent_of(club), -1)
+                words.venue = Venue.HOME if fixture.home == club else Venue.AWAY
 
     def _carry_over(self, words: MatchWords) -> None:
         """Keeps what the earlier message fixed, unless this one changes it."""

@@ -224,7 +224,7 @@ def _read_cup(entities: Sequence[Entity], words: MatchWords, request: Request) -
         return
     for tie in predictor.upcoming(request.now - STAYS_NEXT_FOR, club):
         if tie.competition == cups[0].key and words.opponent in ("", *tie.clubs):
-            other = tie.away if tie.home == club else tie.home
+            other = tie.opponent_of(club)
             words.opponent, words.has_versus = words.opponent or TypedText(other, -1), True
             words.venue = Venue.HOME if tie.home == club else Venue.AWAY
             words.venue = Venue.NEUTRAL if tie.is_neutral else words.venue

@@ -228,7 +228,7 @@ def _opponent(
     is_own = own == club
     if fixture is None:
         raise _no_fixture(club, None if is_own else own, words, request)
-    opponent = fixture.away if fixture.home == club else fixture.home
+    opponent = fixture.opponent_of(club)
     if is_neutral or fixture.is_neutral:
         return opponent, Venue.NEUTRAL
     if words.venue and not is_own:  # To a fan, “Everton away” is his own club's trip there.

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 
+from bot.core.command import Option
 from bot.core.errors import UsageError
 from bot.core.request import Request
 from bot.language.entities import Entity, EntityKind, find_entities, next_opponent, own_club
@@ -14,6 +15,12 @@ from inference.football.clubs import CLUBS
 from inference.football.competitions import COMPETITIONS, Competition
 from inference.football.names import NameIndex, find_any_club, fold, player_index
 from inference.football.records import Line, Player
+
+COMPETITION_OPTION = Option(
+    "competition",
+    "One league or cup",
+    choices=[each.name for each in COMPETITIONS.values() if each.has_table or not each.tier],
+)
 
 
 def club_called(typed: str, request: Request) -> str:

@@ -252,7 +252,7 @@ def _for_names(entities: Sequence[Entity], request: Request) -> Intent:
 
 def _meaning(intent: Intent, entities: Sequence[Entity], request: Request) -> Meaning:
     """Entities overrule an intent that they make impossible."""
-    kinds, today = {each.kind for each in entities}, dates.today(request.now)
+    kinds, today = {each.kind for each in entities}, dates.day_of(request.now)
     days = [day for each in entities if each.kind is EntityKind.DAY for day in each.values]
     has_sides = bool(kinds & {*SIDES, EntityKind.DERBY})
     if days and max(days) < today:

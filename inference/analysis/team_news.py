@@ -29,8 +29,7 @@ class CloseCall:
 def next_match(predictor: Predictor, club: str, now: datetime, plan: Plan = NO_PLAN) -> Forecast:
     """The club's next fixture or, with none to come, a home match against a middling club."""
     if fixture := predictor.next_fixture(now, club):
-        opponent = fixture.away if fixture.home == club else fixture.home
-        return predictor.predict(club, opponent, plan=plan, now=now)
+        return predictor.predict(club, fixture.opponent_of(club), plan=plan, now=now)
     strength = predictor.state.ratings.strength
     others = sorted(set(predictor.clubs) - {club}, key=lambda other: (strength[other], other))
     return predictor.predict(club, others[len(others) // 2], Venue.HOME, plan=plan, now=now)

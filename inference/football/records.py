@@ -246,6 +246,9 @@ class Fixture:
     def clubs(self) -> tuple[str, str]:
         return self.home, self.away
 
+    def opponent_of(self, club: str) -> str:
+        return self.away if club == self.home else self.home
+
     def starters(self, side: int) -> tuple[int, ...]:
         """Empty until that side's whole XI has been announced."""
         sheet = (self.home_sheet, self.away_sheet)[side]

@@ -52,7 +52,7 @@ def tie_trials(
             continue
         caught_up(state, between(during, seen, tie.kickoff))
         seen, fixture = tie.kickoff, tie.fixture
-        clubs = tie.club, fixture.away if fixture.home == tie.club else fixture.home
+        clubs = tie.club, fixture.opponent_of(tie.club)
         forecasts = (
             Predictor(model, state).forecast(clubs, Venue.NEUTRAL, tie.kickoff, fixture=each)
             for each in (fixture, None)

@@ -1,24 +1,30 @@
 """`!scores`: the matches in play, or else the latest results, with their scorers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import partial
 
 from bot.core.command import Command, Option, Section, complete_club
 from bot.core.errors import RefusalError
+from bot.core.live import is_under_way
 from bot.core.markup import counted, listed, plain, timestamp
 from bot.core.reply import Call, Choice, Reply, choice
 from bot.core.request import Request
-from bot.core.scorelines import describe_ending, goal_data, scoreline, scorers, versus
-from bot.features.live.poller import is_on
+from bot.core.scorelines import NO_SCORE_YET, describe_ending, goal_data, scoreline, scorers, versus
 from bot.features.matchday.terms import can_follow
-from bot.language.dates import today
-from bot.language.options import own_other_league, read_club, read_competition, read_day
-from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, TABLE_LEAGUES, Competition
+from bot.language.dates import day_of, day_text
+from bot.language.options import (
+    COMPETITION_OPTION,
+    own_other_league,
+    read_club,
+    read_competition,
+    read_day,
+)
+from inference.football.competitions import PREMIER_LEAGUE, TABLE_LEAGUES, Competition
 from inference.football.events import MatchEvent, red_cards_in
 from inference.football.live import LiveMatch
-from inference.football.records import MATCH_LENGTH, Fixture, MatchStatus
+from inference.football.records import MATCH_LENGTH, Fixture
 
 CLUB_RESULTS = 3
 MOST_RESULTS = 12  # A round of the largest league.
@@ -52,14 +58,15 @@ def _scores(has_feed: bool, request: Request) -> Reply:
         competition, rows = own, [_row(request, each) for each in _fixtures(request, (), own)]
     subject = " vs ".join(clubs) or (competition.name if competition else "")
     under_way = [each for each in rows if each.is_under_way]
+    is_live = not all(each.fixture.is_reported_late for each in under_way)
     if day:
-        shown, heading = [each for each in rows if _day_of(each.fixture) == day], _named(day)
-    elif under_way:
+        shown, heading = [each for each in rows if _day_of(each.fixture) == day], day_text(day)
+    elif is_live:
         days = {_day_of(each.fixture) for each in under_way}
         over = [each for each in rows if each.fixture.score and _day_of(each.fixture) in days]
         shown, heading = under_way + over[::-1], "Live scores"
     else:
-        shown, heading = _latest(rows, clubs), "Latest results"
+        shown, heading = under_way + _latest(rows, clubs), "Latest results"
     opening = ""
     if not shown:
         latest = _latest(rows, clubs) if day else []
@@ -67,15 +74,17 @@ def _scores(has_feed: bool, request: Request) -> Reply:
         heading = "Latest results" if latest else "Scores"
     paragraphs = [
         opening,
-        _listing(shown, request.now, has_days=bool(opening) or not (day or under_way)),
+        _listing(shown, request.now, has_days=bool(opening) or not (day or is_live)),
     ]
     if not day:
         paragraphs.append(_missing(request, rows))
     is_late = bool(rows) and all(each.fixture.is_reported_late for each in rows)
     is_late = is_late or bool(competition and competition.tier and not competition.has_squads)
-    is_blind = not has_feed and any(each.is_under_way and not each.live for each in shown)
+    is_blind = (
+        not has_feed and is_live and any(each.is_under_way and not each.live for each in shown)
+    )
     again = Choice("Refresh", Call("scores", options=request.options))
-    buttons = [again, *_chances_button(under_way)] if under_way and not day else []
+    buttons = [again, *_chances_button(under_way)] if is_live and not day else []
     if own and competition:
         theirs = Call("scores", options={**request.options, "competition": PREMIER_LEAGUE.key})
         buttons.append(Choice(PREMIER_LEAGUE.name, theirs, PREMIER_LEAGUE.name))
@@ -85,7 +94,7 @@ def _scores(has_feed: bool, request: Request) -> Reply:
         footer=LATE_RESULTS if is_late else FEED_OFF * is_blind,
         data={"matches": [_as_data(each) for each in shown]},
         buttons=buttons,
-        rests_on_results=not (is_late or under_way),
+        rests_on_results=not (is_late or is_live),
     )
 
 
@@ -114,12 +123,8 @@ def _fixtures(
 
 
 def _row(request: Request, fixture: Fixture) -> ScoreRow:
-    if fixture.score or not is_on(fixture, request.now):
-        return ScoreRow(fixture, None, False)
-    assert fixture.kickoff
-    is_said = fixture.status is MatchStatus.IN_PLAY
-    is_due = request.now < fixture.kickoff + MATCH_LENGTH and not fixture.is_reported_late
-    return ScoreRow(fixture, request.live.of(fixture), is_said or is_due)
+    is_on = is_under_way(fixture, request.now)
+    return ScoreRow(fixture, request.live.of(fixture) if is_on else None, is_on)
 
 
 def _latest(rows: Sequence[ScoreRow], clubs: Sequence[str]) -> list[ScoreRow]:
@@ -137,7 +142,9 @@ def _nothing(
     if not request.predictor.all_fixtures:
         return "I have no results yet; they come with my first sync (`touchline sync`)."
     if day:
-        return f"I know of no such match on {_named(day)}." + " These are the latest." * has_latest
+        return (
+            f"I know of no such match on {day_text(day)}." + " These are the latest." * has_latest
+        )
     coming = (e.fixture for e in rows if e.fixture.kickoff and e.fixture.kickoff > request.now)
     if (first := next(coming, None)) and first.kickoff:
         return (
@@ -169,11 +176,11 @@ def _listing(rows: Sequence[ScoreRow], now: datetime, *, has_days: bool) -> str:
     lines = []
     for place, (row, day) in enumerate(zip(rows, days, strict=True)):
         if is_grouped and day and day not in days[:place]:
-            lines.append(f"{chr(10) * bool(place)}__{_named(day)}__")
+            lines.append(f"{chr(10) * bool(place)}__{day_text(day)}__")
         fixture = row.fixture
         is_plain = fixture.competition == PREMIER_LEAGUE.key or (fixture.is_league and not is_mixed)
         state = "full time" if is_any_on and fixture.score else _state(row, now)
-        notes = [state, _named(day) if day and has_days and not is_grouped else ""]
+        notes = [state, day_text(day) if day and has_days and not is_grouped else ""]
         notes.append("" if is_plain else fixture.billing)
         pairing = f"{'🔴 ' * bool(row.live)}**{scoreline(fixture.clubs, row.score)}**"
         lines.append(" · ".join([pairing, *filter(None, notes)]))
@@ -189,7 +196,7 @@ def _state(row: ScoreRow, now: datetime) -> str:
     if fixture.score or fixture.kickoff is None:
         return ""
     if row.is_under_way:
-        return "under way, no score yet"
+        return NO_SCORE_YET
     return timestamp(fixture.kickoff, "t") if now < fixture.kickoff else "no result yet"
 
 
@@ -218,11 +225,7 @@ def _chances_button(under_way: Sequence[ScoreRow]) -> list[Choice]:
 
 
 def _day_of(fixture: Fixture) -> date | None:
-    return today(fixture.kickoff) if fixture.kickoff else None
-
-
-def _named(day: date) -> str:
-    return f"{day:%A} {day.day} {day:%B}"
+    return day_of(fixture.kickoff) if fixture.kickoff else None
 
 
 def _as_data(row: ScoreRow) -> dict[str, object]:
@@ -232,16 +235,11 @@ def _as_data(row: ScoreRow) -> dict[str, object]:
         "away": fixture.away,
         "competition": fixture.competition,
         "kickoff": fixture.kickoff,
-        "status": MatchStatus.IN_PLAY if row.live else fixture.status,
+        "status": fixture.status,
         "minute": row.live and row.live.minute.regular,
         "score": row.score,
         "goals": goal_data((fixture.home, fixture.away), row.events),
     }
-
-
-def _complete_competition(request: Request, options: Mapping[str, str]) -> list[str]:
-    names = [each.name for each in COMPETITIONS.values() if each.has_table or not each.tier]
-    return [name for name in names if request.text.lower() in name.lower()]
 
 
 def scores_command(*, has_feed: bool) -> Command:
@@ -263,7 +261,7 @@ def scores_command(*, has_feed: bool) -> Command:
         options=[
             Option("club", "One club’s matches", complete=complete_club),
             Option("opponent", "Only against this club", complete=complete_club),
-            Option("competition", "A league or a cup", complete=_complete_competition),
+            COMPETITION_OPTION,
             Option("day", "Such as “yesterday”, “Saturday” or “5 December”"),
         ],
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from bot.core.command import Command, Option, Section, complete_any_club
+from bot.core.command import Command, Option, Section, complete_club
 from bot.core.errors import UsageError
 from bot.core.reply import Reply
 from bot.core.request import Request
@@ -28,7 +28,7 @@ SAMPLE_OPPONENTS = ("Everton", "Fulham")
 
 def complete_club_or_all(request: Request, options: Mapping[str, str]) -> list[str]:
     everything = [EVERY_CLUB] if EVERY_CLUB.startswith(request.text.lower()) else []
-    clubs = complete_any_club(request, options)
+    clubs = complete_club(request, options)
     return everything + [each for each in clubs if can_follow(each, request.predictor)]
 
 

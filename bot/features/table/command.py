@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from bot.core.command import Command, Option, Section, complete_any_club
+from bot.core.command import Command, Option, Section, complete_club
 from bot.core.errors import RefusalError, UsageError
 from bot.core.markup import counted, listed, ordinal
 from bot.core.reply import Call, Choice, Reply, choice
@@ -52,7 +52,7 @@ def _table(request: Request) -> Reply:
     if result := _one_of(request, "result", list(SUPPOSED_SCORES)):
         match = _supposed(season, club, read_club(request, "opponent"), result, request.now)
         table = maker.table(match)
-        marked.append(match.away if match.home == club else match.home)
+        marked.append(match.opponent_of(club))
         supposing = f"If {club} {VERBS[result]} {marked[1]}"
     marked = [each for each in marked if each in season.clubs]
     reply = Reply(
@@ -335,10 +335,10 @@ TABLE = Command(
     ),
     aliases=["standings"],
     options=[
-        Option("club", "The club to pick out; yours by default", complete=complete_any_club),
+        Option("club", "The club to pick out; yours by default", complete=complete_club),
         Option("competition", "Which league", choices=[each.name for each in TABLE_LEAGUES]),
         Option("race", "Just one race", choices=RACES),
         Option("result", "If the club’s match ends so", choices=list(SUPPOSED_SCORES)),
-        Option("opponent", "In which match; the next by default", complete=complete_any_club),
+        Option("opponent", "In which match; the next by default", complete=complete_club),
     ],
 )

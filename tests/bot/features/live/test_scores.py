@@ -9,13 +9,15 @@ from typer.testing import CliRunner
 
 from bot.cli import app
 from inference.football.events import AWAY, HOME, EventKind, MatchEvent
+from inference.football.leagues import LeagueSeason
 from inference.football.live import Period
-from inference.football.records import Fixture
+from inference.football.records import Fixture, MatchStatus
 from inference.football.ties import Decider, TieEnding, TieTerms
 from tests.support.feed import Incident, Script, ScriptedFeed, fixture_of
 from tests.support.guild import words_of
 from tests.support.live import goal, in_play, red_card
 from tests.support.matchday import DAY, HOUR, KICKOFF, MATCH, MINUTE, publish
+from tests.support.seasons import serve
 from tests.support.server import MirrorServer
 
 BRACE = 2 * (MatchEvent(EventKind.GOAL, HOME, None, 7, "Saka"),)
@@ -176,3 +178,42 @@ async def test_threads_are_promised_only_where_they_can_be_made(guild):
         guild.channel, "subscribe", club="Arsenal", live="in a thread"
     )
     assert "live posts in a thread" in result.response.content
+
+
+CLASICO = Fixture(2026, "Real Madrid", "Barcelona", KICKOFF, competition="la-liga")
+SAID_TO_BE_ON = replace(MATCH, reported=MatchStatus.IN_PLAY)
+
+
+@pytest.mark.parametrize(
+    ("fixture", "minutes", "is_on"),
+    [
+        (MATCH, -1, False),
+        (MATCH, 119, True),
+        (MATCH, 120, False),
+        (replace(MATCH, time_is_set=False), 30, False),
+        (SAID_TO_BE_ON, -5, True),
+        (SAID_TO_BE_ON, 150, True),
+        (SAID_TO_BE_ON, 240, False),
+        (replace(SAID_TO_BE_ON, time_is_set=False), 30, True),
+        (CLASICO, 30, True),
+        (CLASICO, 120, False),
+    ],
+)
+def test_fixtures_and_scores_agree_on_what_is_under_way(talk, monkeypatch, fixture, minutes, is_on):
+    leagues = {"la-liga": LeagueSeason("la-liga", 2026, CLASICO.clubs, (CLASICO,))}
+    serve(talk, monkeypatch, fixtures=(MATCH if fixture is CLASICO else fixture,), leagues=leagues)
+    talk.clock.now = KICKOFF + minutes * MINUTE
+    line = f"{fixture.home} vs {fixture.away} · under way, no score yet"
+    for command in ("fixtures", "scores"):
+        for day in ("", "today"):
+            assert (line in talk.read(talk(f"{command} {fixture.home} {day}"))) is is_on
+
+
+def test_a_match_that_will_have_no_live_score_hides_no_results(talk, monkeypatch):
+    earlier = Fixture(2026, "Getafe", "Barcelona", KICKOFF - 7 * DAY, score=(0, 2))
+    fixtures = replace(earlier, competition="la-liga"), CLASICO
+    serve(talk, monkeypatch, leagues={"la-liga": LeagueSeason("la-liga", 2026, (), fixtures)})
+    talk.clock.now = KICKOFF + HOUR
+    reply = talk("scores barcelona")
+    assert pairs(reply) == ["Real Madrid v Barcelona", "Getafe v Barcelona"]
+    assert reply.title == "Latest results: Barcelona" and not reply.buttons
