@@ -22,6 +22,7 @@ from inference.state.totals import Totals
 SCORERS, CREATORS = 10, 3
 MATCHES_NAMED = 2
 UNSYNCED = "Until my first sync I may lack the latest scorers. "
+GENEROUS = "Assists can be more generous than the official count."
 
 
 class ScorerRow(NamedTuple):
@@ -39,11 +40,13 @@ def _scorers(request: Request) -> Reply:
         predictor.require_squad(club)
     this = this_season_totals(predictor.state, request.live.apply(predictor.fixtures))
     rows, season, lines = _rows(this, club, predictor), this.season, []
+    gaps = missing_figures(this, [club] if club else ()) if predictor.fixtures else UNSYNCED
     if not any(row.totals.goals for row in rows):
         last = last_season_totals(predictor.state)
         rows = _rows(last, club, predictor)
         season = last.season if rows else season
-        lines.append(f"I have no {season_name(this.season)} goals on record yet.")
+        lines.append(f"{_no_scorer(this, club)}{', so these are last season’s' * bool(rows)}.")
+    coverage = f"League matches to {long_date(predictor.as_of)}. " * (season == this.season)
     scorers = [row for row in rows if row.totals.goals][:SCORERS]
     goals = [row.totals.goals for row in scorers]
     for row in scorers:
@@ -53,7 +56,7 @@ def _scorers(request: Request) -> Reply:
         name, scored = plain(row.player.name), counted(row.totals.goals, "goal")
         lines.append(f"`{place:>2}` **{name}**{at}: {scored}{assists}")
     if level := sum(row.totals.goals in goals[-1:] for row in rows[len(scorers) :]):
-        lines.append(f"…and {level} more on {goals[-1]}.")
+        lines.append(f"…and {level} more with {counted(goals[-1], 'goal')}.")
     by_assists = sorted(rows, key=lambda row: -row.totals.assists)[:CREATORS]
     if creators := [row for row in by_assists if row.totals.assists]:
         names = (f"{plain(row.player.name)} {row.totals.assists}" for row in creators)
@@ -63,9 +66,7 @@ def _scorers(request: Request) -> Reply:
     return Reply(
         "\n".join(lines),
         title=f"{club or PREMIER_LEAGUE.name} top scorers, {season_name(season)}",
-        footer=f"League matches to {long_date(predictor.as_of)}. "
-        f"{missing_figures(this, [club] if club else ()) if predictor.fixtures else UNSYNCED}"
-        "Assists can be more generous than the official count.",
+        footer=(coverage + gaps + GENEROUS * bool(creators)).strip(),
         menus=[Menu("Look at a player", choices)] if choices else [],
         data={
             "club": club,
@@ -75,6 +76,20 @@ def _scorers(request: Request) -> Reply:
         },
         rests_on_results=True,
     )
+
+
+def _no_scorer(totals: SeasonTotals, club: str | None) -> str:
+    """A result can reach us before its scorers do."""
+    unnamed = sum(
+        goals
+        for each in totals.uncounted
+        for side, goals in zip(each.clubs, each.score or (), strict=True)
+        if club in (None, side)
+    )
+    whose = f" for {club}" if club else ""
+    if unnamed:
+        return f"I do not know yet who has scored{whose} this season"
+    return f"I have no league goal{whose} yet this season"
 
 
 def _rows(totals: SeasonTotals, club: str | None, predictor: Predictor) -> list[ScorerRow]:

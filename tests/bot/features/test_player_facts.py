@@ -151,3 +151,18 @@ async def test_they_work_by_slash_and_by_mention(guild):
         result = await guild.fan.slash(guild.channel, name, **options)
         assert words in words_of(result.response.message)
     assert "**Saka** is" in words_of(await guild.say(f"{guild.bot.user.mention} is saka fit?"))
+
+
+def test_last_seasons_scorers_say_why_they_stand_in(talk, spurs):
+    reply = talk("topscorers spurs")
+    assert reply.title == "Tottenham top scorers, 2025-26"
+    assert reply.text.startswith(
+        "I have no league goal for Tottenham yet this season, so these are last season’s.\n"
+    )
+    assert "2026" not in reply.footer
+    assert talk("topscorers hull").text == "I have no league goal for Hull yet this season."
+
+    finish(talk, goal(HOME, 5, name=""))
+    assert talk("topscorers spurs").text.startswith("I do not know yet who has scored for Tott")
+    assert talk("topscorers").text.startswith("I do not know yet who has scored this season, so")
+    assert talk("topscorers everton").text.startswith("I have no league goal for Everton")
