@@ -145,7 +145,10 @@ TurningPoint = Route | Duel | Threat | Weakening | Promotion | Midfield
 def turning_points(
     state: LeagueState, traits: LeagueTraits, forecast: Forecast, left_out: Sequence[Player] = ()
 ) -> list[TurningPoint]:
-    """`left_out` are those whom the asker has taken out, so that their absence comes first."""
+    """`left_out` are those whom the asker has taken out, so that their absence comes first.
+
+    If a side's squad is unknown, they are just what stands out about the other, however little.
+    """
     pairs = (forecast.club, forecast.opponent), (forecast.opponent, forecast.club)
     duels = (duel for pair in pairs for duel in _duels(traits, *pair))
     duel = max(duels, key=lambda each: each.mismatch, default=None)
@@ -170,8 +173,9 @@ def turning_points(
     others = [way for ways in by_side for way in ways[1:]]
     points += [way for way in others if isinstance(way, Promotion)][: MOST_POINTS - len(points)]
     spare: list[TurningPoint] = [way for way in others if way not in points]
-    overall = (_route(traits, *pair, ShotKind.ANY) for pair in pairs)
-    spare += [route for route in overall if route and route.is_ordinary]
+    if forecast.club.has_squad and forecast.opponent.has_squad:  # Else an average says nothing.
+        overall = (_route(traits, *pair, ShotKind.ANY) for pair in pairs)
+        spare += [route for route in overall if route and route.is_ordinary]
     if midfield := _midfield(forecast):
         spare.insert(0 if midfield.is_uneven else len(spare), midfield)
     return points + spare[: max(FEWEST_POINTS - len(points), 0)]

@@ -43,11 +43,15 @@ def _game_plan(
     left_out = matchup.what_if.absent + matchup.opponent_what_if.absent
     points = turning_points(predictor.state, traits, forecast, left_out)
     buttons = [matchup.choice("Forecast", "predict")]
+    known = [side.club for side in forecast.sides if side.has_squad]
+    scouted = [matchup.opponent] if forecast.opponent.has_squad else known
+    reports = [choice(f"Scout {club}", "scout", club=club) for club in scouted]
     if not points:
+        unknown = [side.club for side in forecast.sides if not side.has_squad]
         raise RefusalError(
-            f"I know too little of how {listed([matchup.club, matchup.opponent])} play to make a "
+            f"I know too little of how {listed(unknown or known)} play to make a "
             "game plan: I follow squads and shots only in the Premier League.",
-            buttons,
+            [*buttons, *reports],
         )
     captions = [caption(point, matchup.club) for point in points]
     lines = [lead, _opening(forecast, is_fixed)]
@@ -60,8 +64,6 @@ def _game_plan(
             verdict = f"Worth a try for {matchup.club}: {_set_up_name(better)}"
             lines.append(f"**{verdict}.** {describe(better, advice)}")
             buttons.append(_button(matchup, better))
-    if forecast.opponent.has_squad:
-        buttons.append(choice(f"Scout {matchup.opponent}", "scout", club=matchup.opponent))
     home, away = forecast.sides
     told = [
         {"club": point.club, "title": each.title, "figures": [f.label for f in each.figures]}
@@ -73,7 +75,7 @@ def _game_plan(
         footer=_basis(traits, forecast),
         picture=draw_game_plan((home.club, away.club), points, captions, verdict),
         data={**_data(forecast, advice), "turning_points": told},
-        buttons=buttons,
+        buttons=[*buttons, *reports],
         subject=matchup.options(),
         rests_on_results=True,
     )
@@ -82,8 +84,13 @@ def _game_plan(
 def _opening(forecast: Forecast, is_fixed: bool) -> str:
     sides = [_shape(side) for side in forecast.sides if side.has_squad]
     text = f"{'The teams are out:' if is_fixed else 'I expect'} {' against '.join(sides)}."
-    unknown = [side.club for side in forecast.sides if not side.has_squad]
-    return f"{text} I do not know how {unknown[0]} play." if unknown else text
+    if len(sides) == 1:
+        unknown, known = sorted(forecast.sides, key=lambda side: side.has_squad)
+        return (
+            f"I do not know how {unknown.club} play, so this is only what stands out about "
+            f"{known.club}. {text}"
+        )
+    return text
 
 
 def _shape(side: SideForecast) -> str:
@@ -91,9 +98,11 @@ def _shape(side: SideForecast) -> str:
 
 
 def _basis(traits: LeagueTraits, forecast: Forecast) -> str:
-    seasons = [season for side in forecast.sides if (season := traits.since(side.club))]
-    if not seasons:
-        return "I have too few Premier League matches to say how either side makes its chances."
+    clubs = [side.club for side in forecast.sides if side.has_squad]
+    if not (seasons := [season for club in clubs if (season := traits.since(club))]):
+        return (
+            f"I have too few Premier League matches to say how {listed(clubs, 'or')} make chances."
+        )
     return f"League shots since the start of {season_name(min(seasons))}, without penalties."
 
 

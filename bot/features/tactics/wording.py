@@ -98,7 +98,7 @@ def supply(route: Route) -> str:
 
 def _route(route: Route) -> Caption:
     first, *others = route.traits
-    is_named = first.club == route.club or route.kind is not ShotKind.ANY
+    is_named = first.club == route.club or route.kind is not ShotKind.ANY or not route.attack
     text = (
         f"{'They' if is_named else first.club} {VERBS[first.phase]} {first.rate:.1f} "
         f"{shots_name(route.kind, first.phase, 'a match')}{standing(first)} "
@@ -126,7 +126,7 @@ def _route_title(route: Route) -> str:
     first, (setting, _) = route.traits[0], KINDS[route.kind]
     if route.kind is ShotKind.ANY:
         if not route.attack:  # Of the attackers, we know nothing.
-            return f"{supply(route)} against {first.club}"
+            return f"{first.club} give {'plenty' if route.ratio > 1 else 'little'} away"
         return f"{supply(route)} for {route.club}"
     if first is route.attack:
         return f"{route.club} {setting}"

@@ -137,9 +137,17 @@ def test_a_club_with_no_known_squad_gets_half_a_plan_or_a_polite_refusal(talk, m
     for words in ("Arsenal vs Real Madrid", "Real Madrid vs Arsenal"):
         reply = talk(f"tactics {words}")
         assert "I do not know how Real Madrid play" in reply.text
-        assert {"Arsenal are open at corners", "Plenty of shots against Arsenal"} <= {
-            *titles(reply)
-        }
+        assert {"Arsenal are open at corners", "Arsenal give plenty away"} <= {*titles(reply)}
+        assert reply.buttons[-1].label == "Scout Arsenal"
     refusal = talk("tactics Real Madrid vs Barcelona")
     assert not refusal.ok
     assert talk.press(refusal.buttons[0]).data["club"] == "Real Madrid"
+
+
+def test_half_a_plan_is_not_padded_with_what_is_average(talk, monkeypatch):
+    serve_record(talk, monkeypatch, SEASON)  # Every club takes and allows the usual shots.
+    for club in ("Everton", "Fulham", "Leeds"):
+        for words in (f"{club} vs Bayern", f"Wrexham vs {club}"):
+            reply = talk(f"tactics {words}")
+            assert "shots a match" not in reply.text
+            assert not reply.ok or f"only what stands out about {club}." in reply.text
