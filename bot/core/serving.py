@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bot.core.markup import duration
 from inference.bundles.registry import ModelRegistry, Pointer
+from inference.data_folder import models_folder
 from inference.errors import BundleError
 from inference.football.seasons import season_of
 from inference.predictor import Predictor
@@ -21,6 +22,7 @@ OPENING_DAY = (8, 22)  # Month and day by which a season has usually begun.
 class ServingModel:
     def __init__(self, home: Path) -> None:
         self._home = home
+        self.folder = models_folder(home)  # Of those that `touchline learn` has refitted.
         self._registry = ModelRegistry(home)
         self._pointer: Pointer | None = None
         self._stamp: tuple[int, ...] | None = None

@@ -148,7 +148,7 @@ class _WhatIfReader:
     def _could_be(self, run: Sequence[Entity]) -> bool:
         if _is_initial(run[0]):
             return False
-        if len(run) == 1 and index_of(self.request.predictor).players_named(run[0].words):
+        if len(run) == 1 and index_of(self.request).players_named(run[0].words):
             return True
         return all(each.kind is EntityKind.UNKNOWN for each in run) and ":" not in run[-1].after
 

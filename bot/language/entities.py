@@ -76,7 +76,7 @@ def find_entities(text: str, request: Request) -> list[Entity]:
     """Every word of the text is in one, but for links, emoji and hashtags that name nothing."""
     if len(text) > MAX_LENGTH:
         raise UsageError(f"That is too long: I read up to {MAX_LENGTH:,} characters.")
-    index, whole = index_of(request.predictor), TypedText(text)
+    index, whole = index_of(request), TypedText(text)
     pieces = _pieces(whole, request.now)
     if len(pieces) > MAX_WORDS:
         raise UsageError(f"That is too long: I read up to {MAX_WORDS} words.")

@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.core.request import TypedText
+from bot.core.request import Request, TypedText
 from inference.errors import AmbiguousNameError, UnknownNameError
 from inference.football.clubs import CLUBS, club_named
 from inference.football.competitions import COMPETITIONS
@@ -165,7 +165,12 @@ def _fixed_phrases() -> dict[str, Meaning]:
 class EntityIndex:
     """Immutable. A name that is also an everyday word is left to places where a name is due."""
 
-    def __init__(self, squads: Mapping[str, tuple[Player, ...]], former: Sequence[Player]) -> None:
+    def __init__(
+        self,
+        squads: Mapping[str, tuple[Player, ...]],
+        former: Sequence[Player],
+        nations: Mapping[str, Sequence[str]],
+    ) -> None:
         self.league = tuple(squads)
         self.squads = squads
         self.former = tuple(former)
@@ -183,7 +188,6 @@ class EntityIndex:
         ]
         self._players = _player_names(self.everyone)
         self._names: dict[str, Meaning] = {}
-        nations = Nations.load().names.by_name
         for kind, names in (  # The later win ties of spelling.
             (EntityKind.GROUND, _grounds()),
             (EntityKind.PLAYER, _player_names(former)),
@@ -284,10 +288,12 @@ def _player_names(players: Iterable[Player]) -> dict[str, list[Player]]:
 _INDEXES: WeakKeyDictionary[Predictor, EntityIndex] = WeakKeyDictionary()
 
 
-def index_of(predictor: Predictor) -> EntityIndex:
+def index_of(request: Request) -> EntityIndex:
+    predictor = request.predictor
     if (index := _INDEXES.get(predictor)) is None:
         squads = {club: predictor.squad(club) for club in predictor.clubs}
         careers = predictor.state.squads.careers.values()
         former = [career.player for career in careers if career.club not in squads]
-        index = _INDEXES[predictor] = EntityIndex(squads, former)
+        nations = Nations.load(request.models.folder).names.by_name
+        index = _INDEXES[predictor] = EntityIndex(squads, former, nations)
     return index

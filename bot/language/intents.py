@@ -74,7 +74,7 @@ class IntentReader:
 
     def with_names_where_due(self, entities: list[Entity]) -> list[Entity]:
         """A word is taken for a name if a name is expected there, and makes better sense."""
-        index, text = index_of(self.request.predictor), TypedText(self.request.text)
+        index, text = index_of(self.request), TypedText(self.request.text)
         place = trials = 0
         while place < len(entities) and trials < MOST_TRIALS:
             run = run_from(entities, place, LONGEST_NAME)
@@ -126,7 +126,7 @@ class IntentReader:
         if intent in ABOUT_PLAYERS and is_strange:
             return tuple(players_like(name.typed, self.request))
         if intent in (*ABOUT_PLAYERS, Intent.NAMES, Intent.FORECAST):
-            index = index_of(self.request.predictor)
+            index = index_of(self.request)
             is_left_to_clauses = intent is Intent.FORECAST
             return () if is_left_to_clauses else tuple(index.league_players.spelled(name.typed))
         return ()

@@ -123,7 +123,7 @@ class MatchReader:
     def _complete_sides(self, words: MatchWords, player: Player | None) -> bool:
         """Fills in the sides that context gives; true if it is the match that was talked about."""
         request, pair = self.message.request, self.message.earlier_pair()
-        index = index_of(request.predictor)
+        index = index_of(request)
         named = {name for name in (words.club, words.opponent) if name}
         club = player and index.club_of.get(player.code)
         is_new = len(named) > 1 or (words.opponent and len(pair) < 2)
@@ -204,7 +204,7 @@ class MatchReader:
         club = self._resolved(words.club) if words.club else own_club(request)
         if words.opponent:
             return [club, self._resolved(words.opponent)]
-        opponent, club_of = next_opponent(club, request), index_of(request.predictor).club_of
+        opponent, club_of = next_opponent(club, request), index_of(request).club_of
         theirs = [{club_of.get(each.code) for each in clause.players} for clause in words.clauses]
         other = set().union(*(clubs for clubs in theirs if len(clubs) == 1))
         if not words.club and len(other) == 1:

@@ -135,7 +135,7 @@ def with_what_ifs(
     words: MatchWords, clubs: Sequence[str], venue: Venue | None, request: Request
 ) -> Matchup:
     """With one club, the opponent is left empty."""
-    index = index_of(request.predictor) if words.clauses else None
+    index = index_of(request) if words.clauses else None
     what_ifs = read_what_ifs(words.clauses, clubs, index, request.chosen_club) if index else []
     (club, opponent, *_), (ours, theirs, *_) = (*clubs, ""), (*what_ifs, WhatIf(), WhatIf())
     if words.strength and words.strength_side and opponent:
@@ -279,7 +279,7 @@ def complete_players(request: Request, options: Mapping[str, str]) -> list[str]:
     clubs = [match_club(options.get("club", ""), request)]
     if options.get("opponent"):
         clubs.append(match_club(options["opponent"], request))
-    squads = index_of(request.predictor).players(clubs)
+    squads = index_of(request).players(clubs)
     *done, typing = (name.strip() for name in re.split(r"[,;]", request.text))
     taken = {player for name in done for player in squads.named(name)}
     names = (

@@ -145,7 +145,7 @@ class Meaning:
         if self.message.of_kind(EntityKind.US):
             return own_club(request)
         for entity in self.message.of_kind(EntityKind.PLAYER)[:1]:
-            return index_of(request.predictor).club_of[self.message.player(entity).code]
+            return index_of(request).club_of[self.message.player(entity).code]
         return next(iter(self.message.earlier_pair()), None) if or_earlier else None
 
     def _last_named(self) -> str:
@@ -223,7 +223,7 @@ class Meaning:
 
     def _player(self) -> Options:
         index, named = (
-            index_of(self.message.request.predictor),
+            index_of(self.message.request),
             self.message.of_kind(EntityKind.PLAYER),
         )
         is_known = all(each.values and each.values[0].code in index.club_of for each in named)

@@ -68,7 +68,7 @@ def read_players(request: Request, option: str = "player") -> list[Player]:
 
 def players_like(typed: str, request: Request) -> list[Player]:
     """Where a name is due. One who has left is no misspelling of one who has not."""
-    index = index_of(request.predictor)
+    index = index_of(request)
     found = players_called(typed, index.league, index) or player_index(index.former).named(typed)
     return found or [
         player
@@ -92,7 +92,7 @@ def choose_player(
     is_outfield: bool = False,
 ) -> Player:
     """Of several: one at the clubs spoken of, else at the asker's, else at their next opponents."""
-    index, own = index_of(request.predictor), request.chosen_club
+    index, own = index_of(request), request.chosen_club
     found = list(named) or players_like(typed, request)
     if not found:
         raise UnknownNameError(f"I don’t know a Premier League player called “{typed}”.")

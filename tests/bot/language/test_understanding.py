@@ -1,14 +1,20 @@
 """Messages as fans type them, and the calls that they become."""
 
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.understanding import DECLINED, QUESTION, RIGHT, WRONG, Marker, score
+from bot.app import App
 from bot.core.reply import Call
 from bot.core.request import TERMINAL
+from bot.language.entities import EntityKind, find_entities
+from bot.settings import Settings
+from inference.data_folder import default_home, models_folder
+from inference.nations.ratings import Nations
 
 
 @pytest.fixture(scope="module")
@@ -186,3 +192,15 @@ PIECES = (
 def test_any_text_is_a_call_a_question_or_a_refusal(marker, opening, words):
     got = marker.read(opening + " ".join(words))
     assert got in (QUESTION, DECLINED) or None not in got.options.values()
+
+
+def test_nations_are_those_of_the_apps_own_data_folder(tmp_path):
+    """Not of the default folder, to which the environment points."""
+    packaged = Nations.load()
+    for home, nation in ((tmp_path / "own", "Zubrowka"), (default_home(), "Freedonia")):
+        refitted = replace(packaged, ratings={**packaged.ratings, nation: 1500.0})
+        refitted.save(models_folder(home) / "nations.json")
+    with closing(App(Settings(home=tmp_path / "own"))) as app:
+        request = app.router.request(Call(""), TERMINAL)
+        kinds = [each.kind for each in find_entities("Zubrowka and Freedonia", request)]
+    assert kinds == [EntityKind.NATION, EntityKind.WORD, EntityKind.UNKNOWN]
