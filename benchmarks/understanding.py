@@ -18,7 +18,6 @@ from bot.app import App
 from bot.core.errors import RefusalError
 from bot.core.reply import Call
 from bot.core.request import TERMINAL
-from bot.language.understanding import understand
 from bot.settings import Settings
 from inference.bundles.bundle import Snapshot
 from inference.bundles.registry import ModelRegistry
@@ -79,7 +78,7 @@ class Marker:
         earlier = REPLIED_TO if text != message else None
         request = replace(app.router.request(call, TERMINAL), earlier=earlier)
         try:
-            call = understand(app.commands, app.settings.home, request).call()
+            call = app.router.understand(request).call()
         except AmbiguousNameError:
             return QUESTION
         except RefusalError as error:
