@@ -8,7 +8,8 @@ from benchmarks.stage import SEED, Stage
 from benchmarks.tables import RATIO_COLUMNS, Row, Table, as_long
 from inference.analysis.season import SEASONS, simulate_seasons
 from inference.nations.ratings import Nations
-from inference.nations.worldcup import RUNS, prepare_tournament, simulate_world_cup
+from inference.nations.rules import GROUP_MATCHES, GROUP_SIZE
+from inference.nations.worldcup import RUNS, simulate_world_cup
 from inference.predictor import Predictor
 from inference.simulator.contest import club_contest
 from inference.simulator.match import Simulator
@@ -46,7 +47,8 @@ def _seasons(predictor: Predictor, rng: np.random.Generator, turns: range) -> Ro
 
 def _world_cups(rng: np.random.Generator, turns: range) -> Row:
     nations = Nations.load()
-    draws = prepare_tournament(nations, YEAR).draws
+    teams = len(nations.world_cups[YEAR])
+    draws = teams // GROUP_SIZE * len(GROUP_MATCHES) + teams  # Each group match, and each lot.
 
     def draw(_):
         for _ in range(RUNS // BATCH):
@@ -54,7 +56,7 @@ def _world_cups(rng: np.random.Generator, turns: range) -> Row:
 
     uncached = simulate_world_cup.__wrapped__
     ours, theirs = side_by_side(turns, lambda _: uncached(nations, YEAR), draw)
-    return as_long(f"{RUNS:,} World Cups", ours, PEER, theirs, TARGET)
+    return as_long(f"A World Cup, from {RUNS:,} group stages", ours, PEER, theirs, TARGET)
 
 
 def _matches(predictor: Predictor, rng: np.random.Generator, turns: range) -> Row:

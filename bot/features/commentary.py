@@ -35,7 +35,6 @@ ICONS = {
 
 
 def classify(learned: Path, request: Request) -> Reply:
-
     attachment = request.attachment
     lines = read_transcript(attachment.text if attachment else request.text_of("text"))
     if attachment and not lines:

@@ -1,4 +1,7 @@
-"""Plays a World Cup many times over, for each team's chances beside how far it really went."""
+"""Works out each team's chances at a World Cup, beside how far it really went.
+
+Only the groups are drawn. Each bracket that they give is then worked through exactly.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -8,7 +11,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from inference.football.scores import Floats
+from inference.football.scores import MARGINS, TOTALS, Floats
 from inference.nations.ratings import GoalModel, Nations
 from inference.nations.rules import (
     FORMATS,
@@ -21,10 +24,24 @@ from inference.nations.rules import (
     seed_bracket,
 )
 
-BATCH = 1_000  # Small enough to stay in the processor's cache.
-TICKETS = 2**14  # A match's scores share out this many equally likely tickets.
+Chances = NDArray[np.float32]
 
-RUNS = 100_000
+RUNS = 20_000  # As accurate, at every stage, as 100,000 tournaments drawn match by match.
+BATCH = 2_000  # Small enough to stay in the processor's cache.
+# A round with more possible pairings varies less between brackets, so it needs fewer of them.
+MOST_PAIRINGS = 32
+
+TICKETS = 2**14  # A match's scores share out this many equally likely tickets.
+# The cells of the flattened score grid, from the heaviest defeat to the biggest win.
+BY_MARGIN = np.lexsort(((np.sign(MARGINS) * TOTALS).ravel(), MARGINS.ravel())).astype(np.uint8)
+# Korobov's lattice: each of a group's matches strides round its tickets at a pace of its own, which
+# covers their combinations more evenly than chance would. The generator suits this number of runs.
+GENERATOR = 2907
+LAP = 2**32
+STRIDES = np.array(
+    [pow(GENERATOR, 1 + match, RUNS) * LAP // RUNS for match in range(len(GROUP_MATCHES))],
+    np.uint32,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +50,7 @@ class Tournament:
 
     rules: WorldCupFormat
     tickets: NDArray[np.uint8]  # [match, group, ticket]: a cell of the flattened score grid.
-    going_through: Floats  # [tie, team, opponent]
+    going_through: Chances  # [tie, team, opponent]
 
     @classmethod
     def prepare(cls, rules: WorldCupFormat, ratings: dict[str, float], goals: GoalModel) -> Self:
@@ -43,56 +60,65 @@ class Tournament:
         in_groups = strengths + goals.home_advantage * np.isin(teams, rules.hosts)
         members = in_groups.reshape(-1, GROUP_SIZE).T
         gaps = np.array([members[first] - members[second] for first, second in GROUP_MATCHES])
-        by_venue = {}
-        for host in rules.hosts:
-            there = strengths + goals.home_advantage * (teams == host)
-            by_venue[host] = goals.going_through(there[:, None] - there)
-        ties = np.array([by_venue[venue] for venue in rules.venues])
+        there = strengths + goals.home_advantage * (teams == np.array(rules.hosts)[:, None])
+        by_host = _going_through(goals, there[:, :, None] - there[:, None])
+        ties = by_host[[rules.hosts.index(venue) for venue in rules.venues]]
         return cls(rules, _share_out(goals.grids(gaps)), ties)
 
     @property
     def team_count(self) -> int:
         return int(self.going_through.shape[-1])
 
-    @property
-    def draws(self) -> int:
-        """Random numbers for one tournament: one a match, and each team's lot."""
-        return self.tickets[..., 0].size + self.team_count + len(self.going_through)
-
     def chances(self, runs: int, rng: np.random.Generator) -> Floats:
-        """`[team, stage]`: the share of runs in which it went at least that far."""
+        """`[team, stage]`: its chance of going at least that far."""
         counts = np.zeros((self.team_count, len(Stage)))
         counts[:, : self.rules.stages[0]] = runs
-        for played in range(0, runs, BATCH):
-            luck = rng.random((self.draws, min(BATCH, runs - played)))
-            for stage, teams in zip(self.rules.stages, self._play(luck), strict=True):
-                counts[:, stage] += np.bincount(teams.ravel(), minlength=self.team_count)
+        for bracket in self._brackets(runs, rng):
+            for stage, alive in zip(self.rules.stages, self.knockouts(bracket), strict=True):
+                kept = alive.shape[1]
+                totals = np.bincount(bracket[:, :kept].ravel(), alive.ravel(), self.team_count)
+                counts[:, stage] += totals * bracket.shape[1] / kept
         return counts / runs
 
-    def knockouts(self, teams: Teams, luck: Floats) -> Iterator[Teams]:
-        """The teams left at each stage, from the seeded bracket to the champion."""
-        yield teams
-        played = 0
-        while len(teams) > 1:
-            first, second = teams[::2], teams[1::2]
-            ties = np.arange(played, played + len(first))
-            cells = (ties[:, None] * self.team_count + first) * self.team_count + second
-            first_wins = luck[ties] < self.going_through.take(cells)
-            teams = second + first_wins * (first - second)
-            played += len(ties)
-            yield teams
+    def knockouts(self, bracket: Teams) -> Iterator[Chances]:
+        """For each stage, the chance that the team in each place of the bracket is still in.
 
-    def _play(self, luck: Floats) -> Iterator[Teams]:
+        The later stages are worked out for only the first few of the brackets.
+        """
+        places, runs = bracket.shape
+        alive = np.ones(bracket.shape, np.float32)
+        yield alive
+        played, ties = 0, places // 2
+        while ties:
+            pairings = ties * (places // ties // 2) ** 2
+            kept = max(1, min(runs, runs * MOST_PAIRINGS // pairings))
+            teams, chances = (
+                each[:, :kept].reshape(ties, 2, -1, kept) for each in (bracket, alive)
+            )
+            tie = np.arange(played, played + ties)[:, None, None]
+            rows = (tie * self.team_count + teams[:, 0]) * self.team_count
+            first_wins = self.going_through.take(rows[:, :, None] + teams[:, 1, None])
+            first = np.einsum("tfsr,tsr->tfr", first_wins, chances[:, 1])
+            second = np.einsum("tfsr,tfr->tsr", 1 - first_wins, chances[:, 0])
+            alive = (chances * np.stack([first, second], axis=1)).reshape(places, kept)
+            played, ties = played + ties, ties // 2
+            yield alive
+
+    def _brackets(self, runs: int, rng: np.random.Generator) -> Iterator[Teams]:
+        """Plays the groups, a batch of runs at a time."""
         matches, groups, _ = self.tickets.shape
-        in_groups, in_lots, in_ties = np.split(luck, np.cumsum([matches * groups, self.team_count]))
-        drawn = (in_groups * TICKETS).astype(np.int32)
-        drawn += TICKETS * np.arange(len(drawn), dtype=np.int32)[:, None]
-        scores = self.tickets.take(drawn).reshape(matches, groups, -1)
-        # Adding each team's own number keeps any two lots apart.
-        lots = (in_lots * TICKETS).astype(np.int32) * self.team_count
-        lots += np.arange(self.team_count, dtype=np.int32)[:, None]
-        bracket = seed_bracket(self.rules, scores, lots.reshape(GROUP_SIZE, groups, -1))
-        return self.knockouts(bracket, in_ties)
+        starts = rng.integers(LAP, size=(matches, groups, 1), dtype=np.uint32)
+        first_tickets = TICKETS * np.arange(starts.size, dtype=np.uint32).reshape(starts.shape)
+        numbers = np.arange(self.team_count, dtype=np.int32).reshape(GROUP_SIZE, groups, 1)
+        for played in range(0, runs, BATCH):
+            steps = np.arange(played, min(runs, played + BATCH), dtype=np.uint32)
+            # Each group takes its steps in an order of its own, so that none follows another.
+            steps = rng.permuted(np.tile(steps, (groups, 1)), axis=1)
+            drawn = (starts + STRIDES[:, None, None] * steps) // (LAP // TICKETS)
+            # Adding each team's own number keeps any two lots apart.
+            lots = rng.integers(TICKETS, size=(GROUP_SIZE, *steps.shape), dtype=np.int32)
+            scores = self.tickets.take(first_tickets + drawn)
+            yield seed_bracket(self.rules, scores, lots * self.team_count + numbers)
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,12 +156,19 @@ class WorldCup:
         return self.prospects.index(prospect) + 1
 
 
+def _going_through(goals: GoalModel, gaps: Floats) -> Chances:
+    """Most gaps come again at another venue, and all of them from the other side."""
+    sizes, places = np.unique(np.abs(gaps), return_inverse=True)
+    stronger = goals.going_through(sizes)[places.reshape(gaps.shape)]
+    return np.where(gaps > 0, stronger, 1 - stronger).astype(np.float32)
+
+
 def _share_out(grids: Floats) -> NDArray[np.uint8]:
     """Gives each score its share of the tickets, so that drawing one is a single look-up."""
-    chances = grids.reshape(*grids.shape[:-2], -1)
+    chances = grids.reshape(*grids.shape[:-2], -1)[..., BY_MARGIN]
     last_tickets = np.rint(chances.cumsum(axis=-1) * TICKETS).astype(np.intp)
     shares = np.diff(last_tickets, axis=-1, prepend=0)
-    cells = np.broadcast_to(np.arange(chances.shape[-1], dtype=np.uint8), chances.shape)
+    cells = np.broadcast_to(BY_MARGIN, chances.shape)
     return np.repeat(cells, shares.ravel()).reshape(*chances.shape[:-1], TICKETS)
 
 

@@ -50,13 +50,11 @@ class WorldCupQuestion:
 
 
 def world_cup(learned: Path, request: Request) -> Reply:
-
     nations = Nations.load(learned)
     return world_cup_reply(read_question(request, nations), nations)
 
 
 def _complete_team(learned: Path, request: Request, options: Mapping[str, str]) -> list[str]:
-
     nations = Nations.load(learned)
     entrants = {
         entrant.team
@@ -189,8 +187,8 @@ def _verdict(cup: WorldCup, prospect: WorldCupProspect) -> str:
 
 def _method(cup: WorldCup) -> str:
     return (
-        f"From {cup.runs:,} simulations under that year’s rules, "
-        "with ratings as they stood before the opening match."
+        f"From {cup.runs:,} simulated group stages and every path through the knockouts, under "
+        "that year’s rules and with ratings as they stood before the opening match."
     )
 
 

@@ -83,7 +83,7 @@ def _open(cup: WorldCup, title: str, body_height: int) -> Canvas:
     canvas = Canvas(theme.HEADING + LEGEND_HEIGHT + body_height + FOOTER_HEIGHT)
     canvas.heading(title, "The chance of reaching each stage, as things stood before kick-off")
     charts.legend(canvas, (theme.MARGIN, theme.HEADING + LEGEND_HEIGHT / 3), KEYS)
-    canvas.footer(f"{cup.runs:,} simulated tournaments")
+    canvas.footer(f"From {cup.runs:,} simulated group stages")
     return canvas
 
 

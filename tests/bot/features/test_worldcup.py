@@ -7,7 +7,7 @@ def test_the_field_lists_every_team_beside_its_real_finish(talk):
     assert finishes["Champions"].startswith("Argentina ")
     assert "Morocco" in finishes["Out in the semi-finals"]
     assert sum(value.count("%") for value in finishes.values()) == 32
-    assert reply.data["runs"] == 100_000
+    assert reply.data["runs"] == 20_000
     assert sum(team["chances"]["champion"] for team in reply.data["teams"]) == pytest.approx(1)
     assert "Morocco" in reply.picture.alt
     assert talk("worldcup 2022").picture is reply.picture

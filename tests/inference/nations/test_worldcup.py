@@ -6,7 +6,13 @@ import pytest
 
 from inference.nations.ratings import Nations
 from inference.nations.rules import FORMATS, Stage
-from inference.nations.worldcup import TICKETS, Tournament, prepare_tournament, simulate_world_cup
+from inference.nations.worldcup import (
+    RUNS,
+    TICKETS,
+    Tournament,
+    prepare_tournament,
+    simulate_world_cup,
+)
 
 NATIONS = Nations.load()
 
@@ -50,6 +56,36 @@ def test_group_scores_are_drawn_from_the_score_grid():
     tickets = prepare_tournament(NATIONS, 2022).tickets[0, 1]
     shares = np.bincount(tickets, minlength=grid.size) / TICKETS
     assert shares == pytest.approx(grid.ravel(), abs=1 / TICKETS)
+
+
+def test_a_bracket_is_worked_out_as_playing_it_would_end():
+    tournament, rng, runs = prepare_tournament(NATIONS, 2026), np.random.default_rng(1), 40_000
+    bracket = rng.permutation(48)[:32]
+    left, ties = np.tile(bracket[:, None], runs), iter(tournament.going_through)
+    for alive in list(tournament.knockouts(bracket[:, None]))[1:]:
+        left = np.array(
+            [
+                np.where(rng.random(runs) < next(ties)[first, second], first, second)
+                for first, second in zip(left[::2], left[1::2], strict=True)
+            ]
+        )
+        shares = np.bincount(left.ravel(), minlength=48)[bracket] / runs
+        assert alive[:, 0] == pytest.approx(shares, abs=0.01)
+
+
+def test_ties_follow_the_goal_model_from_either_side():
+    ratings = np.array([entrant.rating for entrant in NATIONS.world_cups[2022][4:]])  # No hosts.
+    expected = NATIONS.goals.going_through(ratings[:, None] - ratings)
+    assert prepare_tournament(NATIONS, 2022).going_through[0, 4:, 4:] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("year", [2022, 2026])
+def test_every_stage_is_as_accurate_as_100_000_plain_tournaments(year):
+    tournament = prepare_tournament(NATIONS, year)
+    tries = np.array([tournament.chances(RUNS, np.random.default_rng(seed)) for seed in range(12)])
+    chances = tries.mean(axis=0)
+    binomial = (chances * (1 - chances) / 100_000).sum(axis=0)
+    assert (tries.var(axis=0, ddof=1).sum(axis=0) <= binomial).all()
 
 
 def test_memory_does_not_grow_with_the_runs():

@@ -134,14 +134,14 @@ def test_the_real_scores_give_the_real_bracket_venues_and_finishes(year, fetcher
         if match.tournament == internationals.WORLD_CUP and match.day.year == year
     }
     tournament = prepare_tournament(Nations.load(), year)
-    luck = np.zeros((len(winners), 1))  # Filled in a round ahead: 0 sends the first side through.
-    rounds = tournament.knockouts(real_bracket(year, edition), luck)
+    bracket = real_bracket(year, edition)
     reached, played = dict.fromkeys(edition.teams, Stage.GROUP), []
-    for stage, teams in zip(FORMATS[year].stages, rounds, strict=True):
-        names = [edition.teams[team] for team in teams[:, 0]]
+    for stage, alive in zip(FORMATS[year].stages, tournament.knockouts(bracket), strict=True):
+        names = [edition.teams[team] for team in bracket[alive == 1]]
         reached |= dict.fromkeys(names, stage)
         for pair in zip(names[::2], names[1::2], strict=False):
-            luck[len(played)] = winners[frozenset(pair)] != pair[0]
+            # Each tie is made certain just before it is worked out.
+            tournament.going_through[len(played)] = winners[frozenset(pair)] == pair[0]
             played.append(frozenset(pair))
     assert set(played) == winners.keys()
     assert tuple(countries[pair] for pair in played) == FORMATS[year].venues
