@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, pairwise, product, repeat, takewhile
+from itertools import combinations, pairwise, product, takewhile
 from zlib import crc32
 
 import numpy as np
@@ -80,19 +80,16 @@ _OPENINGS = frozenset(stems[:length] for stems in KINDS for length in range(1, l
 def _terms(text: str) -> Iterator[tuple[str, str]]:
     """Each term's spelling and sense. The sense is its kind in the lexicon, or else its stem."""
     read = [_spelling_and_stem(token) for token in tokens(text)]
-    stems = tuple(stem for _, stem in read)
-    start = 0
-    while start < len(stems):
-        term, length, reach = read[start], 1, 1
-        while (
-            start + reach <= len(stems) and (opening := stems[start : start + reach]) in _OPENINGS
-        ):
+    spellings, stems = zip(*read, strict=True) if read else ((), ())
+    start, count = 0, len(read)
+    while start < count:
+        term, after, end = read[start], start + 1, start + 1
+        while end <= count and (opening := stems[start:end]) in _OPENINGS:
             if opening in KINDS:
-                spelling = "-".join(word for word, _ in read[start : start + reach])
-                term, length = (spelling, KINDS[opening]), reach
-            reach += 1
+                term, after = ("-".join(spellings[start:end]), KINDS[opening]), end
+            end += 1
         yield term
-        start += length
+        start = after
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,16 +117,19 @@ class Featuriser:
     def __call__(self, lines: Sequence[str]) -> Features:
         """Each view of a line has a set length, so that a long story cannot drown its headline."""
         hashes: list[int] = []
-        values: list[float] = []
+        weights: list[float] = []
+        sizes: list[int] = []
         ends = [0]
         for line in lines:
             for name, weight, features in _views(*self._read(line)):
                 salt = crc32(name.encode())
-                found = set(map(crc32, map(str.encode, features), repeat(salt))) or {salt}
+                found = {crc32(feature.encode(), salt) for feature in features} or {salt}
                 hashes += found
-                values += [weight / len(found) ** 0.5] * len(found)
+                weights.append(weight)
+                sizes.append(len(found))
             ends.append(len(hashes))
-        return Features(np.diff(ends), np.array(hashes, np.uint32), np.array(values, np.float32))
+        values = (weights / np.sqrt(sizes)).astype(np.float32).repeat(sizes)
+        return Features(np.diff(ends), np.array(hashes, np.uint32), values)
 
     def _read(self, text: str) -> tuple[list[str], list[str]]:
         words: list[str] = []

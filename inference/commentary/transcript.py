@@ -95,7 +95,7 @@ def _timed(rows: Sequence[str]) -> Iterator[CommentaryLine]:
         if stamp and (is_headline(stamp.text) or not headline_minute(row)):
             line = stamp
         announced = headline_minute(line.text)
-        yield replace(line, minute=announced or line.minute)
+        yield CommentaryLine(line.text, announced or line.minute)
 
 
 def _stamps(rows: Sequence[str]) -> list[CommentaryLine | None]:

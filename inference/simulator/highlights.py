@@ -6,6 +6,8 @@ from itertools import groupby
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
+
 from inference.commentary.actions import GOALS, Action
 from inference.simulator.contest import Footballer
 from inference.simulator.incidents import Fact, Incident
@@ -53,26 +55,18 @@ class Highlight(NamedTuple):
 def choose_highlights(match: SimulatedMatch, rng: Random) -> list[Highlight]:
     """All that matters, then whatever is most interesting or best breaks a silence."""
     candidates = _candidates(match.incidents, rng)
-    times = [match.time_of(each.incident.clock) for each in candidates]
-    chosen = {index for index, each in enumerate(candidates) if each.interest >= RECORD}
-    waiting = set(range(len(candidates))) - chosen
-    silences = [min(abs(time - times[told]) for told in chosen) for time in times]
-    repeats = dict.fromkeys(Action, 0)
-
-    def worth(index: int) -> float:
-        incident, interest, _ = candidates[index]
-        silence = min(silences[index], LONGEST_SILENCE)
-        return interest + SILENCE_INTEREST * silence - SAMENESS * repeats[incident.action]
-
-    for _ in range(min(max(LINES - len(chosen), LEAST_COLOUR), len(waiting))):
-        best = max(sorted(waiting), key=worth)
-        waiting.remove(best)
-        chosen.add(best)
-        action = candidates[best].incident.action
-        repeats[action] += action is not Action.SHOT
-        silences = [
-            min(gap, abs(at - times[best])) for gap, at in zip(silences, times, strict=True)
-        ]
+    times = np.array([match.time_of(each.incident.clock) for each in candidates])
+    interests = np.array([each.interest for each in candidates])
+    actions = np.array([each.incident.action for each in candidates])
+    is_told, repeats = interests >= RECORD, np.zeros(len(candidates))
+    for _ in range(min(max(LINES - is_told.sum(), LEAST_COLOUR), (~is_told).sum())):
+        silences = np.abs(times - times[is_told, None]).min(axis=0, initial=LONGEST_SILENCE)
+        worths = interests + SILENCE_INTEREST * silences - SAMENESS * repeats
+        best = np.where(is_told, -np.inf, worths).argmax()
+        is_told[best] = True
+        if actions[best] != Action.SHOT:
+            repeats += actions == actions[best]
+    chosen = set(np.flatnonzero(is_told).tolist())
     return [candidates[index] for index in sorted(chosen | _causes(candidates, chosen))]
 
 

@@ -20,6 +20,7 @@ from inference.simulator.timing import Half, Interruption, TimedStep, halves_of,
 UPSET_CHANCE = 0.22  # A winner given less than this beforehand has caused an upset.
 OUTSHOT_BY = 8  # Shots.
 LULLS = frozenset({Action.KICK_OFF, Action.GOAL_KICK, Action.THROW_IN})
+IN_THE_BOX = Ball(PitchZone.BOX)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +76,8 @@ class Simulator:
             self._play_half(half, pauses, log, rng)
             self._blow_whistle(half, log, statistics)
         lengths = tuple(half.end.elapsed for half in halves)
-        clocks = np.array([step.clock for half in halves for step in half.steps])
-        times = np.append(0, clocks @ [lengths[0], 1])
+        clocks = [step.clock for half in halves for step in half.steps]
+        times = np.array([0, *(elapsed + half * lengths[0] for half, elapsed in clocks)])
         return SimulatedMatch(
             self.contest, tuple(log.incidents), statistics, lengths, times, run.outcomes
         )
@@ -92,7 +93,7 @@ class Simulator:
         spell: list[TimedStep] = []
         is_too_late = half.steps[-1].transition.action is Action.PENALTY_AWARDED  # To be taken.
         for step in half.steps[:-1] if is_too_late else half.steps:
-            if step.clock.added and not log.clock.added:
+            if log.clock.elapsed < HALF_MINUTES <= step.clock.elapsed:
                 log.clock = Clock(step.clock.half, HALF_MINUTES)
                 log.note(Action.ADDED_TIME, _leader(log), number=half.added)
             log.clock = step.clock
@@ -142,10 +143,11 @@ def _goal_mix(engine: Engine, side: int) -> dict[Opening, float]:
     """The goals that a side can expect from each kind of shot."""
     mix = dict.fromkeys(Opening, 0.0)
     arrivals = deliveries = 0.0
-    for (holder, transition), uses in zip(engine.chain.edges, engine.tilted.uses, strict=True):
+    edges = zip(engine.chain.edges, engine.tilted.uses.tolist(), strict=True)
+    for (holder, transition), uses in edges:
         if holder == side and transition.action in SCORING_SHOTS:
             mix[opening_of(transition.origin, None)] += uses
-        if transition.target == Ball(PitchZone.BOX) and (holder == side) == transition.keeps_ball:
+        if transition.target == IN_THE_BOX and (holder == side) == transition.keeps_ball:
             arrivals += uses
             deliveries += uses * (holder == side and transition.action in DELIVERIES)
     mix[Opening.SET_PIECE] = mix[Opening.CLOSE] * deliveries / arrivals

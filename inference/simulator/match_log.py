@@ -84,14 +84,14 @@ class MatchLog:
         if pause.action is Action.INJURY:
             player = squad.pick(Involvement.GET_HURT)
             cover = squad.cover_for(player) if rng.random() < forced_off else None
-            if cover and self._can_change(squad):
+            if cover and squad.can_change(self._window):
                 self._substitute(pause.side, player, cover, Fact.FORCED)
             else:
                 self.note(Action.INJURY, pause.side, player=player)
             return
         for _ in range(pause.players):
             change = squad.tactical_change(lead_of(pause.side, self.score))
-            if change and self._can_change(squad):
+            if change and squad.can_change(self._window):
                 self._substitute(pause.side, *change, *_intent(*change))
 
     def dismiss(self, side: int, player: Footballer) -> None:
@@ -101,7 +101,7 @@ class MatchLog:
         if player is not squad.keeper:
             return
         cover = squad.cover_for(player)
-        if cover and self._can_change(squad):
+        if cover and squad.can_change(self._window):
             self._substitute(side, squad.pick(Involvement.TIRE), cover, Fact.IN_GOAL)
         else:
             squad.put_in_goal(squad.pick(Involvement.DEFEND))
@@ -110,9 +110,6 @@ class MatchLog:
     @property
     def _window(self) -> int | None:
         return None if self.clock == INTERVAL else self.clock.minute + self.clock.added
-
-    def _can_change(self, squad: Squad) -> bool:
-        return squad.can_change(self._window)
 
     def _substitute(self, side: int, off: Footballer, on: Footballer, *reasons: Fact) -> None:
         self.squads[side].replace(off, on, self._window)
@@ -134,7 +131,10 @@ class Attribution:
     def attribute(self, step: TimedStep, spell: Sequence[TimedStep]) -> None:
         """`spell` holds the side's earlier steps since it last won the ball."""
         transition, side = step.transition, step.side
-        action, ours, theirs = transition.action, *self._log.squads_from(side)
+        action = transition.action
+        if action is Action.PASS and transition.keeps_ball and transition.origin.restart is None:
+            return  # Most steps are these, and none is worth a word.
+        ours, theirs = self._log.squads_from(side)
         if transition.origin.restart is Action.CORNER_KICK:
             facts = holding({Fact.HELD: not transition.keeps_ball})
             self._log.note(Action.CORNER_KICK, side, facts, player=ours.deliverer)

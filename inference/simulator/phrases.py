@@ -15,9 +15,8 @@ SLOT = re.compile(r"\{(?P<name>\w+)\}(?P<possessive>’s)?")
 SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 APTNESS = 4  # Each fact that a phrase needs makes it this many times likelier to be chosen.
 
-Phrasebook = Mapping[
-    str, Sequence["PhraseTemplate"]
-]  # By topic: an action's name, or a part of a goal's line.
+# By topic: an action's name, or a part of a goal's line.
+Phrasebook = Mapping[str, Sequence["PhraseTemplate"]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +57,8 @@ class Chooser:
         self, topic: str, facts: frozenset[Fact], slots: Iterable[str], *, aptest: bool = False
     ) -> PhraseTemplate | None:
         """An unused phrase; with `aptest`, one of those that say most about the situation."""
-        fitting = [each for each in self._fitting(topic, facts, slots) if self._is_fresh(each)]
+        fitting = self._fitting(topic, facts, slots)
+        fitting = [phrase for phrase in fitting if phrase.template not in self._used]
         if not fitting:
             return None
         if aptest:
@@ -78,6 +78,3 @@ class Chooser:
         filled = set(slots)
         phrases = self._book.get(topic, ())
         return [phrase for phrase in phrases if phrase.needs <= facts and phrase.slots <= filled]
-
-    def _is_fresh(self, phrase: PhraseTemplate) -> bool:
-        return phrase.template not in self._used

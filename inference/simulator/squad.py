@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
+from itertools import product
 from math import exp, inf, sqrt
 from random import Random
 
@@ -122,9 +123,9 @@ class Squad:
         """Who should come off and on: like for like, or once bolder or safer to suit the score."""
         is_reshaped = any(abs(step) > TELLING_SHIFT for step in self._shifts)
         shift = 0 if is_reshaped or abs(lead) > IN_REACH else -TACTICAL_SHIFT * float(np.sign(lead))
-        starters = [player for player in self.outfield if player in self.team.starters]
-        pairs = [(off, on) for off in starters for on in self._reserves(keepers=False)]
-        weights = [self._tiredness(off) * self._fit(off, on, shift) for off, on in pairs]
+        tired = {off: self._tiredness(off) for off in self.outfield if off in self.team.starters}
+        pairs = list(product(tired, self._reserves(keepers=False)))
+        weights = [tired[off] * self._fit(off, on, shift) for off, on in pairs]
         return self._rng.choices(pairs, weights)[0] if any(weights) else None
 
     def cover_for(self, player: Footballer) -> Footballer | None:

@@ -158,6 +158,14 @@ def _known_teams() -> frozenset[str]:
     return frozenset(map(fold, (*clubs, *Nations.read(SHIPPED).ratings)))
 
 
+@cache
+def _cues(action: Action) -> list[tuple[str, re.Pattern[str], re.Pattern[str]]]:
+    return [
+        (slot, re.compile(precedes, re.IGNORECASE), re.compile(follows))
+        for slot, precedes, follows in CUES.get(action, ())
+    ]
+
+
 def _surname(name: str) -> str:
     return fold(name).rpartition(" ")[2]
 
@@ -201,16 +209,16 @@ class Naming:
         return "team" if ANNOUNCES_TEAM.search(before) and not is_offence else None
 
     def _part(self, before: str, after: str) -> str | None:
-        for slot, precedes, follows in CUES.get(self._action, ()):
-            if re.search(precedes, before, re.IGNORECASE) and re.match(follows, after):
-                return None if NOT_PEOPLE.search(before) and not precedes else slot
+        for slot, precedes, follows in _cues(self._action):
+            if follows.match(after) and precedes.search(before):
+                return None if NOT_PEOPLE.search(before) and not precedes.pattern else slot
         is_subject = ACTS.match(after) and not NOT_PEOPLE.search(before)
         return "player" if is_subject and self._action in DONE_BY_SUBJECT else None
 
 
 def _name_spans(sentence: str) -> list[tuple[int, int]]:
     """Runs of words with a capital, and any “van” or “de” that leads into one."""
-    spans: list[tuple[int, int]] = []
+    ends: dict[int, int] = {}
     start = end = None
     for word in WORDS.finditer(sentence):
         text = word[0]
@@ -222,5 +230,5 @@ def _name_spans(sentence: str) -> list[tuple[int, int]]:
             start = word.start()
         end = word.end()
         if is_name:
-            spans = [*(span for span in spans if span[0] != start), (start, end)]
-    return spans
+            ends[start] = end
+    return list(ends.items())
