@@ -62,7 +62,6 @@ from bot.language.understanding import understand
 from bot.settings import Clock, Settings
 from bot.store.database import Store
 from bot.store.preferences import Preferences
-from inference.data_folder import models_folder
 
 
 class App:
@@ -83,9 +82,7 @@ class App:
         self.ledger = Ledger(store)
         self.frozen = FrozenForecasts(store)
         self.freshness = FixtureFreshness(settings.home, models, clock)
-        self.writer = PostWriter(
-            self.forecasts, self.frozen, self.live, models_folder(settings.home)
-        )
+        self.writer = PostWriter(self.forecasts, self.frozen, self.live, models.folder)
         self.schedule = PostSchedule(
             self.ledger, models, self.freshness, clock, has_team_news=settings.premier_league_feed
         )
@@ -102,7 +99,7 @@ class App:
         )
 
         self.commands = CommandTable()
-        reader = partial(understand, self.commands, models_folder(settings.home))
+        reader = partial(understand, self.commands)
         self.router = Router(
             self.commands, reader, models, self.live, self.preferences, clock, settings.club
         )
@@ -164,7 +161,7 @@ class App:
         self.store.close()
 
     def _add_commands(self) -> None:
-        learned = models_folder(self.settings.home)
+        learned = self.models.folder
         self.commands.add(predict_command(self.forecasts), ACCURACY)
         self.commands.add(LINEUP, tactics_command(self.forecasts), SCOUT, PLAYER, ROLES, TABLE)
         self.commands.add(INJURIES, TOP_SCORERS, head_to_head_command(self.settings.home))

@@ -137,6 +137,16 @@ class Request:
         own = self.preferences.member_club(self.origin.member)
         return own or self.preferences.of_server(self.origin.server).club
 
+    @property
+    def earlier_options(self) -> Mapping[str, Value]:
+        return self.earlier.options if self.earlier else {}
+
+    @property
+    def earlier_clubs(self) -> list[str]:
+        """Those that the earlier answer was about: none, one, or a match's two."""
+        options = self.earlier_options
+        return [str(options[side]) for side in ("club", "opponent") if side in options]
+
     def text_of(self, option: str) -> str:
         """An option's value, or for a typed message all of its text."""
         return str(self.options.get(option, self.text))

@@ -146,7 +146,7 @@ class _WhatIfReader:
                 yield entity
 
     def _could_be(self, run: Sequence[Entity]) -> bool:
-        if _is_initial(run[0]):
+        if run[0].is_initial:
             return False
         if len(run) == 1 and index_of(self.request).players_named(run[0].words):
             return True
@@ -304,10 +304,6 @@ class _WhatIfReader:
         return is_after_name and entity.before == " " and " " in previous.words
 
 
-def _is_initial(entity: Entity) -> bool:
-    return len(entity.words) == 1 and entity.after.startswith(".")
-
-
 def _is_link(entity: Entity) -> bool:
     """Whether it may stand between two names of one list: “and”, a shirt number or a label."""
     if entity.kind is EntityKind.SPOT:
@@ -315,5 +311,5 @@ def _is_link(entity: Entity) -> bool:
     is_word = entity.kind in WORDS
     is_label = entity.words in LABELS or (entity.kind is EntityKind.UNKNOWN and ":" in entity.after)
     return is_word and (
-        entity.words in LINKS or entity.words.isdecimal() or is_label or _is_initial(entity)
+        entity.words in LINKS or entity.words.isdecimal() or is_label or entity.is_initial
     )

@@ -24,7 +24,7 @@ from inference.football.formations import OUTFIELD_PLAYERS
 from inference.football.names import MIN_PREFIX, clubs_matching, fold
 from inference.intents.model import CLITIC
 
-__all__ = ["Entity", "EntityKind", "find_entities"]
+__all__ = ["Entity", "EntityKind"]  # The index defines them; its readers need only this module.
 
 MAX_LENGTH = 2000  # Characters; two XIs in full take a third of that.
 MAX_WORDS = 200
@@ -269,7 +269,7 @@ def _further_surnames(following: Sequence[Entity]) -> int:
 def _long_name(run: Sequence[Entity], index: EntityIndex) -> tuple[int, tuple[Any, ...]]:
     first, passed = key_of(run[0].typed.split()[0]), set[str | None]()
     is_short = len(first) < MIN_PREFIX or first in index.everyday
-    is_initial = len(first) == 1 and run[0].after.startswith(".")
+    is_initial = run[0].is_initial
     if run[0].kind not in (*WORDS, EntityKind.PLAYER, EntityKind.NATION):
         return 1, ()
     for length, entity in enumerate(run[1:], 2):
@@ -379,7 +379,7 @@ def _settled(entity: Entity, entities: Sequence[Entity], request: Request) -> En
     others = named or [own] * is_opponent
     clubs = [club for club in entity.values if club not in others] or entity.values
     likely = [
-        *(request.earlier.options.get(side) for side in ("club", "opponent") if request.earlier),
+        *request.earlier_clubs,
         request.chosen_club,
         usual_club(entity.words),
         *(club for club in clubs if "Manchester" in club and "Manchester" in " ".join(named)),

@@ -39,10 +39,6 @@ from inference.predictor import Predictor
 
 CODE_LENGTH = 3
 OBSCURE = 2  # A club's rank.
-THE_DERBY = (
-    *("the derby", "derby day", "the derby game", "the derby match", "this derby", "our derby"),
-    *("the big derby", "the local derby", "the next derby"),
-)
 LOOSE_SLIP = 6  # Letters; a shorter word is one slip from too many others.
 
 
@@ -102,6 +98,10 @@ class Entity:
     is_guess: bool = False  # It is not spelled as any name is.
 
     @property
+    def is_initial(self) -> bool:
+        return len(self.words) == 1 and self.after.startswith(".")
+
+    @property
     def value(self) -> Any:
         if not self.values:
             raise UnknownNameError(f"I don’t know a {self.kind} called “{self.typed}”.")
@@ -111,7 +111,7 @@ class Entity:
         return self.values[0]
 
 
-Meaning = tuple[EntityKind, tuple[Any, ...]]
+Sense = tuple[EntityKind, tuple[Any, ...]]
 
 
 def key_of(phrase: str) -> str:
@@ -137,11 +137,12 @@ def usual_club(shared_name: str) -> str:
 
 
 @cache
-def _fixed_phrases() -> dict[str, Meaning]:
+def _fixed_phrases() -> dict[str, Sense]:
     """By their folded words, spaces and all: “a way” is not “away”."""
     vocabulary = _vocabulary()
-    meanings: list[tuple[Meaning, list[str]]] = [((EntityKind.DERBY, ()), list(THE_DERBY))]
-    meanings += [((EntityKind(kind), ()), each) for kind, each in vocabulary["cues"].items()]
+    meanings: list[tuple[Sense, list[str]]] = [
+        ((EntityKind(kind), ()), each) for kind, each in vocabulary["cues"].items()
+    ]
     readers: list[tuple[str, EntityKind, Callable[[str], object]]] = [
         ("spots", EntityKind.SPOT, lambda name: Spot[name]),
         ("strengths", EntityKind.STRENGTH, Strength),
@@ -187,7 +188,7 @@ class EntityIndex:
             if clubs[0] in squads and len(name) >= LOOSE_SLIP
         ]
         self._players = _player_names(self.everyone)
-        self._names: dict[str, Meaning] = {}
+        self._names: dict[str, Sense] = {}
         for kind, names in (  # The later win ties of spelling.
             (EntityKind.GROUND, _grounds()),
             (EntityKind.PLAYER, _player_names(former)),
@@ -204,7 +205,7 @@ class EntityIndex:
         ):
             self._names.update((key, (kind, tuple(each))) for key, each in names.items())
 
-    def meaning(self, words: Sequence[str]) -> Meaning | None:
+    def meaning(self, words: Sequence[str]) -> Sense | None:
         """What these very words are, wherever they stand."""
         if fixed := self._phrases.get(" ".join(words)):
             return fixed
@@ -217,7 +218,7 @@ class EntityIndex:
             return None  # As “a mad” is not Amad.
         return named
 
-    def _is_spelled(self, words: Sequence[str], meaning: Meaning) -> bool:
+    def _is_spelled(self, words: Sequence[str], meaning: Sense) -> bool:
         kind, values = meaning
         if kind is EntityKind.PLAYER:
             return " ".join(words) in map(fold, player_names(values[0]))

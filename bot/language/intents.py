@@ -14,7 +14,7 @@ from bot.language.options import players_like
 from inference.intents.model import Intent, IntentGuess, IntentModel
 
 MOST_TRIALS = 3  # Of words that may be names.
-LONGEST_NAME = 3  # Words.
+LONGEST_TRIAL = 3  # Words.
 KNOWN_GAIN = -0.15  # What reading a word as a name must add to the margin, if it is like one.
 UNKNOWN_GAIN = 0.2  # And if it is not.
 MOST_PARTS = 6  # Of a long message, the last so many are tried alone.
@@ -77,7 +77,7 @@ class IntentReader:
         index, text = index_of(self.request), TypedText(self.request.text)
         place = trials = 0
         while place < len(entities) and trials < MOST_TRIALS:
-            run = run_from(entities, place, LONGEST_NAME)
+            run = run_from(entities, place, LONGEST_TRIAL)
             unknown = [each.kind is EntityKind.UNKNOWN for each in run]
             run = run[: [*unknown, False].index(False)] or run[:1]
             if any(unknown[:1]) or (run and index.players_named(run[0].words)):
@@ -125,11 +125,9 @@ class IntentReader:
     def _players(self, name: Entity, intent: Intent, is_strange: bool) -> tuple[object, ...]:
         if intent in ABOUT_PLAYERS and is_strange:
             return tuple(players_like(name.typed, self.request))
-        if intent in (*ABOUT_PLAYERS, Intent.NAMES, Intent.FORECAST):
-            index = index_of(self.request)
-            is_left_to_clauses = intent is Intent.FORECAST
-            return () if is_left_to_clauses else tuple(index.league_players.spelled(name.typed))
-        return ()
+        if intent in (*ABOUT_PLAYERS, Intent.NAMES):
+            return tuple(index_of(self.request).league_players.spelled(name.typed))
+        return ()  # A forecast's are left to its clauses.
 
     def _masked(self, entities: Sequence[Entity]) -> list[str]:
         """The command's name, if one was typed, is the first word."""

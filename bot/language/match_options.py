@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.core.errors import UsageError
-from bot.core.request import TypedText
+from bot.core.request import Request, TypedText
 from bot.language import dates
 from bot.language.clauses import read_clauses
 from bot.language.entities import Entity, EntityKind, next_opponent, own_club
@@ -14,6 +14,7 @@ from bot.language.match_words import (
     Clause,
     ClauseKind,
     MatchWords,
+    follows_versus,
     read_score,
     read_sides,
     read_venue,
@@ -40,11 +41,20 @@ class MatchReader:
     message: Message
 
     @property
+    def _request(self) -> Request:
+        return self.message.request
+
+    @property
     def _is_lineup(self) -> bool:
         return self.intent is Intent.LINEUP
 
+    @property
+    def _is_by_side(self) -> bool:
+        """Whether it matters which of a match's clubs comes first."""
+        return self.intent in (Intent.LINEUP, Intent.CLEAN_SHEET)
+
     def options(self) -> Options:
-        request = self.message.request
+        request = self._request
         players, entities = self._subjects()
         words = read_sides(entities, request)
         is_same_match = self._complete_sides(words, next(iter(players), None))
@@ -66,10 +76,12 @@ class MatchReader:
         kinds = (*SIDES, EntityKind.DERBY, EntityKind.PLAYER, EntityKind.GROUND, EntityKind.SCORE)
         if self.intent not in (Intent.FORECAST, Intent.ROUND) or self.message.of_kind(*kinds):
             return {}
-        request, days = self.message.request, self.message.of_kind(EntityKind.DAY)
+        request, days = self._request, self.message.of_kind(EntityKind.DAY)
         fixture = request.predictor.next_fixture(request.now, own_club(request))
         is_ours = fixture and fixture.kickoff and dates.day_of(fixture.kickoff)
-        is_others_day = any(is_ours not in day.values for day in days) and not self.message.earlier
+        is_others_day = (
+            any(is_ours not in day.values for day in days) and not self._request.earlier_options
+        )
         number = self.message.first(EntityKind.ROUND)
         competition = self.message.first(EntityKind.COMPETITION)
         if number or competition or is_others_day or self.intent is Intent.ROUND:
@@ -79,7 +91,7 @@ class MatchReader:
     def _resolved(self, name: str) -> str:
         """A nation is left as typed, for `!simulate`."""
         is_nation = any(each.typed == name for each in self.message.of_kind(EntityKind.NATION))
-        return name if is_nation else club_called(name, self.message.request)
+        return name if is_nation else club_called(name, self._request)
 
     def _subjects(self) -> tuple[list[Player], Sequence[Entity]]:
         """The players whom the question is about, and the other entities."""
@@ -111,7 +123,7 @@ class MatchReader:
         is_replaced = previous and previous.kind is EntityKind.INSTEAD and previous.words != "for"
         if is_replaced or (previous and previous.words in ("with", "w")):
             return True
-        if self.intent is not Intent.LINEUP:
+        if not self._is_lineup:
             return False
         is_question = any(each.words in ASKING for each in entities[:place])
         following = {each.kind for each in entities[place + 1 : place + 3]}
@@ -122,17 +134,16 @@ class MatchReader:
 
     def _complete_sides(self, words: MatchWords, player: Player | None) -> bool:
         """Fills in the sides that context gives; true if it is the match that was talked about."""
-        request, pair = self.message.request, self.message.earlier_pair()
+        request, pair = self._request, self._request.earlier_clubs
         index = index_of(request)
         named = {name for name in (words.club, words.opponent) if name}
         club = player and index.club_of.get(player.code)
         is_new = len(named) > 1 or (words.opponent and len(pair) < 2)
         is_same = bool(pair) and not is_new and named | set(filter(None, [club])) <= set(pair)
-        if is_same and self.message.of_kind(EntityKind.THEM) and self._is_about_them():
+        if is_same and self._is_about_them():
             club = self.message.them()
         if is_same:
-            is_by_side = self._is_lineup or self.intent is Intent.CLEAN_SHEET
-            first = (club or words.club) if is_by_side else None
+            first = (club or words.club) if self._is_by_side else None
             pair.sort(key=lambda side: side != first)
             sides = [TypedText(name, -1) for name in (*pair, "")]
             starts = {name: name for name in named}
@@ -141,7 +152,7 @@ class MatchReader:
             words.club, words.opponent = TypedText(club, -1), next(iter(named), TypedText())
         elif club and (club == words.opponent and (not words.club or self._is_lineup)):
             words.club, words.opponent = words.opponent, words.club
-        elif not named and self.message.of_kind(EntityKind.THEM) and self._is_about_them():
+        elif not named and self._is_about_them():
             words.club = TypedText(self.message.them(), -1)
         elif not named and (host := self._host()):
             words.club = TypedText(host, -1)
@@ -155,7 +166,7 @@ class MatchReader:
 
     def _host(self) -> str | None:
         """With no side named, “at Anfield” is the match about to be played there, if one is."""
-        request = self.message.request
+        request = self._request
         for ground in () if request.command else self.message.of_kind(EntityKind.GROUND):
             club = ground.values[0]
             fixture = club and request.predictor.next_fixture(request.now, club)
@@ -164,23 +175,21 @@ class MatchReader:
         return None
 
     def _is_about_them(self) -> bool:
-        is_by_side = self._is_lineup or self.intent is Intent.CLEAN_SHEET
-        previous = word_before(
-            self.message.entities,
-            self.message.entities.index(self.message.of_kind(EntityKind.THEM)[0]),
-        )
-        return is_by_side and not (previous and previous.kind is EntityKind.VERSUS)
+        entities, named = self.message.entities, self.message.of_kind(EntityKind.THEM)
+        if not (named and self._is_by_side):
+            return False
+        return not follows_versus(entities, entities.index(named[0]))
 
     def _find_in_round(self, words: MatchWords) -> None:
         club, number = self._resolved(words.club), self.message.first(EntityKind.ROUND)
-        for fixture in self.message.request.predictor.upcoming(self.message.request.now, club):
+        for fixture in self._request.predictor.upcoming(self._request.now, club):
             if fixture.gameweek == number:
                 words.opponent = TypedText(fixture.opponent_of(club), -1)
                 words.venue = Venue.HOME if fixture.home == club else Venue.AWAY
 
     def _carry_over(self, words: MatchWords) -> None:
         """Keeps what the earlier message fixed, unless this one changes it."""
-        earlier = self.message.earlier
+        earlier = self._request.earlier_options
         is_turned = words.club != earlier.get("club")
         if "venue" in earlier and not words.venue:
             venue = Venue(str(earlier["venue"]))
@@ -188,7 +197,7 @@ class MatchReader:
         if "strength" in earlier and not words.strength:
             words.strength, words.strength_side = Strength(str(earlier["strength"])), is_turned
         named = {player for clause in words.clauses for player in clause.players}
-        kept = coded_clauses(earlier, self.message.request.predictor)
+        kept = coded_clauses(earlier, self._request.predictor)
         clauses = [clause for clause in kept if named.isdisjoint(clause.players)]
         if not self.message.of_kind(EntityKind.FORMATION):
             clauses += (
@@ -200,7 +209,7 @@ class MatchReader:
 
     def _clubs(self, words: MatchWords) -> list[str]:
         """Those whose players may be named. If none is named, the players say which."""
-        request = self.message.request
+        request = self._request
         club = self._resolved(words.club) if words.club else own_club(request)
         if words.opponent:
             return [club, self._resolved(words.opponent)]

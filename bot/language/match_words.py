@@ -84,11 +84,9 @@ def name_of(entity: Entity, request: Request) -> TypedText:
 
 def them(request: Request) -> str | None:
     """The other side of the match that is being talked about, or of the asker's next."""
-    own, earlier = own_club(request), request.earlier.options if request.earlier else {}
-    others = (earlier.get(side) for side in ("club", "opponent"))
-    return next((str(club) for club in others if club not in (None, own)), None) or next_opponent(
-        own, request
-    )
+    own = own_club(request)
+    others = (club for club in request.earlier_clubs if club != own)
+    return next(others, None) or next_opponent(own, request)
 
 
 def with_unknown_sides(entities: Sequence[Entity], text: str, *, is_due: bool) -> list[Entity]:
@@ -142,7 +140,7 @@ def read_sides(entities: Sequence[Entity], request: Request) -> MatchWords:
             words.club, words.opponent = (TypedText(club, entity.typed.start) for club in pair)
         elif entity.kind in SIDES[:-1] and not is_owner(entities, place, words):
             name = name_of(entity, request)
-            if name in (words.club, words.opponent) and not _follows_versus(entities, place):
+            if name in (words.club, words.opponent) and not follows_versus(entities, place):
                 continue
             if not words.opponent and (words.club or follows_joiner(entities, place)):
                 words.opponent = name
@@ -168,7 +166,7 @@ def word_before(entities: Sequence[Entity], place: int) -> Entity | None:
     return next(earlier, None)
 
 
-def _follows_versus(entities: Sequence[Entity], place: int) -> bool:
+def follows_versus(entities: Sequence[Entity], place: int) -> bool:
     previous = word_before(entities, place)
     return bool(previous and previous.kind is EntityKind.VERSUS)
 

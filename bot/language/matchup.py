@@ -120,9 +120,11 @@ class Matchup:
         return Choice(label, Call(command, options=self.options()), self.words())
 
 
-def read_matchup(request: Request, predictor: Predictor, text: str | None = None) -> Matchup:
-    """The match in the request, or in `text` if the command has blanked words of its own."""
-    words = match_words(request, request.text if text is None else text)
+def read_matchup(
+    request: Request, predictor: Predictor, words: MatchWords | None = None
+) -> Matchup:
+    """The match in the request, or in `words` if the command has read them already."""
+    words = words or match_words(request, request.text)
     club = match_club(words.club, request)
     opponent, venue = _opponent(words, club, request, predictor)
     if club == opponent:

@@ -6,14 +6,11 @@ from dataclasses import dataclass, replace
 
 from bot.core.errors import UsageError
 from bot.core.reply import Call, Value
-from bot.language.entities import WORDS, Entity, EntityKind, next_opponent, own_club
+from bot.core.request import Request
+from bot.language.entities import RESULTS, WORDS, Entity, EntityKind, next_opponent, own_club
 from bot.language.index import index_of
 from bot.language.match_options import MatchReader
-from bot.language.match_words import (
-    name_of,
-    read_sides,
-    result_in,
-)
+from bot.language.match_words import name_of, read_sides, result_in
 from bot.language.message import Message, Options, codes_of
 from bot.language.options import club_called
 from inference.intents.model import Intent
@@ -57,7 +54,7 @@ CALLS: dict[Intent, tuple[str, Options]] = {
     Intent.ACCURACY: ("accuracy", {}),
     Intent.SUBSCRIPTIONS: ("subscriptions", {}),
 }
-RESULTS = {EntityKind.WIN: "win", EntityKind.DRAW: "draw", EntityKind.LOSE: "loss"}
+RESULT_OPTIONS = {EntityKind.WIN: "win", EntityKind.DRAW: "draw", EntityKind.LOSE: "loss"}
 OTHER_RACES = {
     "promotion": r"\bpromot|\b(go(es|ing)?|com(es?|ing)) (straight )?(back )?up\b",
     "play-offs": r"\bplay ?off",
@@ -69,6 +66,10 @@ PERIODS = {EntityKind.MONTH: "month", EntityKind.ROUND: "round"}
 class Meaning:
     intent: Intent
     message: Message
+
+    @property
+    def _request(self) -> Request:
+        return self.message.request
 
     @property
     def command(self) -> str:
@@ -87,19 +88,17 @@ class Meaning:
         match self.command:
             case "predict" | "tactics" | "simulate":
                 return reader.whole_round() or {"round": None, **reader.options()}
+            case "lineup" if self.intent is Intent.LAST_LINEUP:
+                return {"club": self._club()}
             case "lineup":
-                return (
-                    {"club": self._club()}
-                    if self.intent is Intent.LAST_LINEUP
-                    else reader.options()
-                )
+                return reader.options()
             case "injuries":
                 players = self.message.players()
                 return {"player": codes_of(players)} if players else {"club": self._club()}
             case "player":
                 return self._player()
             case "scorers":
-                return {"club": self._club(or_earlier=False), **self._other_competition()}
+                return {"club": self._club(or_earlier=False), **self._competition()}
             case "scout":
                 is_next = any(each.words == "next" for each in self.message.entities)
                 return {"club": self._club() or (self.message.them() if is_next else None)}
@@ -108,7 +107,7 @@ class Meaning:
             case "club":
                 return {"club": self._last_named()}
             case "h2h":
-                return self._pair(self.message.earlier_pair())
+                return self._pair(self._request.earlier_clubs)
             case "fixtures" | "scores":
                 return self._listing()
             case "table":
@@ -122,48 +121,39 @@ class Meaning:
                     "team": self.message.first(EntityKind.NATION),
                 }
             case "leaderboard":
-                return {
-                    "period": next(
-                        (PERIODS[each.kind] for each in self.message.of_kind(*PERIODS)), None
-                    )
-                }
+                periods = (PERIODS[each.kind] for each in self.message.of_kind(*PERIODS))
+                return {"period": next(periods, None)}
         return {}
 
     def _club(self, *, or_earlier: bool = True) -> str | None:
         """For a question about one club: a named one comes before “we”."""
-        request = self.message.request
+        request = self._request
         if named := self.message.of_kind(EntityKind.CLUB, EntityKind.NATION):
             words = read_sides(self.message.entities, request)
-            is_ours = words.opponent == name_of(named[0], request) and self.message.of_kind(
-                EntityKind.US
-            )
+            name = name_of(named[0], request)
+            is_ours = words.opponent == name and self.message.of_kind(EntityKind.US)
             if is_ours and self.command in ("lineup", "injuries", "scorers"):
                 return own_club(request)  # As in “who are we missing for Spurs”.
-            return club_called(name_of(named[0], request), request)
+            return club_called(name, request)
         if self.message.of_kind(EntityKind.THEM):
             return self.message.them()
         if self.message.of_kind(EntityKind.US):
             return own_club(request)
         for entity in self.message.of_kind(EntityKind.PLAYER)[:1]:
             return index_of(request).club_of[self.message.player(entity).code]
-        return next(iter(self.message.earlier_pair()), None) if or_earlier else None
+        return next(iter(self._request.earlier_clubs), None) if or_earlier else None
 
     def _last_named(self) -> str:
         if not (named := self.message.of_kind(EntityKind.CLUB)):
             raise UsageError("Which club?")
-        return club_called(name_of(named[-1], self.message.request), self.message.request)
+        return club_called(name_of(named[-1], self._request), self._request)
 
-    def _other_competition(self) -> Options:
+    def _competition(self) -> Options:
         return {"competition": self.message.first(EntityKind.COMPETITION)}
 
     def _pair(self, otherwise: Sequence[str] = ()) -> Options:
-        words, own = (
-            read_sides(self.message.entities, self.message.request),
-            own_club(self.message.request),
-        )
-        named = [
-            club_called(name, self.message.request) for name in (words.club, words.opponent) if name
-        ]
+        words, own = read_sides(self.message.entities, self._request), own_club(self._request)
+        named = [club_called(name, self._request) for name in (words.club, words.opponent) if name]
         is_both = not named and len(otherwise) > 1 and self.command == "h2h"
         if self.message.of_kind(EntityKind.THEM) and named in ([], [own]) and not is_both:
             named.append(self.message.them())
@@ -178,7 +168,7 @@ class Meaning:
 
     def _listing(self) -> Options:
         is_past = self.command == "scores"
-        options = self._other_competition()
+        options = self._competition()
         for day in self.message.of_kind(EntityKind.DAY)[:1]:
             if not day.values:
                 raise UsageError(f"There is no such day as “{day.typed}”.")
@@ -188,20 +178,20 @@ class Meaning:
             for month in self.message.of_kind(EntityKind.MONTH)[:1]:
                 options["month"] = f"{month.value:%Y-%m}"
         is_open = not any(options.values())
-        options |= self._pair(self.message.earlier_pair() if is_open else ())
+        options |= self._pair(self._request.earlier_clubs if is_open else ())
         if "club" not in options and self.message.of_kind(EntityKind.PLAYER):
             options["club"] = self._club()
         if not is_past and not is_open and self.message.entities[-1].words == "all":
             options.setdefault("club", "all")
         if self.intent is Intent.NEXT_FIXTURE:
             if is_open and "club" not in options:
-                options["club"] = own_club(self.message.request)
+                options["club"] = own_club(self._request)
             if "opponent" in options or options.get("day") or options.get("round"):
                 options["limit"] = None
         return options
 
     def _table(self) -> Options:
-        entities, request = self.message.entities, self.message.request
+        entities, request = self.message.entities, self._request
         competition = self.message.first(EntityKind.COMPETITION)
         is_prize = self.intent is Intent.TOP_FOUR and competition == "champions-league"
         options: Options = {"competition": None if is_prize else competition}
@@ -215,29 +205,26 @@ class Meaning:
         if not (result := result_in(clause, words, request)):
             return options | {"club": self._club(or_earlier=False)}
         options |= replace(self, message=Message(clause, request))._pair(
-            self.message.earlier_pair()
+            self._request.earlier_clubs
         )
         club = str(options.setdefault("club", own_club(request)))
         options.setdefault("opponent", next_opponent(club, request))
-        return options | {"result": RESULTS[result]}
+        return options | {"result": RESULT_OPTIONS[result]}
 
     def _player(self) -> Options:
-        index, named = (
-            index_of(self.message.request),
-            self.message.of_kind(EntityKind.PLAYER),
-        )
+        index, named = index_of(self._request), self.message.of_kind(EntityKind.PLAYER)
         is_known = all(each.values and each.values[0].code in index.club_of for each in named)
         if len(named) == 1 and not is_known:
             return {"name": named[0].typed}
         clubs = {club for each in self.message.of_kind(EntityKind.CLUB) for club in each.values}
         theirs = {index.club_of.get(player.code) for each in named for player in each.values}
         if len(self.message.entities) == 2 and clubs and clubs.isdisjoint(theirs):
-            return {"name": self.message.request.text}
+            return {"name": self._request.text}
         if players := self.message.players()[:2]:
             return {"player": codes_of(players)}
-        if not self.message.request.command:
+        if not self._request.command:
             raise UsageError("Which player?")
-        return {"name": self.message.request.text}
+        return {"name": self._request.text}
 
     def _pick(self) -> Call:
         options = MatchReader(Intent.FORECAST, self.message).options()

@@ -1,15 +1,13 @@
 """A message's entities, with the context that says who “they” and “he” are."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.core.errors import RefusalError
 from bot.core.reply import Value
 from bot.core.request import Request
 from bot.language.entities import Entity, EntityKind, own_club
-from bot.language.match_words import (
-    them,
-)
+from bot.language.match_words import them
 from bot.language.options import choose_player
 from inference.football.records import Line, Player
 
@@ -34,13 +32,6 @@ class Message:
     def first(self, kind: EntityKind) -> Value | None:
         return next((entity.value for entity in self.of_kind(kind)), None)
 
-    @property
-    def earlier(self) -> Mapping[str, Value]:
-        return self.request.earlier.options if self.request.earlier else {}
-
-    def earlier_pair(self) -> list[str]:
-        return [str(self.earlier[side]) for side in ("club", "opponent") if side in self.earlier]
-
     def them(self) -> str:
         if club := them(self.request):
             return club
@@ -49,7 +40,7 @@ class Message:
     def players(self) -> list[Player]:
         """Those named; else, for “he”, whoever was being talked about."""
         named = [self.player(each) for each in self.of_kind(EntityKind.PLAYER)]
-        code = self.earlier.get("player")
+        code = self.request.earlier_options.get("player")
         is_him = any(each.words in PRONOUNS for each in self.entities)
         if not named and is_him and isinstance(code, int):
             return [self.request.predictor.state.squads.career(code).player]

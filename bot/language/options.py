@@ -98,14 +98,13 @@ def choose_player(
         raise UnknownNameError(f"I don’t know a Premier League player called “{typed}”.")
     if found[0].code not in index.club_of:
         raise departed(found[0])
-    earlier = request.earlier.options if request.earlier else {}
 
     def at(*these: object) -> Callable[[Player], bool]:
         return lambda player: index.club_of.get(player.code) in these
 
     for fits in (
         at(*clubs),
-        at(earlier.get("club"), earlier.get("opponent")),
+        at(*request.earlier_clubs),
         at(own),
         lambda player: not is_outfield or player.line is not Line.KEEPER,
         at(own and len(found) > 1 and next_opponent(own, request)),

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from bot.core.command import CommandTable
 from bot.core.errors import RefusalError
@@ -24,7 +23,7 @@ from inference.intents.model import Intent, IntentGuess, IntentModel
 
 LINE_UP = 7  # So many players are a pasted XI, whatever is written around them.
 BRIEF = 3  # Words.
-ASKING = {
+OPENS_A_QUESTION = {
     *("who", "whos", "what", "whats", "when", "whens", "where", "why", "how", "hows", "which"),
     *("is", "are", "will", "can", "do", "does", "did", "any", "and", "but", "if", "with"),
     *("without", "show", "give", "tell", "now", "try"),
@@ -117,13 +116,13 @@ class AsTyped:
         return self.typed
 
 
-def understand(commands: CommandTable, learned: Path, request: Request) -> Understood:
+def understand(commands: CommandTable, request: Request) -> Understood:
     """It raises a RefusalError if no command answers the message."""
-    if request.command == "pick" and (asked := AN_XI.match(request.text)):
+    if request.command in ("pick", "picks") and (asked := AN_XI.match(request.text)):
         return AsTyped(Call("namexi", request.text[asked.end() :].strip()))
     if request.options or (request.command and not _is_ours_to_read(request)):
         return AsTyped(_with_match_replied_to(request))
-    reader, text = IntentReader(IntentModel.load(learned), request), request.text
+    reader, text = IntentReader(IntentModel.load(request.models.folder), request), request.text
     entities = find_entities(text, request)
     if sum(each.kind is EntityKind.PLAYER for each in entities) >= LINE_UP:
         is_for_match = request.command in ABOUT_A_MATCH
@@ -137,15 +136,11 @@ def understand(commands: CommandTable, learned: Path, request: Request) -> Under
     if request.command:
         intent = _after_command(reader.guess(entities), entities, request)
         return _meaning(intent, entities, request)
-    return _remark(*reader.read(entities), commands, learned, request)
+    return _remark(*reader.read(entities), commands, request)
 
 
 def _remark(
-    guess: IntentGuess,
-    entities: Sequence[Entity],
-    commands: CommandTable,
-    learned: Path,
-    request: Request,
+    guess: IntentGuess, entities: Sequence[Entity], commands: CommandTable, request: Request
 ) -> Understood:
     """A message with no prefix, though it may open with a command's word."""
     if not guess.is_sure and _is_one_command(guess):
@@ -159,9 +154,7 @@ def _remark(
     )
     is_bare = all(each.values or each.words in commands for each in entities[1:])
     if named and (is_bare or not is_remark or guess.intent is Intent.OTHER):
-        return understand(
-            commands, learned, replace(request, command=named.command, text=named.text)
-        )
+        return understand(commands, replace(request, command=named.command, text=named.text))
     if not is_answerable and guess.intent is not Intent.NAMES:
         raise _declined(guess, entities, commands, request)
     if guess.intent is Intent.NAMES and not guess.is_sure:
@@ -183,7 +176,7 @@ def _is_ours_to_read(request: Request) -> bool:
 
 def _with_match_replied_to(request: Request) -> Call:
     """For a command that reads its own words."""
-    command, earlier = request.command, request.earlier.options if request.earlier else {}
+    command, earlier = request.command, request.earlier_options
     if "club" in earlier and "opponent" in earlier and not request.options:
         sides = {side: earlier[side] for side in ("club", "opponent")}
         if command == "pick":
@@ -196,7 +189,7 @@ def _with_match_replied_to(request: Request) -> Call:
 def may_ask_something(text: str) -> bool:
     """Whether a message that was not plainly for us could be more than a remark to other fans."""
     words = fold(text[:MAX_LENGTH]).split()
-    return bool(words) and ("?" in text or len(words) <= BRIEF or words[0] in ASKING)
+    return bool(words) and ("?" in text or len(words) <= BRIEF or words[0] in OPENS_A_QUESTION)
 
 
 def _after_command(guess: IntentGuess, entities: Sequence[Entity], request: Request) -> Intent:

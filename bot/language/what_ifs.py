@@ -27,7 +27,6 @@ from inference.football.records import Player
 from inference.forecast import Plan
 
 MAX_CLAUSES = 80  # Two squads.
-FORMATIONS = (ClauseKind.IN, ClauseKind.FACING)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +67,7 @@ def read_what_ifs(
     _check_benches(clauses, clubs, index)
     for clause in clauses:
         side = None if clause.side is None else clubs[min(clause.side, len(clubs) - 1)]
-        if clause.kind in FORMATIONS:
+        if clause.kind in (ClauseKind.IN, ClauseKind.FACING):
             spare = next((club for club in clubs if not what_ifs[club].formation), clubs[0])
             club = clubs[-1] if clause.kind is ClauseKind.FACING else side or spare
             what_ifs[club] = _in_formation(what_ifs[club], club, find_formation(clause.subject))

@@ -21,7 +21,6 @@ from bot.features.matchday.writer import MatchView, PostWriter
 from bot.jobs.failures import FailureLog
 from bot.jobs.scheduler import Job
 from bot.settings import Clock, Settings
-from inference.data_folder import models_folder
 from inference.football.live import Period
 from inference.football.records import MATCH_LENGTH, Fixture
 from inference.predictor import Predictor
@@ -61,7 +60,6 @@ class LiveJob(Job):
         self._live = live
         self._failures = failures
         self._models = models
-        self._learned = models_folder(settings.home)
         self._clock = clock
         self._started_at = clock()
         self._is_feed_off = is_online and not settings.premier_league_feed
@@ -160,7 +158,7 @@ class LiveJob(Job):
         except Exception:  # The goals are still news.
             log.exception("Could not forecast %s", fixture.id)
             grid = None
-        writer = self._writers.get(fixture.id) or LiveWriter(load_parameters(self._learned))
+        writer = self._writers.get(fixture.id) or LiveWriter(load_parameters(self._models.folder))
         self._writers[fixture.id] = writer
         [overlaid] = self._live.apply([fixture])
         return writer.write(overlaid, match, grid, now)

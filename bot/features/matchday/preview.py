@@ -67,7 +67,7 @@ def _asked(
     if words.clauses or words.venue or words.score:
         raise UsageError(f"For a what-if, ask `{request.prefix}predict`.")
     if words.has_versus:
-        matchup = read_matchup(request, predictor)
+        matchup = read_matchup(request, predictor, words)
         return matchup.club, matchup.opponent
     following = subscriptions.in_channel(request.origin.channel)
     clubs = [each.club for each in following if can_follow(each.club, predictor)]

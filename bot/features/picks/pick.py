@@ -1,6 +1,5 @@
 """`!pick`: takes scores, typed or from a form, and says back just what was saved."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,7 +16,6 @@ from bot.features.buttons import PICK, ROUND_BUTTON, pick_buttons
 from bot.features.picks import wording
 from bot.features.picks.calendar import Calendar, Round
 from bot.features.picks.cards import Game
-from bot.features.picks.eleven import name_eleven
 from bot.features.picks.league import (
     REMOVED,
     PredictionLeague,
@@ -37,7 +35,6 @@ from inference.predictor import Predictor
 BOX = "for "  # A form's box is named for its match: this, then the match's id.
 FROM_FORM = Call(PICK, options={"form": 1})
 ROUND_WORDS = ("", "round", "all", "next")
-XI = re.compile(r"(?:(?:the|my|an?) )?(?:xi|eleven)\b\s*", re.IGNORECASE)
 MOST_FAULTS = 10
 MY_PICKS = Choice("My picks", Call("picks"), private=True)
 NO_FIXTURES = "I know of no coming match to pick."
@@ -45,8 +42,6 @@ NO_FIXTURES = "I know of no coming match to pick."
 
 def pick(league: PredictionLeague, request: Request) -> Reply:
     require_on(request)
-    if asks_for_xi := XI.match(request.text):
-        return name_eleven(league, replace(request, text=request.text[asks_for_xi.end() :]))
     predictor = request.predictor
     calendar = league.calendar(predictor)
     if not calendar.by_id:

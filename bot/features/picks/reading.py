@@ -11,7 +11,7 @@ from bot.core.request import Request
 from bot.core.scorelines import versus
 from bot.features.picks.calendar import Calendar
 from bot.features.picks.league import asked_at
-from bot.language.entities import Entity, EntityKind, find_entities, own_club
+from bot.language.entities import SOFT_JOINERS, Entity, EntityKind, find_entities, own_club
 from inference.errors import AmbiguousNameError, TouchlineError, UnknownNameError
 from inference.football.records import Fixture
 from inference.football.ties import Score
@@ -23,9 +23,9 @@ PLAIN_SCORE = re.compile(r"([0-9])-([0-9])")  # Nearly every form, which so need
 LOOSE_SCORE = re.compile(r"(?<![\d:])(\d)(?: ?(?:x|×|vs?|_|/) ?|[.,])(\d)(?![\d/])", re.IGNORECASE)
 NEXT_PICK = re.compile(r"[,;|]|\s/\s")
 SIDES = (EntityKind.CLUB, EntityKind.US)
-AGAINST = (EntityKind.VERSUS, EntityKind.MEETS, EntityKind.HOSTING, EntityKind.VISITING)
+AGAINST = (EntityKind.VERSUS, *SOFT_JOINERS)
 STRANGERS = (EntityKind.UNKNOWN, EntityKind.PLAYER, EntityKind.NATION)
-RESULTS = (EntityKind.WIN, EntityKind.LOSE)
+VERDICTS = (EntityKind.WIN, EntityKind.LOSE)
 IS_HOME_WIN = {"home win": True, "away win": False}
 FAVOURING = ("to", "for")
 
@@ -66,7 +66,7 @@ def read_score(text: str, fixture: Fixture, request: Request) -> TypedPick:
     if is_elsewhere or not _of_kind(entities, EntityKind.SCORE):
         raise RefusalError(f"“{text}” is not a score for {versus(fixture)}. Write it like 2-1.")
     own = own_club(request)
-    is_ours = own in playing and _of_kind(entities, EntityKind.US, EntityKind.THEM, *RESULTS)
+    is_ours = own in playing and _of_kind(entities, EntityKind.US, EntityKind.THEM, *VERDICTS)
     return replace(_pick(entities, fixture, own if is_ours else fixture.home), is_doubtful=False)
 
 
@@ -137,13 +137,13 @@ def _refuse_strangers(entities: Sequence[Entity]) -> None:
     solid = [each for each in entities if each.kind is not EntityKind.WORD]
     for pair in pairwise(solid):
         for name, beside in (pair, pair[::-1]):
-            if name.kind in STRANGERS and beside.kind in (EntityKind.SCORE, *AGAINST, *RESULTS):
+            if name.kind in STRANGERS and beside.kind in (EntityKind.SCORE, *AGAINST, *VERDICTS):
                 raise RefusalError(f"I don’t know a club called “{name.typed}”.")
 
 
 def _implies_us(entities: Sequence[Entity]) -> bool:
     """As in “2-1 vs Leeds”, or “beat Leeds 2-1”."""
-    return _of_kind(entities, *SIDES, *AGAINST, *RESULTS)[0].kind not in SIDES
+    return _of_kind(entities, *SIDES, *AGAINST, *VERDICTS)[0].kind not in SIDES
 
 
 def _pick(entities: Sequence[Entity], fixture: Fixture, own: str) -> TypedPick:
@@ -184,12 +184,12 @@ def _word_before(entity: Entity, entities: Sequence[Entity]) -> str:
 
 def _winner(entities: Sequence[Entity], fixture: Fixture, own: str) -> bool | None:
     """Whether the words have the home side winning, or None if they name no winner."""
-    solid = _of_kind(entities, *SIDES, *AGAINST, *RESULTS, EntityKind.SCORE)
+    solid = _of_kind(entities, *SIDES, *AGAINST, *VERDICTS, EntityKind.SCORE)
     named = _of_kind(entities, *SIDES)
     if said := [each.words for each in entities if each.words in IS_HOME_WIN]:
         return IS_HOME_WIN[said[0]]
     for place, cue in enumerate(solid):
-        if cue.kind in RESULTS:
+        if cue.kind in VERDICTS:
             before = solid[place - 1] if place else cue
             if before.kind in SIDES or (named and not _implies_us(entities)):
                 is_home = _is_home(before if before.kind in SIDES else named[0], fixture, own)

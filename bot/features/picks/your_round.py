@@ -19,7 +19,7 @@ from bot.features.picks.calendar import JUST_PLAYED, Calendar, Round, kickoff_of
 from bot.features.picks.cards import Entrant, Game, League
 from bot.features.picks.eleven import NAME_THE_XI
 from bot.features.picks.league import REMOVED, PredictionLeague, is_in_private, require_on
-from bot.features.picks.pick import MY_PICKS, NO_FIXTURES, XI, more_button, pick
+from bot.features.picks.pick import MY_PICKS, NO_FIXTURES, more_button, pick
 from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE
 from inference.football.names import fold
 from inference.football.pick_points import EXACT_POINTS, RESULT_POINTS, pick_points
@@ -85,7 +85,7 @@ class PicksCommand:
         require_on(request)
         if words.startswith("remind"):
             return self._remind(request)
-        if SCORE.search(words) or XI.match(words):
+        if SCORE.search(words):
             return pick(self._league, replace(request, text=typed, options={}))
         return self._show(request, words)
 

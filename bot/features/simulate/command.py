@@ -62,7 +62,8 @@ def read_simulation(
     text = request.text
     for pattern in (SEED, PACE):
         text = pattern.sub(lambda found: " " * len(found[0]), text)
-    words = _parted(match_words(request, text), nations)
+    typed = match_words(request, text)
+    words = _parted(typed, nations)
     notes: tuple[str, ...] = ("A simulation finds its own score.",) if words.score else ()
     if any(_is_nation(side, request, nations) for side in (words.club, words.opponent)):
         contest = _international(words, request, nations, parameters)
@@ -72,7 +73,7 @@ def read_simulation(
         notes += (f"{ground}, over 90 minutes, from Elo ratings. I know no national squads.",)
         return SimulationRequest(contest, seed, is_live, matchup, notes), None
     predictor = request.predictor
-    matchup = read_matchup(request, predictor, text)
+    matchup = read_matchup(request, predictor, typed)
     forecast = matchup.forecast(predictor, request.now)
     notes += tuple(side_line(side) for side in forecast.sides if not side.has_squad)
     state = state_of_play(request, (matchup.club, matchup.opponent))
