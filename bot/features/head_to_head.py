@@ -35,8 +35,8 @@ def _head_to_head(home: Path, request: Request) -> Reply:
             rivalry = rivalry.after(meeting, clubs[0])
     league, cups = rivalry
     spans = [
-        (league, f"{counted(league.played, 'league meeting')} since {season_name(league.since)}"),
-        (cups, f"the {counted(cups.played, 'cup game')} on my record"),
+        (league, f"{_games(league, 'league meeting')} since {season_name(league.since)}"),
+        (cups, f"{_games(cups, 'cup game')} on my record"),
     ]
     lines = [_verdict(record, span, clubs) for record, span in spans if record.played]
     if not lines:
@@ -44,7 +44,8 @@ def _head_to_head(home: Path, request: Request) -> Reply:
     upcoming = predictor.upcoming(request.now, clubs[0])
     coming = next((each for each in upcoming if clubs[1] in (each.home, each.away)), None)
     if coming and coming.kickoff:
-        lines.append(f"Next: {versus(coming)}, {timestamp(coming.kickoff, 'D')}.")
+        around = "" if coming.time_is_set else "around "
+        lines.append(f"Next: {versus(coming)}, {around}{timestamp(coming.kickoff, 'D')}.")
     latest, lack = meetings[:LISTED], ""
     is_whole = len(meetings) >= league.played + cups.played
     if not is_whole and len(latest) < LISTED:
@@ -98,6 +99,10 @@ def _meetings(home: Path, clubs: tuple[str, str], request: Request) -> list[Meet
     ]
     by_day = {each.kickoff.date(): each for each in meetings}
     return [by_day[day] for day in sorted(by_day, reverse=True)]
+
+
+def _games(record: HeadToHead, noun: str) -> str:
+    return f"the only {noun}" if record.played == 1 else counted(record.played, noun)
 
 
 def _verdict(record: HeadToHead, span: str, clubs: tuple[str, str]) -> str:

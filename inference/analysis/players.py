@@ -152,8 +152,8 @@ class PlayerDirectory:
         """A name spelled like that of one who has left is no misspelling of one who has not."""
         current = player_index(tuple(self.members))
         if not current.spelled(typed) and (gone := player_index(self._departed).spelled(typed)):
-            who = gone[0].full_name if len(gone) == 1 else typed.strip()
-            raise UnknownNameError(f"“{who}” is not in any Premier League squad this season.")
+            who = gone[0].full_name if len(gone) == 1 else f"“{typed.strip()}”"
+            raise UnknownNameError(f"{who} is not in any Premier League squad this season.")
         if not (found := current.matches(typed) or self._at_club(typed)):
             raise UnknownNameError(
                 f"I don’t know any player called “{typed.strip()}” in this season’s Premier League."

@@ -116,15 +116,17 @@ def dates_note(record: PlayerRecord, predictor: Predictor) -> str:
 
 
 def comparison_reply(pair: Sequence[PlayerRecord], predictor: Predictor, now: datetime) -> Reply:
-    """While the season is too young to say much, the picture is of the last."""
+    """While the season is too young to say much, it is the last that is compared."""
     season, totals = pair[0].season, [each.totals for each in pair]
-    lines = [f"In {season_name(season)}:"]
-    for each in pair:
-        absence = f" He is {fitness_words(each.absence, now)}." if each.absence else ""
-        lines.append(f"**{plain(each.member.name)}**: {each.tally(each.totals)}.{absence}")
-    if all(each.totals.minutes < EARLY_DAYS <= each.last_totals.minutes for each in pair):
+    is_early = all(each.totals.minutes < EARLY_DAYS <= each.last_totals.minutes for each in pair)
+    if is_early:
         season, totals = season - 1, [each.last_totals for each in pair]
-        lines.append(f"It is early days, so the picture shows {season_name(season)}.")
+    lines = [f"{'It is early days, so this is' if is_early else 'In'} {season_name(season)}:"]
+    for each, shown in zip(pair, totals, strict=True):
+        line = f"**{plain(each.member.name)}**: {each.tally(shown)}."
+        if is_early and (each.totals.minutes or each.totals.goals):
+            line += f" This season: {each.output(each.totals)}."
+        lines.append(line + (f" He is {fitness_words(each.absence, now)}." if each.absence else ""))
     players = [each.member.player for each in pair]
     return Reply(
         "\n".join(lines),

@@ -261,10 +261,10 @@ def _outlook(table: LeagueTable, club: str) -> str:
 
 
 def _consequence(before: LeagueTable, after: LeagueTable, club: str) -> str:
-    (was, _), (place, row) = _standing(before, club), _standing(after, club)
+    (was, earlier), (place, row) = _standing(before, club), _standing(after, club)
     way = "stay" if place == was else "go up to" if place < was else "drop to"
     moves = _moves(before, after, club, after.zones)
-    where = f"{way if before.has_begun else 'are'} {ordinal(place)}"
+    where = f"{way if earlier.played else 'are'} {ordinal(place)}"
     return f"**{club}** {where} on {counted(row.points, 'point')}{moves and f': {moves}'}."
 
 

@@ -166,3 +166,11 @@ def test_last_seasons_scorers_say_why_they_stand_in(talk, spurs):
     assert talk("topscorers spurs").text.startswith("I do not know yet who has scored for Tott")
     assert talk("topscorers").text.startswith("I do not know yet who has scored this season, so")
     assert talk("topscorers everton").text.startswith("I have no league goal for Everton")
+
+
+def test_an_early_comparison_tells_of_the_season_that_it_draws(talk):
+    reply = talk("compare haaland and saka")
+    last = [each["last_season"] for each in reply.data["players"]]
+    assert "2025-26" in reply.text.splitlines()[0] and "2025-26" in reply.picture.alt
+    for line, totals in zip(reply.text.splitlines()[1:], last, strict=True):
+        assert f"{totals['goals']} goals, {totals['assists']} assists in" in line

@@ -8,6 +8,7 @@ from bot.core.request import TERMINAL, Origin, Rank
 from inference.football.events import AWAY
 from inference.football.leagues import LeagueSeason
 from inference.football.live import Period
+from inference.football.records import Fixture
 from tests.support.guild import words_of
 from tests.support.live import goal, in_play
 from tests.support.matchday import starter
@@ -47,6 +48,14 @@ def test_a_supposed_result_is_counted_once_and_only_in_that_answer(talk, coming)
         assert rows(talk("table")) == before
         for other in reply.buttons:
             assert talk.press(other).title == talk(other.message).title == other.label
+
+
+def test_a_club_that_has_yet_to_play_has_no_place_to_drop_from(talk, monkeypatch):
+    kickoff = talk.clock.now + timedelta(days=1)
+    played = Fixture(2026, "Arsenal", "Hull", kickoff - timedelta(days=2), score=(3, 0))
+    serve(talk, monkeypatch, fixtures=(played, Fixture(2026, "Leeds", "Arsenal", kickoff)))
+    text = talk("table if Leeds draw with Arsenal").text
+    assert "**Leeds** are 2nd on 1 point" in text and "**Arsenal** stay 1st on 4 points" in text
 
 
 def test_a_result_is_not_supposed_where_no_league_match_is_left(talk, coming):
