@@ -49,6 +49,7 @@ class FixtureSearch:
     day: date | None
     month: date | None
     round: int | None
+    venue: Venue | None  # The club's.
 
     @property
     def period(self) -> str:
@@ -61,10 +62,12 @@ class FixtureSearch:
 
     def finds(self, fixture: Fixture) -> bool:
         clubs = None, fixture.home, fixture.away
+        there = fixture.home if self.venue is Venue.HOME else fixture.away
         day = fixture.kickoff and (self.day or self.month) and day_of(fixture.kickoff)
         return (
             self.club in clubs
             and self.opponent in clubs
+            and (self.venue is None or (self.club == there and not fixture.is_neutral))
             and (self.competition is None or self.competition.key == fixture.competition)
             and self.round in (None, fixture.gameweek)
             and (self.day is None or self.day == day)
@@ -102,7 +105,7 @@ def _fixtures(freshness: FixtureFreshness, request: Request) -> Reply:
         options = {**request.options, "skip": skip + len(shown)}
         words = f"{_whose(search)} {dated[skip + len(shown)].kickoff:%B}"
         buttons.append(Choice("Later matches", Call("fixtures", options=options), words, True))
-    if search.club and "club" not in request.options and not search.opponent:
+    if search.club and "club" not in request.options and not (search.opponent or search.venue):
         everyone = Call("fixtures", options={**request.options, "club": EVERY_CLUB})
         buttons.append(Choice("Every club", everyone, f"{PREMIER_LEAGUE.name} {search.period}"))
     if search.competition and "competition" not in request.options:
@@ -133,8 +136,9 @@ def _search(request: Request, predictor: Predictor) -> FixtureSearch:
     club = None if is_all else read_club(request)
     opponent, competition = read_club(request, "opponent"), read_competition(request)
     month, number = read_month(request), read_round(request)
-    wants_own = opponent or "limit" in request.options or (month and request.chosen_club)
-    if wants_own and not (club or is_all or (competition and not opponent)):
+    venue = Venue(str(request.options["venue"])) if "venue" in request.options else None
+    wants_own = opponent or venue or "limit" in request.options or (month and request.chosen_club)
+    if wants_own and not (club or is_all or (competition and not (opponent or venue))):
         club = own_club(request)
     if not (club or is_all or competition or isinstance(number, int)):
         competition = own_other_league(request)
@@ -148,6 +152,7 @@ def _search(request: Request, predictor: Predictor) -> FixtureSearch:
         read_day(request),
         month,
         int(number) if number else None,
+        venue if club else None,
     )
     if search.round and _other_league(search, predictor):
         if read_round(request) == "next":
@@ -177,7 +182,7 @@ def _limits(search: FixtureSearch, league: Competition | None) -> str:
 def _whose(search: FixtureSearch) -> str:
     clubs = " vs ".join(filter(None, (search.club, search.opponent)))
     competition = search.competition or (None if clubs else PREMIER_LEAGUE)
-    return f"{clubs} {competition.name if competition else ''}".strip()
+    return " ".join(filter(None, [clubs, competition.name if competition else None, search.venue]))
 
 
 def _nothing(search: FixtureSearch) -> str:
@@ -290,6 +295,7 @@ def fixtures_command(freshness: FixtureFreshness) -> Command:
         options=[
             Option("club", "One club’s; the league’s by default", complete=complete_club),
             Option("opponent", "Just the matches against this club", complete=complete_club),
+            Option("venue", "Just the club’s home or away matches", choices=["home", "away"]),
             COMPETITION_OPTION,
             Option("day", "Such as tomorrow, or 5 December"),
             Option("month", "Such as March"),

@@ -11,6 +11,8 @@ from inference.football.seasons import FIRST_MONTH, season_of
 
 LONDON = ZoneInfo("Europe/London")
 WEEK = 7
+SOON = timedelta(days=10)  # A match that is so near is the one that fans are talking about.
+A_LEAP_YEAR = datetime(2000, 1, 1, tzinfo=LONDON)  # In which any day of any month can be read.
 
 OFFSETS = {
     r"today|tonight|tonite|2night|this (?:afternoon|evening|arvo)": 0,
@@ -78,11 +80,10 @@ def month_meant(typed: str, now: datetime) -> date:
 def _dated(text: str, now: datetime) -> tuple[date, ...]:
     """With no year given, it falls in this season."""
     season = season_of(now)
-    opening = datetime(season, FIRST_MONTH, 1, tzinfo=LONDON)
     is_day_first = not re.match(r"\d{4}", text)
     try:
-        day = parse(text, dayfirst=is_day_first, default=opening).date()
+        day = parse(text, dayfirst=is_day_first, default=A_LEAP_YEAR).date()
         has_year = re.search(r"\d{4}|/.*/", text)
-        return (day if has_year or day >= opening.date() else day.replace(year=season + 1),)
+        return (day if has_year else day.replace(year=season + (day.month < FIRST_MONTH)),)
     except ValueError:
         return ()

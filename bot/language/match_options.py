@@ -82,7 +82,7 @@ class MatchReader:
         is_others_day = (
             any(is_ours not in day.values for day in days) and not self._request.earlier_options
         )
-        number = self.message.first(EntityKind.ROUND)
+        number = self.message.round()
         competition = self.message.first(EntityKind.COMPETITION)
         if number or competition or is_others_day or self.intent is Intent.ROUND:
             return {"round": number or "next", "competition": competition}

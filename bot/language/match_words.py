@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from bot.core.errors import RefusalError, UsageError
 from bot.core.request import Request, TypedText
+from bot.language.dates import SOON
 from bot.language.entities import (
     RESULTS,
     SOFT_JOINERS,
@@ -22,7 +23,7 @@ from bot.language.entities import (
 from inference.football.competitions import COMPETITIONS
 from inference.football.formations import Spot
 from inference.football.names import fold
-from inference.football.records import Player
+from inference.football.records import Fixture, Player
 from inference.forecast import Strength, Venue
 from inference.predictor import STAYS_NEXT_FOR
 
@@ -38,6 +39,7 @@ VENUES = {
 OTHER_TIMES = {"after", "before", "playing"}  # What follows is not the match that is asked about.
 OPPOSING = {"stop", "contain", "counter", "exploit", "nullify", "frustrate", "outplay", "hurt"}
 ARTICLES = {"a", "an", "the", "both", "either"}
+IS_HOME_WIN = {"home win": True, "away win": False}
 
 
 class ClauseKind(Enum):
@@ -135,7 +137,7 @@ def read_sides(entities: Sequence[Entity], request: Request) -> MatchWords:
         if entity.kind is EntityKind.DERBY and not (words.club and words.opponent):
             if not entity.values:
                 raise UsageError("Which derby? Name the two clubs.")
-            first = words.club or own_club(request)
+            first = _first_club(words, request)
             pair = sorted(entity.values[0], key=lambda club: club != first)
             words.club, words.opponent = (TypedText(club, entity.typed.start) for club in pair)
         elif entity.kind in SIDES[:-1] and not is_owner(entities, place, words):
@@ -188,13 +190,13 @@ def read_venue(entities: Sequence[Entity], words: MatchWords, request: Request) 
     for place, entity in enumerate(entities):
         previous = word_before(entities, place)
         if entity.kind is EntityKind.GROUND:
-            sides = (words.club or own_club(request), words.opponent)
+            sides = (_first_club(words, request), words.opponent)
             host = next((club for club in sides if club in entity.values), entity.values[0])
         elif entity.kind in SIDES[:2] and previous and previous.kind is EntityKind.VISITING:
             host = name_of(entity, request)
         else:
             continue
-        if host == (words.club or own_club(request)):
+        if host == _first_club(words, request):
             venues.add(Venue.HOME)
         elif host and words.opponent in ("", host):
             words.opponent, words.has_versus = words.opponent or TypedText(host), True
@@ -217,7 +219,7 @@ def _read_cup(entities: Sequence[Entity], words: MatchWords, request: Request) -
         if each.kind is EntityKind.COMPETITION and not COMPETITIONS[each.value].tier
         if not ((previous := word_before(entities, place)) and previous.words in OTHER_TIMES)
     ]
-    predictor, club = request.predictor, words.club or own_club(request)
+    predictor, club = request.predictor, _first_club(words, request)
     if not cups or words.venue or club not in predictor.clubs:
         return
     for tie in predictor.upcoming(request.now - STAYS_NEXT_FOR, club):
@@ -246,7 +248,7 @@ def result_in(entities: Sequence[Entity], words: MatchWords, request: Request) -
 
 
 def side_of(entity: Entity, words: MatchWords, request: Request) -> int | None:
-    first, own = words.club or own_club(request), own_club(request)
+    first, own = _first_club(words, request), own_club(request)
     if entity.kind is EntityKind.THEM:
         return int(first == own)
     name = name_of(entity, request)
@@ -265,14 +267,36 @@ def read_score(entities: Sequence[Entity], words: MatchWords, request: Request) 
     named = [each for each in following if each.kind in SIDES and not is_break(each.before)]
     previous = word_before(entities, place)
     result = result_in(entities, words, request)
-    if result and not re.search(r"\bwho\b", " ".join(each.words for each in entities[:place])):
+    if said := [each.words for each in entities if each.words in IS_HOME_WIN]:
+        fixture = _coming_match(words, request)
+        is_away = words.venue is Venue.AWAY or (
+            not words.venue and fixture is not None and fixture.away == _first_club(words, request)
+        )
+        words.score = (low, high) if IS_HOME_WIN[said[0]] == is_away else (high, low)
+    elif result and not re.search(r"\bwho\b", " ".join(each.words for each in entities[:place])):
         if (low == high) != (result is EntityKind.DRAW):
             raise UsageError(
                 f"{high}-{low} is {'a' if low == high else 'no'} draw. Which do you mean?"
             )
         words.score = (low, high) if result is EntityKind.LOSE else (high, low)
     elif named and previous and previous.typed.start == words.club.start and previous.kind in SIDES:
-        if named[0] is entities[place + 1]:
+        fixture = _coming_match(words, request)
+        is_visiting_soon = bool(
+            fixture
+            and fixture.kickoff
+            and fixture.away == words.club
+            and fixture.kickoff - request.now < SOON
+        )
+        if named[0] is entities[place + 1] and not is_visiting_soon:
             words.venue = words.venue or Venue.HOME  # Results are written home side first.
     elif named:  # As in “3-1 Arsenal”.
         words.score = (low, high) if side_of(named[0], words, request) else (high, low)
+
+
+def _first_club(words: MatchWords, request: Request) -> str:
+    return words.club or own_club(request)
+
+
+def _coming_match(words: MatchWords, request: Request) -> Fixture | None:
+    club, opponent = _first_club(words, request), words.opponent or None
+    return request.predictor.next_fixture(request.now, club, opponent)

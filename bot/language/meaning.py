@@ -10,8 +10,8 @@ from bot.core.request import Request
 from bot.language.entities import RESULTS, WORDS, Entity, EntityKind, next_opponent, own_club
 from bot.language.index import index_of
 from bot.language.match_options import MatchReader
-from bot.language.match_words import name_of, read_sides, result_in
-from bot.language.message import Message, Options, codes_of
+from bot.language.match_words import VENUES, name_of, read_sides, result_in
+from bot.language.message import HOME_OR_AWAY, Message, Options, codes_of
 from bot.language.options import club_called
 from inference.intents.model import Intent
 
@@ -174,7 +174,7 @@ class Meaning:
                 raise UsageError(f"There is no such day as “{day.typed}”.")
             options["day"] = day.values[-is_past].isoformat()
         if not is_past:
-            options["round"] = self.message.first(EntityKind.ROUND)
+            options["round"] = self.message.round()
             for month in self.message.of_kind(EntityKind.MONTH)[:1]:
                 options["month"] = f"{month.value:%Y-%m}"
         is_open = not any(options.values())
@@ -183,6 +183,9 @@ class Meaning:
             options["club"] = self._club()
         if not is_past and not is_open and self.message.entities[-1].words == "all":
             options.setdefault("club", "all")
+        if not (is_past or "opponent" in options or self.message.asks_where):
+            venues = {VENUES[each.kind] for each in self.message.of_kind(*HOME_OR_AWAY)}
+            options["venue"] = venues.pop() if len(venues) == 1 else None
         if self.intent is Intent.NEXT_FIXTURE:
             if is_open and "club" not in options:
                 options["club"] = own_club(self._request)

@@ -15,7 +15,7 @@ from bot.language.entities import MAX_LENGTH, Entity, EntityKind, find_entities,
 from bot.language.intents import IntentReader
 from bot.language.match_words import SIDES, name_of, with_unknown_sides
 from bot.language.meaning import CALLS, Meaning
-from bot.language.message import Message
+from bot.language.message import HOME_OR_AWAY, Message
 from inference.errors import TouchlineError
 from inference.football.competitions import COMPETITIONS
 from inference.football.names import fold
@@ -34,6 +34,11 @@ AN_XI = re.compile(
     r"(?:(?:the|my|an?|own|starting) )*(?:xi|eleven|line-? ?up)\b(?: game)?", re.IGNORECASE
 )
 UNDER_WAY = {"winning", "losing", "drawing"}
+GROUNDS = (*HOME_OR_AWAY, EntityKind.NEUTRAL, EntityKind.GROUND)
+AROUND_A_GROUND = {
+    *("and", "but", "ok", "now", "try", "what", "how", "about", "if", "it", "its", "was", "were"),
+    *("is", "at", "on", "in", "a", "the", "ground", "venue", "instead", "then"),
+}
 OFFERED = 2  # Intents, when we are unsure.
 
 # The commands whose words we read, and what each means unless they say otherwise.
@@ -136,7 +141,18 @@ def understand(commands: CommandTable, request: Request) -> Understood:
     if request.command:
         intent = _after_command(reader.guess(entities), entities, request)
         return _meaning(intent, entities, request)
+    if request.earlier and request.earlier.command in ABOUT_A_MATCH and _is_just_a_ground(entities):
+        intent = PLAIN_INTENTS.get(request.earlier.command, Intent.SIMULATE)
+        return _meaning(intent, entities, request)
+    if (message := Message(entities, request)).asks_where:
+        return Meaning(Intent.NEXT_FIXTURE, message)
     return _remark(*reader.read(entities), commands, request)
+
+
+def _is_just_a_ground(entities: Sequence[Entity]) -> bool:
+    """As in “what about at their place?”."""
+    rest = [each for each in entities if each.kind not in GROUNDS]
+    return len(rest) < len(entities) and all(each.words in AROUND_A_GROUND for each in rest)
 
 
 def _remark(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from statistics import median_low
 
+from bot.language.dates import SOON
 from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.records import Fixture, MatchStatus
 
@@ -12,7 +13,6 @@ UNDATED = datetime(9000, 1, 1, tzinfo=UTC)
 ROUND_REACH = timedelta(days=4)  # From a round's middle; a match any further off was rearranged.
 JUST_STARTED = timedelta(hours=3)
 JUST_PLAYED = timedelta(days=4)
-SOON = timedelta(days=10)
 
 
 def kickoff_of(fixture: Fixture) -> datetime:

@@ -12,6 +12,7 @@ from bot.core.scorelines import versus
 from bot.features.picks.calendar import Calendar
 from bot.features.picks.league import asked_at
 from bot.language.entities import SOFT_JOINERS, Entity, EntityKind, find_entities, own_club
+from bot.language.match_words import IS_HOME_WIN
 from inference.errors import AmbiguousNameError, TouchlineError, UnknownNameError
 from inference.football.records import Fixture
 from inference.football.ties import Score
@@ -26,7 +27,6 @@ SIDES = (EntityKind.CLUB, EntityKind.US)
 AGAINST = (EntityKind.VERSUS, *SOFT_JOINERS)
 STRANGERS = (EntityKind.UNKNOWN, EntityKind.PLAYER, EntityKind.NATION)
 VERDICTS = (EntityKind.WIN, EntityKind.LOSE)
-IS_HOME_WIN = {"home win": True, "away win": False}
 FAVOURING = ("to", "for")
 
 

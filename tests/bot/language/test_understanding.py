@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import replace
+from datetime import UTC, date, datetime
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +12,7 @@ from benchmarks.understanding import DECLINED, QUESTION, RIGHT, WRONG, Marker, s
 from bot.app import App
 from bot.core.reply import Call
 from bot.core.request import TERMINAL
+from bot.language.dates import days_meant
 from bot.language.entities import EntityKind, find_entities
 from bot.settings import Settings
 from inference.data_folder import default_home, models_folder
@@ -127,6 +129,19 @@ def test_nearly_every_message_is_read_as_wanted(tmp_path):
         "> why? => predict LIV CHE question=why",
         "> simulate it => simulate LIV CHE",
         "> what about everton v leeds => predict EVE LEE",
+        "> what about at their place => predict LIV CHE venue=away",
+        "> and at anfield? => predict LIV CHE venue=home",
+        "> on neutral ground => predict LIV CHE venue=neutral",
+        "!predict 2-1 home win => predict ARS TOT score=1,2",
+        "!predict away win, 3-0 => predict ARS TOT score=3,0",
+        "!predict chelsea v liverpool 2-0 home win => predict CHE LIV score=0,2",
+        "!predict vs leeds at home, 1-0 away win => predict ARS LEE venue=home score=0,1",
+        "!predict arsenal 2-1 spurs => predict ARS TOT score=2,1",
+        "!predict arsenal 2-1 leeds => predict ARS LEE score=2,1 venue=home",
+        "when is our next home game => fixtures ARS venue=home limit=1",
+        "are we home or away next => fixtures ARS limit=1",
+        "are we at home next => fixtures ARS limit=1",
+        "are leeds away tomorrow? => fixtures LEE day=2026-11-22",
         "hi => -",
         "nice => -",
         "!predict england v france => -",
@@ -161,6 +176,20 @@ def test_a_pasted_eleven_is_read_whatever_surrounds_it(marker, command, sheet):
     text = sheet.format(commas=", ".join(names), lines="\n".join(names), numbered=numbered)
     got = marker.read(f"!{command} {text}")
     assert marker.mark(got, [f"{command} with={ELEVEN}"]) == RIGHT, got
+
+
+@pytest.mark.parametrize(
+    ("typed", "year", "days"),
+    [
+        ("29 feb", 2027, [date(2028, 2, 29)]),
+        ("29 feb", 2026, []),
+        ("1 july", 2026, [date(2026, 7, 1)]),
+        ("30/6", 2026, [date(2027, 6, 30)]),
+        ("5/12/25", 2026, [date(2025, 12, 5)]),
+    ],
+)
+def test_a_day_with_no_year_is_in_this_season(typed, year, days):
+    assert list(days_meant(typed, datetime(year, 10, 1, tzinfo=UTC))) == days
 
 
 def test_words_alone_never_erase_anything(marker):

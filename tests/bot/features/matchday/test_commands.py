@@ -13,6 +13,7 @@ from bot.cli import app
 from bot.core.errors import SURPRISE
 from bot.core.request import Origin, Rank
 from inference.football.records import Fixture
+from inference.football.ties import TieTerms
 from tests.support.guild import words_of
 from tests.support.matchday import DAY, HOUR, KICKOFF, MATCH, announced, confirm_fixtures, publish
 
@@ -174,6 +175,29 @@ def test_fixtures_mark_placeholders_postponements_and_staleness(talk):
     assert "time to be set" in reply.text and "stale" in reply.text
     assert reply.fields[0].value == "Leeds vs Everton"
     assert talk.press(reply.choices[0]).data["kickoff"] == KICKOFF
+
+
+def test_home_or_away_narrows_a_clubs_fixtures(talk):
+    wembley = TieTerms("final", is_neutral=True)
+    final = Fixture(2026, "Everton", "Hull", KICKOFF + DAY, competition="fa-cup", tie=wembley)
+    publish(MATCH, final, Fixture(2026, "Everton", "Leeds", KICKOFF + 7 * DAY, gameweek=3))
+    for words, guests in (("home", ["Leeds"]), ("away", ["Everton"])):
+        reply = talk(f"fixtures Everton {words}")
+        assert reply.title == f"Everton {words} fixtures"
+        assert [each["away"] for each in reply.data["fixtures"]] == guests
+    assert "Next: **Everton vs Leeds**" in talk("next home game for Everton").text
+
+
+@pytest.mark.parametrize(
+    ("words", "hours", "gameweek"),
+    [("this weekend", 5, 2), ("next week", 5, 3), ("next round", -5, 2), ("next weekend", 72, 3)],
+)
+def test_next_week_is_never_the_round_that_is_being_played(talk, words, hours, gameweek):
+    sunday = Fixture(2026, "Leeds", "Hull", KICKOFF + DAY, gameweek=2)
+    publish(MATCH, sunday, Fixture(2026, "Everton", "Leeds", KICKOFF + 7 * DAY, gameweek=3))
+    talk.clock.now = KICKOFF + hours * HOUR
+    assert {each["gameweek"] for each in talk(f"fixtures {words}").data["fixtures"]} == {gameweek}
+    assert talk(f"predict {words}").data["round"] == gameweek
 
 
 async def test_the_record_is_frozen_unasked_follows_corrections_and_outlives_the_season(ground):
