@@ -134,16 +134,16 @@ class Predictor:
         if not self.has_squad(club):
             raise UnknownSquadError(club, is_in_the_league=club in self.clubs)
 
+    def fixtures_of(self, club: str) -> Sequence[Fixture]:
+        """In every competition, played or not."""
+        return self._fixtures_by_club.get(club, ())
+
     def upcoming(self, now: datetime, club: str | None = None) -> list[Fixture]:
         """With no club, the Premier League clubs'."""
-        is_outsider = club is not None and club not in self.clubs
         return [
             fixture
-            for fixture in (self.all_fixtures if is_outsider else self.fixtures)
-            if club in (None, fixture.home, fixture.away)
-            and fixture.score is None
-            and fixture.kickoff is not None
-            and fixture.kickoff > now
+            for fixture in (self.fixtures if club is None else self.fixtures_of(club))
+            if fixture.score is None and fixture.kickoff is not None and fixture.kickoff > now
         ]
 
     def next_fixture(
@@ -294,6 +294,12 @@ class Predictor:
         )
 
     @cached_property
+    def _fixtures_by_club(self) -> Mapping[str, Sequence[Fixture]]:
+        """A promoted club's leave out its old league's."""
+        ours, others = (_by_club(fixtures) for fixtures in (self.fixtures, self.all_fixtures))
+        return others | {club: ours.get(club, []) for club in self.clubs}
+
+    @cached_property
     def _roster(self) -> Callable[..., Roster]:
         return cache(partial(Roster.of, self.state))
 
@@ -370,7 +376,7 @@ class Predictor:
     def _rest_days(self, club: str, kickoff: datetime) -> int | None:
         earlier = [
             each.kickoff
-            for each in chain(self.fixtures, self.undecided_ties)
+            for each in chain(self.fixtures_of(club), self.undecided_ties)
             if club in (each.home, each.away) and each.kickoff and each.kickoff < kickoff
         ]
         return (kickoff.date() - max(earlier).date()).days if earlier else None
@@ -388,10 +394,9 @@ class Predictor:
     def _find(self, typed: str) -> str:
         """The ratings or a cup tie may hold a club that is too new for the table of names."""
         is_rated = typed in self.state.europe.domestic.clubs or typed in self.state.europe.records
-        is_listed = any(typed in (each.home, each.away) for each in self.fixtures if each.tie)
-        return (
-            typed if is_rated or is_listed or typed in CLUBS else find_any_club(typed, self.clubs)
-        )
+        if is_rated or typed in CLUBS or any(each.tie for each in self.fixtures_of(typed)):
+            return typed
+        return find_any_club(typed, self.clubs)
 
     def _check(self, club: str, plan: Plan) -> None:
         if plan != NO_PLAN:
@@ -401,6 +406,14 @@ class Predictor:
             if career.club != club:
                 plays = f"plays for {career.club}, not" if career.club else "does not play for"
                 raise ImpossibleMatchError(f"{career.player.full_name} {plays} {club}.")
+
+
+def _by_club(fixtures: Sequence[Fixture]) -> dict[str, list[Fixture]]:
+    found: dict[str, list[Fixture]] = {}
+    for fixture in fixtures:
+        for club in fixture.clubs:
+            found.setdefault(club, []).append(fixture)
+    return found
 
 
 def _order(venue: Venue) -> int:

@@ -21,6 +21,7 @@ FACTORIALS = np.cumprod(np.maximum(GOAL_COUNTS, 1))
 MARGINS = GOAL_COUNTS[:, None] - GOAL_COUNTS
 TOTALS = GOAL_COUNTS[:, None] + GOAL_COUNTS
 REGIONS = np.stack([MARGINS > 0, MARGINS == 0, MARGINS < 0]).astype(float)  # By result.
+FLAT_REGIONS: Floats = REGIONS.reshape(len(REGIONS), -1)
 
 
 def result_of(scored: float, conceded: float) -> int:
@@ -101,10 +102,10 @@ def poisson_grids(rates: Floats) -> Floats:
 
 
 def outcomes_of(grids: Floats) -> Floats:
-    return np.tensordot(grids, REGIONS, axes=((-2, -1), (1, 2)))
+    return grids.reshape(*grids.shape[:-2], MARGINS.size) @ FLAT_REGIONS.T
 
 
 def scaled_grids(rates: Floats, outcomes: Floats) -> Floats:
     """Poisson grids whose win, draw and loss regions are each scaled to the given chances."""
     grids = poisson_grids(rates)
-    return np.asarray(grids * np.tensordot(outcomes / outcomes_of(grids), REGIONS, axes=1))
+    return grids * (outcomes / outcomes_of(grids) @ FLAT_REGIONS).reshape(grids.shape)

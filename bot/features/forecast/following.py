@@ -1,6 +1,5 @@
 """Which match a question is about, and how it follows that match in play and for a day after."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from datetime import timedelta
 
@@ -45,11 +44,11 @@ def in_play(request: Request, fixture: Fixture | None) -> LiveMatch | None:
     return match if match and match.status is MatchStatus.IN_PLAY else None
 
 
-def state_of_play(request: Request, clubs: Collection[str]) -> str:
+def state_of_play(request: Request, clubs: tuple[str, str]) -> str:
     """What must be read before anything else about these two clubs; usually nothing."""
     begun = [
         each
-        for each in request.predictor.all_fixtures
+        for each in request.predictor.fixtures_of(clubs[0])
         if each.home in clubs
         and each.away in clubs
         and each.kickoff
