@@ -8,6 +8,7 @@ from bot.core.scorelines import scoreline
 from bot.language.what_ifs import WhatIf
 from inference.football.competitions import PREMIER_LEAGUE
 from inference.football.records import Fixture, Player, PlayerStatus
+from inference.football.scores import LOSS, WIN
 from inference.football.ties import Decider
 from inference.forecast import Forecast, SideForecast, Strength, Venue
 
@@ -21,6 +22,7 @@ NAMED_STARTERS = 4  # Any more are counted, not listed.
 SCORES = 4
 FORM_SHOWN = 5
 MANY_CHANGES = 4
+LEAST_MOVE = 0.01  # Any less, and rounding could show a chance going the wrong way.
 STRENGTHS = {Strength.FULL: "at full strength", Strength.ROTATED: "with a rotated side"}
 
 
@@ -207,14 +209,17 @@ def describe_what_if(club: str, what_if: WhatIf, strength: Strength | None) -> s
 
 
 def change(forecast: Forecast, baseline: Forecast, club: str) -> str:
-    """How a what-if moved a club's chance of winning."""
-    before, after = (
-        each.outcome.win if club == forecast.club.club else each.outcome.loss
-        for each in (baseline, forecast)
-    )
-    if f"{before:.1%}" == f"{after:.1%}":
+    """How a what-if moved a club's chance of winning, in the figures that `chances` shows."""
+    result = WIN if club == forecast.sides[0].club else LOSS
+    outcomes = baseline.home_grid.outcome, forecast.home_grid.outcome
+    before, after = (percents(outcome)[result] for outcome in outcomes)
+    moved = outcomes[1][result] - outcomes[0][result]
+    if not round(moved, 3):
         return "That makes no difference."
-    return f"{club}’s chance of winning goes from {before:.1%} to **{after:.1%}**."
+    if abs(moved) < LEAST_MOVE or before == after:
+        verb = "raises" if moved > 0 else "lowers"
+        return f"That {verb} {club}’s chance of winning, but only by {abs(moved):.1%}."
+    return f"{club}’s chance of winning goes from {before} to **{after}**."
 
 
 def names(players: Sequence[Player]) -> str:
