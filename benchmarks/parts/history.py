@@ -1,8 +1,10 @@
 """Time and memory with ten times the history, of an invented league."""
 
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
 from datetime import timedelta
 from pathlib import Path
+
+from msgspec import structs
 
 from benchmarks.measuring import PeakMemory, in_new_process, timed
 from benchmarks.stage import SEED, Stage
@@ -78,14 +80,19 @@ def _later(history: History, era: int) -> History:
 
     def moved(record, moment: str, **changes):
         later = {moment: getattr(record, moment) + years * YEAR, "season": record.season + years}
-        return replace(record, **later, **changes)
+        change = replace if is_dataclass(record) else structs.replace
+        return change(record, **later, **changes)
 
     def renewed(side: Side) -> Side:
-        entries = (replace(entry, player=entry.player + offset) for entry in side.appearances)
+        entries = (
+            structs.replace(entry, player=entry.player + offset) for entry in side.appearances
+        )
         return replace(side, appearances=tuple(entries))
 
     def relisted(listings):
-        return tuple(replace(each, player=players[each.player.code + offset]) for each in listings)
+        return tuple(
+            structs.replace(each, player=players[each.player.code + offset]) for each in listings
+        )
 
     return History(
         matches=tuple(

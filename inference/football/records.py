@@ -10,6 +10,8 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
+import msgspec
+
 from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition, Format
 from inference.football.events import MatchEvent, PlayFigures
 from inference.football.formations import PLAYERS, Formation
@@ -85,13 +87,16 @@ class Player:
     line: Line | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Appearance:
+class BulkRecord(msgspec.Struct, frozen=True, gc=False):
+    """For those that a history holds in tens of thousands: smaller, and quicker to make."""
+
+
+class Appearance(BulkRecord, frozen=True):
     player: int
     minutes: int
     started: bool
     slot: int | None = None  # Index into the side's `formation.slots`, if a source placed him.
-    statistics: Mapping[str, float] = field(default_factory=dict)  # Totals for the match.
+    statistics: Mapping[str, float] = msgspec.field(default_factory=dict)  # Totals for the match.
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,6 +166,11 @@ class Match:
     @property
     def league(self) -> Competition:
         return COMPETITIONS[self.competition]
+
+    @property
+    def market(self) -> Market | None:
+        """The last odds that are known."""
+        return self.closing or self.pre_match
 
     @property
     def division(self) -> int:
@@ -312,8 +322,7 @@ class CupTie:
     starters: tuple[int, ...] = ()  # Those whom we can identify, if its XI is known.
 
 
-@dataclass(frozen=True, slots=True)
-class Listing:
+class Listing(BulkRecord, frozen=True):
     """One player's entry in a squad list; those who have left are not listed."""
 
     player: Player
@@ -349,8 +358,7 @@ class SquadList:
     friendlies: tuple[Friendly, ...] = ()  # The season's, oldest first.
 
 
-@dataclass(frozen=True, slots=True)
-class PlayerSeason:
+class PlayerSeason(BulkRecord, frozen=True):
     """FBref's totals for one player in one league season, usable from `known_at`."""
 
     player: int

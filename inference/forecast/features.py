@@ -1,13 +1,13 @@
 """MOS's inputs for a coming match, and the case for each formation, as known before kick-off."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from inference.football.formations import OUTFIELD_PLAYERS, PLAYERS, Formation, Slot
+from inference.football.formations import OUTFIELD_PLAYERS, PLAYERS, Formation, Position, Slot
 from inference.football.scores import Floats
 from inference.forecast import Plan
 from inference.forecast.selection import ANY_FORMATION, CandidatePool, formations_for
@@ -18,7 +18,14 @@ from inference.state.career import FORMATION_MEMORY
 from inference.state.habits import BACK_THREES, LAST, RECENT, USUAL
 from inference.state.league import LeagueState
 from inference.state.pairing import RatedPairing
-from inference.state.placement import ALL_FORMATIONS, AT_HOME, SPOT_COUNTS, fits, slot_affinities
+from inference.state.placement import (
+    ALL_FORMATIONS,
+    AT_HOME,
+    SLOT_KINDS,
+    SPOT_COUNTS,
+    fits,
+    kind_affinities,
+)
 from inference.state.player_values import Worth
 from inference.state.ratings import LEVELS, mismatch
 
@@ -63,6 +70,26 @@ class FieldedTeam:
     possible: np.ndarray  # For each formation, whether it has the spots that were asked for.
 
 
+class _Company:
+    """Naive Bayes: how much likelier some starters are under each formation, at two memories."""
+
+    def __init__(self, starts: Floats) -> None:
+        """`starts` is by player, memory and formation."""
+        matches = starts.sum(axis=0) / PLAYERS
+        all_starts = starts.sum(axis=2, keepdims=True) + PRIOR_STARTS
+        overall = all_starts / (matches.sum(axis=1)[:, None] + PRIOR_MATCHES)
+        overall = overall.clip(*OVERALL_LIMITS)
+        caution = FORMATION_CAUTION / (1 - FORMATION_MEMORY)
+        given = ((starts + caution * overall) / (matches + caution)).clip(*FORMATION_LIMITS)
+        left_out = np.log((1 - given) / (1 - overall))
+        self._none_picked = left_out.sum(axis=0)
+        self._picked = (np.log(given / overall) - left_out).astype(np.float32)
+
+    def evidence(self, chances: Floats) -> Floats:
+        picked = chances @ self._picked.swapaxes(0, 1)
+        return np.asarray((self._none_picked + picked) / COMPANY_UNIT)
+
+
 @dataclass(frozen=True, eq=False)
 class KnownSide:
     """All that fielding a club's XI needs of the state, copied so that the state may move on."""
@@ -71,7 +98,7 @@ class KnownSide:
     profiles: Profiles  # Of its own players.
     rated: Worth | None  # Of the XI that the ratings describe, if it has fielded one.
     formations: Floats  # Its usual ones.
-    formation_starts: Floats  # By player, memory and formation.
+    company: _Company
     habit_evidence: Floats  # This and the next have a column for each formation.
     defence_evidence: Floats
     setting: tuple[float, ...]
@@ -95,7 +122,7 @@ class KnownSide:
             state.profiles.only(career.player.code for career in pool.careers),
             state.values.total(rated, state.squads) if rated else None,
             habits.usual(pool.club),
-            np.array([career.formation_starts for career in pool.careers]),
+            _Company(np.array([career.formation_starts for career in pool.careers])),
             np.vstack(habit_evidence),
             np.array([SAME_DEFENCE @ shares[RECENT], DISTANCES @ shares[RECENT]]),
             (habit.changes, np.sign(habit.last_margin), pool.is_opener, gap, back_three),
@@ -111,12 +138,14 @@ class Fielder:
     odds: Floats
     plain_chances: Floats  # With nothing asked.
     usual: Floats  # The Worth of the XI that the ratings describe.
+    labels: Mapping[Position, Sequence[int]]  # Of each player's role, if he plays there.
 
     @classmethod
     def prepare(cls, segmenter: PositionSegmenter, side: KnownSide, odds: Floats) -> Self:
         chances = side.pool.chances(odds, Plan())
         usual = side.rated or chances @ side.pool.worths
-        return cls(segmenter, side, odds, chances, np.array(usual))
+        labels = segmenter.labels(side.profiles, [each.player.code for each in side.pool.careers])
+        return cls(segmenter, side, odds, chances, np.array(usual), labels)
 
     @property
     def pool(self) -> CandidatePool:
@@ -149,9 +178,8 @@ class Fielder:
     def field(self, formation: Formation, rows: np.ndarray, chances: Floats) -> FieldedTeam:
         """An XI whose formation is settled, and so needs no evidence."""
         edge, possession = chances @ self.worths - self.usual
-        affinity = slot_affinities(self.pool.affinity[rows])[
-            :, ALL_FORMATIONS.index(formation)
-        ].diagonal()
+        kinds = SLOT_KINDS[ALL_FORMATIONS.index(formation)]
+        affinity = kind_affinities(self.pool.affinity)[rows, kinds]
         misfit = np.minimum(np.log(affinity / AT_HOME), 0).sum()
         worth = Worth(edge + MISFIT_EDGE * misfit, possession)
         roles = tuple(map(self.role, rows.tolist(), formation.slots))
@@ -160,8 +188,8 @@ class Fielder:
         )
 
     def role(self, row: int, slot: Slot) -> Role:
-        player = self.pool.careers[row].player.code
-        return self.segmenter.role(self.side.profiles, player, slot.spot.position)
+        position = slot.spot.position
+        return self.segmenter.segments[position].roles[self.labels[position][row]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -287,7 +315,7 @@ def _formation_evidence(side: KnownSide, chances: Floats, fit: Floats) -> Floats
         side.habit_evidence,
         fit / LOG_UNIT,
         np.abs(SPOT_COUNTS - spots).sum(axis=1) / SPOT_GAP_UNIT - 1,
-        _company(side.formation_starts, chances),
+        side.company.evidence(chances),
         side.defence_evidence,
         BACK_THREES,
         BACK_FIVES,
@@ -297,18 +325,5 @@ def _formation_evidence(side: KnownSide, chances: Floats, fit: Floats) -> Floats
         *side.setting,
         1 - chances @ pool.started_last / PLAYERS,  # The share of the last XI that is left out.
     ]
-    return np.hstack([np.vstack(columns).T, np.tile(np.array(setting), (len(ALL_FORMATIONS), 1))])
-
-
-def _company(starts: Floats, chances: Floats) -> Floats:
-    """Naive Bayes: how much likelier these starters are under each formation, at two memories."""
-    matches = starts.sum(axis=0) / PLAYERS
-    all_starts = starts.sum(axis=2, keepdims=True) + PRIOR_STARTS
-    overall = all_starts / (matches.sum(axis=1)[:, None] + PRIOR_MATCHES)
-    overall = np.clip(overall, *OVERALL_LIMITS)
-    caution = FORMATION_CAUTION / (1 - FORMATION_MEMORY)
-    given = np.clip((starts + caution * overall) / (matches + caution), *FORMATION_LIMITS)
-    picked = chances[:, None, None]
-    ratios = picked * np.log(given / overall) + (1 - picked) * np.log((1 - given) / (1 - overall))
-    evidence: Floats = ratios.sum(axis=0) / COMPANY_UNIT
-    return evidence
+    columns.append(np.array(setting)[:, None].repeat(len(ALL_FORMATIONS), axis=1))
+    return np.vstack(columns).T

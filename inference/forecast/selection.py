@@ -1,11 +1,10 @@
 """Who will start: each player's chance, from recent selection, availability and his rivals."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Self
+from typing import NoReturn, Self
 
 import lap
 import msgspec
@@ -76,6 +75,7 @@ class Roster:
     affinity: Floats
     sides: Floats
     worths: Floats
+    traces: Floats
     inputs: SelectorInputs
 
     @classmethod
@@ -92,8 +92,10 @@ class Roster:
         if is_in_europe:
             careers = list(map(_without_ban, careers))
         affinity, sides = versatility(careers)
-        worths = np.array([state.values.worth(career) for career in careers])
-        return cls(careers, affinity, sides, worths, SelectorInputs(careers, affinity))
+        worths = state.values.worths(careers)
+        traces = np.array([career.traces for career in careers])
+        inputs = SelectorInputs(careers, traces, affinity)
+        return cls(careers, affinity, sides, worths, traces, inputs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +139,7 @@ class CandidatePool:
         """`roster` is the club's in this state, if it is to hand."""
         if (outsiders := _outsiders(state, club, plan)) or roster is None:
             roster = Roster.of(state, club, outsiders)
-        careers, habit = roster.careers, state.habits[club]
+        careers, traces, habit = roster.careers, roster.traces, state.habits[club]
         pause = abs(kickoff - habit.last_played) if habit.last_played else SUMMER
         rest, is_opener = min(pause / FULL_REST, 1), pause >= SUMMER
         demand = state.habits.usual(club) @ SPOT_COUNTS
@@ -159,7 +161,7 @@ class CandidatePool:
         is_banned = np.array([career.is_banned for career in careers])
         features = roster.inputs.for_match(demand, available, occasion)
         # How new he is halves with each match since he came.
-        warm_ups = [each.warm_up * (1 - each.traces[IN_SQUAD, FAST]) for each in careers]
+        warm_ups = np.array([each.warm_up for each in careers]) * (1 - traces[:, IN_SQUAD, FAST])
         return cls(
             club,
             careers,
@@ -173,8 +175,8 @@ class CandidatePool:
             is_opener,
             played,
             features.astype(np.float32),
-            np.array([career.traces[STARTED, LAST_MATCH] for career in careers]),
-            np.array(warm_ups),
+            traces[:, STARTED, LAST_MATCH].copy(),
+            warm_ups,
         )
 
     @cached_property
@@ -232,7 +234,7 @@ class CandidatePool:
         merit = (
             chances + OVERRIDING_MERIT * (chances == 1) - OVERRIDING_MERIT * self.mask(plan.absent)
         )
-        by_slot = np.tile((merit - (self.available < RULED_OUT))[:, None], PLAYERS)
+        by_slot = (merit - (self.available < RULED_OUT))[:, None].repeat(PLAYERS, axis=1)
         for player, spot in plan.placed:
             nearness = SPOT_LIKENESS[SPOTS.index(spot), SLOT_SPOTS[ALL_FORMATIONS.index(formation)]]
             by_slot[self.mask(frozenset({player}))] += OVERRIDING_MERIT * nearness
@@ -250,40 +252,32 @@ class CandidatePool:
         return odds
 
     def _check(self, named: np.ndarray, absent: np.ndarray) -> None:
-        keepers = self.keepers
-        problems = {
-            f"that is {named.sum()} players, and a team has 11": named.sum() > PLAYERS,
-            f"{self._names(named & absent)} cannot be both in and out": (named & absent).any(),
-            f"{self._names(named & keepers)} are keepers, and only one can start": (
-                (named & keepers).sum() > 1
-            ),
-            "that leaves no goalkeeper": (
-                (named & ~keepers).sum() > OUTFIELD_PLAYERS or not (keepers & ~absent).any()
-            ),
-            "that leaves fewer than ten outfield players": (~keepers & ~absent).sum()
-            < OUTFIELD_PLAYERS,
-        }
-        self._refuse(problems)
+        keepers, count = self.keepers, np.count_nonzero
+        if count(named) > PLAYERS:
+            self._refuse(f"that is {count(named)} players, and a team has 11")
+        if count(named & absent):
+            self._refuse(f"{self._names(named & absent)} cannot be both in and out")
+        if count(named & keepers) > 1:
+            self._refuse(f"{self._names(named & keepers)} are keepers, and only one can start")
+        if count(named & ~keepers) > OUTFIELD_PLAYERS or not count(keepers & ~absent):
+            self._refuse("that leaves no goalkeeper")
+        if count(~keepers & ~absent) < OUTFIELD_PLAYERS:
+            self._refuse("that leaves fewer than ten outfield players")
 
     def _check_places(self, plan: Plan) -> None:
-        spots = Counter(spot for _, spot in set(plan.placed))
+        spots = [spot for _, spot in set(plan.placed)]
         for player, spot in plan.placed:
             him = self.mask(frozenset({player}))
-            problems = {
-                f"{self._names(him)} cannot be in two places": dict(plan.placed)[player] != spot,
-                f"{self._names(him)} does not play {'in' if spot is Spot.GK else 'out of'} goal": (
-                    self.keepers[him].any() != (spot is Spot.GK)
-                ),
-                f"no formation has {spots[spot]} players at {spot}": (
-                    spots[spot] > SPOT_COUNTS[:, SPOTS.index(spot)].max()
-                ),
-            }
-            self._refuse(problems)
+            if dict(plan.placed)[player] != spot:
+                self._refuse(f"{self._names(him)} cannot be in two places")
+            if self.keepers[him].any() != (spot is Spot.GK):
+                where = "in" if spot is Spot.GK else "out of"
+                self._refuse(f"{self._names(him)} does not play {where} goal")
+            if spots.count(spot) > SPOT_COUNTS[:, SPOTS.index(spot)].max():
+                self._refuse(f"no formation has {spots.count(spot)} players at {spot}")
 
-    def _refuse(self, problems: dict[str, bool]) -> None:
-        for problem, holds in problems.items():
-            if holds:
-                raise ImpossibleMatchError(f"I can't pick an XI for {self.club}: {problem}.")
+    def _refuse(self, problem: str) -> NoReturn:
+        raise ImpossibleMatchError(f"I can't pick an XI for {self.club}: {problem}.")
 
     def _names(self, mask: np.ndarray) -> str:
         return " and ".join(self.careers[row].player.name for row in np.flatnonzero(mask))
@@ -318,6 +312,8 @@ def _outsiders(state: LeagueState, club: str, plan: Plan) -> list[Career]:
 
 def _availability(fitness: PlayerFitness, listed_at: datetime, kickoff: datetime) -> float:
     """A return date holds until it comes. Other news fades: August's injured are back by winter."""
+    if fitness.chance == 1:
+        return 1.0
     back_on, is_banned = fitness.back_on, fitness.status is PlayerStatus.SUSPENDED
     if back_on and kickoff < back_on:
         return fitness.chance

@@ -57,8 +57,7 @@ class Occasion(NamedTuple):
 class SelectorInputs:
     """A squad's. What holds for any match is worked out once, and the rest for each."""
 
-    def __init__(self, careers: Sequence[Career], affinity: Floats) -> None:
-        traces = np.array([career.traces for career in careers])
+    def __init__(self, careers: Sequence[Career], traces: Floats, affinity: Floats) -> None:
         shares = traces[:, STARTED] / np.maximum(traces[:, IN_SQUAD], LEAST_PRESENCE)
         self._spots = affinity / affinity.sum(axis=1, keepdims=True)
         self._history = np.column_stack([traces.reshape(len(careers), -1), shares[:, SLOW:]])

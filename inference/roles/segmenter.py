@@ -83,13 +83,30 @@ class PositionSegment:
         return [STATISTICS.index(name) for name in self.features]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class PositionSegmenter:
     segments: dict[Position, PositionSegment]
 
     def role(self, profiles: Profiles, player: int, position: Position) -> Role:
         """His role if he plays there; an unknown player gets that of the position's average."""
         return self.segments[position].role(profiles.of(player))
+
+    def labels(self, profiles: Profiles, players: Sequence[int]) -> dict[Position, list[int]]:
+        """The label of each one's role in every position, for a whole squad in one pass."""
+        priors, slopes, thresholds = self._stacked
+        everyone = Profile(*profiles.table(players).swapaxes(0, 1))
+        leans = (everyone.estimate(priors) @ slopes)[..., 0] - thresholds
+        labels = np.where(leans > 0, OFFENSIVE, DEFENSIVE).tolist()
+        return dict(zip(self.segments, labels, strict=True))
+
+    @cached_property
+    def _stacked(self) -> tuple[Floats, Floats, Floats]:
+        segments = self.segments.values()
+        return (
+            np.array([each._prior[None] for each in segments]),
+            np.array([each.slopes[:, None] for each in segments]),
+            np.array([[each._threshold] for each in segments]),
+        )
 
 
 class RoleSlots:

@@ -1,7 +1,6 @@
 """What we remember of one player: how much he plays, where, and what he produces."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 import msgspec
@@ -18,7 +17,7 @@ from inference.state.placement import ALL_FORMATIONS, KEEPER, SPOTS, affinities
 # A trace is a moving average over the club's matches; each signal has one for each rate.
 TRACE_RATES = np.array([1.0, 0.5, 0.25, 0.1, 0.04])
 SIGNALS = 9
-STARTED, IN_SQUAD, SWITCHED = range(3)
+STARTED, IN_SQUAD, SWITCHED, OUT = range(4)
 PLAYED = 5
 LAST_MATCH, FAST, MEDIUM, SLOW, SLOWEST = range(len(TRACE_RATES))
 HOOKED_BEFORE = 58  # Minutes; a starter taken off so early was hurt, or poor.
@@ -47,8 +46,7 @@ ORDINARY = {  # Expected goals and assists per 90.
 }
 
 
-@dataclass
-class PlayerFitness:
+class PlayerFitness(msgspec.Struct, gc=False):
     status: PlayerStatus = PlayerStatus.AVAILABLE
     chance: float = 1.0  # Of being available for the next match.
     news: str = ""
@@ -82,8 +80,7 @@ class Career(msgspec.Struct):
 
     @property
     def spot_starts(self) -> Floats:
-        hint = self.hint or LINE_HINTS[self.player.line]
-        starts: Floats = self.spots + RECENT_SPOT_WEIGHT * self.recent_spots + hint
+        starts: Floats = spot_starts([self])[0]
         return starts
 
     @property
@@ -127,32 +124,16 @@ class Career(msgspec.Struct):
         self.recent_spots = np.zeros_like(self.recent_spots)
         self.following_when_seen = None
 
-    def observe(self, appearance: Appearance | None, formations: Floats) -> None:
-        """Take in one of his club's matches, whose formation had these chances."""
+    def _observe(self, appearance: Appearance | None) -> tuple[float, ...]:
+        """Takes in one of his club's matches, and gives the signals for his traces."""
         started = bool(appearance and appearance.started)
         nineties = appearance.minutes / MATCH_MINUTES if appearance else 0.0
         totals = appearance.statistics if appearance else {}
         is_out = not nineties and self.fitness.chance < 1
-        signals = (
-            started,
-            1.0,
-            abs(started - self.traces[STARTED, LAST_MATCH]),
-            is_out,
-            nineties,
-            nineties > 0,
-            started and nineties < HOOKED_BEFORE / MATCH_MINUTES,
-            started and nineties < HALF_TIME / MATCH_MINUTES,
-            totals.get("goals", 0) + totals.get("assists", 0) > 0,
-        )
-        self.traces += (RATES_WHILE_OUT if is_out else TRACE_RATES) * (
-            np.array(signals)[:, None] - self.traces
-        )
-        self.formation_starts *= FORMATION_MEMORY
         self.midweek = 0.0
         self.is_banned = False
         self.has_played_since_list = True
         if started:
-            self.formation_starts += formations
             self.recent_spots *= RECENT_SPOT_MEMORY
         if nineties and self.crowd:
             self.following_when_seen = self.crowd.following
@@ -163,10 +144,21 @@ class Career(msgspec.Struct):
             self.nineties = memory * self.nineties + nineties
             self.xg = memory * self.xg + totals["xg"]
             self.xa = memory * self.xa + totals.get("xa", 0.0)
+        return (
+            started,
+            1.0,
+            abs(started - self.traces.item(STARTED, LAST_MATCH)),
+            is_out,
+            nineties,
+            nineties > 0,
+            started and nineties < HOOKED_BEFORE / MATCH_MINUTES,
+            started and nineties < HALF_TIME / MATCH_MINUTES,
+            totals.get("goals", 0) + totals.get("assists", 0) > 0,
+        )
 
     def observe_crowd(self, crowd: Crowd | None) -> None:
         """A list that lacks his price leaves it as it was."""
-        self.crowd = crowd or (self.crowd and self.crowd._replace(trade=None))
+        self.crowd = crowd or (self.crowd and msgspec.structs.replace(self.crowd, trade=None))
         self.has_played_since_list = False
         if crowd and not self.nineties and not self.traces[IN_SQUAD, LAST_MATCH]:
             self.standing = crowd.chance_of_starting  # It is all that we know of him.
@@ -178,9 +170,32 @@ class Career(msgspec.Struct):
         self.side += SIDE_RATE * (side - self.side)
 
 
+def observe_squad(
+    careers: Sequence[Career], appearances: Iterable[Appearance], formations: Floats
+) -> None:
+    """Take in one of their club's matches, whose formation had these chances."""
+    own = {appearance.player: appearance for appearance in appearances}
+    rows = [career._observe(own.get(career.player.code)) for career in careers]
+    signals = np.array(rows, dtype=float)[..., None]
+    traces = np.array([career.traces for career in careers])
+    traces += np.where(signals[:, [OUT]], RATES_WHILE_OUT, TRACE_RATES) * (signals - traces)
+    starts = np.array([career.formation_starts for career in careers]) * FORMATION_MEMORY
+    starts += signals[:, [STARTED]] * formations
+    for career, own_traces, own_starts in zip(careers, traces, starts, strict=True):
+        career.traces[:], career.formation_starts[:] = own_traces, own_starts
+
+
+def spot_starts(careers: Sequence[Career]) -> Floats:
+    """Each player's starts by spot, with the latest counting for most, and what lists suggest."""
+    spots = np.array([career.spots for career in careers])
+    recent = np.array([career.recent_spots for career in careers])
+    hints = np.array([career.hint or LINE_HINTS[career.player.line] for career in careers])
+    return np.asarray(spots + RECENT_SPOT_WEIGHT * recent + hints)
+
+
 def versatility(careers: Sequence[Career]) -> tuple[Floats, Floats]:
     """How well each spot suits each player, and the side of the pitch that he prefers."""
-    starts = np.array([career.spot_starts for career in careers])
+    starts = spot_starts(careers)
     keepers = np.array([career.is_keeper for career in careers])
     sides = np.array([career.side for career in careers])
     bounds = np.ones_like(starts)

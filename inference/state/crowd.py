@@ -4,7 +4,9 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
-from typing import NamedTuple
+
+import msgspec
+import numpy as np
 
 from inference.football.records import Listing
 
@@ -18,7 +20,7 @@ START_BASE, START_PER_PREMIUM, START_PER_FOLLOWING = -0.5, 0.4, 0.65
 NO_FOLLOWING, FOLLOWING_PER_START = math.log(LEAST_OWNERSHIP), 3.0
 
 
-class Crowd(NamedTuple):
+class Crowd(msgspec.Struct, array_like=True, frozen=True, gc=False):
     premium: float  # Millions above the average price in his line.
     following: float  # The log of his ownership.
     # Logs of his share of the coming round's transfers over his share of all that is owned.
@@ -37,24 +39,19 @@ class Crowd(NamedTuple):
 
 def crowds(listings: Sequence[Listing]) -> dict[int, Crowd]:
     """For each player with a price."""
+    priced = [listing for listing in listings if listing.price]
     prices = defaultdict(list)
-    for listing in listings:
-        if listing.price:
-            prices[listing.player.line].append(listing.price)
+    for listing in priced:
+        prices[listing.player.line].append(listing.price or 0)
     usual = {line: fmean(each) for line, each in prices.items()}
+    premiums = np.array([(each.price or 0) - usual[each.player.line] for each in priced])
+    ownership = np.array([each.ownership or 0 for each in priced]) + LEAST_OWNERSHIP
+    shares = np.array([[each.bought for each in priced], [each.sold for each in priced]], float)
+    trades = np.log((shares + LEAST_SHARE) / (ownership / FANTASY_SQUAD))  # NaN if unknown.
+    columns = np.vstack([premiums, np.log(ownership), trades]).round(PLACES).tolist()
     return {
-        listing.player.code: _crowd(listing, listing.price - usual[listing.player.line])
-        for listing in listings
-        if listing.price
-    }
-
-
-def _crowd(listing: Listing, premium: float) -> Crowd:
-    ownership, trade = (listing.ownership or 0) + LEAST_OWNERSHIP, None
-    if listing.bought is not None and listing.sold is not None:
-        owned = ownership / FANTASY_SQUAD
-        trade = (
-            round(math.log((listing.bought + LEAST_SHARE) / owned), PLACES),
-            round(math.log((listing.sold + LEAST_SHARE) / owned), PLACES),
+        listing.player.code: Crowd(
+            premium, following, None if math.isnan(bought + sold) else (bought, sold)
         )
-    return Crowd(round(premium, PLACES), round(math.log(ownership), PLACES), trade)
+        for listing, premium, following, bought, sold in zip(priced, *columns, strict=True)
+    }

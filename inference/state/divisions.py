@@ -226,7 +226,7 @@ def _observe_strength(
     hosts, guests = home.strength, away.strength
     edge = hosts.mean - guests.mean + division.home.mean + explained
     gain = UNPRICED_GAIN
-    if last := match.closing or match.pre_match:
+    if last := match.market:
         closing, early = edge_of(last.outcome), edge_of((match.pre_match or last).outcome)
         surprise = closing + EARLY_ODDS_SHARE * (early - closing) - edge
         if abs(surprise) < ABSURD_EDGE + ABSURD_ERRORS * math.sqrt(

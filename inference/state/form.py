@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
+import msgspec
+
 from inference.football.competitions import Competition, league_at
 from inference.football.formations import Formation
 from inference.football.records import Match, Side
@@ -19,8 +21,7 @@ FADING = 0.8  # What "lately" keeps of its past at each match; three matches hal
 FORGOTTEN = 0.01  # The weight below which a faded formation is dropped.
 
 
-@dataclass(slots=True)
-class Average:
+class Average(msgspec.Struct, frozen=True, gc=False):
     total: float = 0.0
     weight: float = 0.0
 
@@ -36,19 +37,18 @@ class Average:
         return Average(self.total * kept + other.total, self.weight * kept + other.weight)
 
 
-@dataclass(slots=True)
-class FormTally:
+class FormTally(msgspec.Struct, frozen=True, gc=False):
     """Some of one club's matches, added up."""
 
     wins: float = 0.0
     draws: float = 0.0
     losses: float = 0.0
-    scored: Average = field(default_factory=Average)
-    conceded: Average = field(default_factory=Average)
-    possession: Average = field(default_factory=Average)
-    formations: dict[Formation, float] = field(default_factory=dict)
-    shots: Average = field(default_factory=Average)
-    shots_allowed: Average = field(default_factory=Average)
+    scored: Average = Average()
+    conceded: Average = Average()
+    possession: Average = Average()
+    formations: dict[Formation, float] = msgspec.field(default_factory=dict)
+    shots: Average = Average()
+    shots_allowed: Average = Average()
 
     @classmethod
     def of(cls, side: Side, opponent: Side) -> Self:

@@ -9,7 +9,7 @@ import numpy as np
 from inference.football.formations import PLAYERS, Formation
 from inference.football.records import Side
 from inference.football.scores import Floats
-from inference.state.career import Career
+from inference.state.career import Career, spot_starts
 from inference.state.placement import ALL_FORMATIONS, affinities, fits
 from inference.state.ratings import LEVELS
 
@@ -104,8 +104,8 @@ class Habits:
 
 def _record_fits(starters: Sequence[Career]) -> Floats:
     """By their starts alone: doubt over who can hold would wear some formations away."""
-    starts = np.array([career.spot_starts for career in starters])
-    return fits(affinities(starts, np.array([career.is_keeper for career in starters])))
+    keepers = np.array([career.is_keeper for career in starters])
+    return fits(affinities(spot_starts(starters), keepers))
 
 
 def formation_mask(side: Side) -> np.ndarray:

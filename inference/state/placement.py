@@ -58,6 +58,9 @@ def _slot_suits(formation: Formation) -> list[list[float]]:
 _SUITS = np.array([_slot_suits(formation) for formation in ALL_FORMATIONS])
 KIND_SUITS, _KINDS = np.unique(_SUITS.reshape(-1, len(SPOTS)), axis=0, return_inverse=True)
 SLOT_KINDS = _KINDS.reshape(SLOT_SPOTS.shape)
+# The few spots that can matter to each kind, and their weights, with a column for each kind.
+_KIND_SPOTS = np.argsort(-KIND_SUITS)[:, : len(INSIDE_FORWARD)].T
+_KIND_WEIGHTS = np.take_along_axis(KIND_SUITS.T, _KIND_SPOTS, axis=0)
 
 
 def _likeness() -> Floats:
@@ -85,10 +88,10 @@ def affinities(starts: Floats, keepers: np.ndarray, bounds: Floats | float = 1) 
     return np.asarray(spread)
 
 
-def slot_affinities(affinity: Floats) -> Floats:
-    """By player, formation and slot."""
-    by_kind: Floats = (affinity[:, None] * KIND_SUITS).max(axis=2)
-    return by_kind[:, SLOT_KINDS]
+def kind_affinities(affinity: Floats) -> Floats:
+    """By player and kind of slot; `SLOT_KINDS` picks out a formation's."""
+    by_kind: Floats = (affinity[:, _KIND_SPOTS] * _KIND_WEIGHTS).max(axis=1)
+    return by_kind
 
 
 def spots_filled(formation: int, slots: list[int], starts: Floats) -> Floats:
@@ -101,15 +104,15 @@ def spots_filled(formation: int, slots: list[int], starts: Floats) -> Floats:
 
 def fits(affinity: Floats) -> Floats:
     """For each formation, the log affinity of the best arrangement of these eleven players."""
-    costs = np.ascontiguousarray(-np.log(slot_affinities(affinity)).swapaxes(0, 1))
-    slots = np.array([lap.lapjv(each, return_cost=False)[0] for each in costs])
-    return np.asarray(-np.take_along_axis(costs, slots[..., None], axis=2)[..., 0].sum(axis=1))
+    costs = -np.log(kind_affinities(affinity)).T
+    players = np.array([lap.lapjv(each, return_cost=False)[0] for each in costs[SLOT_KINDS]])
+    return np.asarray(-costs[SLOT_KINDS, players].sum(axis=1))
 
 
 def slot_scores(formation: Formation, affinity: Floats, sides: Floats) -> Floats:
     """What it costs to put each player in each slot, on the scale of a starting chance."""
     shape = ALL_FORMATIONS.index(formation)
-    fit = np.log(slot_affinities(affinity)[:, shape])
+    fit = np.log(kind_affinities(affinity)[:, SLOT_KINDS[shape]])
     misfit = np.minimum(fit - np.log(AT_HOME), 0)
     same_side = sides[:, None] * SLOT_SIDES[shape]
     scores: Floats = FIT_WEIGHT * fit + MISFIT_WEIGHT * misfit + SIDE_WEIGHT * same_side

@@ -4,7 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from inference.football.formations import PLAYERS
+from inference.football.scores import Floats
 from inference.state.career import Career
 from inference.state.crowd import NO_FOLLOWING
 from inference.state.squads import Squads
@@ -28,24 +31,34 @@ class Worth(NamedTuple):
     possession: float = 0.0
 
 
+NO_WORTH = Worth()
+
+
 @dataclass
 class PlayerValues:
     learned: dict[int, Worth] = field(default_factory=dict)
     usual: dict[str, dict[int, float]] = field(default_factory=dict)  # The XI that is rated.
 
     def worth(self, career: Career) -> Worth:
-        edge, possession = self.learned.get(career.player.code, Worth())
+        return Worth(*self._worth(career))
+
+    def worths(self, careers: Iterable[Career]) -> Floats:
+        """A Worth in each row."""
+        return np.array([self._worth(career) for career in careers])
+
+    def _worth(self, career: Career) -> tuple[float, float]:
+        edge, possession = self.learned.get(career.player.code, NO_WORTH)
         prior = STANDING_WORTH * career.standing + THREAT_WORTH * career.threat
         crowd = career.known_crowd
         prior += PREMIUM_WORTH * crowd.premium + FOLLOWING_WORTH * (crowd.following - NO_FOLLOWING)
-        return Worth(prior + edge, possession)
+        return prior + edge, possession
 
     def total(self, shares: Shares, squads: Squads) -> Worth:
         edge = possession = 0.0
         for player, share in shares.items():
-            worth = self.worth(squads.career(player))
-            edge += share * worth.edge
-            possession += share * worth.possession
+            own_edge, own_possession = self._worth(squads.career(player))
+            edge += share * own_edge
+            possession += share * own_possession
         return Worth(edge, possession)
 
     def changes(self, club: str, starters: Iterable[int]) -> dict[int, float]:
@@ -58,7 +71,7 @@ class PlayerValues:
         """Credit a surprise to those who came in, and debit those who were left out."""
         usual = self.usual.get(club) or dict.fromkeys(changes, 1.0)
         for player, change in changes.items():
-            edge, possession = self.learned.get(player, Worth())
+            edge, possession = self.learned.get(player, NO_WORTH)
             self.learned[player] = Worth(
                 WORTH_MEMORY * edge + EDGE_RATE * change * surprise.edge,
                 WORTH_MEMORY * possession + POSSESSION_RATE * change * surprise.possession,

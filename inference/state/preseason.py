@@ -11,11 +11,12 @@ import numpy as np
 from inference.football.formations import PLAYERS, Formation
 from inference.football.records import Friendly
 from inference.football.scores import MATCH_MINUTES, Floats
-from inference.state.career import Career, versatility
+from inference.state.career import Career, spot_starts, versatility
 from inference.state.placement import (
     ALL_FORMATIONS,
     AT_HOME,
-    slot_affinities,
+    SLOT_KINDS,
+    kind_affinities,
     spots_filled,
 )
 
@@ -57,9 +58,9 @@ def friendly_starts(
     if len(eleven) < PLAYERS or not all(career.hint for career in eleven):
         return []
     slots = list(range(PLAYERS))
-    suited = slot_affinities(versatility(eleven)[0])[slots, :, slots][:, SHAPE_ROWS]
+    suited = kind_affinities(versatility(eleven)[0])[slots, SLOT_KINDS[SHAPE_ROWS]].T
     best = np.log(suited).sum(axis=0).argmax()
     if suited[:, best].min() < AT_HOME:
         return []
-    starts = spots_filled(SHAPE_ROWS[best], slots, np.array([each.spot_starts for each in eleven]))
+    starts = spots_filled(SHAPE_ROWS[best], slots, spot_starts(eleven))
     return list(zip(eleven, FRIENDLY_WEIGHT * starts, strict=True))

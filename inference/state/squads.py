@@ -4,12 +4,10 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-import numpy as np
-
 from inference.football.records import CupTie, Listing, Player, PlayerStatus, Side, SquadList
 from inference.football.scores import MATCH_MINUTES, Floats
 from inference.roles.profiles import Profiles
-from inference.state.career import Career, PlayerFitness
+from inference.state.career import Career, PlayerFitness, observe_squad, spot_starts
 from inference.state.crowd import crowds
 from inference.state.hints import spot_hints
 from inference.state.placement import SLOT_SIDES, spots_filled
@@ -89,9 +87,7 @@ class Squads:
 
     def observe(self, side: Side, formations: Floats) -> None:
         """Take in a side whose players are signed, and whose formation had these chances."""
-        appearances = {appearance.player: appearance for appearance in side.appearances}
-        for career in self.of(side.club):
-            career.observe(appearances.get(career.player.code), formations)
+        observe_squad(self.of(side.club), side.appearances, formations)
         self._observe_places(side, int(formations.argmax()))
         for player in _sent_off(side):
             self.careers[player].is_banned = True
@@ -109,10 +105,9 @@ class Squads:
         placed = {entry.slot: entry.player for entry in side.appearances if entry.slot is not None}
         careers = [self.careers[player] for player in placed.values()]
         if careers:
-            records = np.array([career.spot_starts for career in careers])
-            starts = spots_filled(formation, list(placed), records)
+            starts = spots_filled(formation, list(placed), spot_starts(careers))
             for career, slot, start in zip(careers, placed, starts, strict=True):
-                career.observe_place(start, float(SLOT_SIDES[formation, slot]))
+                career.observe_place(start, SLOT_SIDES.item(formation, slot))
 
     def _release(self, career: Career) -> None:
         if career.club is not None:
@@ -136,10 +131,7 @@ def _sent_off(side: Side) -> list[int]:
 
 
 def _fitness(listing: Listing) -> PlayerFitness:
-    chances = {
-        PlayerStatus.AVAILABLE: 1.0,
-        PlayerStatus.DOUBTFUL: listing.chance or DOUBTFUL_CHANCE,
-    }
-    return PlayerFitness(
-        listing.status, chances.get(listing.status, 0.0), listing.news, listing.back_on
-    )
+    status, chance = listing.status, 1.0
+    if status is not PlayerStatus.AVAILABLE:
+        chance = (listing.chance or DOUBTFUL_CHANCE) if status is PlayerStatus.DOUBTFUL else 0.0
+    return PlayerFitness(status, chance, listing.news, listing.back_on)

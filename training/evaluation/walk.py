@@ -1,6 +1,5 @@
 """Walks forward through past seasons, forecasting each match as users would have had it."""
 
-import copy
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import groupby
 
 import numpy as np
+from msgspec import structs
 
 from inference.football.formations import PLAYERS
 from inference.football.records import History, Listing, Match, Side
@@ -95,7 +95,7 @@ def walk_with_late_odds(
         caught_up(settled, between(history, settled_until, cutoff))
         settled_until = cutoff
         week = between(history, cutoff, known_at(last) + timedelta(seconds=1))
-        state = copy.deepcopy(settled)
+        state = settled.copy()
         for match in replay(state, without_odds(week)):
             if key(match) in today:
                 yield state, today[key(match)]
@@ -103,7 +103,7 @@ def walk_with_late_odds(
 
 def own_opening(history: History, season: int, opening: LeagueState | None) -> LeagueState:
     """A state before the season that may be changed: a copy of `opening`, if there is one."""
-    return copy.deepcopy(opening) if opening else next(opening_states(history, [season]))
+    return opening.copy() if opening else next(opening_states(history, [season]))
 
 
 def without_odds(history: History) -> History:
@@ -136,7 +136,7 @@ def _with_transfers(history: History, change: Callable[[float], float | None]) -
     def changed(listing: Listing) -> Listing:
         if listing.bought is None or listing.sold is None:
             return listing
-        return replace(listing, bought=change(listing.bought), sold=change(listing.sold))
+        return structs.replace(listing, bought=change(listing.bought), sold=change(listing.sold))
 
     lists = (
         replace(squads, listings=tuple(map(changed, squads.listings)))
@@ -146,7 +146,7 @@ def _with_transfers(history: History, change: Callable[[float], float | None]) -
 
 
 def _unplaced(side: Side) -> Side:
-    appearances = tuple(replace(entry, slot=None) for entry in side.appearances)
+    appearances = tuple(structs.replace(entry, slot=None) for entry in side.appearances)
     return replace(side, formation=None, appearances=appearances)
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from msgspec import structs
 
 from inference import Predictor
 from inference.errors import ImpossibleMatchError
@@ -115,7 +116,7 @@ def test_a_regular_whom_the_crowd_is_selling_is_less_likely_to_start_that_week(t
 
     def chance(trade, days):
         for each in squad:
-            each.crowd = each.crowd._replace(trade=trade if each is career else (0, 0))
+            each.crowd = structs.replace(each.crowd, trade=trade if each is career else (0, 0))
             each.has_played_since_list = False
         contender = replace(predictor).contender("Arsenal", "Leeds", NOW + timedelta(days), None)
         return contender.plain_chances[[each is career for each in squad].index(True)]

@@ -18,7 +18,7 @@ from inference.football.records import (
     Side,
     SquadList,
 )
-from inference.state.career import STARTED, Career, PlayerFitness
+from inference.state.career import STARTED, Career, PlayerFitness, observe_squad
 from inference.state.league import LeagueState
 from inference.state.placement import affinities, fill
 from inference.state.player_values import PlayerValues
@@ -38,10 +38,10 @@ def side(club, starters):
 
 def test_the_latest_match_weighs_most_in_a_players_record():
     career = Career(forward())
-    for appearance in (None, None, Appearance(1, 90, True)):
-        career.observe(appearance, ANY_FORMATION)
+    for appearances in ([], [], [Appearance(1, 90, True)]):
+        observe_squad([career], appearances, ANY_FORMATION)
     assert career.traces[STARTED] == pytest.approx([1, 0.5, 0.25, 0.1, 0.04])
-    career.observe(None, ANY_FORMATION)
+    observe_squad([career], [], ANY_FORMATION)
     assert career.traces[STARTED] == pytest.approx([0, 0.25, 0.1875, 0.09, 0.0384])
 
 
@@ -49,7 +49,7 @@ def test_being_dropped_costs_standing_and_being_injured_does_not():
     dropped = Career(forward(), standing=0.9)
     injured = Career(forward(), standing=0.9, fitness=PlayerFitness(PlayerStatus.INJURED, 0))
     for career in (dropped, injured):
-        career.observe(None, ANY_FORMATION)
+        observe_squad([career], [], ANY_FORMATION)
     assert dropped.standing < injured.standing == 0.9
 
 

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from inference.football.formations import PLAYERS, Formation
 from inference.football.records import KEEPING_LABELS, Appearance, Line

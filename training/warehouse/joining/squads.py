@@ -154,7 +154,7 @@ def squad_lists(
 def _with_news(listings: Iterable[Listing], earlier: SquadList) -> tuple[Listing, ...]:
     news = {listing.player.code: listing for listing in earlier.listings}
     return tuple(
-        replace(
+        msgspec.structs.replace(
             news.get(new.player.code, new),
             club=new.club,
             price=new.price,
