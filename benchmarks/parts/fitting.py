@@ -49,7 +49,7 @@ class Stopwatch:
 
 
 def measure(stage: Stage) -> list[Table]:
-    """The whole also fits a twin for the gate, judges both, and replays Europe to publish."""
+    """The whole also takes the model through the gate, and replays Europe to publish."""
     stage.sync()
     load, fit = Stopwatch(stored_history), Stopwatch(model.fit_model)
     segmenter, mos = Stopwatch(model.fit_segmenter), Stopwatch(model.fit_mos)
@@ -59,10 +59,10 @@ def measure(stage: Stage) -> list[Table]:
     ):
         whole = timed(lambda: retraining.retrain(stage.home, load(stage.home), lambda _: None))
     selecting = _boruta_seconds(segmenter.arguments[0])
-    descending = EPOCHS * _epoch_seconds(*mos.arguments[1:], stage.repeats(TIMED_EPOCHS))
+    descending = EPOCHS * _epoch_seconds(*mos.arguments[1:3], stage.repeats(TIMED_EPOCHS))
     peer = selecting + descending
     rows = [
-        faster("A whole retrain: two fits, the gate, and publishing", whole, PEER, peer, 3),
+        faster("A whole retrain: the fit, the gate, and publishing", whole, PEER, peer, 3),
         faster("One fit, from the warehouse", load.seconds + fit.seconds, PEER, peer, 3),
         faster("The segmenter alone", segmenter.seconds, "BorutaPy", selecting),
         faster("MOS alone", mos.seconds, "100 epochs at batch 24", descending),
@@ -84,7 +84,7 @@ def _boruta_seconds(history: History) -> float:
 
 
 def _epoch_seconds(inputs: MatchInputs, labels: Labels, epochs: int) -> float:
-    """One network where we fit six, on as many rows as there are sides; we have two for each."""
+    """One network where we fit seven, on as many rows as there are sides; we have two for each."""
     rows = len(inputs.binary) // 2
     features = [torch.from_numpy(each) for each in inputs[:3]]
     answers = labels.formations.argmax(1), labels.offensive, labels.outcome.argmax(1)

@@ -72,7 +72,7 @@ class Networks:
         return sigmoid(self._selector(features)[..., 0].mean(axis=0))
 
     def match_outputs(self, inputs: MatchInputs) -> AnchoredOutputs[np.ndarray]:
-        shared = (np.broadcast_to(each, (MOS_SIZES.members, *each.shape)) for each in inputs)
+        shared = (np.broadcast_to(each, (self._mos.members, *each.shape)) for each in inputs)
         return self._mos.forward(*shared)
 
 
@@ -82,6 +82,7 @@ def sigmoid(log_odds: Floats) -> Floats:
 
 class _AnchoredMOS(AnchoredPass[np.ndarray]):
     def __init__(self, weights: Weights, name: str) -> None:
+        self.members = len(weights[f"{name}.anchor.weight"])
         self.mos = _MOS(weights, f"{name}.mos")
         self.anchor = _linear(weights, f"{name}.anchor")
         self.evidence = _dense(weights, f"{name}.evidence")
@@ -134,7 +135,7 @@ def _dense(weights: Weights, name: str) -> Layer:
 
 def _norm(weights: Weights, name: str) -> Layer:
     weight, bias, mean, variance = (
-        weights[f"{name}.{part}"].astype(float).reshape(MOS_SIZES.members, 1, -1)
+        weights[f"{name}.{part}"].astype(float).reshape(-1, 1, MOS_SIZES.width)
         for part in ("weight", "bias", "running_mean", "running_var")
     )
     scale = weight / np.sqrt(variance + NORM_EPSILON)
@@ -143,8 +144,8 @@ def _norm(weights: Weights, name: str) -> Layer:
 
 def _embeddings(table: np.ndarray) -> Layer:
     *starts, total = accumulate(VOCABULARIES, initial=0)
-    tables = table.reshape(MOS_SIZES.members, total, MOS_SIZES.embedding)
-    members = np.arange(MOS_SIZES.members).reshape(-1, 1, 1)
+    tables = table.reshape(-1, total, MOS_SIZES.embedding)
+    members = np.arange(len(tables)).reshape(-1, 1, 1)
 
     def look_up(categories: np.ndarray) -> np.ndarray:
         vectors: np.ndarray = tables[members, categories + np.array(starts)]

@@ -19,6 +19,10 @@ from inference.state.ratings import deserved_goals, edge_of, goal_rates, market_
 
 MARKET_WEIGHT = 0.9  # Of the closing odds in the goals' label, beside the score and the xG.
 LEAST_AVAILABLE = 0.2  # Leaving out anyone less fit says nothing of the manager's choices.
+MOST_HELD_OUT = 150
+MOST_HELD_OUT_SHARE = 0.25
+SIDES = 2  # The selector's examples from one match.
+VIEWS = 2 * SIDES  # MOS's: with the XIs unknown, and named.
 
 
 class Kickoff(NamedTuple):
@@ -55,6 +59,19 @@ def can_learn_from(state: LeagueState, match: Match) -> bool:
         len(side.starters) == PLAYERS and CandidatePool.can_field(state, side.club)
         for side in (match.home, match.away)
     )
+
+
+def held_out(matches: Sequence[Match]) -> list[Match]:
+    """The latest of the matches on which the gate can take every measure."""
+    complete = [
+        match
+        for match in matches
+        if (market := match.market)
+        and market_goals(market)
+        and all(side.formation and side.possession for side in (match.home, match.away))
+    ]
+    count = min(MOST_HELD_OUT, int(MOST_HELD_OUT_SHARE * len(complete)))
+    return complete[len(complete) - count :]
 
 
 def outcome_index(match: Match) -> int:

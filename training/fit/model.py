@@ -1,12 +1,9 @@
 """Fits the forecasting model on a history, reproducibly: the segmenter, the selector, then MOS."""
 
-import copy
 import math
-from bisect import bisect_left
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from itertools import chain
 
 import numpy as np
 import torch
@@ -25,7 +22,7 @@ from inference.forecast.selector import TRADE_FEATURES
 from inference.state.league import LeagueState
 from training.fit import examples
 from training.fit.examples import Kickoff, Labels, SelectionExample
-from training.fit.networks import SELECTORS, AnchoredMOS, Selector, TrainableNetworks
+from training.fit.networks import AnchoredMOS, Selector, TrainableNetworks
 from training.replay import between, caught_up, replay
 from training.roles import fit_segmenter
 
@@ -36,6 +33,8 @@ OPENINGS_KEPT = 3  # Enough for the gate's matches and the checkpoint.
 SELECTOR_STEPS, SELECTOR_BATCH = 2500, 512
 MOST_PASSES = 20  # Over the selector's examples; with more, it learns a short history by heart.
 BLANK_SHARE = 0.12  # Of the selector's examples, which it sees without their transfers.
+# The features are a fit's largest table, and three significant figures are enough to learn from.
+SELECTION_TYPES = np.float16, np.float32, np.float32, np.bool_
 MOS_STEPS, MOS_BATCH = 600, 128
 LEARNING_RATE = 0.01
 ANCHOR_RATE = 0.001  # The anchors start at their least-squares values.
@@ -58,12 +57,12 @@ class TooFewMatchesError(TouchlineError):
 
 @dataclass(frozen=True)
 class FittedModel:
-    """A model and what it learned from; each sequence has an entry for each match."""
+    """A model, and a twin whose networks have seen nothing from the first held-out match on."""
 
     model: Model
+    twin: Model
     matches: Sequence[Match]
-    selections: Sequence[Sequence[SelectionExample]]
-    inputs: Sequence[MatchInputs]
+    held_out: Sequence[Match]
     openings: Mapping[int, LeagueState]  # Before each of the latest seasons; copy one to replay it.
 
 
@@ -84,30 +83,34 @@ def fit_model(
     torch.set_num_threads(1)  # Quicker at this size, and leaves a core for the bot.
     torch.manual_seed(seed)
     progress("Segmenting positions")
-    segmenter, networks = fit_segmenter(history, seed), TrainableNetworks()
+    segmenter, networks = fit_segmenter(history, seed), TrainableNetworks(with_twin=True)
     progress("Replaying the seasons")
     kickoffs, openings = _replayed(history, known[0].season)
     matches = [kickoff.match for kickoff in kickoffs]
+    held_out = examples.held_out(matches)
+    earlier = sum(not held_out or match.kickoff < held_out[0].kickoff for match in matches)
     progress("Learning who starts")
-    selections = [examples.selection_examples(kickoff) for kickoff in kickoffs]
-    fit_selector(networks.selector, selections)
+    selections = [side for kickoff in kickoffs for side in examples.selection_examples(kickoff)]
+    fit_selector(networks.selector, selections, examples.SIDES * earlier)
+    del selections
     model = Model(segmenter, networks.served())
     progress("Picking each match’s XIs")  # MOS reads the XIs that the selector expects.
-    inputs = [examples.example_inputs(model, kickoff) for kickoff in kickoffs]
-    del kickoffs
+    # Each kick-off is let go as its inputs are made, so that they take its place in memory.
+    inputs = MatchInputs.join([examples.example_inputs(model, kickoffs.popleft()) for _ in matches])
     progress("Fitting MOS")
-    fit_mos(networks.mos, MatchInputs.join(inputs), examples.example_labels(matches))
-    return FittedModel(Model(segmenter, networks.served()), matches, selections, inputs, openings)
+    fit_mos(networks.mos, inputs, examples.example_labels(matches), examples.VIEWS * earlier)
+    model, twin = Model(segmenter, networks.served()), Model(segmenter, networks.twin())
+    return FittedModel(model, twin, matches, held_out, openings)
 
 
-def _replayed(history: History, first: int) -> tuple[list[Kickoff], dict[int, LeagueState]]:
+def _replayed(history: History, first: int) -> tuple[deque[Kickoff], dict[int, LeagueState]]:
     """Each kick-off to learn from, and the state before each of the latest seasons."""
     latest = max([history.matches[-1].season, *(each.season for each in history.squad_lists)])
     state = caught_up(LeagueState(), between(history, None, season_start(first)))
-    kickoffs, openings = [], {}
+    kickoffs, openings = deque[Kickoff](), {}
     for season in range(first, latest + 1):
         if season > latest - OPENINGS_KEPT:
-            openings[season] = copy.deepcopy(state)
+            openings[season] = state.copy()
         during = between(history, season_start(season), season_start(season + 1))
         for match in replay(state, during):
             if examples.can_learn_from(state, match):
@@ -115,29 +118,26 @@ def _replayed(history: History, first: int) -> tuple[list[Kickoff], dict[int, Le
     return kickoffs, openings
 
 
-def fit_twin(fitted: FittedModel, until: datetime, seed: int = SEED) -> Model:
-    """New networks, fitted in the same way on just the examples from before `until`."""
-    count = bisect_left(fitted.matches, until, key=lambda match: match.kickoff)
-    torch.manual_seed(seed)
-    networks = TrainableNetworks()
-    fit_selector(networks.selector, fitted.selections[:count])
-    labels = examples.example_labels(fitted.matches[:count])
-    fit_mos(networks.mos, MatchInputs.join(fitted.inputs[:count]), labels)
-    return Model(fitted.model.segmenter, networks.served())
-
-
-def fit_selector(selector: Selector, selections: Sequence[Sequence[SelectionExample]]) -> None:
-    columns = zip(*chain.from_iterable(selections), strict=True)
+def fit_selector(
+    selector: Selector, selections: Sequence[SelectionExample], twin_end: int | None = None
+) -> None:
+    """The last member learns only from the sides before `twin_end`."""
     inputs, eligible, started, is_choice = (
-        torch.from_numpy(np.concatenate(arrays, dtype=np.float32)) for arrays in columns
+        torch.from_numpy(np.concatenate(arrays, dtype=precision))
+        for arrays, precision in zip(zip(*selections, strict=True), SELECTION_TYPES, strict=True)
     )
     choices = is_choice.nonzero()[:, 0]
+    twin_rows = sum(int(each.is_choice.sum()) for each in selections[:twin_end])
+    ends = _ends(selector.members, len(choices), twin_rows)
+    is_present = inputs.bool().logical_and_(is_choice[:, None])
     with torch.no_grad():  # An input that no example has, such as cup minutes, must do nothing.
-        next(selector.parameters())[:, ~inputs.bool()[choices].any(dim=0)] = 0
+        for weights, end in zip(next(selector.parameters()), ends, strict=True):
+            weights[~is_present[: choices[end - 1] + 1].any(dim=0)] = 0
+    del is_present
 
     def loss() -> Tensor:
-        rows = choices.take(torch.randint(len(choices), (SELECTORS, SELECTOR_BATCH)))
-        batch = _batches(inputs, rows)
+        rows = choices.take(_sample(ends, SELECTOR_BATCH))
+        batch = _batches(inputs, rows).float()
         batch[:, : int(BLANK_SHARE * SELECTOR_BATCH), -TRADE_FEATURES:] = 0
         chances = selector(batch).sigmoid() * eligible.take(rows)
         return functional.binary_cross_entropy(chances, started.take(rows))
@@ -145,16 +145,30 @@ def fit_selector(selector: Selector, selections: Sequence[Sequence[SelectionExam
     _descend(selector, loss, min(SELECTOR_STEPS, MOST_PASSES * len(choices) // SELECTOR_BATCH))
 
 
-def fit_mos(mos: AnchoredMOS, inputs: MatchInputs, labels: Labels) -> None:
-    _set_anchor(mos, inputs.continuous, labels)
+def fit_mos(
+    mos: AnchoredMOS, inputs: MatchInputs, labels: Labels, twin_end: int | None = None
+) -> None:
+    """The last member learns only from the rows before `twin_end`."""
+    ends = _ends(mos.members, len(inputs.binary), len(inputs.binary[:twin_end]))
+    _set_anchors(mos, inputs.continuous, labels, ends)
     tensors = [torch.from_numpy(array) for array in (*inputs, *labels)]
 
     def loss() -> Tensor:
-        rows = torch.randint(len(inputs.binary), (mos.members, MOS_BATCH))
+        rows = _sample(ends, MOS_BATCH)
         batch = [_batches(tensor, rows) for tensor in tensors]
         return _loss(mos(*batch[: len(inputs)]), *batch[len(inputs) :])
 
     _descend(mos, loss, MOS_STEPS)
+
+
+def _ends(members: int, rows: int, twin_rows: int) -> Tensor:
+    """How many of the rows each member may learn from."""
+    return torch.tensor([rows] * (members - 1) + [twin_rows])
+
+
+def _sample(ends: Tensor, size: int) -> Tensor:
+    """A batch of rows for each member."""
+    return (torch.rand(len(ends), size, dtype=torch.float64) * ends[:, None]).long()
 
 
 def _batches(table: Tensor, rows: Tensor) -> Tensor:
@@ -184,17 +198,19 @@ def _loss(
     return total.mean()
 
 
-def _set_anchor(mos: AnchoredMOS, continuous: np.ndarray, labels: Labels) -> None:
+def _set_anchors(mos: AnchoredMOS, continuous: np.ndarray, labels: Labels, ends: Tensor) -> None:
     possession = np.nan_to_num((labels.possession - EVEN_POSSESSION) / POSSESSION_SCALE)
     logits = np.log(labels.outcome + LOG_FLOOR)
     targets = [possession[:, None], logits - logits.mean(axis=1, keepdims=True)]
     design = np.hstack([continuous, np.ones((len(continuous), 1))])
     wanted = np.hstack([*targets, np.log(labels.goals + LOG_FLOOR)])
-    ridged = design.T @ design + RIDGE * np.eye(design.shape[1])
-    solution = torch.from_numpy(np.linalg.solve(ridged, design.T @ wanted))
-    with torch.no_grad():
-        mos.anchor.weight[:] = solution[:-1]
-        mos.anchor.bias[:] = solution[-1]
+    for member, end in enumerate(ends.tolist()):
+        own = design[:end]
+        ridged = own.T @ own + RIDGE * np.eye(own.shape[1])
+        solution = torch.from_numpy(np.linalg.solve(ridged, own.T @ wanted[:end]))
+        with torch.no_grad():
+            mos.anchor.weight[member] = solution[:-1]
+            mos.anchor.bias[member] = solution[-1]
 
 
 def _descend(network: nn.Module, loss: Callable[[], Tensor], steps: int) -> None:

@@ -1,6 +1,7 @@
 """The selector and MOS as torch modules, which can be fitted."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 
 import torch
@@ -32,7 +33,8 @@ class Linear(nn.Module):
         self.bias = nn.Parameter(torch.zeros(members, 1, outputs))
 
     def forward(self, values: Tensor) -> Tensor:
-        return torch.baddbmm(self.bias, values, self.weight)
+        """Transposed, as thin layers are quicker with the batch running along each row."""
+        return torch.baddbmm(self.bias.mT, self.weight.mT, values.mT).mT
 
 
 class BatchNorm(nn.Module):
@@ -119,9 +121,10 @@ class AnchoredMOS(AnchoredPass[Tensor], nn.Module):
 class Selector(nn.Module):
     """Gives the log odds that an available player starts, before his rivals are counted."""
 
-    def __init__(self) -> None:
+    def __init__(self, members: int) -> None:
         super().__init__()
-        self.layers = dense(SELECTORS, SELECTOR_FEATURES, *SELECTOR_HIDDEN, 1)
+        self.members = members
+        self.layers = dense(members, SELECTOR_FEATURES, *SELECTOR_HIDDEN, 1)
 
     def forward(self, features: Tensor) -> Tensor:
         """From (members, players, features) to (members, players)."""
@@ -130,11 +133,27 @@ class Selector(nn.Module):
 
 
 class TrainableNetworks(nn.Module):
-    def __init__(self) -> None:
+    """A twin is one more member of each ensemble, the last, which is fitted but never served."""
+
+    def __init__(self, *, with_twin: bool = False) -> None:
         super().__init__()
-        self.selector = Selector()
-        self.mos = AnchoredMOS(MOS_SIZES, EVIDENCE_WIDTH)
+        self.selector = Selector(SELECTORS + with_twin)
+        sizes = replace(MOS_SIZES, members=MOS_SIZES.members + with_twin)
+        self.mos = AnchoredMOS(sizes, EVIDENCE_WIDTH)
 
     def served(self) -> Networks:
         """With a copy of the weights as they stand."""
-        return Networks({name: each.numpy().copy() for name, each in self.state_dict().items()})
+        return self._part(slice(SELECTORS), slice(MOS_SIZES.members))
+
+    def twin(self) -> Networks:
+        return self._part(slice(SELECTORS, None), slice(MOS_SIZES.members, None))
+
+    def _part(self, selectors: slice, members: slice) -> Networks:
+        weights = {}
+        for prefix, kept in (("selector", selectors), ("mos", members)):
+            network = getattr(self, prefix)
+            for name, each in network.state_dict(prefix=f"{prefix}.").items():
+                if each.ndim:  # Its first axis holds each member's rows in turn.
+                    each = each.unflatten(0, (network.members, -1))[kept].flatten(0, 1)
+                weights[name] = each.numpy().copy()
+        return Networks(weights)

@@ -1,7 +1,8 @@
 """Judges each head of a new model, and its selector, on the latest matches.
 
 The new model has learned from those matches, so a twin that has not is judged beside it: the twin
-shows that the fit carries over to new matches, and the model that its own weights are sound.
+shows that the fit carries over to new matches, and the model that its own weights are sound. The
+twin is a single network where the model averages several, so it errs a little more.
 """
 
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inference.football.records import History, Market, Match
+from inference.football.records import History, Match
 from inference.football.scores import Floats
 from inference.football.seasons import season_start
 from inference.forecast.model import Model
@@ -23,8 +24,6 @@ from training.fit.model import SEED
 from training.release.verdict import GateScore, RetrainVerdict
 from training.replay import between, replay
 
-MOST_HELD_OUT = 150
-MOST_HELD_OUT_SHARE = 0.25
 LEAST_HELD_OUT = 30  # Three rounds; over fewer matches a comparison says nothing.
 SEED_LUCK = 0.05  # Of the baseline's error: two sound fits differ by less.
 SUREST = 0.98
@@ -46,19 +45,6 @@ FORMATION = GateMeasure("formation", "the last ten matches", 1.3)
 STARTERS = GateMeasure("starters", "the last XI", 1.1)
 
 Errors = dict[GateMeasure, tuple[Floats, Floats]]  # A model's and the baseline's, match by match.
-
-
-def held_out(matches: Sequence[Match]) -> list[Match]:
-    """The latest of the matches on which every measure can be taken."""
-    complete = [
-        match
-        for match in matches
-        if (market := _market(match))
-        and market_goals(market)
-        and all(side.formation and side.possession for side in (match.home, match.away))
-    ]
-    count = min(MOST_HELD_OUT, int(MOST_HELD_OUT_SHARE * len(complete)))
-    return complete[len(complete) - count :]
 
 
 def judge(
@@ -131,7 +117,7 @@ class _Baselines:
     def errors(self, trials: Sequence[Trial]) -> Errors:
         """Chances and goals are marked against the odds, which are far less noisy than scores."""
         results = np.array([outcome_index(each.match) for each in trials])
-        markets = [market for each in trials if (market := _market(each.match))]
+        markets = [market for each in trials if (market := each.match.market)]
         chances = np.array([market.outcome for market in markets])
         rates = np.array(
             [goal_rates(edge_of(market.outcome), market_goals(market) or 0) for market in markets]
@@ -147,10 +133,6 @@ class _Baselines:
             FORMATION: marks.mark_sides(trials, self._forms, marks.formation_log_loss),
             STARTERS: marks.mark_sides(trials, self._forms, marks.missed_starters),
         }
-
-
-def _market(match: Match) -> Market | None:
-    return match.closing or match.pre_match
 
 
 def _falls_short(measure: GateMeasure, errors: Errors) -> bool:

@@ -1,6 +1,5 @@
 """Fits a new model, takes it through the gate and, if it passes, serves it as a bundle."""
 
-import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from inference.bundles.bundle import SNAPSHOT, STARTER, BacktestRecord, Bundle, 
 from inference.bundles.registry import ModelRegistry
 from inference.football.records import History
 from inference.state.league import LeagueState
-from training.fit.model import FittedModel, Progress, fit_model, fit_twin
+from training.fit.model import FittedModel, Progress, fit_model
 from training.release import gate
 from training.release.publishing import refresh, writer_lock
 from training.release.verdict import RetrainVerdict
@@ -21,17 +20,13 @@ def retrain(home: Path, history: History, progress: Progress) -> RetrainVerdict:
     """Nothing that is served changes until the last step."""
     with writer_lock(home):
         registry = ModelRegistry(home)
-        fitted = fit_model(
-            history, progress=lambda step: progress(f"Fitting on every match: {step}")
-        )
-        matches = gate.held_out(fitted.matches)
+        fitted = fit_model(history, progress=lambda step: progress(f"Fitting: {step}"))
+        matches = fitted.held_out
         if len(matches) < gate.LEAST_HELD_OUT:
             return RetrainVerdict(len(matches), objections=(TOO_FEW_TO_JUDGE,))
-        progress(f"Fitting again without the latest {len(matches)} matches")
-        twin = fit_twin(fitted, matches[0].kickoff)
         progress("Checking the new model")
         serving, opening = registry.current().model, fitted.openings.get(matches[0].season)
-        verdict = gate.judge(fitted.model, twin, serving, history, matches, opening)
+        verdict = gate.judge(fitted.model, fitted.twin, serving, history, matches, opening)
         if verdict.objections:
             return verdict
         progress("Putting it into service")
@@ -44,7 +39,7 @@ def retrain(home: Path, history: History, progress: Progress) -> RetrainVerdict:
 def write_bundle(folder: Path, fitted: FittedModel, backtest: BacktestRecord | None) -> Bundle:
     """Its checkpoint is the state before the latest season, which is replayed when serving."""
     season = max(fitted.openings)
-    checkpoint = copy.deepcopy(fitted.openings[season])
+    checkpoint = fitted.openings[season].copy()
     _drop_news(checkpoint)
     provenance = Provenance(
         seasons=tuple(sorted({match.season for match in fitted.matches})),

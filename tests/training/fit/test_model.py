@@ -3,10 +3,12 @@
 import json
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 import numpy as np
 import pytest
 import torch
+from msgspec import structs
 from typer.testing import CliRunner
 
 from bot.cli import app
@@ -22,8 +24,15 @@ from inference.predictor import Predictor
 from inference.state.league import LeagueState
 from inference.state.placement import ALL_FORMATIONS
 from training.evaluation.walk import key
-from training.fit.examples import Labels, example_inputs, example_labels, kickoff_of
-from training.fit.model import TooFewMatchesError, fit_model, fit_mos, fit_twin
+from training.fit.examples import (
+    Labels,
+    example_inputs,
+    example_labels,
+    held_out,
+    kickoff_of,
+    selection_examples,
+)
+from training.fit.model import TooFewMatchesError, fit_model, fit_mos
 from training.fit.networks import TrainableNetworks
 from training.release.retraining import write_bundle, write_starter
 from training.replay import between, caught_up, rebuild_snapshot, replay
@@ -45,7 +54,7 @@ def rewritten(match):
 
     def changed(side):
         appearances = tuple(
-            replace(entry, minutes=7, slot=None, statistics={"xg": 3.0})
+            structs.replace(entry, minutes=7, slot=None, statistics={"xg": 3.0})
             for entry in side.appearances
         )
         return replace(
@@ -81,8 +90,11 @@ def test_a_result_and_all_after_it_leave_the_features_as_they_were(fitted, inven
 def test_an_example_is_untouched_by_the_replay_that_goes_on_after_it(
     fitted, invented_history, place
 ):
-    at_the_time = inputs_at(fitted.model, invented_history, fitted.matches[place])
-    assert all(map(np.array_equal, fitted.inputs[place], at_the_time))
+    state, target = LeagueState(), fitted.matches[place]
+    matches = replay(state, invented_history)
+    (kickoff,) = [kickoff_of(state, match) for match in matches if key(match) == key(target)]
+    at_the_time = inputs_at(fitted.model, invented_history, target)
+    assert all(map(np.array_equal, example_inputs(fitted.model, kickoff), at_the_time))
 
 
 def test_training_and_serving_see_the_same_features(fitted, invented_history, bundle, monkeypatch):
@@ -142,10 +154,11 @@ def test_labels_tell_each_side_its_own_match(fitted):
     assert priced.outcome[0] == pytest.approx([0.2, 0.3, 0.5])
 
 
-def test_every_head_learns_what_only_the_deep_layers_can_see(fitted, monkeypatch):
+def test_every_head_learns_what_only_the_deep_layers_can_see(fitted, invented_history, monkeypatch):
     """The anchors are told nothing, and each head's label follows a binary input of its own."""
     monkeypatch.setattr("training.fit.model.MOS_STEPS", 100)
-    blank = MatchInputs(*map(np.zeros_like, MatchInputs.join(fitted.inputs)))
+    one = inputs_at(fitted.model, invented_history, fitted.matches[0])
+    blank = MatchInputs(*map(np.zeros_like, MatchInputs.join(len(fitted.matches) * [one])))
     signals = np.random.default_rng(0).integers(2, size=(5, len(blank.binary)))
     blank.binary[:, :5] = signals.T
     formation, possession, style, outcome, goals = signals
@@ -172,19 +185,50 @@ def test_every_head_learns_what_only_the_deep_layers_can_see(fitted, monkeypatch
         assert np.corrcoef(head.mean(0), signal)[0, 1] > 0.4, name
 
 
-def test_a_twin_learns_from_all_before_its_cut_off_and_nothing_after(fitted, quick_fits):
-    until = fitted.matches[200].kickoff
+def test_a_twin_learns_from_all_before_the_held_out_matches_and_nothing_after(
+    invented_history, quick_fits, monkeypatch
+):
+    history = between(invented_history, None, season_start(2024))
+    sound = fit_model(history)
+    cut_off = sound.held_out[0].kickoff
+    last_before = max(match.kickoff for match in sound.matches if match.kickoff < cut_off)
 
-    def twin_of(count):
-        parts = {
-            name: getattr(fitted, name)[:count] for name in ("matches", "selections", "inputs")
-        }
-        weights = fit_twin(replace(fitted, **parts), until).networks.weights
-        return weights["selector.layers.0.weight"], weights["mos.mos.embeddings.table"]
+    def other_starters(since, kickoff):
+        is_late = kickoff.match.kickoff >= since
+        return [
+            each._replace(started=each.started ^ is_late) for each in selection_examples(kickoff)
+        ]
 
-    earlier = sum(match.kickoff < until for match in fitted.matches)
-    assert all(map(np.array_equal, twin_of(None), twin_of(earlier)))
-    assert not any(map(np.array_equal, twin_of(None), twin_of(earlier - 1)))
+    def more_goals(since, matches):
+        labels = example_labels(matches)
+        labels.goals[np.repeat([match.kickoff >= since for match in matches], 4)] += 1
+        return labels
+
+    def notices(source, spoil, since, name):
+        """Whether the model and the twin come out differently when those labels are spoilt."""
+        with monkeypatch.context() as patch:
+            patch.setattr(f"training.fit.examples.{source}", partial(spoil, since))
+            spoilt = fit_model(history)
+        return [
+            not np.array_equal(ours.networks.weights[name], theirs.networks.weights[name])
+            for ours, theirs in ((sound.model, spoilt.model), (sound.twin, spoilt.twin))
+        ]
+
+    for source, spoil, name in (
+        ("selection_examples", other_starters, "selector.layers.0.weight"),
+        ("example_labels", more_goals, "mos.mos.embeddings.table"),
+    ):
+        assert notices(source, spoil, cut_off, name) == [True, False]
+        assert notices(source, spoil, last_before, name) == [True, True]
+
+
+def test_the_latest_complete_matches_are_held_out(fitted):
+    *earlier, no_odds, no_formation, last = fitted.matches[-123:]
+    no_odds = replace(no_odds, closing=None, pre_match=None)
+    no_formation = replace(no_formation, away=replace(no_formation.away, formation=None))
+    assert held_out([*earlier, no_odds, no_formation, last]) == [*earlier[-29:], last]
+    assert len(held_out(10 * fitted.matches)) == 150
+    assert held_out([no_odds, last]) == []
 
 
 def test_a_starter_passes_on_no_sources_words(fitted, invented_history, tmp_path, monkeypatch):

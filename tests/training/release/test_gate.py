@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 import torch
 
-from training.fit.model import fit_twin
 from training.fit.networks import TrainableNetworks
 from training.release import gate
 
@@ -15,7 +14,7 @@ POSSESSION, HOME_WIN, DRAW, AWAY_WIN, GOALS = 0, 1, 2, 3, slice(4, 6)  # The anc
 
 @pytest.fixture(scope="module")
 def matches(fitted):
-    return gate.held_out(fitted.matches)
+    return fitted.held_out
 
 
 @pytest.fixture
@@ -88,8 +87,7 @@ def not_a_number(networks):
 def test_a_sound_fit_passes_on_matches_that_its_twin_has_not_seen(
     fitted, invented_history, matches
 ):
-    twin = fit_twin(fitted, matches[0].kickoff)
-    verdict = gate.judge(fitted.model, twin, fitted.model, invented_history, matches)
+    verdict = gate.judge(fitted.model, fitted.twin, fitted.model, invented_history, matches)
     assert (verdict.unseen, verdict.objections) == (len(matches), ())
     assert [score.measure for score in verdict.scores] == MEASURES
     assert all(0 < score.error < score.baseline_error for score in verdict.scores)
@@ -139,12 +137,3 @@ def test_beating_the_baselines_does_not_excuse_losing_to_the_old_model(judge):
 )
 def test_nonsense_is_refused(judge, changes, objection):
     assert objection in judge(**changes).objections
-
-
-def test_the_latest_complete_matches_are_held_out(fitted):
-    *earlier, no_odds, no_formation, last = fitted.matches[-123:]
-    no_odds = replace(no_odds, closing=None, pre_match=None)
-    no_formation = replace(no_formation, away=replace(no_formation.away, formation=None))
-    assert gate.held_out([*earlier, no_odds, no_formation, last]) == [*earlier[-29:], last]
-    assert len(gate.held_out(10 * fitted.matches)) == 150
-    assert gate.held_out([no_odds, last]) == []

@@ -9,6 +9,7 @@ import pytest
 from inference.bundles.bundle import STARTER, Bundle
 from inference.forecast.networks import Networks
 from tests.support.folder import Folder
+from training.fit.examples import held_out
 from training.fit.networks import TrainableNetworks
 from training.release import retraining
 from training.release.coverage import ThinHistoryError, require_history
@@ -25,13 +26,12 @@ def folder(invented_league, invented_warehouse, tmp_path):
 
 @pytest.fixture
 def retrain(folder, fitted, invented_history, monkeypatch):
-    """Retrains with a fit that is already made, and gives the verdict and the twins' cut-offs."""
+    """Retrains with a fit that is already made."""
 
-    def run(new=fitted, twin=fitted.model):
-        cutoffs = []
+    def run(**changes):
+        new = replace(fitted, **changes)
         monkeypatch.setattr(retraining, "fit_model", lambda history, progress: new)
-        monkeypatch.setattr(retraining, "fit_twin", lambda _, until: cutoffs.append(until) or twin)
-        return retraining.retrain(folder.home, invented_history, lambda _: None), cutoffs
+        return retraining.retrain(folder.home, invented_history, lambda _: None)
 
     return run
 
@@ -39,19 +39,19 @@ def retrain(folder, fitted, invented_history, monkeypatch):
 def test_the_model_that_has_seen_every_match_is_served(retrain, folder, fitted):
     weights, name = fitted.model.networks.weights, "mos.anchor.bias"
     twin = replace(fitted.model, networks=Networks(weights | {name: weights[name] + 0.001}))
-    verdict, cutoffs = retrain(twin=twin)
+    verdict = retrain(twin=twin)
     serving = folder.registry.current()
     assert (verdict.promoted, serving.name) == ("0002", "0002")
-    assert cutoffs == [fitted.matches[-verdict.unseen].kickoff]
+    assert verdict.unseen == len(fitted.matches) // 4
     assert np.array_equal(serving.model.networks.weights[name], weights[name])
     assert serving.provenance.trained_through == fitted.matches[-1].kickoff
     assert serving.provenance.backtest == Bundle(STARTER).provenance.backtest
 
 
-@pytest.mark.parametrize("broken", ["new", "twin"])
+@pytest.mark.parametrize("broken", ["model", "twin"])
 def test_a_refused_model_changes_nothing(retrain, folder, fitted, broken):
     model = replace(fitted.model, networks=TrainableNetworks().served())
-    verdict, _ = retrain(**{broken: replace(fitted, model=model) if broken == "new" else model})
+    verdict = retrain(**{broken: model})
     assert "falls short" in verdict.objections[0]
     assert verdict.promoted is None
     assert folder.registry.current().name == folder.registry.bundles()[-1].name == "0001"
@@ -59,7 +59,7 @@ def test_a_refused_model_changes_nothing(retrain, folder, fitted, broken):
 
 def test_a_model_that_cannot_be_checked_is_refused(retrain, folder, fitted):
     matches = [replace(match, closing=None, pre_match=None) for match in fitted.matches]
-    verdict, _ = retrain(replace(fitted, matches=matches))
+    verdict = retrain(matches=matches, held_out=held_out(matches))
     assert "too few matches" in verdict.objections[0]
     assert folder.registry.current().name == "0001"
 
