@@ -138,6 +138,11 @@ class Request:
         return own or self.preferences.of_server(self.origin.server).club
 
     @property
+    def has_picks(self) -> bool:
+        """Whether the prediction league is on here."""
+        return self.preferences.of_server(self.origin.server).has_picks
+
+    @property
     def earlier_options(self) -> Mapping[str, Value]:
         return self.earlier.options if self.earlier else {}
 

@@ -97,7 +97,7 @@ def lineup(request: Request) -> Reply:
 
 def _read(request: Request, predictor: Predictor) -> tuple[Forecast, Plan, str | None]:
     """The forecast, what was fixed for the club, and its opponent unless that is a stand-in."""
-    side = read_side(request, predictor)
+    side = read_side(request)
     if side is None:
         matchup = read_matchup(request, predictor)
         return matchup.forecast(predictor, request.now), matchup.plan, matchup.opponent

@@ -294,7 +294,15 @@ def index_of(request: Request) -> EntityIndex:
     if (index := _INDEXES.get(predictor)) is None:
         squads = {club: predictor.squad(club) for club in predictor.clubs}
         careers = predictor.state.squads.careers.values()
-        former = [career.player for career in careers if career.club not in squads]
-        nations = Nations.load(request.models.folder).names.by_name
-        index = _INDEXES[predictor] = EntityIndex(squads, former, nations)
+        former = tuple(career.player for career in careers if career.club not in squads)
+        nations = Nations.load(request.models.folder)
+        index = _INDEXES[predictor] = _built(tuple(squads.items()), former, nations)
     return index
+
+
+@lru_cache(maxsize=1)
+def _built(
+    squads: tuple[tuple[str, tuple[Player, ...]], ...], former: tuple[Player, ...], nations: Nations
+) -> EntityIndex:
+    """Most syncs bring a new predictor, and few change a name."""
+    return EntityIndex(dict(squads), former, nations.names.by_name)

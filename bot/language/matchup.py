@@ -147,7 +147,7 @@ def with_what_ifs(
     return Matchup(club, opponent, venue, ours, theirs, words.score, strength=words.strength)
 
 
-def read_side(request: Request, predictor: Predictor) -> tuple[str, Plan] | None:
+def read_side(request: Request) -> tuple[str, Plan] | None:
     """One club, and what is fixed for it; or None, if the request is for a certain match."""
     words = match_words(request, request.text)
     if words.has_versus or words.venue:

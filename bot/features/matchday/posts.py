@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
-from bot.core.markup import listed, percents, plain, timestamp
+from bot.core.markup import percents, timestamp
 from bot.core.reply import Field, Reply
 from bot.core.scorelines import scoreline
 from bot.features.buttons import pick_buttons
 from bot.features.forecast import wording
 from bot.features.forecast.reply import AskedForecast, forecast_reply
+from bot.features.forecast.wording import names
 from bot.features.matchday.frozen import FrozenForecast, FrozenSide
 from bot.features.matchday.ledger import Claim, Delivery, PostKind
 from bot.features.matchday.rules import DuePost
@@ -109,11 +110,7 @@ def _surprises(side: SideForecast, expected: FrozenSide) -> str:
     left_out = [player for code, player in foreseen.items() if code not in named]
     if not came_in:
         return "Just the XI that I expected."
-    return f"Changes from my XI: **{_names(came_in)}** in; {_names(left_out)} out."
-
-
-def _names(players: Iterable[Player]) -> str:
-    return listed([plain(player.name) for player in players])
+    return f"Changes from my XI: **{names(came_in)}** in; {names(left_out)} out."
 
 
 def outcome_names(fixture: Fixture) -> tuple[str, str, str]:
@@ -162,10 +159,10 @@ def correction_note(wrong: Delivery, claim: Claim, predictor: Predictor) -> str:
     elif claim.score and not was.score:
         notes.append("I had no final score.")
     elif lost := Counter(was.scorers) - Counter(claim.scorers):
-        notes.append(f"I gave a goal to {_names(_players(lost, predictor))}.")
+        notes.append(f"I gave a goal to {names(_players(lost, predictor))}.")
     if came_in := claim.starters - was.starters:
         starting, dropped = (
-            _names(_players(sorted(codes), predictor))
+            names(_players(sorted(codes), predictor))
             for codes in (came_in, was.starters - claim.starters)
         )
         notes.append(f"The XIs have **{starting}**, where I had {dropped}.")
@@ -192,7 +189,7 @@ def short_correction(
         text = f"The match is **{claim.home} vs {claim.away}**, on {timestamp(wrong.kickoff)}."
         sheets = (fixture.home, fixture.home_sheet), (fixture.away, fixture.away_sheet)
         fields = [
-            Field(club, f"XI: {_names(_players(sheet.starters, predictor))}")
+            Field(club, f"XI: {names(_players(sheet.starters, predictor))}")
             for club, sheet in sheets
             if sheet and claim.starters
         ]

@@ -142,7 +142,7 @@ class SubscriptionCommands:
             )
         if not terms.clubs and not request.chosen_club:
             raise UsageError("Which club? Name one, or say `all`.")
-        if PICKS in terms.clubs and not _has_game(request):
+        if PICKS in terms.clubs and not request.has_picks:
             raise RefusalError(f"The game is off here. `{request.prefix}picks on` starts it.")
         earlier = {each.club: each for each in self._stored.in_channel(origin.channel)}
         chosen = [
@@ -161,7 +161,7 @@ class SubscriptionCommands:
         first, data = self._first_post(request, clubs) if clubs and not silence else ("", None)
         previews = [choice("Show a preview now", "preview", club=each.club) for each in clubs]
         buttons = previews[:1] or [ROUND_BUTTON]
-        if origin.is_in_server and _has_game(request) and PICKS not in (*earlier, *terms.clubs):
+        if origin.is_in_server and request.has_picks and PICKS not in (*earlier, *terms.clubs):
             buttons.append(choice("Add the prediction league", "subscribe", club=PICKS))
         paragraphs = ["\n".join(lines), *self._warnings(request, terms, chosen), silence or first]
         return Reply(
@@ -281,14 +281,10 @@ class SubscriptionCommands:
 
 
 def _complete_subject(request: Request, options: Mapping[str, str]) -> list[str]:
-    game = [PICKS] if PICKS.startswith(request.text.lower()) and _has_game(request) else []
+    game = [PICKS] if PICKS.startswith(request.text.lower()) and request.has_picks else []
     return sorted(
         [*complete_club_or_all(request, options), *game], key=lambda e: e not in NOT_CLUBS
     )
-
-
-def _has_game(request: Request) -> bool:
-    return request.preferences.of_server(request.origin.server).has_picks
 
 
 def _in_named_channels(request: Request, visible: Sequence[Subscription]) -> list[Subscription]:

@@ -19,7 +19,6 @@ from bot.features.picks.league import (
     PredictionLeague,
     asked_at,
     is_in_private,
-    is_on,
     require_on,
 )
 from bot.language.entities import EntityKind, find_entities
@@ -284,5 +283,5 @@ def name_eleven_command(league: PredictionLeague) -> Command:
             Option("players", "Eleven names, or changes such as “Saka for Madueke”"),
         ],
         private=True,
-        is_offered=is_on,
+        is_offered=lambda request: request.has_picks,
     )

@@ -99,12 +99,8 @@ class KeepResultsJob(Job):
         await asyncio.to_thread(lambda: self._league.picked_matches(self._models.predictor()))
 
 
-def is_on(request: Request) -> bool:
-    return request.preferences.of_server(request.origin.server).has_picks
-
-
 def require_on(request: Request) -> None:
-    if not is_on(request):
+    if not request.has_picks:
         is_manager = request.origin.rank >= Rank.MANAGER
         buttons = [choice("Switch it on", "picks", action="on")] if is_manager else []
         raise RefusalError("The prediction league is switched off in this server.", buttons)

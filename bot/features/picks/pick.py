@@ -21,7 +21,6 @@ from bot.features.picks.league import (
     PredictionLeague,
     asked_at,
     is_in_private,
-    is_on,
     require_on,
 )
 from bot.features.picks.reading import FAULTS, TypedPick, read_picks, read_score
@@ -293,5 +292,5 @@ def pick_command(league: PredictionLeague) -> Command:
         ],
         private=True,
         is_urgent=True,
-        is_offered=is_on,
+        is_offered=lambda request: request.has_picks,
     )
