@@ -1,32 +1,19 @@
 """The surface on which every picture is drawn. Positions are pixels from the top left."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from PIL import Image
+import numpy as np
 
 from bot.core.reply import ALT_LIMIT, Picture
-from bot.drawing import stencils, theme
-from bot.drawing.kits import Kit
+from bot.drawing import palette, stencils, theme
+from bot.drawing.palette import Pixels
 from bot.drawing.png import indexed_png
-from bot.drawing.stencils import CAP_HEIGHT, MarkerShape, Point, letter, stencil
+from bot.drawing.stencils import CAP_HEIGHT, MarkerShape, Mask, Point, letter, stencil
 from bot.drawing.theme import Colour
 
 Align = Literal["left", "centre", "right"]
 ALIGNMENTS: dict[Align, float] = {"left": 0, "centre": 0.5, "right": 1}
-
-# A ground, the inks that are drawn on it, and how many steps of blending each pair gets.
-BLENDS = (
-    (theme.PANEL, (theme.TEXT, *theme.SERIES), 16),
-    (theme.BACKGROUND, (theme.TEXT, *theme.SERIES), 10),
-    (theme.TURF, (theme.TEXT,), 14),
-    (theme.TURF, (theme.AMBER, theme.SKY, theme.CHALK, theme.BACKGROUND), 6),
-    (theme.TEXT, theme.SERIES, 4),
-)
-FLATS = (theme.BACKGROUND, theme.PANEL, theme.RULE, theme.SLATE, theme.MUTED, theme.TEXT)
-PALETTES = 24  # Kept, at half a megabyte each: enough for a round and its live charts.
-TURFS = (theme.TURF, theme.MOWN_TURF)
 
 
 class Box(NamedTuple):
@@ -62,20 +49,19 @@ class Box(NamedTuple):
 class Canvas:
     """One picture in the making. Each thread draws on its own."""
 
-    def __init__(self, height: int, width: int = theme.WIDTH, kits: tuple[Kit, ...] = ()) -> None:
-        """`kits` adds up to two teams' colours to the palette."""
-        self._kits = kits
-        self.image = Image.new("RGB", (width, height), theme.BACKGROUND)
+    def __init__(self, height: int, width: int = theme.WIDTH) -> None:
+        self.height, self.width = height, width
+        self.pixels: Pixels = np.full((height, width), palette.place_of(theme.BACKGROUND), np.uint8)
 
     def heading(self, title: str, subtitle: str = "") -> None:
         """The title block, which takes the top `theme.HEADING` pixels."""
-        room = self.image.width - 2 * theme.MARGIN
+        room = self.width - 2 * theme.MARGIN
         self.text((theme.MARGIN, 46), title, theme.TITLE, bold=True, width=room)
         self.text((theme.MARGIN, 92), subtitle, theme.SMALL, theme.MUTED, width=room)
 
     def footer(self, note: str = "") -> None:
         """Our name and a note, in the bottom 56 pixels."""
-        right, middle = self.image.width - theme.MARGIN, self.image.height - 30
+        right, middle = self.width - theme.MARGIN, self.height - 30
         name = self.text(
             (right, middle), "Touchline", theme.SMALL, theme.MINT, bold=True, align="right"
         )
@@ -108,9 +94,9 @@ class Canvas:
         if right <= left or bottom <= top:
             return
         radius = min(radius, (right - left) // 2, (bottom - top) // 2)
-        self.image.paste(colour, (left, top + radius, right, bottom - radius))
+        self._part(left, top + radius, right, bottom - radius).fill(palette.place_of(colour))
         if radius:
-            self.image.paste(colour, (left + radius, top, right - radius, bottom))
+            self._part(left + radius, top, right - radius, bottom).fill(palette.place_of(colour))
             for (is_right, is_low), corner in stencils.corners(radius).items():
                 at = right - radius if is_right else left, bottom - radius if is_low else top
                 self._stamp(corner, *at, colour)
@@ -132,43 +118,33 @@ class Canvas:
         """A smooth line. A level or upright one is quicker as a `rectangle`."""
         self._stamp(*stencils.path(points, stroke), colour)
 
+    def tint(self, box: Box, colour: Colour) -> None:
+        """A wash, through which what is already drawn still shows."""
+        part = self._part(*map(round, box))
+        part[:] = palette.blend(part, colour, np.array(255 * theme.TINT, np.uint8))
+
+    def paste(self, pixels: Pixels, left: float, top: float) -> None:
+        """They must lie wholly within the picture."""
+        (height, width), left, top = pixels.shape, round(left), round(top)
+        self._part(left, top, left + width, top + height)[:] = pixels
+
+    def clear(self, box: Box) -> None:
+        """Fills each of the box's rows with the colour at the picture's left edge."""
+        left, top, right, bottom = map(round, box)
+        self._part(left, top, right, bottom)[:] = self._part(0, top, 1, bottom)
+
     def finish(self, name: str, alt: str) -> Picture:
         if len(alt) > ALT_LIMIT:
             alt = f"{alt[: ALT_LIMIT - 1]}…"
-        return Picture(encode(self.image, self._kits), f"{name}.png", alt)
+        return Picture(indexed_png(self.pixels, palette.colours()), f"{name}.png", alt)
 
-    def _stamp(self, mask: Image.Image, left: float, top: float, colour: Colour) -> None:
-        self.image.paste(colour, (round(left), round(top)), mask)
+    def _stamp(self, mask: Mask, left: float, top: float, colour: Colour) -> None:
+        (height, width), left, top = mask.shape, round(left), round(top)
+        part = self._part(left, top, left + width, top + height)
+        if part.shape != mask.shape:  # It runs off the picture.
+            mask = mask[max(-top, 0) :, max(-left, 0) :][: part.shape[0], : part.shape[1]]
+        part[:] = palette.blend(part, colour, mask)
 
-
-def encode(image: Image.Image, kits: tuple[Kit, ...] = ()) -> bytes:
-    """A byte a pixel compresses several times faster than three, and looks the same."""
-    return indexed_png(image.quantize(palette=_palette(kits), dither=Image.Dither.NONE))
-
-
-@lru_cache(maxsize=PALETTES)
-def _palette(kits: tuple[Kit, ...]) -> Image.Image:
-    """One palette holds the theme's colours, the kits', and the blends at their edges."""
-    edges = [
-        edge
-        for shirt, trim in kits
-        for edge in (
-            (theme.ink_on(shirt), (shirt,), 6),
-            (shirt, (trim,), 3),
-            (theme.TURF, (trim, shirt), 3),
-        )
-    ]
-    colours = dict.fromkeys([*FLATS, *TURFS, *_blended(BLENDS), *_blended(tuple(edges))])
-    holder = Image.new("P", (1, 1))
-    holder.putpalette([channel for colour in colours for channel in colour])
-    return holder
-
-
-@lru_cache(maxsize=PALETTES)
-def _blended(blends: tuple[tuple[Colour, tuple[Colour, ...], int], ...]) -> list[Colour]:
-    return [
-        theme.mix(ground, ink, step / steps)
-        for ground, inks, steps in blends
-        for ink in inks
-        for step in range(1, steps + 1)
-    ]
+    def _part(self, left: int, top: int, right: int, bottom: int) -> Pixels:
+        """A view of as much of this as is in the picture."""
+        return self.pixels[max(top, 0) : max(bottom, 0), max(left, 0) : max(right, 0)]

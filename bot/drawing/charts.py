@@ -88,7 +88,7 @@ def table(
     canvas: Canvas, top: float, columns: Sequence[Column], rows: Sequence[Sequence[Cell | str]]
 ) -> list[list[Box]]:
     """A header and striped rows, each `ROW_HEIGHT` tall; gives every cell's box, to draw in."""
-    header = Box(theme.MARGIN, top, canvas.image.width - theme.MARGIN, top + ROW_HEIGHT)
+    header = Box(theme.MARGIN, top, canvas.width - theme.MARGIN, top + ROW_HEIGHT)
     for column, box in zip(columns, _divide(header, columns), strict=True):
         _write(canvas, box, Cell(column.title, theme.MUTED), column.align, theme.SMALL)
     boxes = []

@@ -13,6 +13,7 @@ RED, CLARET = (225, 41, 49), (145, 33, 73)
 BLUE, NAVY, SKY = (37, 93, 221), (33, 53, 117), (125, 193, 241)
 YELLOW, GOLD, ORANGE = (253, 221, 49), (253, 177, 25), (249, 125, 33)
 GREEN, PURPLE = (41, 177, 97), (125, 69, 189)
+CLOTHS = (WHITE, BLACK, RED, CLARET, BLUE, NAVY, SKY, YELLOW, GOLD, ORANGE, GREEN, PURPLE)
 
 # Linear RGB as it looks with no deficiency, protanopia and deuteranopia (Viénot et al., 1999).
 VISIONS = np.array(

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from bot.core.markup import percents
 from bot.core.reply import Picture
-from bot.drawing import charts, theme
+from bot.drawing import charts, palette, theme
 from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import Axes, Key
-from bot.drawing.kits import BLACK, KITS, NAVY, Kit, kits_for
+from bot.drawing.kits import BLACK, KITS, NAVY, kits_for
 from bot.drawing.stencils import MarkerShape
 from bot.drawing.theme import Colour
 from inference.football.scores import Floats
@@ -24,7 +23,6 @@ COLUMN = 2  # Pixels.
 COLUMNS = round(PLOT.width / COLUMN)
 PLAIN_COLOURS = (theme.MINT, theme.CORAL)
 TOO_DARK = (BLACK, NAVY)  # To fill half of a dark picture.
-FADED = 1 / 3  # How much of its colour the part that is still to be played keeps.
 MARKER = 22
 TICK_MINUTES = {0: "0'", 15: "15'", 30: "30'", 45: "HT", 60: "60'", 75: "75'"}
 
@@ -51,8 +49,7 @@ def draw_momentum(momentum: Momentum, name: str, headings: tuple[str, str], note
     home, away = momentum.teams
     win, draw, loss = percents(momentum.outcomes[0].tolist())
     colours = _colours(home, away)
-    # A kit trimmed with the background puts its faded shade in the palette.
-    canvas = Canvas(HEIGHT, kits=tuple(Kit(colour, theme.BACKGROUND) for colour in colours))
+    canvas = Canvas(HEIGHT)
     canvas.heading(*headings)
     keys = [Key(home, colours[0]), Key("Draw", theme.SLATE), Key(away, colours[1])]
     charts.legend(canvas, (theme.MARGIN, LEGEND_TOP), keys)
@@ -81,15 +78,14 @@ def _draw_bands(canvas: Canvas, momentum: Momentum, colours: tuple[Colour, Colou
     """The home side's chance stands on the bottom, and the away side's hangs from the top."""
     times = np.linspace(0, momentum.times[-1], COLUMNS)
     win, _, loss = momentum.outcomes[np.searchsorted(momentum.times, times)].T
-    faded_home, faded_away = (theme.mix(theme.BACKGROUND, each, FADED) for each in colours)
-    shades = [theme.SLATE, colours[1], colours[0]], [theme.PANEL, faded_away, faded_home]
+    home, away = colours
+    shades = [theme.SLATE, away, home], [theme.PANEL, theme.faded(away), theme.faded(home)]
+    places = np.array([list(map(palette.place_of, each)) for each in shades], np.uint8)
+    draws, losses, wins = places[(times > momentum.played).astype(int)].T
     depths = np.arange(PLOT.height)[:, None]
-    is_away = depths < np.round(loss * PLOT.height)
-    is_home = depths >= np.round((1 - win) * PLOT.height)
-    shade = np.where(is_home, 2, is_away) + len(shades[0]) * (times > momentum.played)
-    bands = Image.fromarray(shade.astype(np.uint8).repeat(COLUMN, axis=1))
-    bands.putpalette(np.array(shades, np.uint8).tobytes())
-    canvas.image.paste(bands, (round(PLOT.left), round(PLOT.top)))
+    bands = np.where(depths < np.round(loss * PLOT.height), losses, draws)
+    bands = np.where(depths >= np.round((1 - win) * PLOT.height), wins, bands)
+    canvas.paste(bands.repeat(COLUMN, axis=1), PLOT.left, PLOT.top)
 
 
 def _draw_marks(canvas: Canvas, axes: Axes, marks: Sequence[Mark]) -> None:

@@ -5,12 +5,11 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from PIL import Image
-
 from bot.drawing import theme
 from bot.drawing.canvas import Box, Canvas
 from bot.drawing.charts import Key, legend
 from bot.drawing.kits import Kit
+from bot.drawing.palette import Pixels
 from bot.drawing.stencils import Lettering, MarkerShape, Point, letter
 from inference.football.formations import Position, Spot
 from inference.forecast import Lineup, PickedPlayer
@@ -57,8 +56,7 @@ class MarkerPlace(NamedTuple):
 
 def draw_pitch(canvas: Canvas, box: Box, *, whole: bool = True) -> None:
     """A whole pitch, or the half of a side that attacks upward."""
-    turf = _turf(round(box.width), round(box.height), whole)
-    canvas.image.paste(turf, (round(box.left), round(box.top)))
+    canvas.paste(_turf(round(box.width), round(box.height), whole), box.left, box.top)
 
 
 def draw_lineup(
@@ -100,7 +98,7 @@ def draw_lineup(
 
 
 def draw_foot(canvas: Canvas, *, is_by_shape: bool = False) -> None:
-    middle = canvas.image.height - FOOT / 2
+    middle = canvas.height - FOOT / 2
     lead = canvas.text((theme.MARGIN, middle), "For his position:", theme.SMALL, theme.MUTED)
     keys = [key._replace(colour=theme.MUTED) for key in ROLE_KEYS] if is_by_shape else ROLE_KEYS
     legend(canvas, (lead.right + NAME_GAP, middle), keys)
@@ -116,7 +114,7 @@ def draw_half(
     names_roles: bool = False,
 ) -> list[Box]:
     """One XI in its own half, with the legend, at the foot of the picture."""
-    width, height = canvas.image.size
+    width, height = canvas.width, canvas.height
     half = Box(
         0, height - (half_height(lineup) if names_roles else HALF_HEIGHT), width, height - FOOT
     )
@@ -139,12 +137,7 @@ def describe_lineup(lineup: Lineup) -> str:
 
 def _write(canvas: Canvas, at: Point, words: Lettering, colour: theme.Colour) -> Box:
     """On bare turf, taken from the pitch's edge, so that no chalk line strikes the words out."""
-    behind = Box(*at, *at).inset(-(words.width + NAME_GAP) / 2, -(words.size + LEADING) / 2)
-    left, top, right, bottom = map(round, behind)
-    turf = canvas.image.crop((0, top, 1, bottom))
-    canvas.image.paste(
-        turf.resize((right - left, bottom - top), Image.Resampling.NEAREST), (left, top)
-    )
+    canvas.clear(Box(*at, *at).inset(-(words.width + NAME_GAP) / 2, -(words.size + LEADING) / 2))
     return canvas.text(at, words.text, words.size, colour, align="centre")
 
 
@@ -205,7 +198,7 @@ def _name(pick: PickedPlayer, room: float) -> str:
 
 
 @cache
-def _turf(width: int, height: int, whole: bool) -> Image.Image:
+def _turf(width: int, height: int, whole: bool) -> Pixels:
     canvas = Canvas(height, width)
     stripes = STRIPES if whole else STRIPES // 2
     for stripe in range(stripes):
@@ -223,7 +216,7 @@ def _turf(width: int, height: int, whole: bool) -> Image.Image:
         _outline(canvas, area._replace(top=field.bottom - deep * metre))
         if whole:
             _outline(canvas, area._replace(bottom=field.top + deep * metre))
-    return canvas.image
+    return canvas.pixels
 
 
 def _outline(canvas: Canvas, box: Box) -> None:

@@ -3,21 +3,22 @@
 import struct
 from io import BytesIO
 
+import numpy as np
 from isal import isal_zlib
-from PIL import Image
+from numpy.typing import NDArray
 from PIL.PngImagePlugin import putchunk
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
-BIT_DEPTH, INDEXED_COLOUR = 8, 3
+BIT_DEPTH, INDEXED_COLOUR, NO_FILTER = 8, 3, 0
 
 
-def indexed_png(image: Image.Image) -> bytes:
-    # Cropping beyond the edge starts each row with a nought, which says that it has no filter.
-    rows = image.crop((-1, 0, *image.size)).tobytes()
+def indexed_png(pixels: NDArray[np.uint8], palette: NDArray[np.uint8]) -> bytes:
+    height, width = pixels.shape
+    rows = np.hstack([np.full((height, 1), NO_FILTER, np.uint8), pixels])
     file = BytesIO()
     file.write(SIGNATURE)
-    putchunk(file, b"IHDR", struct.pack(">IIBBxxx", *image.size, BIT_DEPTH, INDEXED_COLOUR))
-    putchunk(file, b"PLTE", bytes(image.getpalette() or ()))
-    putchunk(file, b"IDAT", isal_zlib.compress(rows))
+    putchunk(file, b"IHDR", struct.pack(">IIBBxxx", width, height, BIT_DEPTH, INDEXED_COLOUR))
+    putchunk(file, b"PLTE", palette.tobytes())
+    putchunk(file, b"IDAT", isal_zlib.compress(rows.data))
     putchunk(file, b"IEND")
     return file.getvalue()

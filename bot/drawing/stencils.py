@@ -11,6 +11,8 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 FONT_FOLDER = files("font_source_sans_pro") / "files"
@@ -19,6 +21,7 @@ LEAST_SHRINK = 0.8  # Text that must be smaller than this to fit is cut short in
 LONGEST_TEXT = 160  # Characters; more than fit across any picture.
 
 Point = tuple[float, float]
+Mask = NDArray[np.uint8]  # How much of each pixel is covered, from 0 to 255.
 
 SPRITE_SCALE = 4
 PATH_SCALE = 3  # Paths can be as large as the picture, and are not cached.
@@ -58,7 +61,7 @@ def letter(text: str, size: int, bold: bool = False) -> Lettering:
 
 
 @lru_cache(maxsize=2048)
-def stencil(lettering: Lettering) -> tuple[Image.Image, int, int]:
+def stencil(lettering: Lettering) -> tuple[Mask, int, int]:
     """The text's mask, and its offset from the left end of the baseline.
 
     A line is put together from its words, which come again far more often than it does.
@@ -71,19 +74,20 @@ def stencil(lettering: Lettering) -> tuple[Image.Image, int, int]:
         placed.append((mask, round(pen) + across, down))
         pen += word.width + _space(lettering)
     left, top = min(x for _, x, _ in placed), min(y for _, _, y in placed)
-    right = max(x + mask.width for mask, x, _ in placed)
-    line = Image.new("L", (right - left, max(y + mask.height for mask, _, y in placed) - top))
+    bottom, right = np.max([(y + mask.shape[0], x + mask.shape[1]) for mask, x, y in placed], 0)
+    line = np.zeros((bottom - top, right - left), np.uint8)
     for mask, x, y in placed:
-        line.paste(255, (x - left, y - top), mask)
+        part = line[y - top :, x - left :][: mask.shape[0], : mask.shape[1]]
+        np.maximum(part, mask, out=part)
     return line, left, top
 
 
-def _word_stencil(word: Lettering) -> tuple[Image.Image, int, int]:
+def _word_stencil(word: Lettering) -> tuple[Mask, int, int]:
     font = _font(word.size, word.bold)
     left, top, right, bottom = map(int, font.getbbox(word.text, anchor="ls"))
     mask = Image.new("L", (right - left, bottom - top))
     ImageDraw.Draw(mask).text((-left, -top), word.text, 255, font, anchor="ls")
-    return mask, left, top
+    return np.asarray(mask), left, top
 
 
 @lru_cache(maxsize=4096)
@@ -116,7 +120,7 @@ class MarkerShape(Enum):
 
 
 @lru_cache(maxsize=128)
-def sprite(shape: MarkerShape, size: int, stroke: int = 0) -> Image.Image:
+def sprite(shape: MarkerShape, size: int, stroke: int = 0) -> Mask:
     """A shape `size` across: filled, or just its outline if it has a stroke."""
     side = size * SPRITE_SCALE
     mask = Image.new("L", (side, side))
@@ -132,21 +136,21 @@ def sprite(shape: MarkerShape, size: int, stroke: int = 0) -> Image.Image:
     else:
         half = last / 2
         pen.polygon([(half, 0), (last, half), (half, last), (0, half)], fill, 255, width)
-    return mask.reduce(SPRITE_SCALE)
+    return np.asarray(mask.reduce(SPRITE_SCALE))
 
 
 @lru_cache(maxsize=64)
-def corners(radius: int) -> dict[tuple[bool, bool], Image.Image]:
+def corners(radius: int) -> dict[tuple[bool, bool], Mask]:
     """The quarters of a circle, by whether each is on the right and whether it is low."""
     circle = sprite(MarkerShape.CIRCLE, 2 * radius)
     return {
-        (is_right, is_low): circle.crop((left, top, left + radius, top + radius))
+        (is_right, is_low): circle[top : top + radius, left : left + radius]
         for is_right, left in ((False, 0), (True, radius))
         for is_low, top in ((False, 0), (True, radius))
     }
 
 
-def path(points: Sequence[Point], stroke: float) -> tuple[Image.Image, int, int]:
+def path(points: Sequence[Point], stroke: float) -> tuple[Mask, int, int]:
     """A line through the points, and the top left of its stencil."""
     across, down = zip(*points, strict=True)
     left, top = int(min(across) - stroke) - 1, int(min(down) - stroke) - 1
@@ -154,4 +158,4 @@ def path(points: Sequence[Point], stroke: float) -> tuple[Image.Image, int, int]
     mask = Image.new("L", (width * PATH_SCALE, height * PATH_SCALE))
     scaled = [((x - left) * PATH_SCALE, (y - top) * PATH_SCALE) for x, y in points]
     ImageDraw.Draw(mask).line(scaled, 255, round(stroke * PATH_SCALE), joint="curve")
-    return mask.reduce(PATH_SCALE), left, top
+    return np.asarray(mask.reduce(PATH_SCALE)), left, top

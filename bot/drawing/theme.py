@@ -20,6 +20,7 @@ SERIES = (AMBER, SKY, CORAL, MINT, ORCHID)  # In the order that keeps them furth
 TURF = (17, 73, 57)
 MOWN_TURF = (21, 81, 65)
 CHALK = (81, 137, 117)
+TINT = 11 / 32  # How much of its colour a wash over the pitch has.
 
 # Pixels. A phone shows the picture 360 wide, so SMALL is the least that can be read there.
 WIDTH = 900
@@ -37,6 +38,11 @@ def mix(ground: Colour, ink: Colour, share: float) -> Colour:
         round(start + (end - start) * share) for start, end in zip(ground, ink, strict=True)
     )
     return red, green, blue
+
+
+def faded(colour: Colour) -> Colour:
+    """As it shows in the part of a chart that is still to be played."""
+    return mix(BACKGROUND, colour, 1 / 3)
 
 
 def ink_on(ground: Colour) -> Colour:

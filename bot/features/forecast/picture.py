@@ -49,7 +49,7 @@ def draw_forecast(forecast: Forecast, live: LiveMatch | None = None) -> Picture:
     home, away = forecast.sides
     kits = kits_for(home.club, away.club)
     if home.has_squad and away.has_squad:
-        canvas = Canvas(HEIGHT, kits=kits)
+        canvas = Canvas(HEIGHT)
         draw_pitch(canvas, PITCH)
         _draw_plates(canvas, away, AWAY_PLATES, kits[1])
         _draw_plates(canvas, home, HOME_PLATES, kits[0])
@@ -66,7 +66,7 @@ def _with_scores(forecast: Forecast, kits: tuple[Kit, Kit]) -> Canvas:
     """For a match with an unknown squad: the scores, and the other side's XI if we have it."""
     known = [pair for pair in zip(forecast.sides, kits, strict=True) if pair[0].has_squad]
     bottom = HEADER + SCORES_HEIGHT
-    canvas = Canvas(bottom + (CAPTION + HALF_HEIGHT if known else FOOT), kits=kits)
+    canvas = Canvas(bottom + (CAPTION + HALF_HEIGHT if known else FOOT))
     _draw_scores(
         canvas, forecast.home_grid, *(club_named(side.club).label for side in forecast.sides)
     )

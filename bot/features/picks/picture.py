@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
 from anyascii import anyascii
 
 from bot.core.reply import Picture
@@ -69,7 +70,7 @@ def _kept(name: str) -> str:
 @lru_cache(maxsize=4096)
 def _has_glyph(character: str) -> bool:
     drawn, missing = (stencil(letter(each, theme.BODY))[0] for each in (character, NO_GLYPH))
-    return character.isspace() or drawn != missing
+    return character.isspace() or not np.array_equal(drawn, missing)
 
 
 def _verdict(table: PicksTable, rows: Sequence[TableRow]) -> str:

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from math import atan2, cos, sin
 from typing import NamedTuple
 
-from PIL import Image
-
 from bot.core.reply import Picture
 from bot.drawing import charts, theme
 from bot.drawing.canvas import Box, Canvas
@@ -30,7 +28,6 @@ FIELD = PITCH.inset(RUN_OFF, RUN_OFF)
 ROW, BARE_ROW, VERDICT, FOOT = 116, 90, 48, 64
 BADGE, MARKER, GAP = 42, 46, 8
 LONGEST_NAME = 230
-TINT = 85  # Of 255.
 ARROW_HEAD, ARROW_SPREAD = 20, 0.45  # Pixels; radians.
 BAR, LEAST_SCALE = 14, 2.0
 SIDE_COLOURS = (theme.AMBER, theme.SKY)
@@ -86,7 +83,7 @@ def draw_game_plan(
     heights = [ROW if any(f.ratio for f in each.figures) else BARE_ROW for each in captions]
     kits = kits_for(*clubs)
     height = PITCH.bottom + 2 * GAP + sum(heights) + VERDICT * bool(advice) + FOOT
-    canvas = Canvas(round(height), kits=kits)
+    canvas = Canvas(round(height))
     canvas.heading(" vs ".join(clubs), f"Where it will turn. {clubs[0]} attack up the pitch.")
     draw_pitch(canvas, PITCH)
     taken: list[Box] = []
@@ -182,9 +179,7 @@ class _Attack:
 
     def _area(self, area: Area, number: int) -> None:
         xs, ys = zip(self._at(*area.zone[:2]), self._at(*area.zone[2:]), strict=True)
-        left, top, right, bottom = map(round, (min(xs), min(ys), max(xs), max(ys)))
-        tint = Image.new("L", (right - left, bottom - top), TINT)
-        self.canvas.image.paste(self.colour, (left, top), tint)
+        self.canvas.tint(Box(min(xs), min(ys), max(xs), max(ys)), self.colour)
         for start, end in area.arrows:
             self._arrow(self._at(*start), self._at(*end))
         x, y = self._at(*area.zone.centre)

@@ -61,8 +61,9 @@ def test_the_right_back_is_on_his_teams_right(upward):
 def test_no_chalk_line_runs_through_a_name(formation):
     canvas = Canvas(HALF_HEIGHT)
     taken = draw_half(canvas, invented_lineup(formation, ["." + "_" * 8] * 11), [""] * 11)
+    image = Image.open(BytesIO(canvas.finish("half", "").data)).convert("RGB")
     for name in taken[1::2]:
-        above_the_ink = canvas.image.crop(name._replace(bottom=name.centre[1]))
+        above_the_ink = image.crop(name._replace(bottom=name.centre[1]))
         assert {colour for _, colour in above_the_ink.getcolors()} <= {theme.TURF, theme.MOWN_TURF}
 
 
