@@ -87,7 +87,7 @@ def _later(history: History, era: int) -> History:
         entries = (
             structs.replace(entry, player=entry.player + offset) for entry in side.appearances
         )
-        return replace(side, appearances=tuple(entries))
+        return structs.replace(side, appearances=tuple(entries))
 
     def relisted(listings):
         return tuple(

@@ -99,8 +99,7 @@ class Appearance(BulkRecord, frozen=True):
     statistics: Mapping[str, float] = msgspec.field(default_factory=dict)  # Totals for the match.
 
 
-@dataclass(frozen=True, slots=True)
-class Side:
+class Side(BulkRecord, frozen=True):
     """One club's part in a finished match."""
 
     club: str

@@ -20,6 +20,7 @@ from inference.state.career import (
     TRACE_RATES,
     Career,
 )
+from inference.state.crowd import Crowd
 from inference.state.placement import SPOTS
 
 SUMMARY_FEATURES = 36  # Those between a player's traces and his transfers.
@@ -69,8 +70,9 @@ class SelectorInputs:
         self._held_back = np.array(
             [(RARE_SCALE * each.is_banned, each.midweek) for each in careers]
         )
-        self._reputation = _Reputation(careers, self._spots)
-        self._trade = _trade(careers, traces[:, STARTED, MEDIUM])
+        crowds = [career.known_crowd for career in careers]
+        self._reputation = _Reputation(careers, crowds, self._spots)
+        self._trade = _trade(careers, crowds, traces[:, STARTED, MEDIUM])
 
     def for_match(self, demand: Floats, available: Floats, match: Occasion) -> Floats:
         spots = self._spots
@@ -91,7 +93,7 @@ class SelectorInputs:
                 RARE_SCALE * (1 - available),
                 self._own,
                 self._held_back * match.is_next,
-                np.tile(setting, (len(spots), 1)),
+                np.full((len(spots), len(setting)), setting),
                 *self._reputation.columns(available),
                 self._trade * match.has_fresh_list,
             ]
@@ -101,8 +103,7 @@ class SelectorInputs:
 class _Reputation:
     """Price and ownership: as they are, against his line's, and how many fit rivals lead him."""
 
-    def __init__(self, careers: Sequence[Career], spots: Floats) -> None:
-        crowds = [career.known_crowd for career in careers]
+    def __init__(self, careers: Sequence[Career], crowds: Sequence[Crowd], spots: Floats) -> None:
         values = np.array(
             [(math.asinh(each.premium), each.following / LOG_UNIT) for each in crowds]
         )
@@ -119,9 +120,9 @@ class _Reputation:
         return [*self._values, in_line.T / RANK_UNIT, in_spot.T, *self._others]
 
 
-def _trade(careers: Sequence[Career], regularity: Floats) -> Floats:
+def _trade(careers: Sequence[Career], crowds: Sequence[Crowd], regularity: Floats) -> Floats:
     """Purchases, sales and their balance: as they are, and against the club's regulars'."""
-    trades = [career.known_crowd.trade for career in careers]
+    trades = [crowd.trade for crowd in crowds]
     is_known = np.array([trade is not None for trade in trades])
     if not is_known.any():
         return np.zeros((len(careers), TRADE_FEATURES))

@@ -147,7 +147,7 @@ def _with_transfers(history: History, change: Callable[[float], float | None]) -
 
 def _unplaced(side: Side) -> Side:
     appearances = tuple(structs.replace(entry, slot=None) for entry in side.appearances)
-    return replace(side, formation=None, appearances=appearances)
+    return structs.replace(side, formation=None, appearances=appearances)
 
 
 def _named(side: Side) -> Plan:

@@ -44,8 +44,8 @@ class BatchNorm(nn.Module):
 
     def forward(self, values: Tensor) -> Tensor:
         members, batch, width = values.shape
-        normalised: Tensor = self.norm(values.transpose(0, 1).reshape(batch, members * width))
-        return normalised.view(batch, members, width).transpose(0, 1)
+        normalised: Tensor = self.norm(values.mT.reshape(1, members * width, batch))
+        return normalised.view(members, width, batch).mT
 
 
 class Embeddings(nn.Module):

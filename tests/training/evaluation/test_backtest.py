@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from msgspec import structs
 from rich.console import Console
 from typer.testing import CliRunner
 
@@ -123,8 +124,8 @@ def test_a_baseline_is_the_clubs_last_ten_matches(invented_history):
 
 
 def test_marks_are_ours_and_then_the_baselines(fitted):
-    side = replace(fitted.matches[-1].home, possession=60.0, formation=Formation.F433)
-    last = replace(fitted.matches[-1].away, possession=45.0, formation=Formation.F352)
+    side = structs.replace(fitted.matches[-1].home, possession=60.0, formation=Formation.F433)
+    last = structs.replace(fitted.matches[-1].away, possession=45.0, formation=Formation.F352)
     picks = [SimpleNamespace(player=SimpleNamespace(code=code)) for code in side.starters[:9]]
     forecast = SimpleNamespace(
         possession=58.0,

@@ -57,7 +57,7 @@ def rewritten(match):
             structs.replace(entry, minutes=7, slot=None, statistics={"xg": 3.0})
             for entry in side.appearances
         )
-        return replace(
+        return structs.replace(
             side,
             goals=side.goals + 4,
             xg=9.0,
@@ -141,8 +141,8 @@ def test_train_serves_its_bundle(synced_home, invented_history, quick_fits):
 def test_labels_tell_each_side_its_own_match(fitted):
     """Twice over, as the inputs are: without the XIs, then with them."""
     match = fitted.matches[0]
-    home = replace(match.home, goals=3, xg=2.0, possession=60.0, formation=Formation.F433)
-    away = replace(match.away, goals=0, xg=1.0, possession=40.0, formation=Formation.F352)
+    home = structs.replace(match.home, goals=3, xg=2.0, possession=60.0, formation=Formation.F433)
+    away = structs.replace(match.away, goals=0, xg=1.0, possession=40.0, formation=Formation.F352)
     match = replace(match, home=home, away=away, closing=None)
     labels = example_labels([match])
     assert labels.outcome.tolist() == 2 * [[1, 0, 0], [0, 0, 1]]
@@ -225,7 +225,7 @@ def test_a_twin_learns_from_all_before_the_held_out_matches_and_nothing_after(
 def test_the_latest_complete_matches_are_held_out(fitted):
     *earlier, no_odds, no_formation, last = fitted.matches[-123:]
     no_odds = replace(no_odds, closing=None, pre_match=None)
-    no_formation = replace(no_formation, away=replace(no_formation.away, formation=None))
+    no_formation = replace(no_formation, away=structs.replace(no_formation.away, formation=None))
     assert held_out([*earlier, no_odds, no_formation, last]) == [*earlier[-29:], last]
     assert len(held_out(10 * fitted.matches)) == 150
     assert held_out([no_odds, last]) == []

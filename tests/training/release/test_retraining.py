@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec import structs
 
 from inference.bundles.bundle import STARTER, Bundle
 from inference.forecast.networks import Networks
@@ -69,7 +70,9 @@ def test_coverage_names_what_is_missing(invented_history):
     serving = replace(Bundle(STARTER).provenance, seasons=seasons, matches=224)
     require_history(invented_history, serving)
     matches = tuple(
-        replace(match, home=replace(match.home, appearances=())) if match.season < 2025 else match
+        replace(match, home=structs.replace(match.home, appearances=()))
+        if match.season < 2025
+        else match
         for match in invented_history.matches
     )
     missing = "line-ups for 2022-23 to 2024-25; the players’ season statistics"

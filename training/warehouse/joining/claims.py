@@ -144,7 +144,8 @@ class SeasonClaims:
 
         for claim in claims:
             if claim.is_result and (day := claim.day):
-                rivals = sorted(set().union(*(diaries[club, day] for club in claim.pairing)))
+                home, away = claim.pairing
+                rivals = sorted(diaries[home, day] | diaries[away, day])
                 best = max(rivals, key=lambda rival: support(rival, day))
                 if support(best, day) > support(claim.pairing, day):
                     self.note(claim, f"that day’s match was {' v '.join(best)}")
