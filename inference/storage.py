@@ -1,16 +1,15 @@
 """Versioned JSON files, written whole or not at all."""
 
-import gzip
 import os
-import zlib
 from collections.abc import Callable, Mapping
 from operator import methodcaller
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import msgspec
 import numpy as np
 import tenacity
+from isal import isal_zlib
 
 from inference.errors import BundleError
 
@@ -18,7 +17,9 @@ Content = TypeVar("Content")
 Json = dict[str, Any]
 Upgrades = Mapping[int, Callable[[Json], Json]]  # By the older version that each reads.
 
-UNREADABLE = (OSError, EOFError, zlib.error, msgspec.DecodeError, UnicodeError)
+GZIP = 16 + isal_zlib.MAX_WBITS  # How zlib is asked for gzip's header and checksum.
+_ZlibError = cast(type[Exception], isal_zlib.error)  # Its stub calls it an instance.
+UNREADABLE = (OSError, _ZlibError, msgspec.DecodeError, UnicodeError)
 
 # Windows refuses to replace a file that is open, and to open one that is being replaced.
 _once_free = tenacity.retry(
@@ -51,7 +52,7 @@ def write_json(path: Path, content: object, version: int) -> None:
     """A path that ends in .gz is compressed."""
     data = msgspec.json.encode(_Envelope(version, content), enc_hook=methodcaller("tolist"))
     if path.suffix == ".gz":
-        write_whole(path, gzip.compress(data, compresslevel=4, mtime=0))
+        write_whole(path, isal_zlib.compress(data, wbits=GZIP))
     else:
         write_whole(path, msgspec.json.format(data, indent=1) + b"\n")
 
@@ -84,7 +85,7 @@ def stored_version(path: Path) -> int | None:
 
 def _read_envelope(path: Path) -> _Envelope[msgspec.Raw]:
     stored = _once_free(path.read_bytes)()
-    data = gzip.decompress(stored) if path.suffix == ".gz" else stored
+    data = isal_zlib.decompress(stored, GZIP) if path.suffix == ".gz" else stored
     return msgspec.json.decode(data, type=_Envelope[msgspec.Raw])
 
 

@@ -101,10 +101,11 @@ def test_a_players_questions_are_about_his_own_clubs_match(talk, serve):
     assert f"{rival.name}: " in both
 
 
-def test_naming_an_injured_player_brings_a_warning(talk):
+def test_naming_an_injured_player_brings_a_warning(talk, monkeypatch):
     predictor = talk.app.models.predictor()
     player = predictor.squad("Arsenal")[1]
-    predictor.state.squads.career(player.code).fitness = PlayerFitness(PlayerStatus.INJURED, 0)
+    career = predictor.state.squads.career(player.code)
+    monkeypatch.setattr(career, "fitness", PlayerFitness(PlayerStatus.INJURED, 0))
     reply = talk(f"predict Arsenal vs Leeds with {player.full_name}")
     assert f"⚠️ {player.name} is injured" in reply.text
 
