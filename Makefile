@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 TESTED_TORCH := 2.13.0
 CPU_INDEX := https://download.pytorch.org/whl/cpu
 
-.PHONY: demo run test test-long lint bench starter
+.PHONY: demo run test pytest test-long lint bench starter
 
 demo: $(VENV)/.product
 	TOUCHLINE_OFFLINE=1 $(BIN)/touchline ask "!predict vs Everton" --out out
@@ -13,8 +13,13 @@ demo: $(VENV)/.product
 run: $(VENV)/.product
 	$(BIN)/touchline run
 
-test: lint
-	$(BIN)/pytest -q -n 2 --dist loadfile -m "not long"
+# The linters use one core, so they run beside the tests.
+test: $(VENV)/.dev
+	$(MAKE) -j 2 --no-print-directory lint pytest
+
+# tests/conftest.py makes the groups, and puts them in order.
+pytest: $(VENV)/.dev
+	$(BIN)/pytest -q -n 2 --dist loadgroup --no-loadscope-reorder -m "not long"
 
 # Whole seasons of real data through the real bot. They need ../shared.
 test-long: $(VENV)/.dev

@@ -2,17 +2,24 @@
 
 import gc
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+TESTS = Path(__file__).resolve().parent
+SHARED = TESTS.parents[1] / "shared"
+IN_MEMORY, ROOM_NEEDED = Path("/dev/shm"), 2**30  # Bytes.
+SLOW_FIXTURES = ("fitted", "real_warehouse")  # Each takes seconds, so only one worker builds it.
 
 pytest.register_assert_rewrite("tests.support")
 pytest_plugins = [
     f"tests.support.{name}"
-    for name in ("drills", "feed", "folder", "guild", "matchday", "picks", "talk", "warehouse")
+    for name in (
+        *("drills", "feed", "folder", "guild", "matchday"),
+        *("picks", "starter", "talk", "warehouse"),
+    )
 ]
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -20,8 +27,33 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+# A sync commits every file, and waiting for a disk each time proves nothing.
+if os.access(IN_MEMORY, os.W_OK) and shutil.disk_usage(IN_MEMORY).free > ROOM_NEEDED:
+    os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(IN_MEMORY))
+
+
+@pytest.hookimpl(tryfirst=True)  # Before xdist reads the marks.
+def pytest_collection_modifyitems(items):
+    """A worker takes a file at a time, or all the files that need one slow fixture.
+
+    Those go first and the quickest go last, so that neither worker is left to finish alone.
+    """
+    groups = {
+        item.path: name for item in items for name in SLOW_FIXTURES if name in item.fixturenames
+    }
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(groups.get(item.path, item.location[0])))
+    items.sort(key=lambda item: (item.path not in groups, TESTS / "inference" in item.path.parents))
+
+
 def pytest_collection_finish():
     gc.freeze()  # As the bot does once it has started, or each full collection walks all of torch.
+
+
+@pytest.fixture(scope="module", autouse=True)
+def quick_to_serve(request):
+    if {TESTS / "bot", TESTS / "released"} & set(request.path.parents):
+        request.getfixturevalue("shared_state")
 
 
 @pytest.fixture(autouse=True)

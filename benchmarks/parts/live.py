@@ -22,8 +22,9 @@ from bot.features.live import job, posts
 from bot.features.matchday.ledger import PostKind
 from tests.support.feed import Idle, Incident, Script, ScriptedFeed, fixture_of
 from tests.support.guild import Guild
-from tests.support.matchday import KICKOFF, MATCH, MINUTE, confirm_fixtures, publish, starter
+from tests.support.matchday import KICKOFF, MATCH, MINUTE, confirm_fixtures, publish
 from tests.support.server import MirrorServer
+from tests.support.starter import starter
 
 POLL_SECONDS = job.POLL_EVERY.total_seconds()  # Read before the simulated guild stops its timer.
 GOAL = Incident("Goal", 0, 23, "Ashby")

@@ -33,9 +33,10 @@ from inference.bundles.registry import ModelRegistry
 from inference.football.leagues import playing_order
 from inference.football.records import Fixture, MatchStatus
 from tests.support.feed import ScriptedFeed, invented_script
-from tests.support.matchday import KICKOFF, MINUTE, confirm_fixtures, starter
+from tests.support.matchday import KICKOFF, MINUTE, confirm_fixtures
 from tests.support.picks import schedule
 from tests.support.server import MirrorServer
+from tests.support.starter import starter
 
 REQUESTS = 1500  # Enough to fill every cache.
 POLLS = range(2, 123, 5)  # Minutes after kick-off.

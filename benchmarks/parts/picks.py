@@ -28,8 +28,9 @@ from bot.features.picks.cards import ENTRIES, Game, League
 from bot.features.picks.pick import BOX
 from bot.settings import load_settings
 from tests.support.guild import Guild
-from tests.support.matchday import DAY, KICKOFF, MATCH, publish, starter
+from tests.support.matchday import DAY, KICKOFF, MATCH, publish
 from tests.support.picks import fan, schedule
+from tests.support.starter import starter
 from tests.support.talk import SetClock
 
 CROWD, LATECOMERS = 5000, 100

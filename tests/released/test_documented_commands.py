@@ -9,8 +9,9 @@ import pytest
 
 from tests.released.terminal import ask, has, touchline
 from tests.support.guild import words_of
-from tests.support.matchday import confirm_fixtures, publish, starter
+from tests.support.matchday import confirm_fixtures, publish
 from tests.support.seasons import invented_season
+from tests.support.starter import starter
 
 NOW = datetime(2026, 8, 21, 12, tzinfo=UTC)
 COMMANDS = [

@@ -81,7 +81,7 @@ def words_of(message):
 
 
 @pytest.fixture
-async def guild(monkeypatch):
+async def guild(migrated, monkeypatch):
     # simcord waits out any timer that is nearly due, so tests run the jobs themselves.
     monkeypatch.setattr(Job, "every", timedelta(weeks=1))
     monkeypatch.setattr("bot.features.live.job.POLL_EVERY", timedelta(weeks=1))

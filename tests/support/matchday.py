@@ -3,7 +3,6 @@
 import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from functools import cache
 
 import pytest
 
@@ -14,7 +13,7 @@ from bot.settings import load_settings
 from inference.bundles.bundle import Snapshot
 from inference.bundles.registry import ModelRegistry
 from inference.football.records import Fixture, TeamSheet
-from inference.predictor import Predictor
+from tests.support.starter import starter
 from training.release.sync_record import SyncRecord, write_sync_record
 
 KICKOFF = datetime(2026, 8, 29, 14, tzinfo=UTC)
@@ -35,11 +34,6 @@ def confirm_fixtures(now, **findings):
         **findings,
     )
     write_sync_record(load_settings().home, record)
-
-
-@cache
-def starter():
-    return Predictor.load()
 
 
 def publish(*fixtures):

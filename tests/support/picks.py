@@ -17,7 +17,8 @@ from bot.features.picks.pick import BOX
 from bot.settings import load_settings
 from inference.football.records import Fixture
 from tests.support.faults import KILLED, at_step, in_process, kill
-from tests.support.matchday import DAY, HOUR, KICKOFF, MATCH, MINUTE, publish, starter
+from tests.support.matchday import DAY, HOUR, KICKOFF, MATCH, MINUTE, publish
+from tests.support.starter import starter
 from tests.support.talk import Talk
 
 WEEK = timedelta(weeks=1)
@@ -38,7 +39,7 @@ def points(reply):
 
 
 @pytest.fixture
-def game():
+def game(migrated):
     publish(*ROUND, RETURN)
     talk = Talk()
     talk.clock.now = KICKOFF - 2 * DAY

@@ -1,5 +1,7 @@
 """Talks to the command layer as the adapters do, on a clock that tests can set."""
 
+import shutil
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -10,6 +12,7 @@ from bot.core.reply import Reply
 from bot.core.request import TERMINAL
 from bot.discord.messages import read_token, write_tokens
 from bot.settings import load_settings
+from bot.store.database import PRIVATE_FOLDER, Store
 from bot.terminal.display import as_text
 
 
@@ -42,8 +45,23 @@ class Talk:
         return as_text(reply, self.clock.now)
 
 
+@pytest.fixture(scope="session")
+def blank_database(tmp_path_factory):
+    with closing(Store(tmp_path_factory.mktemp("blank"))) as store:
+        return store.path
+
+
 @pytest.fixture
-def talk():
+def migrated(blank_database):
+    """Spares a test the migrations, by giving the data folder an empty `users.db`."""
+    home = load_settings().home
+    home.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
+    if not (home / blank_database.name).exists():
+        shutil.copy(blank_database, home)
+
+
+@pytest.fixture
+def talk(migrated):
     conversation = Talk()
     yield conversation
     conversation.app.close()

@@ -8,8 +8,9 @@ from inference.football.leagues import LeagueSeason
 from inference.football.records import Fixture
 from inference.football.ties import TieTerms
 from tests.support.live import goal, in_play
-from tests.support.matchday import confirm_fixtures, starter
+from tests.support.matchday import confirm_fixtures
 from tests.support.seasons import invented_season, serve
+from tests.support.starter import starter
 
 
 def at(month, day, hour=14):

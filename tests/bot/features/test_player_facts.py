@@ -15,8 +15,9 @@ from inference.state.totals import PlayerTotals, Totals
 from tests.support.folder import TODAY
 from tests.support.guild import words_of
 from tests.support.live import goal, in_play
-from tests.support.matchday import MATCH, starter
+from tests.support.matchday import MATCH
 from tests.support.seasons import serve
+from tests.support.starter import starter
 
 SEPTEMBER = datetime(2026, 9, 6, tzinfo=UTC)
 NEWS = [

@@ -11,8 +11,8 @@ from inference.football.live import Period
 from inference.football.records import Fixture
 from tests.support.guild import words_of
 from tests.support.live import goal, in_play
-from tests.support.matchday import starter
 from tests.support.seasons import invented_season, serve
+from tests.support.starter import starter
 
 MEMBER = Origin(5, 10, 100, Rank.ANYONE)
 

@@ -30,7 +30,8 @@ def judge(fitted, invented_history, matches):
         return replace(fitted.model, networks=networks.served())
 
     def run(new=sound, twin=sound, serving=sound):
-        return gate.judge(*map(changed, (new, twin, serving)), invented_history, matches[-40:])
+        latest, models = matches[-40:], map(changed, (new, twin, serving))
+        return gate.judge(*models, invented_history, latest, fitted.openings[latest[0].season])
 
     return run
 

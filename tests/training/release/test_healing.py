@@ -5,12 +5,12 @@ import random
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-import msgspec
 import pytest
 
 from tests.support.folder import TODAY
 from tests.support.layouts import edit_csv, lineups_address, path_of, write_cup_tie
 from tests.support.server import MirrorServer
+from tests.support.starter import encoded
 from training.fetch import Fetcher
 from training.history import stored_history
 from training.release import updates
@@ -105,9 +105,8 @@ def update(synced):
 
 def everything(folder, report):
     snapshot = folder.registry.snapshot(folder.registry.pointer())
-    served = msgspec.json.encode(snapshot, enc_hook=lambda array: array.tolist())
     record = replace(report.record, files_digest="", fixtures_confirmed_at=None)
-    return report.problems, record, stored_history(folder.home), served
+    return report.problems, record, stored_history(folder.home), encoded(snapshot)
 
 
 @pytest.mark.parametrize("fault", [reversed_, renamed, moved, dropped, doubled, absurd])

@@ -12,7 +12,8 @@ from inference.football.records import Fixture
 from inference.football.ties import Decider, TieTerms
 from tests.support.feed import Incident, Script, fixture_of
 from tests.support.guild import words_of
-from tests.support.matchday import DAY, HOUR, KICKOFF, MATCH, starter
+from tests.support.matchday import DAY, HOUR, KICKOFF, MATCH
+from tests.support.starter import starter
 
 FINAL = replace(
     fixture_of("Arsenal", "Real Madrid", 2),

@@ -5,7 +5,7 @@ from random import Random
 
 from tests.support.feed import fixture_of, invented_script, real_scripts, with_second_thoughts
 from tests.support.guild import words_of
-from tests.support.matchday import starter
+from tests.support.starter import starter
 
 SCORELINE = r"(.+) (\d+)–(\d+) (.+?)"
 GOAL = re.compile(rf"\*\*⚽ Goal! {SCORELINE}\*\*\n(.*)")

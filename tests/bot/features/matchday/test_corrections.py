@@ -7,16 +7,8 @@ import pytest
 
 from inference.football.records import Fixture, MatchStatus
 from tests.support.guild import words_of
-from tests.support.matchday import (
-    DAY,
-    HOUR,
-    KICKOFF,
-    MATCH,
-    announced,
-    posts_in,
-    publish,
-    starter,
-)
+from tests.support.matchday import DAY, HOUR, KICKOFF, MATCH, announced, posts_in, publish
+from tests.support.starter import starter
 
 PREVIEW, NEWS = "Preview: Tottenham vs Everton", "Team news: Tottenham vs Everton"
 RESULT, ABANDONMENT = "Full time: Tottenham 1–2 Everton", "Abandoned: Tottenham vs Everton"
@@ -76,7 +68,7 @@ async def test_a_result_given_during_play_is_withdrawn_and_then_put_right(previe
     await show(previewed, 1, finished(0, 1))
     assert "withdrawn that result" in await show(previewed, 1.2, IN_PLAY)
     assert "No match has finished" in words_of(await previewed.guild.say("!record"))
-    assert "Everton** · in play" in words_of(await previewed.guild.say("!fixtures"))
+    assert "Everton** · under way" in words_of(await previewed.guild.say("!fixtures"))
     assert CORRECTED in await show(previewed, 2, finished(1, 2))
     assert previewed.titles == [PREVIEW, RESULT]
 

@@ -15,7 +15,8 @@ from inference.state.league import LeagueState
 from tests.support.folder import Folder
 from tests.support.guild import words_of
 from tests.support.layouts import path_of
-from tests.support.matchday import Ground, posts_in, starter
+from tests.support.matchday import Ground, posts_in
+from tests.support.starter import starter
 from training.replay import caught_up
 from training.sources import premier_league
 
