@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -64,6 +65,25 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("TOUCHLINE_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("TOUCHLINE_OFFLINE", "1")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def quick_fits(monkeypatch):
+    """For tests to which the model's quality does not matter."""
+    monkeypatch.setattr("training.fit.model.LEAST_MATCHES", 100)
+    monkeypatch.setattr("training.fit.model.MOS_STEPS", 10)
+    monkeypatch.setattr("training.fit.model.SELECTOR_STEPS", 10)
+
+
+@pytest.fixture
+def unpaced(monkeypatch):
+    """Neither this process nor its workers pause between requests to a stand-in for the feed."""
+    code = (
+        "import runpy, training.fetch; training.fetch.LEAST_GAP_SECONDS.clear(); "
+        "runpy.run_module('bot.jobs.worker_process', run_name='__main__')"
+    )
+    monkeypatch.setattr("bot.jobs.worker.WORKER_COMMAND", (sys.executable, "-P", "-c", code))
+    monkeypatch.setattr("training.fetch.LEAST_GAP_SECONDS", {})
 
 
 def shared_folder(name):

@@ -48,7 +48,7 @@ def sources(request):
 
 
 @pytest.fixture
-def server(sources, monkeypatch):
+def server(sources, unpaced, monkeypatch):
     with MirrorServer(sources.mirror) as server:
         monkeypatch.setenv("TOUCHLINE_MIRROR", server.url)
         monkeypatch.delenv("TOUCHLINE_OFFLINE")

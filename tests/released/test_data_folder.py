@@ -260,7 +260,7 @@ def test_the_doctor_finds_no_damage(terminal, monkeypatch):
 
 @pytest.mark.parametrize("lost", [[], ["warehouse.db"]], ids=["whole", "warehouse rebuilt"])
 async def test_it_answers_through_a_sync_and_sends_just_the_posts_that_are_owed(
-    upgrade, home, lost, tmp_path, monkeypatch
+    upgrade, home, lost, unpaced, tmp_path, monkeypatch
 ):
     bot, mirrors, is_answering = upgrade, unpack("sources", tmp_path), threading.Event()
     for name in lost:

@@ -14,14 +14,6 @@ def fitted(invented_history):
 
 
 @pytest.fixture
-def quick_fits(monkeypatch):
-    """For tests to which the model's quality does not matter."""
-    monkeypatch.setattr(model, "LEAST_MATCHES", 100)
-    monkeypatch.setattr(model, "MOS_STEPS", 10)
-    monkeypatch.setattr(model, "SELECTOR_STEPS", 10)
-
-
-@pytest.fixture
 def synced_home(invented_warehouse, tmp_path):
     (tmp_path / "home").mkdir()
     (tmp_path / "home" / WAREHOUSE).write_bytes(invented_warehouse.read_bytes())

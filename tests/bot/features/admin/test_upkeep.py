@@ -21,7 +21,7 @@ MINUTE, DAY = timedelta(minutes=1), timedelta(days=1)
 
 
 @pytest.fixture
-def server(folder, monkeypatch):
+def server(folder, unpaced, monkeypatch):
     with MirrorServer(folder.leave_the_starter().move_to(TODAY).mirror) as server:
         monkeypatch.setenv("TOUCHLINE_MIRROR", server.url)
         monkeypatch.delenv("TOUCHLINE_OFFLINE")

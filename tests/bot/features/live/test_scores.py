@@ -111,13 +111,12 @@ def test_what_it_cannot_cover_is_said(talk):
     assert not talk("scores Celtic").ok and not talk("scores Eredivisie").ok
 
 
-def test_a_sync_reads_the_matches_in_play_for_ask(synced, monkeypatch):
+def test_a_sync_reads_the_matches_in_play_for_ask(synced, unpaced, monkeypatch):
     game = next(each for each in synced.league.top_flight(2026) if each.kickoff > synced.now)
     synced.move_to(game.kickoff + 30 * MINUTE)
     fixture = fixture_of(game.home.club.name, game.away.club.name, game.id)
     feed = ScriptedFeed(lambda: synced.now)
     feed.play(Script(replace(fixture, kickoff=game.kickoff), [Incident("Goal", 1, 12, "Ashby")]))
-    monkeypatch.setattr("training.fetch.LEAST_GAP_SECONDS", {})
     with MirrorServer(synced.mirror) as server:
         for path in ("v1/matches/", "v2/matches/"):
             server.fail(path, feed.answer)

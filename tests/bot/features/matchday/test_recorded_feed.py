@@ -20,7 +20,7 @@ MATCH = Fixture(2026, "Coventry", "Brighton", KICKOFF)
 
 
 async def test_recorded_line_ups_become_team_news(
-    samples, real_warehouse, unhurried, guild, monkeypatch, tmp_path
+    samples, real_warehouse, unhurried, unpaced, guild, monkeypatch, tmp_path
 ):
     recorded, feed, home = samples / "premier-league-api", tmp_path / "feed", load_settings().home
     match = json.loads((recorded / "match.pre-matchday.json").read_bytes())

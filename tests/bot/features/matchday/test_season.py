@@ -63,7 +63,7 @@ def real(real_history):
 
 
 @pytest.fixture
-def invented(tmp_path):
+def invented(tmp_path, quick_fits):
     summer, warehouse = season_start(2027) - DAY, tmp_path / "invented.db"
     mirror = trainable_league().write(tmp_path / "mirror", until=summer)
     assert not sync_folder(warehouse, mirror, summer).failures
