@@ -46,7 +46,11 @@ def simulate(learned: Path, request: Request) -> Reply:
     match = Simulator(simulation.contest, parameters).play(simulation.seed)
     story, notes = _tell(request, match, simulation.seed, learned)
     reply = match_reply(simulation, match, story, [*simulation.notes, *notes], request.prefix)
-    return with_winner(reply, forecast, match.score, simulation.seed) if forecast else reply
+    if forecast is None:
+        return reply
+    settled = replace(simulation.matchup, venue=forecast.venue, score=None)
+    reply = replace(reply, subject=settled.options())
+    return with_winner(reply, forecast, match.score, simulation.seed)
 
 
 def _complete_team(learned: Path, request: Request, options: Mapping[str, str]) -> list[str]:
@@ -77,10 +81,8 @@ def read_simulation(
     forecast = matchup.forecast(predictor, request.now)
     notes += tuple(side_line(side) for side in forecast.sides if not side.has_squad)
     state = state_of_play(request, (matchup.club, matchup.opponent))
-    contest, has_squad = (
-        club_contest(forecast, parameters),
-        any(side.has_squad for side in forecast.sides),
-    )
+    contest = club_contest(forecast, parameters)
+    has_squad = any(side.has_squad for side in forecast.sides)
     return SimulationRequest(contest, seed, is_live, matchup, notes, has_squad, state), forecast
 
 

@@ -179,3 +179,8 @@ async def test_commentary_can_be_attached_in_discord(guild):
     files = [("match.txt", COMMENTARY.encode())]
     message = await guild.say("!simulate vs Everton seed 7 at once", attachments=files)
     assert "flies horribly wide" in words_of(message)
+
+
+def test_a_reply_to_it_can_follow_on_from_the_match(talk):
+    subject = talk("!simulate Arsenal vs Chelsea away seed 3").subject
+    assert subject == {"club": "Arsenal", "opponent": "Chelsea", "venue": "away"}
