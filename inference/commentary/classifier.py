@@ -107,10 +107,14 @@ class Classifier:
 
     def _scores(self, lines: Sequence[str]) -> NDArray[np.float64]:
         found = self.featuriser(lines)
-        rows = np.searchsorted(self.features, found.hashes).clip(max=len(self.features) - 1)
-        values = np.where(self.features[rows] == found.hashes, found.values, 0)
+        # Lines share most of their features, so each is looked up and widened only once.
+        hashes, places = np.unique(found.hashes, return_inverse=True)
+        rows = np.searchsorted(self.features, hashes).clip(max=len(self.features) - 1)
+        values = found.values * (self.features[rows] == hashes)[places]
+        rows, row_places = np.unique(rows, return_inverse=True)
+        weights, places = self.weights.take(rows, axis=0).astype(np.float32), row_places[places]
         spans = pairwise([0, *found.counts.cumsum().tolist()])
-        sums = np.array([values[a:b] @ self.weights[rows[a:b]] for a, b in spans])
+        sums = np.array([values[a:b] @ weights.take(places[a:b], axis=0) for a, b in spans])
         return np.asarray(sums + self.bias, dtype=np.float64)
 
 

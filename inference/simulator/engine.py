@@ -46,44 +46,53 @@ class Engine:
         self._finishing = wanted / self.tilted.shot_goals[:, None]
 
     def run_once(self, rng: np.random.Generator) -> Run:
-        steps = [(edges[0], standings[0]) for edges, standings in self._steps(1, rng)]
-        edges, standings = np.transpose(steps)
-        periods = np.arange(self.chain.steps + 1) * PERIODS // self.chain.steps
-        return Run(edges, self.outlook.outcomes[periods, [START, *standings]])
+        """In plain numbers, which are five times quicker than arrays of one."""
+        chain, edges, standings = self.chain, [], [START]
+        for kick_off, steps in self._halves(1, rng):
+            state = kick_off.item()
+            for step in steps:
+                edge = self.tilted.lookup.item(state * BINS + int(rng.random() * BINS))
+                standing = standings[-1]
+                if edge < chain.eventful:
+                    settled = self._settle(np.array([edge]), np.array([standing]), step, rng)
+                    edge, standing = (each.item() for each in settled)
+                edges.append(edge)
+                standings.append(standing)
+                state = chain.target.item(edge)
+        periods = np.arange(chain.steps + 1) * PERIODS // chain.steps
+        return Run(np.array(edges), self.outlook.outcomes[periods, standings])
 
     def run_many(self, runs: int, rng: np.random.Generator) -> RunSummary:
-        uses = np.zeros(len(self.chain.edges))
-        for edges, standings in self._steps(runs, rng):  # noqa: B007 - the last are the results.
-            uses += np.bincount(edges, minlength=len(uses))
-        results = np.bincount(standings, minlength=SUCCESSORS.shape[1]).reshape(STANDINGS_SHAPE)
-        return RunSummary(ScoreGrid(results.sum(axis=0) / runs), self.chain.statistics(uses / runs))
-
-    def _steps(self, runs: int, rng: np.random.Generator) -> Iterator[tuple[Indices, Indices]]:
-        """Yields the edge that each run takes, and its standing afterwards."""
-        chain = self.chain
-        rows_after = chain.target * BINS
-        standings = np.full(runs, START)
-        toss = rng.integers(2, size=runs)
-        halves = (toss, range(self.half_time)), (1 - toss, range(self.half_time, chain.steps))
-        for kicking_off, steps in halves:
-            rows = chain.kick_offs[kicking_off] * BINS
+        chain, standings = self.chain, np.full(runs, START)
+        uses, rows_after = np.zeros(len(chain.edges)), chain.target * BINS
+        for kick_offs, steps in self._halves(runs, rng):
+            rows = kick_offs * BINS
             for step in steps:
                 rows += (rng.random(runs) * BINS).astype(np.intp)
                 edges = self.tilted.lookup.take(rows).astype(np.intp)
                 (eventful,) = (edges < chain.eventful).nonzero()
-                if len(eventful):
-                    before = standings[eventful]
-                    settled = self._convert(edges[eventful], before, step, rng)
-                    edges[eventful] = settled
-                    standings[eventful] = SUCCESSORS[chain.effect[settled], before]
+                settled = self._settle(edges[eventful], standings[eventful], step, rng)
+                edges[eventful], standings[eventful] = settled
+                uses += np.bincount(edges, minlength=len(uses))
                 rows = rows_after.take(edges)
-                yield edges, standings
+        results = np.bincount(standings, minlength=SUCCESSORS.shape[1]).reshape(STANDINGS_SHAPE)
+        return RunSummary(ScoreGrid(results.sum(axis=0) / runs), chain.statistics(uses / runs))
 
-    def _convert(
+    def _halves(self, runs: int, rng: np.random.Generator) -> Iterator[tuple[Indices, range]]:
+        """The state in which each run kicks off, and the half's steps."""
+        toss = rng.integers(2, size=runs)
+        yield self.chain.kick_offs[toss], range(self.half_time)
+        yield self.chain.kick_offs[1 - toss], range(self.half_time, self.chain.steps)
+
+    def _settle(
         self, edges: Indices, standings: Indices, step: int, rng: np.random.Generator
-    ) -> Indices:
-        """Turns some shots into goals, at the rate that the score and the clock call for."""
+    ) -> tuple[Indices, Indices]:
+        """Turns some shots into goals, at the rate that the score and the clock call for.
+
+        Gives the edges as they turned out, and the standings after them.
+        """
         chain = self.chain
         finishing = self._finishing[step * PERIODS // chain.steps][chain.side[edges], standings]
         scored = rng.random(len(edges)) < chain.conversion[edges] * finishing
-        return np.where(scored, chain.goal_edge[edges], edges)
+        settled = np.where(scored, chain.goal_edge[edges], edges)
+        return settled, SUCCESSORS[chain.effect[settled], standings]

@@ -21,6 +21,17 @@ def assert_runs_follow(grid, possession):
     assert summary.possession == pytest.approx(possession, abs=2)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_one_run_is_played_by_the_same_rules_as_many(seed):
+    grid = ScoreGrid(scaled_grids(np.array([2.2, 1.6]), np.array([0.5, 0.2, 0.3])))
+    engine = Engine(load_parameters(), grid, 55)
+    run = engine.run_once(np.random.default_rng(seed))
+    summary = engine.run_many(1, np.random.default_rng(seed))
+    uses = np.bincount(run.edges, minlength=len(engine.chain.edges))
+    assert engine.chain.statistics(uses) == summary.statistics
+    assert run.outcomes[-1] == pytest.approx(summary.grid.outcome)
+
+
 @pytest.mark.parametrize(
     ("goals", "outcome", "possession"),
     [
