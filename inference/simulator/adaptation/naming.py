@@ -5,7 +5,7 @@ A name whose part is not plain from the words around it costs the whole sentence
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -134,9 +134,10 @@ class Glossary:
     names: frozenset[str]  # Written with a capital in mid-sentence, and hardly ever without.
 
     @staticmethod
-    def of(lines: Iterable[str]) -> "Glossary":
+    def of(lines: Sequence[str]) -> "Glossary":
         text = "\n".join(lines)
-        pairs = sorted(set(AFFILIATION.findall(text)))
+        bracketed = "\n".join(line for line in lines if "(" in line)
+        pairs = sorted(set(AFFILIATION.findall(bracketed)))
         surnames = {_surname(player) for player, _ in pairs}
         team_of = {
             _surname(player): fold(team)

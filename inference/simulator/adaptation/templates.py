@@ -94,7 +94,8 @@ def _best_phrase(line: str, action: Action, glossary: Glossary) -> PhraseTemplat
     whole = _phrase(line, action, glossary)
     if whole or action not in ATTEMPTS:
         return whole
-    return _phrase(_from_the_shot(line), action, glossary)
+    shot = _from_the_shot(line)
+    return _phrase(shot, action, glossary) if shot else None
 
 
 def _phrase(line: str, action: Action, glossary: Glossary) -> PhraseTemplate | None:
@@ -118,7 +119,8 @@ def _usable_sentences(
     """After a sentence is lost, only one that opens with a name can be understood."""
     naming = Naming(action, glossary)
     follows_gap = False
-    for sentence in SENTENCE_END.split(AFFILIATION.sub(r"\g<player>", line)):
+    bare = AFFILIATION.sub(r"\g<player>", line) if "(" in line else line
+    for sentence in SENTENCE_END.split(bare):
         if sentence.isupper() or HEADLINE.fullmatch(sentence):
             continue
         for clauses in _shortenings(sentence):
