@@ -27,7 +27,7 @@ from inference.nations.rules import (
 Chances = NDArray[np.float32]
 
 RUNS = 20_000  # As accurate, at every stage, as 100,000 tournaments drawn match by match.
-BATCH = 2_000  # Small enough to stay in the processor's cache.
+BATCH = 1_000  # Small enough to stay in the processor's cache.
 # A round with more possible pairings varies less between brackets, so it needs fewer of them.
 MOST_PAIRINGS = 32
 
