@@ -1,6 +1,5 @@
 """Each club's colours, and a pair of kits that every reader can tell apart."""
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -65,7 +64,6 @@ CHANGE_SHIRTS = (WHITE, YELLOW, BLACK, BLUE)
 PLAIN = Kit(WHITE, BLACK)  # For a club whose colours we do not know.
 
 
-@cache
 def kits_for(home: str, away: str) -> tuple[Kit, Kit]:
     """On a clash the visitors change, and keep their own colour as the trim."""
     hosts, own = KITS.get(home, PLAIN), KITS.get(away, PLAIN)
