@@ -189,6 +189,7 @@ class Fetcher:
         try:
             with self._client.stream("GET", address, headers=headers) as response:
                 if response.status_code == HTTPStatus.NOT_MODIFIED:
+                    response.read()  # It has no body, but an unread answer costs the connection.
                     return None
                 _check_status(url, response)
                 return Download(self._receive(url, response, max_bytes), _tag_of(response))

@@ -27,6 +27,7 @@ class MirrorServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []
         self.bodies_sent = 0
+        self.connections = 0
         self.faults = {}
         self.closing = threading.Event()
 
@@ -60,6 +61,7 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def handle(self):
+        self.server.connections += 1
         with suppress(ConnectionError):
             super().handle()
 

@@ -48,6 +48,13 @@ def test_a_file_comes_again_only_when_it_has_changed(tmp_path, file, fetcher, ov
         fetcher.get("https://example.test/other.csv")
 
 
+def test_files_that_have_not_changed_share_one_connection(server, fetcher):
+    first = fetcher.download(URL, None)
+    first.file.close()
+    assert [fetcher.download(URL, first.tag) for _ in range(3)] == 3 * [None]
+    assert server.connections == 1
+
+
 def test_the_date_is_the_condition_where_there_is_no_etag(server, fetcher):
     date = "Sat, 02 Jan 2027 09:00:00 GMT"
     server.fail(
