@@ -1,8 +1,10 @@
 """Starts the bot, and says in a sentence why it could not."""
 
 import asyncio
+import ctypes
 import gc
 import logging
+import platform
 import signal
 import sys
 from collections.abc import Iterator
@@ -28,6 +30,7 @@ log = logging.getLogger(__name__)
 LOCK_FILE = "bot.lock"
 REHEARSED = ("predict", "tactics", "simulate", "classify")  # Their first use loads the most.
 SWITCH_SECONDS = 0.001  # What the event loop may wait for a busy worker, after every system call.
+M_ARENA_MAX = -8  # From glibc's malloc.h.
 PORTAL = "your application’s Bot page at https://discord.com/developers/applications"
 
 
@@ -50,6 +53,7 @@ def launch(settings: Settings) -> None:
 
 def warm_up(app: App) -> None:
     """Does what would otherwise keep the first askers waiting, or stall the event loop."""
+    _share_one_heap()
     repair_if_damaged(app)
     _check_default_club(app)
     club, opponent, *_ = app.models.predictor().clubs
@@ -57,6 +61,15 @@ def warm_up(app: App) -> None:
         app.router.answer(Call(name, f"{club} vs {opponent}"), TERMINAL)
     gc.freeze()  # Or each full collection walks every module and model.
     sys.setswitchinterval(SWITCH_SECONDS)
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap, which stays as large as the largest picture drawn in it.
+
+    The interpreter's lock has threads take turns anyway. It must be called before they start.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def repair_if_damaged(app: App) -> None:
