@@ -1,6 +1,12 @@
 """The benchmarks ask real questions, and call a miss a miss. Nothing here is timed."""
 
+from functools import cache, lru_cache
+
+import pytest
+from cachetools import LRUCache, cached
+
 from benchmarks.asking import ask, forget_answers
+from benchmarks.parts.soak import bytes_held
 from benchmarks.questions import MODEL_CHANGES, NEED_FIXTURES, Fan, Question
 from benchmarks.tables import as_long, faster
 
@@ -25,3 +31,20 @@ def test_a_ratio_is_judged_against_its_target():
     assert faster("a", 1, "b", 2.9, target=3)[-1] == "**no**"
     assert as_long("a", 3, "b", 2, target=1.5)[-3:] == ("1.50× as long", "at most 1.5×", "yes")
     assert as_long("a", 3.1, "b", 2, target=1.5)[-1] == "**no**"
+
+
+@pytest.mark.parametrize(
+    ("remember", "leaked"),
+    [(cache, 10**6), (cached({}), 10**6), (lru_cache(500), 0), (cached(LRUCache(500)), 0)],
+)
+def test_the_soak_weighs_what_is_kept_without_a_bound(remember, leaked):
+    remembered = remember(bytes)
+    before = bytes_held([remembered])
+    remembered(10**6)
+    assert bytes_held([remembered]) - before == pytest.approx(leaked, abs=1000)
+
+
+def test_the_soak_leaves_out_the_record_but_not_an_old_copy_of_it():
+    old, new = [bytes(10**6)], [bytes(10**5)]
+    assert bytes_held([new[0]], apart_from=new) == 0
+    assert bytes_held([old, new], apart_from=new) == pytest.approx(10**6, abs=1000)

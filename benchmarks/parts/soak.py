@@ -1,5 +1,6 @@
-"""The real bot through a month of an invented league: syncs, picks, live matches and retrains.
+"""The real bot through an invented league's syncs, picks, live matches and retrains.
 
+It warms up until all that is kept has begun to be replaced, and must then stay flat for a month.
 The worker's tasks share one process, or the run would be spent on imports, but each week's first
 gets its own as usual. The clock jumps to each noon, and by ten minutes through each match.
 """
@@ -7,30 +8,38 @@ gets its own as usual. The clock jumps to each noon, and by ten minutes through 
 import asyncio
 import copy
 import gc
+import math
 import os
+import sys
 import threading
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
-from multiprocessing import get_context
+from functools import cache
+from multiprocessing import Value, get_context
 from random import Random
 from typing import NamedTuple
 from unittest.mock import patch
 
 import psutil
 from aiolimiter import AsyncLimiter
+from cachetools import Cache
+from simcord.backend import Backend
 
 from benchmarks.simulated import PATIENCE_SECONDS, simulated_guild
 from benchmarks.stage import SEED, Stage
 from benchmarks.tables import LIMIT_COLUMNS, MEGABYTE, Table, met, noted
 from bot.features.admin.upkeep import UpkeepJob
 from bot.features.live import job
+from bot.features.matchday import ledger
 from bot.jobs import worker_process
 from bot.jobs.tasks import Task
 from bot.jobs.worker import Worker
+from inference.bundles.registry import BUNDLES_KEPT
 from inference.football.records import Fixture
+from tests.support.faults import FINISHED, in_process
 from tests.support.feed import Incident, Script, ScriptedFeed
 from tests.support.folder import Folder
 from tests.support.guild import Guild, words_of
@@ -43,15 +52,18 @@ from training.warehouse.store import WAREHOUSE
 
 SEASON, START = 2026, datetime(2026, 8, 19, 12, tzinfo=UTC)  # The Wednesday before it starts.
 WEEK = timedelta(weeks=1)
-WEEKS = 5
-SETTLED_BY = 4  # Weeks. By then the three models that are kept have all been trained here.
+# In weeks. The ledger keeps a fortnight; the models that are kept come weekly, from the second.
+WARM_UP = max(math.ceil(ledger.KEPT / WEEK) + 1, 1 + BUNDLES_KEPT)
+MONTH = 4
 MEMBERS = 20
+CACHED_FUNCTION = type(cache(print))
 MATCH_STEPS = (-55, *range(1, 125, 10))  # Minutes after kick-off.
 QUESTIONS = ("predict {}", "lineup {}", "table", "leaderboard", "scout {}", "record", "status")
 
 
 class Usage(NamedTuple):
     memory: float
+    held: int
     tasks: int
     threads: int
     files: int
@@ -62,12 +74,21 @@ class Usage(NamedTuple):
 
 
 COLUMNS = (
-    *("Resident MB", "Tasks", "Threads", "Open files", "Ledger rows"),
+    *("Resident MB", "Held outside caches, KB", "Tasks", "Threads", "Open files", "Ledger rows"),
     *("Models and state, MB", "Warehouse, MB", "`users.db`, MB"),
 )
-# How far each may rise by luck: a week has more or fewer goals, and pools start threads on demand.
-# The last two columns grow with the season's matches and the members' picks.
-LEEWAY = {"memory": 3, "tasks": 0, "threads": 2, "files": 2, "ledger_rows": 20, "other_files": 0.1}
+# The last two columns grow with the season's matches, their forecasts and the members' picks.
+LEEWAY = {
+    # Caches are still filling, by under 1 MB a week, and the heap steps up by about 5 MB when more
+    # threads than ever before are busy at once. The next figure is the fine test for a leak.
+    "memory": 10,
+    "held": 50,  # A week has more or fewer goals. One picture is as large.
+    "tasks": 0,
+    "threads": 2,  # Pools start them on demand.
+    "files": 2,
+    "ledger_rows": 20,
+    "other_files": 0.1,
+}
 
 
 class CodedScript(Script):
@@ -138,7 +159,8 @@ async def _soak(folder: Folder, server: MirrorServer) -> tuple[list[Usage], Coun
     async with simulated_guild() as guild:
         month = _Month(guild, folder, server)
         await month.begin()
-        return [await month.play_week(START + week * WEEK) for week in range(WEEKS)], month.events
+        starts = (START + week * WEEK for week in range(WARM_UP + MONTH))
+        return [await month.play_week(start) for start in starts], month.events
 
 
 class _Month:
@@ -216,6 +238,17 @@ class _Month:
         for record in (*records, *backend.messages.values(), self.server.requests):
             record.clear()
 
+    def _kilobytes_held(self) -> int:
+        """Apart from the season's record. A fork adds it up, as that takes memory of its own."""
+        roots = [sys.modules, self.guild, *asyncio.all_tasks()]
+        predictor, size = self.guild.bot.app.models.predictor(), Value("i")
+
+        def tally() -> None:
+            size.value = bytes_held(roots, apart_from=predictor) // 1000
+
+        assert in_process(tally) == FINISHED
+        return size.value
+
     def _usage(self) -> Usage:
         gc.collect()
         app, this = self.guild.bot.app, psutil.Process()
@@ -229,30 +262,61 @@ class _Month:
         stored = sizes.pop(WAREHOUSE), sizes.pop(app.store.path.name)
         return Usage(
             this.memory_info().rss / MEGABYTE,
+            self._kilobytes_held(),
             len(asyncio.all_tasks()),
             threading.active_count(),
-            this.num_fds() if psutil.POSIX else this.num_handles(),
+            this.num_fds(),
             rows,
             sizes.total(),
             *stored,
         )
 
 
+def bytes_held(roots: Iterable[object], apart_from: object = None) -> int:
+    """The size of all that can be reached other than through a cache that has a bound.
+
+    A leak shows here at once; in resident memory, only when the heap's free room is used up.
+    """
+    seen: set[int] = set()
+    _walk([apart_from], seen, callable)  # Its classes and functions would lead everywhere.
+    return _walk(list(roots), seen, _is_excused)
+
+
+def _walk(waiting: list[object], seen: set[int], is_left_out: Callable[[object], bool]) -> int:
+    size = 0
+    while waiting:
+        if id(held := waiting.pop()) not in seen and not is_left_out(held):
+            seen.add(id(held))
+            size += sys.getsizeof(held)
+            waiting += gc.get_referents(held)
+    return size
+
+
+def _is_excused(held: object) -> bool:
+    """A cache that has a bound, or simcord's stand-in for Discord's own records."""
+    if type(held) is CACHED_FUNCTION:
+        return held.cache_info().maxsize is not None
+    return Cache in type(held).__mro__ or type(held) is Backend  # `isinstance` would allocate.
+
+
 def _tables(weeks: list[Usage], events: Counter, tasks: Counter[Task], model: str) -> list[Table]:
     def shown(figure: float) -> str:
         return f"{figure:.1f}" if isinstance(figure, float) else str(figure)
 
-    settled, last = weeks[SETTLED_BY - 1], weeks[-1]
-    rises = {name: getattr(last, name) - getattr(settled, name) for name in LEEWAY}
+    warm, month = weeks[WARM_UP - 1], weeks[WARM_UP:]
+    rises = {
+        name: max(getattr(week, name) for week in month) - getattr(warm, name) for name in LEEWAY
+    }
+    expected = f"{len(weeks):04d}"  # The first was there at the start.
     failures = events.pop("failures")
     counts = events | Counter({f"{task}s": count for task, count in tasks.items()})
     rows = [
         noted("What happened", ", ".join(f"{count} {name}" for name, count in counts.items())),
-        noted("The model serving at the end", model),
+        ("The model serving at the end", model, expected, met(model == expected)),
         ("Areas that failed", str(failures), "none", met(not failures)),
         *(
             (
-                f"{column}: rise since week {SETTLED_BY}",
+                f"{column}: most above week {WARM_UP}",
                 shown(rises[name]),
                 f"at most {leeway:g}",
                 met(rises[name] <= leeway),

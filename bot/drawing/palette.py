@@ -57,7 +57,7 @@ def blend(ground: Pixels, ink: Colour, cover: NDArray[np.uint8]) -> Pixels:
     return _blends(place_of(ink)).take(cells)
 
 
-@cache
+@lru_cache(maxsize=SIZE)
 def _blends(ink: int) -> NDArray[np.uint8]:
     """By ground and cover."""
     grounds, shares = colours()[:, None], np.linspace(0, 1, COVERS + 1)[:, None]
