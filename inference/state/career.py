@@ -174,6 +174,8 @@ def observe_squad(
     careers: Sequence[Career], appearances: Iterable[Appearance], formations: Floats
 ) -> None:
     """Take in one of their club's matches, whose formation had these chances."""
+    if not careers:  # A source has named them all for their opponents too.
+        return
     own = {appearance.player: appearance for appearance in appearances}
     rows = [career._observe(own.get(career.player.code)) for career in careers]
     signals = np.array(rows, dtype=float)[..., None]

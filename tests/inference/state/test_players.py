@@ -19,6 +19,7 @@ from inference.football.records import (
     SquadList,
 )
 from inference.state.career import STARTED, Career, PlayerFitness, observe_squad
+from inference.state.crowd import crowds
 from inference.state.league import LeagueState
 from inference.state.placement import affinities, fill
 from inference.state.player_values import PlayerValues
@@ -51,6 +52,36 @@ def test_being_dropped_costs_standing_and_being_injured_does_not():
     for career in (dropped, injured):
         observe_squad([career], [], ANY_FORMATION)
     assert dropped.standing < injured.standing == 0.9
+
+
+def test_an_injury_moves_only_the_quickest_traces_and_only_the_injured_mans():
+    injured, dropped = Career(forward(1)), Career(forward(2))
+    starts = [Appearance(1, 90, True), Appearance(2, 90, True)]
+    observe_squad([injured, dropped], starts, ANY_FORMATION)
+    injured.fitness = PlayerFitness(PlayerStatus.INJURED, 0)
+    observe_squad([injured, dropped], [], ANY_FORMATION)
+    assert injured.traces[STARTED] == pytest.approx([0, 0.25, 0.25, 0.1, 0.04])
+    assert dropped.traces[STARTED] == pytest.approx([0, 0.25, 0.1875, 0.09, 0.0384])
+
+
+def test_a_team_sheet_given_to_both_sides_does_not_stop_the_replay():
+    state = LeagueState()
+    state.observe(Match(2021, "premier-league", START, *(side(c, range(11)) for c in "AB")), {})
+    assert state.squads.of("A") == []
+    assert [each.traces[STARTED, 0] for each in state.squads.of("B")] == 11 * [1]
+
+
+def test_the_crowd_is_read_from_prices_ownership_and_transfers():
+    listings = (
+        Listing(forward(1), "A", price=9.0, ownership=14.9, bought=3.9995, sold=0.4995),
+        Listing(forward(2), "A", price=5.0, bought=1.0),
+        Listing(forward(3), "A", ownership=50),
+    )
+    dear, cheap = crowds(listings).values()
+    # Owned by 15% of squads of 15, he is 1% of all that is owned.
+    assert (dear.premium, dear.following, dear.trade) == (2, 2.708, (1.386, -0.693))
+    assert (cheap.premium, cheap.following, cheap.trade) == (-2, -2.303, None)
+    assert crowds(listings[2:]) == {}
 
 
 def test_a_forward_who_threatens_more_is_worth_more():
