@@ -11,7 +11,7 @@ from inference.football.formations import Formation
 from inference.football.records import Line, PlayerStatus
 from inference.football.scores import ScoreGrid
 from inference.forecast import Cause, Plan
-from inference.forecast.features import Continuous, match_inputs
+from inference.forecast.features import Continuous, _Company, match_inputs
 from inference.roles.segmenter import ROLE_SLOTS
 from inference.state.career import PlayerFitness
 from inference.state.pairing import rate_pairing
@@ -69,6 +69,17 @@ def test_each_view_has_its_own_xis_roles_first(predictor):
     centre_backs = binary[:, :-1].reshape(2, 2, -1) @ is_centre_back
     assert centre_backs.tolist() == [[2, 3], [3, 2]]
     assert binary[:, -1].tolist() == [1, 0]
+
+
+def test_a_formation_is_likelier_with_the_man_who_starts_only_in_it_and_less_so_without():
+    starts = np.zeros((12, 2, 3))  # Five matches in each of two formations, and none in a third.
+    starts[:10, :, :2] = starts[10, :, 0] = starts[11, :, 1] = 5
+    company = _Company(starts)
+    with_first, with_neither = (
+        company.evidence(np.array([*10 * [1], first, 0])).round(5) for first in (1, 0)
+    )
+    assert np.sign(with_first).tolist() == 2 * [[1, -1, 0]]
+    assert np.sign(with_neither).tolist() == 2 * [[-1, -1, 0]]
 
 
 def test_the_same_eleven_are_worth_less_out_of_position(predictor):

@@ -19,7 +19,7 @@ from inference.football.records import (
 )
 from inference.state.career import Career, versatility
 from inference.state.league import LeagueState
-from inference.state.placement import SPOTS, fill
+from inference.state.placement import ALL_FORMATIONS, SLOT_KINDS, SPOTS, fill, kind_affinities
 
 START = datetime(2026, 8, 1, tzinfo=UTC)
 LINES = [Line.KEEPER, *4 * [Line.DEFENCE], *5 * [Line.MIDFIELD], Line.ATTACK, Line.DEFENCE]
@@ -122,3 +122,19 @@ def test_a_club_that_keeps_its_xi_keeps_its_formation_when_the_team_sheets_stop(
         kickoff = START + timedelta(weeks=11 + week)
         state.observe(Match(2026, "premier-league", kickoff, side, Side("B", 1)), {})
     assert state.habits.usual("A")[list(Formation).index(Formation.F4231)] > 0.7
+
+
+@pytest.mark.parametrize(
+    ("formation", "spot", "suited"),
+    [
+        (Formation.F3421, Spot.AM, {Spot.AM: 1, Spot.RW: 0.6, Spot.LW: 0.6}),
+        (Formation.F4231, Spot.AM, {Spot.AM: 1}),
+        (Formation.F4141, Spot.CM, {Spot.CM: 1, Spot.AM: 0.4}),
+        (Formation.F442, Spot.CM, {Spot.CM: 1}),
+    ],
+)
+def test_inside_forwards_and_number_eights_may_come_from_other_spots(formation, spot, suited):
+    slot = [each.spot for each in formation.slots].index(spot)
+    kind = SLOT_KINDS[ALL_FORMATIONS.index(formation), slot]
+    specialists = kind_affinities(np.eye(len(SPOTS)))[:, kind]
+    assert {own: fit for own, fit in zip(SPOTS, specialists, strict=True) if fit} == suited
