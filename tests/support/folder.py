@@ -16,7 +16,7 @@ from training.fetch import Fetcher
 from training.release import updates
 
 TODAY = datetime(2027, 1, 2, 9, tzinfo=UTC)
-PROMOTED = "Harrowgate"
+PROMOTED = "Thistlewick"
 FPL_CORE, FOOTBALL_DATA = "raw.githubusercontent.com", "www.football-data.co.uk"
 FEED = "sdp-prem-prod.premier-league-prod.pulselive.com"
 

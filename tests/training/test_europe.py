@@ -88,6 +88,49 @@ def test_a_slip_of_spelling_adds_no_club_to_a_full_league(tmp_path):
     assert season.leagues[0].is_complete and "Vreein a is not in the Bundesliga" in note
 
 
+@pytest.mark.parametrize(
+    ("league", "opener", "slip"),
+    [
+        ("la-liga", ("Alaves", "Getafe"), "Alavez"),
+        ("la-liga", ("Ath Madrid", "Malaga"), "Ath Madird"),
+        ("serie-b", ("Bari", "Palermo"), "Bori"),
+        ("bundesliga", ("Bayern Munich", "Mainz"), "Bayren Munchen"),
+        ("league-one", ("Bristol Rvs", "Wigan"), "Bristl Rovers"),
+    ],
+)
+def test_a_slip_in_the_first_round_is_named_until_it_is_mended(tmp_path, league, opener, slip):
+    others = result("Aldous", "Brimble"), result("Cobbold", "Dimmock")
+    write_league(tmp_path, league, result(slip, opener[1]), *others)
+    season, (note,) = joined(tmp_path)
+    assert [match.home.club for match in season.results] == ["Aldous", "Cobbold"]
+    assert f"{slip.removesuffix(' Rovers')} is not in the" in note
+    write_league(tmp_path, league, result(*opener), *others)
+    season, notes = joined(tmp_path)
+    assert (len(season.results), notes) == (3, [])
+
+
+def test_a_new_club_may_have_a_name_like_that_of_one_in_a_higher_league(tmp_path):
+    write_league(tmp_path, "league-one", result("Bolton", "Wigan"))
+    write_league(tmp_path, "league-two", result("Molton", "Crewe"))
+    season, notes = joined(tmp_path)
+    assert (len(season.results), notes) == (2, [])
+
+
+@pytest.mark.parametrize(("played", "kept"), [(4, 0), (5, 5)])
+def test_a_new_club_with_a_suspect_name_is_believed_after_five_matches(tmp_path, played, kept):
+    rivals = ["Betis", "Celta", "Getafe", "Sevilla", "Valencia"][:played]
+    write_league(tmp_path, "la-liga", *(result("Alavez", rival) for rival in rivals))
+    season, notes = joined(tmp_path)
+    assert (len(season.results), len(notes)) == (kept, played - kept)
+
+
+def test_a_club_of_a_higher_league_joins_no_lower_one(tmp_path):
+    write_league(tmp_path, "la-liga", *ROUND)
+    write_league(tmp_path, "segunda-division", result("Cadiz", "Celta"), result("Eibar", "Burgos"))
+    season, (note,) = joined(tmp_path)
+    assert len(season.results) == 4 and "Celta Vigo is not in the Segunda División" in note
+
+
 def test_clubs_may_meet_again_where_the_league_splits(tmp_path):
     meetings = (result("Celtic", "Hearts", day) for day in ("12/09/2026", "26/09/2026"))
     write_league(tmp_path, "scottish-premiership", *meetings)

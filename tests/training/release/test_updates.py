@@ -49,7 +49,7 @@ def test_the_starter_catches_up_from_the_live_sources_alone(folder):
 def test_next_august_needs_no_new_release(folder):
     assert not folder.move_to(AUGUST).update().problems
     predictor = folder.predictor()
-    forecast = predictor.predict("harrowgate", "Tottenham", now=AUGUST)
+    forecast = predictor.predict("thistlewick", "Tottenham", now=AUGUST)
     assert (predictor.season, forecast.fixture.season) == (2027, 2027)
     assert "Manchester City" not in predictor.clubs
     assert (forecast.club.club, len(forecast.club.lineup.picks)) == (PROMOTED, 11)

@@ -93,6 +93,23 @@ def test_a_club_cannot_be_in_two_leagues_or_join_one_by_a_slip(world):
     assert "Woves is not in the Championship" in second
 
 
+@pytest.mark.parametrize("slip", ["Sheff Untied", "Man Untied", "Notts Forest"])
+def test_a_slip_in_the_championship_s_first_round_is_named_once_and_leaves_no_trace(tmp_path, slip):
+    world = World(tmp_path, LEAGUE, FIRST.kickoff + 3 * DAY)
+    right = joined(world)
+    path = path_of(world.mirror, football_data.address(2026, football_data.LEAGUES[1]))
+    sound = path.read_bytes()
+    edit_csv(path, lambda rows: rows[0].update(HomeTeam=slip))
+    found = joined(world)
+    (note,) = found.set_aside
+    assert f"{slip} is not in the Championship" in note
+    assert len(found.history.matches) == len(right.history.matches) - 1
+    assert slip not in found.europe[0].leagues[0].clubs
+    path.write_bytes(sound)
+    mended = joined(world)
+    assert (mended.history, mended.europe, mended.set_aside) == (right.history, right.europe, [])
+
+
 @pytest.mark.parametrize("name", ["Notts Forest", "Everton"])
 @pytest.mark.parametrize("now", [NOW, datetime(2026, 8, 1, tzinfo=UTC)])
 def test_a_slip_in_the_list_of_clubs_renames_nobody(tmp_path, name, now):

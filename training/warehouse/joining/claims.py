@@ -7,15 +7,15 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
-from statistics import median
 
 from inference.football.clubs import CLUBS
-from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Competition, Format
+from inference.football.competitions import COMPETITIONS, PREMIER_LEAGUE, Format
 from inference.football.records import MatchStatus
 from training.fetch import short_address
 from training.sources import football_data, fpl_core
 from training.sources.reading import LONGEST_QUOTE
 from training.sources.tables import ClubRow, MatchRow, Visit
+from training.warehouse.joining.members import members_of
 from training.warehouse.store import Warehouse
 
 Pairing = tuple[str, str]  # Home and away, which in one season's leagues identify a match.
@@ -109,7 +109,8 @@ class SeasonClaims:
         for league in LEAGUES:
             own = [claim for claim in claims if claim.row.competition == league.key]
             is_listed = league is PREMIER_LEAGUE and self.clubs
-            members = set(self.clubs.values()) if is_listed else _regulars(league, own, taken)
+            named = (club for claim in own for club in claim.pairing)
+            members = set(self.clubs.values()) if is_listed else members_of(league, named, taken)
             taken |= members
             for claim in own:
                 if strangers := [club for club in claim.pairing if club not in members]:
@@ -203,19 +204,6 @@ def objection(file: Visit, clubs: Iterable[str], reason: str) -> str:
     """The sentence that names a row which has been set aside."""
     match = " v ".join(club[:LONGEST_QUOTE] for club in clubs)
     return f"{short_address(file.url)} lists {match}, but {reason}."
-
-
-def _regulars(
-    league: Competition, claims: Iterable[SourceClaim], taken: Collection[str]
-) -> set[str]:
-    """The members of a league that no source lists: the clubs that its matches name most."""
-    counts = Counter(club for claim in claims for club in claim.pairing if club not in taken)
-    if not counts:
-        return set()
-    least = median(counts.values()) / 2
-    likely = [club for club in counts if club in CLUBS or counts[club] >= least]
-    likely.sort(key=lambda club: (-counts[club], club not in CLUBS, club))
-    return set(likely[: league.size])
 
 
 def _likeliest(

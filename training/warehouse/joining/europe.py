@@ -1,12 +1,10 @@
 """Checks one season of the 18 divisions and the cups, which each have a single source."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from statistics import median
 
-from inference.football.clubs import CLUBS
 from inference.football.competitions import COMPETITIONS, Competition, Format
 from inference.football.leagues import CupResult, LeagueSeason, playing_order
 from inference.football.records import Fixture, Match, MatchStatus, Side
@@ -14,11 +12,11 @@ from training.sources import football_data
 from training.sources.reading import LONGEST_QUOTE
 from training.sources.tables import CupResultRow, MatchRow, OtherLeagueRow, SideFigures, Visit
 from training.warehouse.joining.claims import is_too_soon, objection
+from training.warehouse.joining.members import members_of
 from training.warehouse.store import Warehouse
 
 Listed = tuple[Visit, MatchRow]
 
-ESTABLISHED = 5  # Matches, which make a club a member even of a league that seems to be full.
 FROM_THE_FUTURE = "its result is dated in the future"
 AGAINST_ITSELF = "a club cannot play itself"
 REPEATED = "it has another result for that match"
@@ -47,10 +45,11 @@ def _season(warehouse: Warehouse, season: int, set_aside: list[str]) -> European
             if kind is OtherLeagueRow or visit.source == football_data.NAME:
                 by_league[str(row.competition)].append((visit, row))
     joined = EuropeanSeason(season)
+    members = _members_by_league(by_league)
     for key, listed in sorted(by_league.items()):
         league = COMPETITIONS[key]
         faults: list[tuple[Visit, str]] = []
-        rows = list(_sound_rows(league, listed, faults))
+        rows = list(_sound_rows(league, listed, members[key], faults))
         # England's top two are also joined with the Premier League's sources, which reports them.
         set_aside += [text for visit, text in faults if visit.source != football_data.NAME]
         joined.results += filter(None, map(_match, rows))
@@ -61,11 +60,23 @@ def _season(warehouse: Warehouse, season: int, set_aside: list[str]) -> European
     return joined
 
 
+def _members_by_league(by_league: Mapping[str, Sequence[Listed]]) -> dict[str, set[str]]:
+    members: dict[str, set[str]] = {}
+    taken: set[str] = set()
+    for key in sorted(by_league, key=lambda key: COMPETITIONS[key].tier):
+        named = (club for _, row in by_league[key] for club in (row.home, row.away))
+        members[key] = members_of(COMPETITIONS[key], named, taken)
+        taken |= members[key]
+    return members
+
+
 def _sound_rows(
-    league: Competition, listed: Sequence[Listed], faults: list[tuple[Visit, str]]
+    league: Competition,
+    listed: Sequence[Listed],
+    members: set[str],
+    faults: list[tuple[Visit, str]],
 ) -> Iterator[MatchRow]:
     """One for each match: its first result, else its fixture."""
-    members = _members(league, [row for _, row in listed])
     days: dict[tuple[str, str, date | None], date | None] = {}
     for visit, row in sorted(listed, key=lambda each: each[1].figures is None):
         day = row.kickoff.date() if row.kickoff else None
@@ -86,16 +97,6 @@ def _sound_rows(
         else:
             continue
         faults.append((visit, objection(visit, (row.home, row.away), reason)))
-
-
-def _members(league: Competition, rows: Iterable[MatchRow]) -> set[str]:
-    """The clubs that its matches name most. A league's size changes now and then."""
-    counts = Counter(club for row in rows for club in (row.home, row.away))
-    least = median(counts.values()) / 2
-    likely = [club for club in counts if club in CLUBS or counts[club] >= least]
-    likely.sort(key=lambda club: (counts[club] < least, club not in CLUBS, -counts[club], club))
-    established = (club for club in likely if counts[club] >= max(least, ESTABLISHED))
-    return {*likely[: league.size], *established}
 
 
 def _match(row: MatchRow) -> Match | None:
