@@ -272,7 +272,7 @@ def fixtures_command(freshness: FixtureFreshness) -> Command:
         partial(_fixtures, freshness),
         Section.MATCHDAY,
         "The matches in play and to come, in your time zone.",
-        usage="[club] [vs <opponent>] [competition] [day, month or round]",
+        usage="[club] [vs <opponent>] [home or away] [competition] [day, month or round]",
         examples=[
             "fixtures",
             "fixtures tomorrow",

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from bot.core.errors import UsageError
+from bot.core.errors import RefusalError, UsageError
 from bot.core.reply import Call, Value
 from bot.core.request import Request
 from bot.language.entities import RESULTS, WORDS, Entity, EntityKind, next_opponent, own_club
 from bot.language.index import index_of
 from bot.language.match_options import MatchReader
-from bot.language.match_words import VENUES, name_of, read_sides, result_in
+from bot.language.match_words import SIDES, VENUES, name_of, read_sides, result_in
 from bot.language.message import HOME_OR_AWAY, Message, Options, codes_of
 from bot.language.options import club_called
 from inference.intents.model import Intent
@@ -59,6 +60,8 @@ OTHER_RACES = {
     "promotion": r"\bpromot|\b(go(es|ing)?|com(es?|ing)) (straight )?(back )?up\b",
     "play-offs": r"\bplay ?off",
 }
+PENALTIES = {"penalty", "penalties", "pen", "pens", "pk", "pks"}
+COUNTING = {"most", "many", "scored", "missed", "without", "excluding", "non"}
 PERIODS = {EntityKind.MONTH: "month", EntityKind.ROUND: "round"}
 
 
@@ -94,11 +97,11 @@ class Meaning:
                 return reader.options()
             case "injuries":
                 players = self.message.players()
-                return {"player": codes_of(players)} if players else {"club": self._club()}
+                return {"player": codes_of(players)} if players else {"club": self._clubs()}
             case "player":
                 return self._player()
             case "scorers":
-                return {"club": self._club(or_earlier=False), **self._competition()}
+                return self._scorers()
             case "scout":
                 is_next = any(each.words == "next" for each in self.message.entities)
                 return {"club": self._club() or (self.message.them() if is_next else None)}
@@ -142,6 +145,30 @@ class Meaning:
         for entity in self.message.of_kind(EntityKind.PLAYER)[:1]:
             return index_of(request).club_of[self.message.player(entity).code]
         return next(iter(self._request.earlier_clubs), None) if or_earlier else None
+
+    def _clubs(self) -> Value | None:
+        """Both in “us and Spurs”, but only ours in “who are we missing for Spurs”."""
+        request = self._request
+        names: list[str] = [
+            name_of(each, request) for each in self.message.of_kind(EntityKind.CLUB)
+        ]
+        for first, second in pairwise(self.message.entities):
+            is_joined = second.words == "and" or second.kind is EntityKind.VERSUS
+            if first.kind is EntityKind.US and first.words == "us" and is_joined:
+                names.insert(0, own_club(request))
+        for derby in self.message.of_kind(EntityKind.DERBY):
+            if derby.values and not self.message.of_kind(*SIDES):
+                names += derby.values[0]
+        clubs = tuple(dict.fromkeys(club_called(name, request) for name in names))
+        return clubs if len(clubs) > 1 else self._club()
+
+    def _scorers(self) -> Options:
+        words = {each.words for each in self.message.entities}
+        if PENALTIES.isdisjoint(words):
+            return {"club": self._club(or_earlier=False), **self._competition()}
+        if words & COUNTING:
+            raise RefusalError("I don’t count penalties, but I can say who takes a club’s.")
+        return {"club": self._club(), "penalties": 1}
 
     def _last_named(self) -> str:
         if not (named := self.message.of_kind(EntityKind.CLUB)):

@@ -50,6 +50,13 @@ def read_club(request: Request, option: str = "club") -> str | None:
     return club_called(typed, request) if typed else None
 
 
+def read_clubs(request: Request) -> list[str]:
+    """For a `club` option that may hold several."""
+    typed = request.options.get("club", "")
+    names = typed if isinstance(typed, tuple) else (typed,)
+    return list(dict.fromkeys(club_called(str(name), request) for name in names if name))
+
+
 def read_players(request: Request, option: str = "player") -> list[Player]:
     predictor, typed = request.predictor, request.options.get(option)
     if not isinstance(typed, str):

@@ -6,17 +6,18 @@ from datetime import datetime, timedelta
 
 from bot.core.command import Command, Option, Section, complete_club, complete_player
 from bot.core.errors import RefusalError
-from bot.core.markup import duration, percent, plain
+from bot.core.markup import duration, listed, percent, plain
 from bot.core.reply import Field, Reply, choice
 from bot.core.request import Request
 from bot.language.entities import own_club
-from bot.language.options import read_club, read_players
+from bot.language.options import read_clubs, read_players
 from inference.analysis.fitness import Absence, absence_of, newly_sent_off
 from inference.football.records import Player, PlayerStatus
 from inference.football.seasons import long_date
 from inference.predictor import Predictor
 
 OLD_NEWS = timedelta(days=7)
+MOST_CLUBS = 4  # Whose lists fit in one message.
 GROUPS = {
     PlayerStatus.INJURED: "Out",
     PlayerStatus.UNAVAILABLE: "Out",
@@ -29,24 +30,40 @@ def _injuries(request: Request) -> Reply:
     predictor, now = request.predictor, request.now
     if players := read_players(request):
         return _fitness_reply(players, predictor, request)
-    club = read_club(request) or own_club(request)
-    predictor.require_squad(club)
-    news_at = _news_at(predictor)
-    absences = [*filter(None, absences_of(predictor.squad(club), predictor, request).values())]
+    clubs = read_clubs(request) or [own_club(request)]
+    if len(clubs) > MOST_CLUBS:
+        raise RefusalError(f"That is too long a list: name up to {MOST_CLUBS} clubs at a time.")
+    for club in clubs:
+        predictor.require_squad(club)
+    news_at, is_one = _news_at(predictor), len(clubs) == 1
+    summaries, fields, players_data = [], [], []
+    for club in clubs:
+        absences = [*filter(None, absences_of(predictor.squad(club), predictor, request).values())]
+        groups = _grouped(absences, now)
+        counts = ", ".join(f"{len(lines)} {heading.lower()}" for heading, lines in groups.items())
+        whose = "" if is_one else f"{club}: "
+        summaries.append(f"{whose}{counts or 'Nobody is reported out, doubtful or banned'}.")
+        fields += [Field(whose + heading, "\n".join(lines)) for heading, lines in groups.items()]
+        players_data += [_data(each.player, each) | {"club": club} for each in absences]
+    return Reply(
+        "\n".join([*summaries, _age_warning(news_at, now)]).strip(),
+        title=f"{listed(clubs)} injuries and bans",
+        fields=fields,
+        footer=f"Team news as of {long_date(news_at)}. Regular starters come first.",
+        buttons=[
+            choice("Likely XI" if is_one else f"{club} XI", "lineup", club=club) for club in clubs
+        ],
+        data={"club": clubs[0], "as_of": news_at, "players": players_data},
+        subject=dict(zip(("club", "opponent"), clubs, strict=False)),
+    )
+
+
+def _grouped(absences: Iterable[Absence], now: datetime) -> dict[str, list[str]]:
+    """A line on each, under those headings that have any."""
     groups: dict[str, list[str]] = {heading: [] for heading in GROUPS.values()}
     for each in absences:
         groups[GROUPS[each.status]].append(f"**{plain(each.player.name)}**: {_details(each, now)}")
-    counts = [f"{len(lines)} {heading.lower()}" for heading, lines in groups.items() if lines]
-    summary = ", ".join(counts) or "Nobody is reported out, doubtful or banned"
-    return Reply(
-        f"{summary}. {_age_warning(news_at, now)}".strip(),
-        title=f"{club} injuries and bans",
-        fields=[Field(heading, "\n".join(lines)) for heading, lines in groups.items() if lines],
-        footer=f"Team news as of {long_date(news_at)}. Regular starters come first.",
-        buttons=[choice("Likely XI", "lineup", club=club)],
-        data={"club": club, "as_of": news_at, "players": [_data(e.player, e) for e in absences]},
-        subject={"club": club},
-    )
+    return {heading: lines for heading, lines in groups.items() if lines}
 
 
 def _fitness_reply(players: list[Player], predictor: Predictor, request: Request) -> Reply:
@@ -125,9 +142,10 @@ INJURIES = Command(
     _injuries,
     Section.FORECASTS,
     "Everyone who is out, doubtful or banned, and until when.",
-    usage="[club or player]",
-    examples=["injuries", "injuries Saka", "injuries Arsenal"],
-    details="The whole list for a Premier League club, yours by default, or one player’s fitness. "
+    usage="[clubs or players]",
+    examples=["injuries", "injuries Saka", "injuries Arsenal", "injuries Arsenal vs City"],
+    details=f"The whole list for up to {MOST_CLUBS} Premier League clubs, yours by default, or a "
+    "player’s fitness. "
     "It is the fantasy game’s team news, and the reply gives its date. Before my first sync I "
     "know who is out and until when, but not why.",
     aliases=["injury", "injured", "fitness", "suspensions"],

@@ -10,6 +10,8 @@ from bot.core.reply import Menu, Reply, choice
 from bot.core.request import Request
 from bot.core.scorelines import versus
 from bot.features.buttons import player_choice
+from bot.features.players.injuries import absences_of, fitness_words
+from bot.language.entities import own_club
 from bot.language.options import read_club, read_competition
 from inference.analysis.season_totals import SeasonTotals, last_season_totals, this_season_totals
 from inference.football.clubs import club_named
@@ -33,6 +35,8 @@ class ScorerRow(NamedTuple):
 
 def _scorers(request: Request) -> Reply:
     predictor, club = request.predictor, read_club(request)
+    if request.options.get("penalties"):
+        return _penalty_takers(club or own_club(request), request)
     if read_competition(request) not in (None, PREMIER_LEAGUE):
         offer = choice("Premier League scorers", "scorers")
         raise RefusalError("I count goals and assists only in the Premier League.", [offer])
@@ -75,6 +79,28 @@ def _scorers(request: Request) -> Reply:
             "assists": [*map(_data, creators)],
         },
         rests_on_results=True,
+    )
+
+
+def _penalty_takers(club: str, request: Request) -> Reply:
+    predictor = request.predictor
+    predictor.require_squad(club)
+    career_of = predictor.state.squads.career
+    orders = {each: career_of(each.code).penalty_order or 0 for each in predictor.squad(club)}
+    takers = sorted(filter(orders.__getitem__, orders), key=orders.__getitem__)
+    if not takers:
+        raise RefusalError(f"I do not know who takes penalties for {club}.")
+    first, *others = (plain(each.name) for each in takers)
+    lines = [f"**{first}** takes penalties for {club}{''.join(f', then {n}' for n in others)}."]
+    lines += [
+        f"{plain(player.name)} is {fitness_words(absence, request.now)}."
+        for player, absence in absences_of(takers, predictor, request).items()
+        if absence
+    ]
+    return Reply(
+        "\n".join([*lines, "-# The fantasy game’s order."]),
+        data={"club": club, "penalty_takers": [each.full_name for each in takers]},
+        subject={"club": club},
     )
 
 
@@ -143,11 +169,12 @@ TOP_SCORERS = Command(
     _scorers,
     Section.TACTICS,
     "The season’s top scorers, with their assists.",
-    usage="[club]",
-    examples=["scorers", "scorers Arsenal"],
+    usage="[club] [penalties]",
+    examples=["scorers", "scorers Arsenal", "scorers Arsenal penalties"],
     details="Premier League goals only, for the whole league or one club. Until a season has a "
     "goal, you get the last one’s. A goal counts from full time; assists and minutes can come "
-    "some hours later. Assists are my source’s, and can be more generous than the official count.",
+    "some hours later. Assists are my source’s, and can be more generous than the official count. "
+    "With `penalties`, it says who takes a club’s, in the fantasy game’s order.",
     aliases=["topscorers", "topscorer", "assists", "goldenboot"],
     options=[Option("club", "One club’s; the league’s by default", complete=complete_club)],
 )

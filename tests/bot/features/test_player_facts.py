@@ -36,6 +36,7 @@ def spurs(talk, monkeypatch):
     for place, player in enumerate(players):
         career = squads.careers[player.code] = deepcopy(squads.careers[player.code])
         career.fitness = NEWS[place] if place < len(NEWS) else PlayerFitness()
+        career.penalty_order = {12: 1, 0: 2}.get(place)
     last = {"Tottenham": {players[12].code: Totals(30, 28, 2500, goals=11, assists=4)}}
     state = replace(state, squads=squads, totals=PlayerTotals({2025: last}))
     serve(talk, monkeypatch, state=state, fixtures=(MATCH,))
@@ -57,6 +58,23 @@ def test_the_whole_list_has_causes_return_dates_and_the_date_of_its_news(talk, s
     assert f"{spurs[2].name}: back 6 September" in words
     assert "August 2026" in reply.footer
     assert "\\*ACL\\* @\u200beveryone, no return date" in reply.fields[0].value
+
+
+def test_each_club_that_is_named_has_its_list(talk, spurs):
+    reply = talk("injuries Arsenal vs Spurs")
+    assert reply.title == "Arsenal and Tottenham injuries and bans"
+    assert "Tottenham: 10 out, 1 doubtful, 1 banned." in reply.text
+    assert [each.name for each in reply.fields[-3:]] == [
+        f"Tottenham: {heading}" for heading in ("Out", "Doubtful", "Banned")
+    ]
+    assert [each.label for each in reply.buttons] == ["Arsenal XI", "Tottenham XI"]
+    assert "up to 4 clubs" in talk("injuries Arsenal Spurs Leeds Chelsea Fulham").text
+
+
+def test_penalty_takers_come_in_order_with_word_of_any_who_is_out(talk, spurs):
+    order, absence, _ = talk.read(talk("scorers spurs penalties")).splitlines()
+    assert order == f"{spurs[12].name} takes penalties for Tottenham, then {spurs[0].name}."
+    assert absence == f"{spurs[0].name} is out: knee injury, expected back 6 September."
 
 
 def test_a_ban_ends_by_itself_and_old_news_owns_up(talk, spurs):
