@@ -57,7 +57,10 @@ class TooFewMatchesError(TouchlineError):
 
 @dataclass(frozen=True)
 class FittedModel:
-    """A model, and a twin whose networks have seen nothing from the first held-out match on."""
+    """A model, and a twin whose networks learned only from matches before those held out.
+
+    The twin shares the model's roles, and its MOS learned from the XIs that the model picked.
+    """
 
     model: Model
     twin: Model
