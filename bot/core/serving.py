@@ -23,6 +23,7 @@ class ServingModel:
     def __init__(self, home: Path) -> None:
         self._home = home
         self.folder = models_folder(home)  # Of those that `touchline learn` has refitted.
+        self.has_failed_to_load = False  # What the pointer names, so that an older one answers.
         self._registry = ModelRegistry(home)
         self._pointer: Pointer | None = None
         self._stamp: tuple[int, ...] | None = None
@@ -57,7 +58,12 @@ class ServingModel:
         self._stamp = stamp
         if pointer != self._pointer or self._predictor is None:
             self._pointer = pointer
-            self._predictor = Predictor.load(self._home)
+            try:
+                self._predictor = Predictor.load(self._home)
+            except BundleError:
+                self.has_failed_to_load = True
+                raise
+            self.has_failed_to_load = False
 
 
 def staleness_warning(predictor: Predictor, now: datetime) -> str:

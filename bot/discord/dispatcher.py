@@ -33,6 +33,7 @@ from inference.errors import TouchlineError
 Event = discord.Message | discord.Interaction
 
 MENTION = re.compile(r"\s*<@[!&]?(\d+)>[\s,:]*")
+MANAGING = (Section.SETUP, Section.UPKEEP)
 TYPING_SECONDS = 8  # Discord shows it for ten.
 TYPING_CHANNELS = 1000
 URGENT_SECONDS = 1.5  # Then we defer after all: Discord allows three.
@@ -177,13 +178,13 @@ class Dispatcher:
         return None if call.command == REMARK else self._commands[call.command]
 
     async def _is_welcome(self, event: Event, origin: Origin, call: Call | None) -> bool:
-        """Set-up and commands that need a rank work anywhere, so no server can lock itself out."""
+        """Managers may set us up and check on us anywhere, so no server can lock itself out."""
         allowed = self._preferences.of_server(origin.server).channels
         parent = event.channel.parent_id if isinstance(event.channel, discord.Thread) else None
         if not allowed or origin.channel in allowed or parent in allowed or event.guild is None:
             return True
         command = call and origin.rank >= Rank.MANAGER and self._command(call)
-        if command and (command.section is Section.SETUP or 0 < command.rank <= origin.rank):
+        if command and (command.section in MANAGING or 0 < command.rank <= origin.rank):
             return True
         left = frozenset([each for each in allowed if await _exists(each, event.guild)])
         if left != allowed:

@@ -19,6 +19,12 @@ from bot.discord.playback import SEND_FAILURES
 from bot.store.database import Store
 
 SEARCHED = 200  # Messages; a post that we failed to record is among the first after its time.
+# Refusals that say nothing of the channel or the post.
+NOT_THE_CHANNELS = {
+    HTTPStatus.UNAUTHORIZED,
+    HTTPStatus.REQUEST_TIMEOUT,
+    HTTPStatus.TOO_MANY_REQUESTS,
+}
 # Discord's error codes.
 UNKNOWN_MESSAGE = 10008
 HAS_THREAD = 160004
@@ -128,6 +134,7 @@ def _explained(error: Exception) -> DeliveryError:
             return DeliveryError("The channel no longer exists.", Obstacle.SHUT)
         if error.status == HTTPStatus.FORBIDDEN:
             return DeliveryError("I am not allowed to post there.", Obstacle.SHUT)
-        if error.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE):
-            return DeliveryError(f"Discord rejects my posts there: {error}", Obstacle.REJECTED)
+        if error.status < HTTPStatus.INTERNAL_SERVER_ERROR and error.status not in NOT_THE_CHANNELS:
+            reason = f"Discord rejects my posts there: {str(error).rstrip('.')}."
+            return DeliveryError(reason, Obstacle.REJECTED)
     return DeliveryError(f"Discord did not take the post: {error}", Obstacle.PASSING)

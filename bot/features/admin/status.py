@@ -42,6 +42,10 @@ DAMAGED_POINTER = (
     "⚠️ **My note of which model to serve is damaged**, so I am answering from memory. "
     "The next sync mends it, and `touchline sync` does so now."
 )
+DAMAGED_MODEL = (
+    "⚠️ **My newest model files are missing or damaged**, so I am answering from memory. "
+    "The next sync mends them, and `touchline sync` does so now."
+)
 NEWER_POINTER = "⚠️ **A newer Touchline has written to my data folder.** Upgrade and restart me."
 ENDINGS = {
     RetrainEvent.PROMOTED: "put a new model into service",
@@ -98,6 +102,8 @@ class StatusCommand:
             warnings.append(NEWER_POINTER)
         except BundleError:  # Its message names the host's folder.
             warnings.append(DAMAGED_POINTER)
+        else:
+            warnings.append(DAMAGED_MODEL * request.models.has_failed_to_load)
         warnings.append(self._formations_warning(sources.get(FEED), now))
         failing = [run.area for run in runs if not run.is_over]
         failing += [name for name, source in sources.items() if source.failures]

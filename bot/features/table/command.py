@@ -257,7 +257,7 @@ def _outlook(table: LeagueTable, club: str) -> str:
     ]
     chances = f" Their chances: {', '.join(races)}." if races else ""
     spread = f" (most likely {low} to {high})" if low < high else ""
-    return f"**{club}** are heading for {prospect.expected_points:.0f} points{spread}.{chances}"
+    return f"**{club}** are heading for {prospect.expected_points:z.0f} points{spread}.{chances}"
 
 
 def _consequence(before: LeagueTable, after: LeagueTable, club: str) -> str:

@@ -108,7 +108,7 @@ def _cells(
     )
     cells = dict(zip((*CLUB_COLUMNS, *STANDING_COLUMNS), standing, strict=True))
     if prospect := table.prospects.get(row.club):
-        cells[END] = Cell(f"{prospect.expected_points:.0f}".replace("-", "−"), theme.MINT)
+        cells[END] = Cell(f"{prospect.expected_points:z.0f}".replace("-", "−"), theme.MINT)
         cells[RANGE] = Cell("{}–{}".format(*prospect.likely_points), theme.MUTED)
     return cells
 
@@ -135,7 +135,7 @@ def _draw_ranges(canvas: Canvas, boxes: Sequence[Box], table: LeagueTable) -> No
 
 
 def _describe(table: LeagueTable) -> str:
-    ends = {club: f", {each.expected_points:.0f}" for club, each in table.prospects.items()}
+    ends = {club: f", {each.expected_points:z.0f}" for club, each in table.prospects.items()}
     clubs = "; ".join(f"{row.club} {row.points}{ends.get(row.club, '')}" for row in table.rows)
     expected = " and expected at the end" if ends else ""
     return f"{table.name}, with each club’s points now{expected}: {clubs}."

@@ -35,7 +35,11 @@ async def test_a_post_can_be_found_again_in_a_channel_or_dm(guild):
 
 
 @pytest.mark.parametrize(
-    ("status", "obstacle"), [(400, "REJECTED"), (403, "SHUT"), (404, "SHUT"), (503, "PASSING")]
+    ("status", "obstacle"),
+    [
+        *((400, "REJECTED"), (405, "REJECTED"), (413, "REJECTED"), (403, "SHUT"), (404, "SHUT")),
+        *((401, "PASSING"), (408, "PASSING"), (503, "PASSING")),
+    ],
 )
 async def test_a_failure_says_whether_to_try_again(guild, status, obstacle):
     guild.env.inject_error("POST", "/channels/*/messages", status=status)

@@ -56,6 +56,13 @@ async def test_a_hidden_channels_subscriptions_are_neither_shown_nor_erased(guil
     assert followed(guild) == {(staff.id, "Arsenal")}
 
 
+async def test_only_a_manager_may_ask_for_the_status_outside_the_allowed_channels(guild):
+    allowed = guild.server.create_text_channel("football")
+    await guild.say(f"!settings channels {allowed.mention}", guild.manager)
+    assert "Status" in words_of(await guild.say("!status", guild.manager))
+    assert await guild.say("!status") is None
+
+
 async def test_stopping_a_deleted_channel_leaves_this_one_alone(guild):
     old = guild.server.create_text_channel("old")
     await guild.say("!subscribe Arsenal and Leeds", guild.manager, old)

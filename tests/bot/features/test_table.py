@@ -50,6 +50,18 @@ def test_a_supposed_result_is_counted_once_and_only_in_that_answer(talk, coming)
             assert talk.press(other).title == talk(other.message).title == other.label
 
 
+def test_a_deduction_that_leaves_a_club_just_short_of_nothing_shows_no_minus(
+    talk, coming, monkeypatch
+):
+    ends = {club: row["expected_points"] for club, row in rows(talk("table")).items()}
+    club = max(ends, key=lambda club: ends[club] % 1 * (ends[club] % 1 < 0.9))
+    fixtures = invented_season(starter().clubs, 190)
+    serve(talk, monkeypatch, fixtures=fixtures, deductions={club: round(ends[club])})
+    reply = talk(f"table {club}")
+    assert -0.5 < rows(reply)[club]["expected_points"] < 0
+    assert "heading for 0 points" in reply.text
+
+
 def test_a_club_that_has_yet_to_play_has_no_place_to_drop_from(talk, monkeypatch):
     kickoff = talk.clock.now + timedelta(days=1)
     played = Fixture(2026, "Arsenal", "Hull", kickoff - timedelta(days=2), score=(3, 0))

@@ -56,6 +56,17 @@ def test_damage_is_told_without_the_hosts_path_and_the_remedy_works(synced, stat
     assert "All is well" in status(origin=FAN)
 
 
+@pytest.mark.parametrize("part", ["bundle", "present"])
+def test_a_pointer_to_files_that_are_not_there_is_told_until_it_is_mended(synced, status, part):
+    pointer = synced.home / "current.json"
+    name = getattr(synced.registry.pointer(), part)
+    pointer.write_text(pointer.read_text().replace(f'"{name}"', '"0099"'))
+    for _ in range(2):
+        assert "missing or damaged" in status(origin=FAN)
+    synced.update()
+    assert "All is well" in status(origin=FAN)
+
+
 async def test_a_hidden_channels_posts_and_pauses_are_hidden(ground):
     guild, app = ground.guild, ground.guild.bot.app
     denied = {guild.server.default_role: discord.PermissionOverwrite(view_channel=False)}
