@@ -64,7 +64,7 @@ def _members_by_league(by_league: Mapping[str, Sequence[Listed]]) -> dict[str, s
     members: dict[str, set[str]] = {}
     taken: set[str] = set()
     for key in sorted(by_league, key=lambda key: COMPETITIONS[key].tier):
-        named = (club for _, row in by_league[key] for club in (row.home, row.away))
+        named = [club for _, row in by_league[key] for club in (row.home, row.away)]
         members[key] = members_of(COMPETITIONS[key], named, taken)
         taken |= members[key]
     return members

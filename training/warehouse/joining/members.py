@@ -22,7 +22,7 @@ def members_of(league: Competition, named: Iterable[str], taken: Collection[str]
 
     `named` has a club once for each of its matches, and `taken` has those of higher leagues.
     """
-    counts = Counter(club for club in named if club not in taken)
+    counts = {club: count for club, count in Counter(named).items() if club not in taken}
     least = median(counts.values() or [0]) / 2
     established = {club for club, count in counts.items() if count >= max(least, ESTABLISHED)}
     likely = [
