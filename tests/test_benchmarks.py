@@ -3,10 +3,10 @@
 from functools import cache, lru_cache
 
 import pytest
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
 
 from benchmarks.asking import ask, forget_answers
-from benchmarks.parts.soak import bytes_held
+from benchmarks.parts.soak import bytes_held, is_excused
 from benchmarks.questions import MODEL_CHANGES, NEED_FIXTURES, Fan, Question
 from benchmarks.tables import as_long, faster
 
@@ -33,15 +33,11 @@ def test_a_ratio_is_judged_against_its_target():
     assert as_long("a", 3.1, "b", 2, target=1.5)[-1] == "**no**"
 
 
-@pytest.mark.parametrize(
-    ("remember", "leaked"),
-    [(cache, 10**6), (cached({}), 10**6), (lru_cache(500), 0), (cached(LRUCache(500)), 0)],
-)
-def test_the_soak_weighs_what_is_kept_without_a_bound(remember, leaked):
-    remembered = remember(bytes)
-    before = bytes_held([remembered])
-    remembered(10**6)
-    assert bytes_held([remembered]) - before == pytest.approx(leaked, abs=1000)
+def test_the_soak_weighs_what_is_kept_without_a_bound():
+    unbounded, bounded = {1: bytes(10**6)}, LRUCache(500)
+    bounded[1] = bytes(10**5)
+    assert bytes_held([[unbounded, bounded]]) == pytest.approx(10**6, abs=1000)
+    assert is_excused(lru_cache(500)(bytes)) and not is_excused(cache(bytes))
 
 
 def test_the_soak_leaves_out_the_record_but_not_an_old_copy_of_it():

@@ -279,7 +279,7 @@ def bytes_held(roots: Iterable[object], apart_from: object = None) -> int:
     """
     seen: set[int] = set()
     _walk([apart_from], seen, callable)  # Its classes and functions would lead everywhere.
-    return _walk(list(roots), seen, _is_excused)
+    return _walk(list(roots), seen, is_excused)
 
 
 def _walk(waiting: list[object], seen: set[int], is_left_out: Callable[[object], bool]) -> int:
@@ -292,7 +292,7 @@ def _walk(waiting: list[object], seen: set[int], is_left_out: Callable[[object],
     return size
 
 
-def _is_excused(held: object) -> bool:
+def is_excused(held: object) -> bool:
     """A cache that has a bound, or simcord's stand-in for Discord's own records."""
     if type(held) is CACHED_FUNCTION:
         return held.cache_info().maxsize is not None

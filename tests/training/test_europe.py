@@ -145,7 +145,7 @@ def test_a_cup_result_from_the_future_is_set_aside(tmp_path):
     assert len(season.results) == 1 and "dated in the future" in note
 
 
-def test_one_division_fails_alone_and_no_history_is_asked_for(folder):
+def test_one_division_fails_alone_and_no_history_is_asked_for(folder, unpaced):
     folder.move_to(AUTUMN)
     write_league(folder.mirror, "la-liga", *ROUND)
     write_league(folder.mirror, "serie-a", result("Inter", "Milan"))
