@@ -5,6 +5,9 @@ import uuid
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
+
+import msgspec
 
 from inference.bundles.bundle import FORMAT_VERSION, MANIFEST, SNAPSHOT, STARTER, Bundle, Snapshot
 from inference.bundles.version_one import upgrade_pointer
@@ -15,6 +18,8 @@ BUNDLES_KEPT = 3
 WITHDRAWN = "withdrawn"  # An empty file that marks a bundle as rolled back.
 NUMBERED = "[0-9]" * 4
 
+FileName = Annotated[str, msgspec.Meta(pattern=r"\A\w[\w.-]*\Z", max_length=100)]
+
 
 class NewerRegistryError(BundleError):
     """A data folder that a newer Touchline has written, which must not be taken for damage."""
@@ -22,8 +27,8 @@ class NewerRegistryError(BundleError):
 
 @dataclass(frozen=True, slots=True)
 class Pointer:
-    bundle: str = STARTER.name
-    present: str | None = None  # The snapshot's file; None for the starter's own.
+    bundle: FileName = STARTER.name
+    present: FileName | None = None  # The snapshot's file; None for the starter's own.
 
 
 class ModelRegistry:

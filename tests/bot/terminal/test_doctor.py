@@ -108,6 +108,12 @@ def test_a_bad_setting_is_named(monkeypatch, tmp_path, name, value, words):
         ("users.db", "rubbish" * 99, 1, "Restore it from a backup"),
         ("warehouse.db", "rubbish" * 99, 0, "is damaged"),
         ("current.json", "{", 1, "Run `touchline sync`"),
+        (
+            "current.json",
+            '{"format_version": 2, "content": {"present": "a\\u0000.json.gz"}}',
+            1,
+            "Run `touchline sync`",
+        ),
         ("current.json", '{"format_version": 99, "content": 1}', 1, "Upgrade Touchline"),
     ],
 )
