@@ -43,10 +43,15 @@ class Competition:
     tier: int = 0  # From 1, for a country's top league; a cup has none.
     size: int = 0  # A league's clubs.
     has_squads: bool = False
+    has_article: bool = True
     zones: tuple[Zone, ...] = ()
     tie_breaks: tuple[TieBreak, ...] = ()
     source_names: Mapping[str, str] = field(default_factory=dict)
     deductions: Mapping[int, Mapping[str, int]] = field(default_factory=dict)  # By season and club.
+
+    @property
+    def in_a_sentence(self) -> str:
+        return f"the {self.name}" if self.has_article else self.name
 
     @property
     def rounds(self) -> int:

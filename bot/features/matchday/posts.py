@@ -68,7 +68,7 @@ def _form(club: str, predictor: Predictor) -> str:
     form, latest = f"{club} **{club_form.form[-wording.FORM_SHOWN :]}**", club_form.campaigns[-1]
     if latest.season == predictor.season:
         return form
-    league = "" if latest.league.has_squads else f", in the {latest.league.name}"
+    league = "" if latest.league.has_squads else f", in {latest.league.in_a_sentence}"
     return f"{form} ({season_name(latest.season)}{league})"
 
 

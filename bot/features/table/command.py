@@ -113,7 +113,7 @@ def _league(request: Request, predictor: Predictor, named: str | None) -> Compet
     league = league or predictor.league_of(str(named))
     if league and league.has_table:
         return league
-    whose = f"the {league.name}" if league else f"the league in which {named} play"
+    whose = league.in_a_sentence if league else f"the league in which {named} play"
     offers = [choice(each.name, "table", competition=each.key) for each in TABLE_LEAGUES]
     raise RefusalError(f"I keep no table for {whose}. I do have these.", offers)
 
@@ -131,7 +131,7 @@ def _race(request: Request, league: Competition) -> str:
     if race == "top four" and race not in zones:
         return "promotion"
     if race and race not in zones:
-        raise RefusalError(f"The {league.name} has no {race}.")
+        raise RefusalError(f"There is no {race} in {league.in_a_sentence}.")
     return race
 
 

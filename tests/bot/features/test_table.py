@@ -172,3 +172,10 @@ def test_promotion_is_the_championships_race(talk, monkeypatch):
     serve(talk, monkeypatch, leagues={"championship": other_league("championship", 100)})
     reply = talk.router.answer(Call("table", options={"race": "promotion"}), TERMINAL)
     assert reply.text.startswith("**Automatic promotion:**")
+
+
+@pytest.mark.parametrize(
+    ("asked", "named"), [("Serie B", "for Serie B."), ("Eredivisie", "for the Eredivisie.")]
+)
+def test_a_league_is_named_as_fans_name_it(talk, asked, named):
+    assert named in talk(f"table {asked}").text

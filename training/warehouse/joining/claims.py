@@ -114,7 +114,9 @@ class SeasonClaims:
             taken |= members
             for claim in own:
                 if strangers := [club for club in claim.pairing if club not in members]:
-                    self.note(claim, f"{strangers[0][:LONGEST_QUOTE]} is not in the {league.name}")
+                    self.note(
+                        claim, f"{strangers[0][:LONGEST_QUOTE]} is not in {league.in_a_sentence}"
+                    )
                 elif claim.pairing[0] == claim.pairing[1]:
                     self.note(claim, "a club cannot play itself")
                 else:

@@ -83,7 +83,7 @@ def _sound_rows(
         match = row.home, row.away, None if league.format is Format.LEAGUE else day
         if row.home not in members or row.away not in members:
             stranger = row.away if row.home in members else row.home
-            reason = f"{stranger[:LONGEST_QUOTE]} is not in the {league.name}"
+            reason = f"{stranger[:LONGEST_QUOTE]} is not in {league.in_a_sentence}"
         elif row.home == row.away:
             reason = AGAINST_ITSELF
         elif row.figures and is_too_soon(row.kickoff, visit):
