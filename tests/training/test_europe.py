@@ -103,7 +103,13 @@ def test_a_slip_in_the_first_round_is_named_until_it_is_mended(tmp_path, league,
     write_league(tmp_path, league, result(slip, opener[1]), *others)
     season, (note,) = joined(tmp_path)
     assert [match.home.club for match in season.results] == ["Aldous", "Cobbold"]
-    assert f"{slip.removesuffix(' Rovers')} is not in the" in note
+    named = {
+        "la-liga": "La Liga",
+        "serie-b": "Serie B",
+        "bundesliga": "the Bundesliga",
+        "league-one": "League One",
+    }
+    assert f"{slip.removesuffix(' Rovers')} is not in {named[league]}." in note
     write_league(tmp_path, league, result(*opener), *others)
     season, notes = joined(tmp_path)
     assert (len(season.results), notes) == (3, [])
