@@ -60,6 +60,8 @@ def train(
         _require_checkout("--starter")
     settings = load_settings()
     with writer_lock(settings.home):
+        if starter:
+            _fetch_european_history(settings)
         history = load_history(settings.home / WAREHOUSE)
         fitted = fit_model(history, seed, typer.echo)
         # A backtest measures the method, not one set of weights, so the starter's holds.
@@ -67,7 +69,6 @@ def train(
             run_backtest(history, typer.echo) if backtest else Bundle(STARTER).provenance.backtest
         )
         if starter:
-            _fetch_european_history(settings)
             bundle = write_starter(fitted, history, record)
             season = bundle.provenance.checkpoint_season
             fit_europe(settings.home / WAREHOUSE, season).write(bundle.folder)
@@ -114,6 +115,7 @@ def evaluate(
         if path.is_dir() or not path.parent.is_dir():
             raise TouchlineError(f"Cannot write {path}: name a file in a folder that exists.")
     settings = load_settings()
+    _fetch_european_history(settings)
     history = load_history(settings.home / WAREHOUSE)
     chosen = sorted(set(seasons or REPORTED_SEASONS))
     trials = run_trials(history, chosen, lambda step: typer.echo(step, err=True))
@@ -125,7 +127,6 @@ def evaluate(
         Console().print(traits_table(traits))
     if trials.cup_sides:
         Console().print(rotation_table(trials.cup_sides))
-    _fetch_european_history(settings)
     try:
         stored = stored_seasons(settings.home / WAREHOUSE)
         Console().print(*europe_tables(list(walk_europe(stored, history, trials.models, chosen))))
@@ -224,11 +225,16 @@ def paper(
 
 
 def _fetch_european_history(settings: "Settings") -> None:
-    """No other command needs it, so no sync has brought it. Offline, what is stored must do."""
+    """No other command needs it, so no sync has brought it. Offline, what is stored must do.
+
+    It dates some of the Premier League clubs' ties too, so fetch it before loading their history.
+    """
     from training.fetch import Fetcher
     from training.warehouse.store import WAREHOUSE
     from training.warehouse.sync import sync_european_history
 
+    if not (settings.home / WAREHOUSE).is_file():
+        return  # Nothing can be done without a sync, which loading the history will say.
     typer.echo("Fetching the other leagues’ history", err=True)
     with Fetcher(settings.mirror, settings.offline) as fetcher, suppress(TouchlineError):
         report = sync_european_history(settings.home / WAREHOUSE, fetcher, settings.clock()())

@@ -37,6 +37,25 @@ def test_late_odds_hide_the_last_week_and_nothing_else(invented_history):
     assert 0 < np.abs(np.subtract(list(timely.values()), list(late.values()))).mean() < 0.1
 
 
+@pytest.mark.parametrize("command", ["evaluate", "train --starter"])
+def test_a_first_run_reads_the_history_that_a_second_would(synced_home, monkeypatch, command):
+    """Europe's history dates some English clubs' ties, so it must be stored before any is read."""
+    steps = []
+
+    def fetch(*_):
+        steps.append("fetch")
+        return SimpleNamespace(failures=[])
+
+    def load(_):
+        steps.append("load")
+        raise SystemExit
+
+    monkeypatch.setattr("training.warehouse.sync.sync_european_history", fetch)
+    monkeypatch.setattr("training.history.load_history", load)
+    CliRunner().invoke(app, command.split())
+    assert steps == ["fetch", "load"]
+
+
 def test_evaluate_prints_its_tables_and_writes_every_forecast(
     synced_home, invented_history, tmp_path, monkeypatch, quick_fits
 ):
