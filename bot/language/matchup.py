@@ -98,6 +98,10 @@ class Matchup:
         parts += [f"{word} {subject}" for word, subject in clauses.items() if subject]
         return " ".join(filter(None, parts))
 
+    def settled(self, forecast: Forecast) -> "Matchup":
+        """The match as it was forecast: at that ground, and with no score asked about."""
+        return replace(self, venue=forecast.venue, score=None)
+
     def options(self) -> dict[str, Value]:
         ours, theirs, spots = self.what_if, self.opponent_what_if, dict(self.placed)
         starters = [player for player in ours.starters + theirs.starters if player not in spots]

@@ -48,8 +48,7 @@ def simulate(learned: Path, request: Request) -> Reply:
     reply = match_reply(simulation, match, story, [*simulation.notes, *notes], request.prefix)
     if forecast is None:
         return reply
-    settled = replace(simulation.matchup, venue=forecast.venue, score=None)
-    reply = replace(reply, subject=settled.options())
+    reply = replace(reply, subject=simulation.matchup.settled(forecast).options())
     return with_winner(reply, forecast, match.score, simulation.seed)
 
 

@@ -1,7 +1,6 @@
 """`!tactics`: what a match will turn on, and any change of set-up that would clearly gain."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from bot.core.command import Command, Cooldown, Section
@@ -28,7 +27,7 @@ def tactics(forecasts: ForecastCache, request: Request) -> Reply:
     predictor, now = request.predictor, request.now
     matchup = read_matchup(request, predictor)
     forecast = forecasts.of_matchup(matchup, predictor, now)
-    matchup = replace(matchup, venue=forecast.venue, score=None)
+    matchup = matchup.settled(forecast)
     lead = state_of_play(request, (matchup.club, matchup.opponent))
     is_fixed = bool(forecast.fixture and is_announced(forecast.fixture, now))
     key = "tactics", predictor.version, matchup, forecast.fixture, is_fixed, lead

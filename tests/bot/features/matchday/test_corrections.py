@@ -68,7 +68,7 @@ async def test_a_result_given_during_play_is_withdrawn_and_then_put_right(previe
     await show(previewed, 1, finished(0, 1))
     assert "withdrawn that result" in await show(previewed, 1.2, IN_PLAY)
     assert "No match has finished" in words_of(await previewed.guild.say("!record"))
-    assert "Everton** · under way" in words_of(await previewed.guild.say("!fixtures"))
+    assert "Everton** · under way, no score yet" in words_of(await previewed.guild.say("!fixtures"))
     assert CORRECTED in await show(previewed, 2, finished(1, 2))
     assert previewed.titles == [PREVIEW, RESULT]
 
