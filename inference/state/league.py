@@ -1,6 +1,5 @@
 """One object for all that is known at a moment: training replays it, serving asks it."""
 
-import pickle
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -37,11 +36,6 @@ class LeagueState:
     as_of: datetime = datetime(1992, 8, 15, tzinfo=UTC)  # The last Premier League kick-off seen.
     europe: EuropeanRatings = field(default_factory=EuropeanRatings)  # Empty in a checkpoint.
     rotation: Rotation = field(default_factory=Rotation)
-
-    def copy(self) -> "LeagueState":
-        """One that shares nothing with this, in a tenth of `copy.deepcopy`'s time."""
-        state: LeagueState = pickle.loads(pickle.dumps(self))
-        return state
 
     def strength(self, club: str) -> float:
         """Any club's, where 0 is the Premier League's average."""

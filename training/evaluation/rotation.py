@@ -1,5 +1,6 @@
 """How many of a cup tie's starters we name, beside naming those of the club's last league match."""
 
+import copy
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -42,7 +43,7 @@ def tie_trials(
     if not any(tie.starters for tie in during.cup_ties):
         return
     during = replace(during, squad_lists=tuple(_once_final(during)))
-    state, seen = opening.copy(), start
+    state, seen = copy.deepcopy(opening), start
     for tie in during.cup_ties:
         earlier = (each for each in reversed(during.matches) if known_at(each) < tie.kickoff)
         sides = (side for match in earlier for side in (match.home, match.away))

@@ -1,5 +1,6 @@
 """Walks forward through past seasons, forecasting each match as users would have had it."""
 
+import copy
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -95,7 +96,7 @@ def walk_with_late_odds(
         caught_up(settled, between(history, settled_until, cutoff))
         settled_until = cutoff
         week = between(history, cutoff, known_at(last) + timedelta(seconds=1))
-        state = settled.copy()
+        state = copy.deepcopy(settled)
         for match in replay(state, without_odds(week)):
             if key(match) in today:
                 yield state, today[key(match)]
@@ -103,7 +104,7 @@ def walk_with_late_odds(
 
 def own_opening(history: History, season: int, opening: LeagueState | None) -> LeagueState:
     """A state before the season that may be changed: a copy of `opening`, if there is one."""
-    return opening.copy() if opening else next(opening_states(history, [season]))
+    return copy.deepcopy(opening) if opening else next(opening_states(history, [season]))
 
 
 def without_odds(history: History) -> History:

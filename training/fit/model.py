@@ -1,5 +1,6 @@
 """Fits the forecasting model on a history, reproducibly: the segmenter, the selector, then MOS."""
 
+import copy
 import math
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
@@ -113,7 +114,7 @@ def _replayed(history: History, first: int) -> tuple[deque[Kickoff], dict[int, L
     kickoffs, openings = deque[Kickoff](), {}
     for season in range(first, latest + 1):
         if season > latest - OPENINGS_KEPT:
-            openings[season] = state.copy()
+            openings[season] = copy.deepcopy(state)
         during = between(history, season_start(season), season_start(season + 1))
         for match in replay(state, during):
             if examples.can_learn_from(state, match):
@@ -121,9 +122,7 @@ def _replayed(history: History, first: int) -> tuple[deque[Kickoff], dict[int, L
     return kickoffs, openings
 
 
-def fit_selector(
-    selector: Selector, selections: Sequence[SelectionExample], twin_end: int | None = None
-) -> None:
+def fit_selector(selector: Selector, selections: Sequence[SelectionExample], twin_end: int) -> None:
     """The last member learns only from the sides before `twin_end`."""
     inputs, eligible, started, is_choice = (
         torch.from_numpy(np.concatenate(arrays, dtype=precision))

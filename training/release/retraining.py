@@ -1,5 +1,6 @@
 """Fits a new model, takes it through the gate and, if it passes, serves it as a bundle."""
 
+import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -39,7 +40,7 @@ def retrain(home: Path, history: History, progress: Progress) -> RetrainVerdict:
 def write_bundle(folder: Path, fitted: FittedModel, backtest: BacktestRecord | None) -> Bundle:
     """Its checkpoint is the state before the latest season, which is replayed when serving."""
     season = max(fitted.openings)
-    checkpoint = fitted.openings[season].copy()
+    checkpoint = copy.deepcopy(fitted.openings[season])
     _drop_news(checkpoint)
     provenance = Provenance(
         seasons=tuple(sorted({match.season for match in fitted.matches})),
